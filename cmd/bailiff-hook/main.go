@@ -1,0 +1,11 @@
+// Command bailiff-hook is what launchers run around every tool call. It is a
+// program of its own because Go initialises every linked package before main.
+package main
+
+import (
+	"os"
+
+	"bailiff/internal/guard/hook"
+)
+
+func main() { os.Exit(hook.Main(os.Args[1:])) }

@@ -1,0 +1,7 @@
+// Package assizecmd holds commands.
+package assizecmd
+
+import "bailiff/internal/cli/command"
+
+// Area returns this package's commands.
+func Area(*command.Env) command.Area { return command.Area{} }

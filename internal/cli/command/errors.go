@@ -1,0 +1,66 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+)
+
+// The exit statuses.
+const (
+	ExitFailure  = 1 // a finding or a failure
+	ExitMisuse   = 2
+	ExitOperator = 5 // set-up that still needs the operator
+)
+
+// ExitError ends a command with Status. If Err is nil, the command has already said why.
+type ExitError struct {
+	Status int
+	Err    error
+}
+
+func (e *ExitError) Error() string {
+	if e.Err == nil {
+		return fmt.Sprintf("exit status %d", e.Status)
+	}
+	return e.Err.Error()
+}
+
+func (e *ExitError) Unwrap() error { return e.Err }
+
+// ErrFinding ends a command that has printed a finding.
+var ErrFinding error = &ExitError{Status: ExitFailure}
+
+// Misuse reports a command line that cannot be right.
+func Misuse(format string, args ...any) error {
+	return &ExitError{ExitMisuse, fmt.Errorf(format, args...)}
+}
+
+// Hint adds the next thing to try to an error.
+func Hint(err error, format string, args ...any) error {
+	return errors.Join(err, fmt.Errorf("hint: "+format, args...))
+}
+
+// agentVariables are set by launchers in the commands that their agents run.
+var agentVariables = []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "CODEX_THREAD_ID", "GEMINI_CLI"}
+
+// ByAgent reports whether a launcher's variables show that an agent started this process.
+func ByAgent() bool {
+	for _, name := range agentVariables {
+		if os.Getenv(name) != "" {
+			return true
+		}
+	}
+	return false
+}
+
+// OperatorOnly is the PreRunE of a command that loosens or removes anything.
+func OperatorOnly(cmd *cobra.Command, _ []string) error {
+	if ByAgent() {
+		return Hint(fmt.Errorf("`%s` is for the operator, and an agent started this command", cmd.CommandPath()),
+			"ask the operator to run it in their own terminal")
+	}
+	return nil
+}

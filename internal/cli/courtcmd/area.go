@@ -1,0 +1,7 @@
+// Package courtcmd holds commands.
+package courtcmd
+
+import "bailiff/internal/cli/command"
+
+// Area returns this package's commands.
+func Area(*command.Env) command.Area { return command.Area{} }

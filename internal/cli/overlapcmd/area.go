@@ -1,0 +1,7 @@
+// Package overlapcmd holds commands.
+package overlapcmd
+
+import "bailiff/internal/cli/command"
+
+// Area returns this package's commands.
+func Area(*command.Env) command.Area { return command.Area{} }

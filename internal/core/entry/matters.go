@@ -1,0 +1,3 @@
+package entry
+
+func matterBodies() []Body { return nil }

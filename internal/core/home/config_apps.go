@@ -1,0 +1,4 @@
+package home
+
+// AppsConfig is the [apps] section.
+type AppsConfig struct{}

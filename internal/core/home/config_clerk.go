@@ -1,0 +1,4 @@
+package home
+
+// ClerkConfig is the [clerk] section.
+type ClerkConfig struct{}

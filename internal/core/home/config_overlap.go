@@ -1,0 +1,4 @@
+package home
+
+// OverlapConfig is the [overlap] section.
+type OverlapConfig struct{}

@@ -1,0 +1,4 @@
+package home
+
+// RunnerConfig is the [runner] section.
+type RunnerConfig struct{}

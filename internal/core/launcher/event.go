@@ -1,0 +1,124 @@
+// Package launcher turns what a launcher says, in a hook payload or a
+// transcript, into one Event, and turns one Decision into the answer that
+// launcher understands. Nothing above this package knows a launcher's formats.
+package launcher
+
+import "time"
+
+// Name identifies a launcher. It is also a folder name and part of every ref.
+type Name string
+
+// The launchers that run hooks.
+const (
+	ClaudeCode Name = "claude-code"
+	Codex      Name = "codex"
+	Gemini     Name = "gemini"
+)
+
+// Kind is what happened, whatever the launcher calls it.
+type Kind uint8
+
+// The kinds of event, in the order a session meets them.
+const (
+	Ignored      Kind = iota // nothing to do: an unknown event, or another product's payload
+	Start                    // the session starts, resumes or continues after compaction
+	Prompt                   // the operator typed something
+	Before                   // a tool call is asked for
+	Permission               // the launcher is about to ask the operator about a call
+	After                    // a tool call ended, or went on in the background
+	HelperStart              // a subagent starts
+	HelperStop               // a subagent ends
+	ConfigChange             // the launcher noticed an edit to its settings
+	Stop                     // the agent gives its final reply of the turn
+	Interrupt                // the turn ended with no reply
+	End                      // the launcher exits or clears the session
+)
+
+// Event is one thing that happened in a session.
+type Event struct {
+	Kind       Kind
+	Launcher   Name
+	Native     string // the launcher's own name for the event
+	Profile    string // a Claude Code profile's name; empty for the default one
+	ProfileDir string // the folder holding this profile's settings and instruction file
+	Session    string // as given: never use it as a path
+	Transcript string
+	Cwd        string
+	Project    string // where the launcher was started, if it says
+	Model      string
+	PID        int       // the launcher's process, if it says
+	Time       time.Time // set only on events read from a transcript
+	Source     string    // Start: startup, resume, compact, clear or fork. End: the reason
+	Helper     Helper    // zero for the main agent
+	Prompt     string
+	Reply      string // Stop and HelperStop
+	Again      bool   // Stop: the launcher says a hook already sent this turn back
+	Pending    bool   // Stop: background work is still running
+	Call       Call
+	Result     Result
+}
+
+// Helper is a subagent.
+type Helper struct{ ID, Type, Transcript string }
+
+// Class is what a tool can do.
+type Class uint8
+
+// The classes of tool.
+const (
+	Other Class = iota // may do anything, such as an MCP tool
+	Shell              // runs Call.Command
+	Write              // makes Call.Edits
+	Inert              // changes no file and runs no command itself
+)
+
+// Call is a tool call.
+type Call struct {
+	ID         string // joins Before to After; derived from the input where the launcher gives none
+	Parent     string // the call this one runs inside, if any
+	Tool       string
+	Class      Class
+	Input      string // the tool's input, as JSON
+	Command    string
+	Dir        string // absolute; where Command starts
+	Background bool
+	Edits      []Edit
+}
+
+// Edit is one change that a file tool makes.
+type Edit struct {
+	Path     string // absolute
+	Old, New string // the text replaced and its replacement
+	All      bool   // every occurrence of Old is replaced
+	Whole    bool   // New is the whole file
+	Delete   bool
+}
+
+// Status is how far a call's result is known.
+type Status uint8
+
+// The statuses. Only Exited with a zero Exit is a success.
+const (
+	Unknown Status = iota
+	Exited         // Result.Exit is the status; for tools other than a shell, 0 or 1
+	Failed         // not a success, with no number: killed, timed out or refused
+	Running        // it goes on in the background, and a later After may end it
+)
+
+// Result is how a call ended.
+type Result struct {
+	Status   Status
+	Exit     int
+	Output   string        // standard output and error together
+	Cut      bool          // Output is not all of it
+	Duration time.Duration // the call's own running time; zero if the launcher does not say
+	Task     string        // the launcher's name for a background call
+}
+
+// Decision is the answer to an Event. The zero Decision says nothing.
+type Decision struct {
+	Refuse   string // Before: why the call is held. Stop: why the reply is sent back
+	Ask      bool   // Before: put Refuse to the operator instead, where the launcher can
+	Operator string // one plain line for the person
+	Context  string // for the agent alone
+}
