@@ -1,0 +1,103 @@
+package headless
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+
+	"github.com/tidwall/gjson"
+)
+
+func claudeArgs(r Request, _ string) ([]string, error) {
+	args := []string{"--print", "--output-format=stream-json", "--verbose"}
+	if r.MaxUSD > 0 {
+		args = append(args, "--max-budget-usd="+strconv.FormatFloat(r.MaxUSD, 'f', -1, 64))
+	}
+	if !r.Tools {
+		return append(args, "--strict-mcp-config", "--tools", ""), nil
+	}
+	return append(args, "--permission-mode=acceptEdits", "--allowedTools=Bash"), nil
+}
+
+func readClaude(stdout []byte, r *Result) (failure string) {
+	for line := range bytes.Lines(stdout) {
+		if gjson.GetBytes(line, "type").Str != "result" {
+			continue
+		}
+		e := gjson.ParseBytes(line)
+		cost, usage := e.Get("total_cost_usd"), e.Get("usage")
+		r.Reply, r.Session, r.USD, r.Priced = e.Get("result").Str, e.Get("session_id").Str, cost.Num, cost.Exists()
+		r.InputTokens = usage.Get("input_tokens").Int() + usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int()
+		r.OutputTokens = usage.Get("output_tokens").Int()
+		if failure = ""; e.Get("is_error").Bool() {
+			failure = cmp.Or(r.Reply, e.Get("errors.0").Str, e.Get("subtype").Str)
+		}
+	}
+	return failure
+}
+
+func codexArgs(r Request, _ string) ([]string, error) {
+	args := []string{"exec", "--json", "--skip-git-repo-check"}
+	if !r.Tools {
+		return append(args, "--sandbox=read-only", "-c", "features.shell_tool=false", "-c", `web_search="disabled"`), nil
+	}
+	dir, err := filepath.Abs(r.Dir)
+	key, _ := json.Marshal(dir) // a JSON string is a TOML string
+	// Not --trust, which would stay in the user's settings.
+	return append(args, "--sandbox=workspace-write", "-c", fmt.Sprintf(`projects={%s={trust_level="trusted"}}`, key)), err
+}
+
+func readCodex(stdout []byte, r *Result) (failure string) {
+	for line := range bytes.Lines(stdout) {
+		switch e := gjson.ParseBytes(line); e.Get("type").Str {
+		case "thread.started":
+			r.Session = e.Get("thread_id").Str
+		case "item.completed":
+			if e.Get("item.type").Str == "agent_message" {
+				r.Reply = e.Get("item.text").Str
+			}
+		case "turn.completed":
+			r.InputTokens += e.Get("usage.input_tokens").Int()
+			r.OutputTokens += e.Get("usage.output_tokens").Int()
+		case "turn.failed":
+			failure = cmp.Or(e.Get("error.message").Str, "the turn failed")
+		}
+	}
+	return failure
+}
+
+func geminiArgs(r Request, scratch string) ([]string, error) {
+	args := []string{"--output-format=stream-json"}
+	if r.Tools {
+		return append(args, "--approval-mode=yolo"), nil
+	}
+	policy := filepath.Join(scratch, "no-tools.toml")
+	return append(args, "--policy="+policy), os.WriteFile(policy, []byte("[[rule]]\ntoolName = \"*\"\ndecision = \"deny\"\npriority = 999\n"), 0o600)
+}
+
+func readGemini(stdout []byte, r *Result) (failure string) {
+	var reply []byte // it comes in pieces, and only what follows the last call is final
+	for line := range bytes.Lines(stdout) {
+		switch e := gjson.ParseBytes(line); e.Get("type").Str {
+		case "init":
+			r.Session = e.Get("session_id").Str
+		case "tool_use":
+			reply = nil
+		case "message":
+			if e.Get("role").Str == "assistant" {
+				reply = append(reply, e.Get("content").Str...)
+			}
+		case "result":
+			r.InputTokens, r.OutputTokens = e.Get("stats.input_tokens").Int(), e.Get("stats.output_tokens").Int()
+			if status := e.Get("status").Str; status != "success" {
+				failure = cmp.Or(e.Get("error.message").Str, status)
+			}
+		}
+	}
+	r.Reply = string(reply)
+	return failure
+}
