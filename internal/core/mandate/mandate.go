@@ -68,7 +68,7 @@ func (p *Particulars) Text() []byte {
 	if item("Witnessed", p.Witness); p.Witness == "" {
 		item("Witnessed", "no, this mandate is self-issued")
 	}
-	b.WriteString("- Acceptance token: " + p.Token + "\n")
+	b.WriteString("- Token for acceptance: " + p.Token + "\n")
 	item("Sign-off", p.SignOff)
 	for _, f := range p.Instructions {
 		item("Instruction file", f.Path+" sha256 "+f.SHA256.String())

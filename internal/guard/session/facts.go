@@ -2,6 +2,7 @@ package session
 
 import (
 	"slices"
+	"strings"
 
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/home"
@@ -37,7 +38,7 @@ func (s *Session) NewCall(e *launcher.Event, effects *shell.Effects) *entry.Call
 	call := &entry.Call{
 		ID:     home.SafeName(e.Call.ID),
 		Tool:   secret.Note(e.Call.Tool, NoteLimit),
-		Note:   secret.Note(e.Call.Command, NoteLimit),
+		Note:   secret.Note(withoutHeredoc(e.Call.Command), NoteLimit),
 		Input:  s.Keyed(e.Call.Input),
 		Opaque: len(effects.Opaque) > 0 || len(effects.Writes) > entry.MaxWrites,
 	}
@@ -61,6 +62,16 @@ func (s *Session) NewCall(e *launcher.Event, effects *shell.Effects) *entry.Call
 		}
 	}
 	return call
+}
+
+// withoutHeredoc cuts a command where the text of a file may begin.
+func withoutHeredoc(command string) string {
+	if at := strings.Index(command, "<<"); at >= 0 {
+		if end := strings.IndexByte(command[at:], '\n'); end >= 0 {
+			return command[:at+end] + " …"
+		}
+	}
+	return command
 }
 
 func (s *Session) stored(path string) string { return secret.Path(s.Rel(path)) }
