@@ -32,13 +32,20 @@ type Sealed struct {
 type Verified struct {
 	Head
 	Sealed int64 // lines after this one are under no checkpoint yet
+	Pruned int64 // lines up to this one were deleted under a sealed prune line
 	Tree   *Tree
 }
 
 // Verify reads a chain once and checks that each line follows the one before,
 // and that every checkpoint holds. A fault is a *BrokenError.
 func Verify(r io.Reader, seals ...Sealed) (Verified, error) {
-	return VerifyFrom(r, Head{}, new(Tree), seals...)
+	buffered := bufio.NewReaderSize(r, MaxLine+1)
+	head, tree := origin(buffered)
+	v, err := VerifyFrom(buffered, head, tree, seals...)
+	if v.Pruned = head.Seq; err == nil && v.Pruned > 0 && v.Sealed <= v.Pruned {
+		err = broken(1, "lines %d to %d were removed, and the line that says they were pruned is not sealed", v.Pruned)
+	}
+	return v, err
 }
 
 // VerifyFrom is Verify for the lines that follow head, whose tree is given.

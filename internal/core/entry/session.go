@@ -22,7 +22,7 @@ const (
 )
 
 func sessionBodies() []Body {
-	return []Body{Start{}, Accept{}, Resume{}, Prompt{}, Stop{}, Helper{}, HelperEnd{}, End{}, Transcript{}, Gap{}, Repair{}}
+	return []Body{Start{}, Accept{}, Resume{}, Prompt{}, Stop{}, Helper{}, HelperEnd{}, End{}, Transcript{}, Gap{}, Repair{}, Prune{}}
 }
 
 // Start is the first line of every chain.
@@ -160,3 +160,12 @@ func (Repair) Kind() string { return record.KindRepair }
 func (r Repair) Summary() string {
 	return fmt.Sprintf("%d bytes of a half-written line were removed", r.Bytes)
 }
+
+// Prune stands for the lines before it, which the operator is about to delete.
+type Prune struct {
+	record.Tombstone
+	Kept []string `json:"kept"` // the lines that a resumed session needs, whole
+}
+
+func (Prune) Kind() string    { return record.KindPrune }
+func (Prune) Summary() string { return "the operator pruned the lines before this one" }

@@ -107,7 +107,7 @@ func (r *run) issue(h home.Home, id home.SessionID) {
 
 // resume notes that a session goes on, and gives the terms again.
 func (r *run) resume() {
-	if err := errors.Join(r.Home.Live().Add(r.ID), r.append(entry.Resume{Launch: r.launch()})); err != nil {
+	if err := errors.Join(r.append(entry.Resume{Launch: r.launch()}), r.Home.Live().Add(r.ID)); err != nil {
 		r.lost(err)
 	}
 	if r.Event.Kind == launcher.Start {

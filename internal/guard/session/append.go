@@ -38,7 +38,7 @@ func (s *Session) Create(now time.Time, mandate []byte, bodies ...entry.Body) er
 			return ErrExists
 		}
 		return errors.Join(
-			os.WriteFile(s.Path(keyFile), s.key, 0o600),
+			os.WriteFile(s.Path(KeyFile), s.key, 0o600),
 			os.WriteFile(s.Path(MandateFile), mandate, 0o600),
 			s.Home.Live().Add(s.ID),
 			chain.Truncate(0), // a torn first line: the start must come first

@@ -28,7 +28,7 @@ import (
 const (
 	ChainFile   = "chain.jsonl"
 	MandateFile = "mandate.md"
-	keyFile     = "key"
+	KeyFile     = "key"
 	documents   = "documents"
 )
 
@@ -78,6 +78,9 @@ func (s *Session) Kept(kind string) (lines []record.Line) {
 	}
 	return lines
 }
+
+// AllKept returns the kept lines of every kind.
+func (s *Session) AllKept() []record.Line { return s.kept }
 
 // Bodies decodes the kept lines of B's kind, leaving out any that are damaged.
 func Bodies[B entry.Body](s *Session) (bodies []B) {

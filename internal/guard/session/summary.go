@@ -72,8 +72,10 @@ func (s *Session) load() (err error) {
 	s.Last, err = s.replay("summary",
 		func(state []byte) bool { kept = state; return true },
 		func(raw []byte) {
-			if entry.Kept(string(record.KindOf(raw))) {
+			if kind := record.KindOf(raw); entry.Kept(string(kind)) {
 				kept = append(append(kept, raw...), '\n')
+			} else if len(kept) == 0 && string(kind) == record.KindPrune {
+				kept = keptThroughPrune(raw)
 			}
 		},
 		func() []byte { return kept })
@@ -85,10 +87,19 @@ func (s *Session) load() (err error) {
 			s.kept = append(s.kept, line)
 		}
 	}
-	if s.key, err = files.Read(s.Path(keyFile), 100); err != nil {
+	if s.key, err = files.Read(s.Path(KeyFile), 100); err != nil {
 		s.key = New(s.Home, s.ID, "", "").key // hashes under a lost key still give nothing away
 	}
 	return nil
+}
+
+func keptThroughPrune(raw []byte) (kept []byte) {
+	line, _ := record.Parse(raw)
+	prune, _ := entry.Decode[entry.Prune](line) // damage is for verify to report
+	for _, raw := range prune.Kept {
+		kept = append(append(kept, raw...), '\n')
+	}
+	return kept
 }
 
 func (s *Session) note(line record.Line) {
