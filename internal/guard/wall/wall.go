@@ -7,7 +7,10 @@ import (
 )
 
 // Check is asked about every event.
-func Check(*session.Step) error { return nil }
+func Check(s *session.Step) error {
+	checkPrompt(s)
+	return nil
+}
 
 // Particulars adds this check's part to a mandate, or to the terms when they are given again.
 func Particulars(_ *session.Step, p *mandate.Particulars) error {

@@ -1,0 +1,153 @@
+// Package rule reads what an operator writes: conditions, standing permissions,
+// rules in prose and a company's rules. docs/rules.md is the grammar.
+package rule
+
+import (
+	"strconv"
+	"strings"
+
+	"bailiff/record"
+)
+
+// Kind is what a rule forbids or asks for, spelled as the operator writes it.
+type Kind string
+
+// The kinds of condition.
+const (
+	NoWrite       Kind = "no-write"
+	OnlyWrite     Kind = "only-write"
+	NoDelete      Kind = "no-delete"
+	NoCommit      Kind = "no-commit"
+	NoRun         Kind = "no-run"
+	NoPush        Kind = "no-push"
+	NoPublish     Kind = "no-publish"
+	BeforeCommit  Kind = "before-commit"
+	BeforePush    Kind = "before-push"
+	RequireReport Kind = "require-report"
+	// Protect is the floor's guard over Bailiff itself. Nobody writes it.
+	Protect Kind = "protect"
+)
+
+// Writes reports whether the kind is about changes to files.
+func (k Kind) Writes() bool { return k == NoWrite || k == OnlyWrite || k == NoDelete }
+
+// Paths reports whether the kind's patterns are globs over paths.
+func (k Kind) Paths() bool { return k.Writes() || k == NoCommit }
+
+// Origin is how a rule came to hold.
+type Origin string
+
+// The origins.
+const (
+	FromBlock   Origin = "block"
+	FromProse   Origin = "prose"
+	FromCompany Origin = "company"
+	FromFloor   Origin = "floor"
+)
+
+// Rule is one condition. It is stored on the chain: add fields, and change none.
+type Rule struct {
+	Kind Kind `json:"kind"`
+	// Patterns are globs, branches, or one command. Any of them may match.
+	Patterns []string `json:"patterns,omitempty"`
+	Except   []string `json:"except,omitempty"`
+	Ask      bool     `json:"ask,omitempty"`    // put the call to the operator instead of refusing it
+	Shadow   bool     `json:"shadow,omitempty"` // record what would be held, and stop nothing
+	Reason   string   `json:"reason,omitempty"`
+	Origin   Origin   `json:"origin,omitempty"`
+	File     string   `json:"file,omitempty"` // absolute; for a company's rule, its account
+	Line     int      `json:"line,omitempty"`
+	// Base is the folder that globs start from, relative to the work tree's root.
+	Base string `json:"base,omitempty"`
+	// Repos limits a company's rule to repositories, as globs over HOST/OWNER/NAME.
+	Repos []string `json:"repos,omitempty"`
+	// Firm marks a company's rule that the operator can neither lift nor suspend.
+	Firm bool `json:"firm,omitempty"`
+}
+
+// Command is the pattern of a no-run, before-commit or before-push rule.
+func (r Rule) Command() string { return strings.Join(r.Patterns, ", ") }
+
+// String is the rule as the operator would write it, without its reason.
+func (r Rule) String() string {
+	text := string(r.Kind)
+	if r.Ask {
+		text = "ask " + text
+	}
+	if len(r.Patterns) > 0 {
+		text += ": " + r.list(r.Patterns)
+	}
+	if r.Kind == NoRun {
+		for _, except := range r.Except {
+			text += " except " + r.list([]string{except})
+		}
+	} else if len(r.Except) > 0 {
+		text += " except " + r.list(r.Except)
+	}
+	return text
+}
+
+// list quotes the patterns that would otherwise be read as more than one.
+func (r Rule) list(patterns []string) string {
+	quoted := make([]string, len(patterns))
+	for i, p := range patterns {
+		quoted[i] = p
+		_, _, commented := cutOutside(p, " #")
+		_, _, excepted := cutOutside(p, " except ")
+		if commented || excepted || r.Kind.Paths() && len(splitList(p)) > 1 {
+			quoted[i] = `"` + p + `"`
+		}
+	}
+	return strings.Join(quoted, ", ")
+}
+
+// Text is the rule's whole line in a block.
+func (r Rule) Text() string {
+	if r.Reason == "" {
+		return r.String()
+	}
+	return r.String() + " # " + r.Reason
+}
+
+// Key is the same for two rules that hold the same calls in the same way, wherever they are written.
+func (r Rule) Key() string {
+	key := r.Base + "\t" + r.String()
+	if r.Shadow {
+		key += "\tshadow"
+	}
+	if r.Origin != FromBlock && r.Origin != "" {
+		key += "\t" + string(r.Origin)
+	}
+	return key
+}
+
+// ID is a short name for the rule, which a person can type.
+func (r Rule) ID() string { return record.Sum([]byte(r.Key())).String()[:6] }
+
+// Source says where the rule came from. show spells a file's path.
+func (r Rule) Source(show func(path string) string) string {
+	switch {
+	case r.Origin == FromCompany:
+		return strings.TrimSuffix("company rules of "+r.File, " of ")
+	case r.Origin == FromFloor:
+		return "built in"
+	case r.File == "":
+		return "given directly"
+	}
+	return show(r.File) + ":" + strconv.Itoa(r.Line)
+}
+
+// Problem is a line that could not be read. The other lines still hold.
+type Problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line,omitempty"`
+	Message string `json:"message"` // the cause, then a suggestion
+}
+
+// Describe is the problem on one line. show spells a file's path.
+func (p Problem) Describe(show func(path string) string) string {
+	if p.Line == 0 {
+		return show(p.File) + ": " + p.Message
+	}
+	return show(p.File) + ":" + strconv.Itoa(p.Line) + ": " + p.Message
+}

@@ -1,0 +1,126 @@
+package wall
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bailiff/internal/core/entry"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/core/rule"
+	"bailiff/internal/guard/session"
+)
+
+// Conditions returns the rules of the given kinds that hold in the session, leaving out those that the operator has lifted.
+func Conditions(s *session.Step, kinds ...rule.Kind) []rule.Rule {
+	return slices.DeleteFunc(recorded(s.Session, s.Notes...).rules, func(r rule.Rule) bool {
+		return !slices.Contains(kinds, r.Kind) || liftFor(s.Session, r) == liftedForSession
+	})
+}
+
+// Hold stops the call for breaking r, unless the operator has lifted it. what
+// says what the call would do, as in "push before `make test` has passed", and
+// advice is for the agent. It reports whether it stopped the call.
+func Hold(s *session.Step, r rule.Rule, what, advice string) bool {
+	code := ruleCode(s.Session, r)
+	if !r.Firm && Allowed(s, code) {
+		return false
+	}
+	source := r.Source(shower(s.Project, s.Home.User()))
+	hold := entry.Hold{Check: checkOf(r), Rule: r.String(), Source: source, Code: code}
+	what, broken := plain.Line(what, 160), plain.Line(r.String(), 140)+" ("+plain.Line(source, 80)+")"
+	if r.Reason != "" {
+		broken += ", \"" + plain.Line(r.Reason, 100) + "\""
+	}
+	hold.Reason = "Bailiff stopped a call that would " + what + ". Rule: " + broken + ". " + WayOut(code)
+	ways := "Your user can lift it with `bailiff allow " + code + "` (add --once for one call), supply what you need, or withdraw the request. You cannot lift it yourself."
+	switch {
+	case r.Shadow:
+		hold.Mode, hold.Reason = entry.ModeShadow, "The call would "+what+". Rule: "+broken+"."
+	case r.Firm:
+		hold.Reason = "Bailiff stopped a call that would " + what + ". Rule: " + broken + ". Your company set it for every machine, and changes it on its account."
+		ways = "Your user cannot lift it here: they can supply what you need, or withdraw the request."
+	}
+	if r.Ask && !r.Shadow {
+		hold.Mode, hold.Reason = entry.ModeAsked, "This call would "+what+", and you want to be asked first. Rule: "+broken+"."
+		if !r.Firm {
+			hold.Reason += " To allow it from now on, type: bailiff allow " + code
+		}
+	}
+	advice = strings.TrimSpace(advice + " " + ways)
+	if r.Firm {
+		return s.HoldAlways(hold, advice)
+	}
+	return s.Hold(hold, advice)
+}
+
+func ruleCode(s *session.Session, r rule.Rule) string {
+	if r.Origin == rule.FromProse { // a rule that is also written in a block is lifted with it
+		r.Origin = rule.FromBlock
+	}
+	return Code(s, r.Key())
+}
+
+func liftFor(s *session.Session, r rule.Rule) lift {
+	if r.Firm || len(s.Kept(entry.KindAllow)) == 0 {
+		return notLifted
+	}
+	return liftOf(s, ruleCode(s, r))
+}
+
+func checkOf(r rule.Rule) string {
+	switch {
+	case r.Firm:
+		return firmCheck
+	case r.Origin == rule.FromCompany:
+		return companyCheck
+	}
+	return wallCheck
+}
+
+// shower returns a function that spells a path the short way for a person.
+func shower(project, user string) func(string) string {
+	return func(path string) string {
+		if rel, ok := strings.CutPrefix(path, project+string(filepath.Separator)); ok {
+			return filepath.ToSlash(rel)
+		} else if rel, ok := strings.CutPrefix(path, user+string(filepath.Separator)); ok {
+			return "~/" + filepath.ToSlash(rel)
+		}
+		return path
+	}
+}
+
+// onChain is what a session's conditions lines add up to.
+type onChain struct {
+	rules   []rule.Rule
+	company string
+	duties  []string
+}
+
+// recorded adds up the session's conditions lines, with any among the notes that are about to join them.
+func recorded(s *session.Session, notes ...entry.Body) (c onChain) {
+	lines := session.Bodies[entry.Conditions](s)
+	for _, note := range notes {
+		if line, ok := note.(entry.Conditions); ok {
+			lines = append(lines, line)
+		}
+	}
+	for _, line := range lines {
+		// Two hooks can note the same rule at once.
+		gone := map[string]bool{}
+		for _, key := range line.Dropped {
+			gone[key] = true
+		}
+		for _, r := range line.Rules {
+			gone[r.Key()] = true
+		}
+		c.rules = append(slices.DeleteFunc(c.rules, func(r rule.Rule) bool { return gone[r.Key()] }), line.Rules...)
+		if c.company == "" {
+			c.duties = line.Duties
+		}
+		if line.Company != "" {
+			c.company = line.Company
+		}
+	}
+	return c
+}
