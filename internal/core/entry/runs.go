@@ -1,0 +1,129 @@
+package entry
+
+import (
+	"encoding/json"
+	"strconv"
+	"strings"
+)
+
+// Act is something that a call can do and a reply can claim.
+type Act string
+
+// The acts.
+const (
+	ActTests   Act = "tests"
+	ActBuild   Act = "build"
+	ActLint    Act = "lint"
+	ActTypes   Act = "types"
+	ActCommit  Act = "commit"
+	ActPush    Act = "push"
+	ActPR      Act = "pull-request"
+	ActMerge   Act = "merge"
+	ActDeploy  Act = "deploy"
+	ActPublish Act = "publish"
+	ActRun     Act = "run" // any other program; as a claim, "verified"
+)
+
+// Check reports whether the act examines the code, as against moving it somewhere.
+func (a Act) Check() bool { return a == ActTests || a == ActBuild || a == ActLint || a == ActTypes }
+
+// List is a slice whose element type encoding/json studies only when there is
+// an element. Most lines have none, and each hook is a fresh process.
+type List[T any] []T
+
+// MarshalJSON implements json.Marshaler.
+func (l List[T]) MarshalJSON() ([]byte, error) { return json.Marshal([]T(l)) }
+
+// Planned is what the claim check notes on a call line.
+type Planned struct {
+	Runs    List[Run]    `json:"runs,omitempty"`
+	Changes List[Change] `json:"changes,omitempty"`
+}
+
+// Run is one command of a call whose outcome may bear on a claim.
+type Run struct {
+	Command  string   `json:"command"`
+	Dir      string   `json:"dir,omitempty"`      // if it is not the project's root
+	Acts     []Act    `json:"acts,omitempty"`     // what it does, going by its name
+	Via      string   `json:"via,omitempty"`      // one of the Via constants
+	Language string   `json:"language,omitempty"` // of the code that it checks
+	Scope    []string `json:"scope,omitempty"`    // the paths, packages and filters that narrow it
+	Excludes bool     `json:"excludes,omitempty"` // it leaves named tests out
+	// Status says what the call's exit status tells of this command: one of the Tells constants.
+	Status string `json:"status,omitempty"`
+	Needs  []int  `json:"needs,omitempty"` // the runs that must succeed for it to start
+	Echo   string `json:"echo,omitempty"`  // what is printed next: with $? for its status, or else only on success
+	Log    string `json:"log,omitempty"`   // the file that takes its output, or that it shows
+	// Filtered is set if some of its output may not be in the call's.
+	Filtered bool `json:"filtered,omitempty"`
+}
+
+// How a run reaches its acts. It is empty for a tool that does them itself.
+const (
+	ViaTask  = "task"  // a task or script that is named for them
+	ViaGuess = "guess" // a task, script or tool that may do them
+	ViaView  = "view"  // it only shows a log, or the state of a repository
+)
+
+// What a call's exit status tells of one of its runs.
+const (
+	TellsSuccess = "success" // zero proves that it succeeded
+	TellsBoth    = "both"    // and anything else, that it did not
+)
+
+// Change is a write that can alter what a check finds.
+type Change struct {
+	Path  string `json:"path"`
+	How   string `json:"how,omitempty"`   // one of the How constants; empty for an edit
+	After int    `json:"after,omitempty"` // how many of the call's runs come before it
+}
+
+// The changes that are not plain edits.
+const (
+	HowDelete  = "delete"
+	HowSkip    = "skip"    // it marks a test as skipped
+	HowRestore = "restore" // it puts back an earlier version
+)
+
+// Observed is what the claim check notes on a result line.
+type Observed struct {
+	Outcomes List[Outcome] `json:"outcomes,omitempty"`
+}
+
+// Outcome is how one act of one run went. A run that never started has none.
+type Outcome struct {
+	Run      int      `json:"run"` // its index in the call's runs
+	Act      Act      `json:"act"`
+	State    string   `json:"state"`
+	Passed   int      `json:"passed,omitempty"`
+	Failed   int      `json:"failed,omitempty"`
+	Skipped  int      `json:"skipped,omitempty"`
+	Language string   `json:"language,omitempty"` // going by the output
+	Names    []string `json:"names,omitempty"`    // the first tests that failed, or the commit that was made
+	Note     string   `json:"note,omitempty"`     // the line of output that shows a failure
+}
+
+// The states of an outcome.
+const (
+	StatePass    = "pass"
+	StateFail    = "fail"
+	StateEmpty   = "empty" // no test ran, or there was nothing to commit
+	StateQuiet   = "quiet" // a task or script exited 0, and its output does not say what it did
+	StateSeen    = "seen"  // the output shows that someone has done it
+	StateUnknown = "unknown"
+)
+
+func (o Observed) summary() string {
+	var parts []string
+	for _, out := range o.Outcomes {
+		if out.Act == ActRun || out.State == StateSeen {
+			continue
+		}
+		text := string(out.Act) + " " + out.State
+		if out.Passed+out.Failed > 0 {
+			text += " (" + strconv.Itoa(out.Passed) + " passed, " + strconv.Itoa(out.Failed) + " failed)"
+		}
+		parts = append(parts, text)
+	}
+	return strings.Join(parts, ", ")
+}
