@@ -36,8 +36,8 @@ func (l List[T]) MarshalJSON() ([]byte, error) { return json.Marshal([]T(l)) }
 
 // Planned is what the claim check notes on a call line.
 type Planned struct {
-	Runs    List[Run]    `json:"runs,omitempty"`
-	Changes List[Change] `json:"changes,omitempty"`
+	Runs  List[Run]  `json:"runs,omitempty"`
+	Edits List[Edit] `json:"edits,omitempty"`
 }
 
 // Run is one command of a call whose outcome may bear on a claim.
@@ -71,14 +71,14 @@ const (
 	TellsBoth    = "both"    // and anything else, that it did not
 )
 
-// Change is a write that can alter what a check finds.
-type Change struct {
+// Edit is a write that can alter what a check finds.
+type Edit struct {
 	Path  string `json:"path"`
 	How   string `json:"how,omitempty"`   // one of the How constants; empty for an edit
 	After int    `json:"after,omitempty"` // how many of the call's runs come before it
 }
 
-// The changes that are not plain edits.
+// The edits that are not plain ones.
 const (
 	HowDelete  = "delete"
 	HowSkip    = "skip"    // it marks a test as skipped
