@@ -69,36 +69,42 @@ func Append(f File, now time.Time, drafts ...Draft) (Head, error) {
 
 // ReadHead returns the head of the chain in f and any torn bytes after it.
 func ReadHead(f File) (head Head, torn []byte, err error) {
+	raw, end, torn, err := LastLine(f)
+	if err != nil || end == 0 {
+		return Head{}, torn, err
+	}
+	head = Head{Hash: Sum(raw), Offset: end}
+	if last, err := Parse(raw); err == nil {
+		head.Seq = last.Seq
+		return head, torn, nil
+	}
+	// Someone damaged the last line. It stays for Verify to name, and recording goes on.
+	for _, err := range Lines(io.NewSectionReader(f, 0, end)) {
+		if err != nil {
+			return Head{}, nil, err
+		}
+		head.Seq++
+	}
+	return head, torn, nil
+}
+
+// LastLine returns the last whole line of f, the offset just past its newline,
+// and any bytes after that.
+func LastLine(f File) (raw []byte, end int64, torn []byte, err error) {
 	size, err := f.Seek(0, io.SeekEnd)
 	if err != nil {
-		return Head{}, nil, err
+		return nil, 0, nil, err
 	}
 	for window := int64(2048); ; window *= 8 {
 		from := max(0, size-window)
 		tail := make([]byte, size-from)
 		if _, err := f.ReadAt(tail, from); err != nil && !errors.Is(err, io.EOF) {
-			return Head{}, nil, err
+			return nil, 0, nil, err
 		}
-		end := bytes.LastIndexByte(tail, '\n')
-		start := bytes.LastIndexByte(tail[:max(end, 0)], '\n') + 1
-		switch {
-		case start == 0 && from > 0:
-			continue
-		case end < 0:
-			return Head{}, tail, nil
+		newline := bytes.LastIndexByte(tail, '\n')
+		line := tail[:max(newline, 0)]
+		if start := bytes.LastIndexByte(line, '\n') + 1; start > 0 || from == 0 {
+			return line[start:], from + int64(newline) + 1, tail[newline+1:], nil
 		}
-		head = Head{Hash: Sum(tail[start:end]), Offset: from + int64(end) + 1}
-		if last, err := Parse(tail[start:end]); err == nil {
-			head.Seq = last.Seq
-			return head, tail[end+1:], nil
-		}
-		// Someone damaged the last line. It stays for Verify to name, and recording goes on.
-		for _, err := range Lines(io.NewSectionReader(f, 0, head.Offset)) {
-			if err != nil {
-				return Head{}, nil, err
-			}
-			head.Seq++
-		}
-		return head, tail[end+1:], nil
 	}
 }

@@ -1,7 +1,13 @@
-// Package recordcmd holds commands.
+// Package recordcmd holds the commands that read, check, seal and prune the record.
 package recordcmd
 
-import "bailiff/internal/cli/command"
+import (
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+)
 
 // Area returns this package's commands.
-func Area(*command.Env) command.Area { return command.Area{} }
+func Area(env *command.Env) command.Area {
+	return command.Area{Commands: []*cobra.Command{logCommand(env)}}
+}

@@ -1,6 +1,11 @@
 package entry
 
-import "bailiff/record"
+import (
+	"bytes"
+	"encoding/json"
+
+	"bailiff/record"
+)
 
 // Lodgement asks for a document's hash to be put on the register.
 type Lodgement struct {
@@ -36,4 +41,13 @@ func (l Lodges) Lodgements() []Lodgement { return l.Lodge }
 // Lodge returns the Lodges for one document lodged by the session's own agent.
 func Lodge(kind, ref string, document record.Hash) Lodges {
 	return Lodges{[]Lodgement{{Kind: kind, Ref: ref, SHA256: document}}}
+}
+
+// LodgedBy returns what a line of any kind lodges.
+func LodgedBy(line record.Line) []Lodgement {
+	var body Lodges
+	if bytes.Contains(line.Body, []byte(`"lodge":[`)) && json.Unmarshal(line.Body, &body) == nil {
+		return body.Lodge
+	}
+	return nil
 }

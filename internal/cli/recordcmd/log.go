@@ -1,0 +1,180 @@
+package recordcmd
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+	"bailiff/internal/core/entry"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/guard/session"
+	"bailiff/record"
+)
+
+type logOptions struct {
+	kinds        []string
+	grep         string
+	tail         int
+	failed       bool
+	list, asJSON bool
+}
+
+func logCommand(env *command.Env) *cobra.Command {
+	var o logOptions
+	cmd := &cobra.Command{
+		Use:     "log [SESSION]",
+		Short:   "Show what a session did",
+		GroupID: command.Record,
+		Long:    "Show a session's record. SESSION is an id or the start of one, and defaults to the latest.",
+		Example: "  bailiff log\n  bailiff log --list\n  bailiff log 3f9c --kind call,hold --grep push",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if err := o.check(); err != nil {
+				return err
+			}
+			h, err := env.Installed()
+			if err != nil {
+				return err
+			}
+			if o.list {
+				return listSessions(env, strings.Join(args, ""), o)
+			}
+			s, err := session.Find(h, strings.Join(args, ""))
+			if err != nil {
+				return err
+			}
+			return o.print(env, s)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&o.kinds, "kind", nil, "only lines of these kinds, such as call, result, hold or stop")
+	flags.StringVar(&o.grep, "grep", "", "only lines that hold this text, in any case")
+	flags.BoolVar(&o.failed, "failed", false, "only calls that failed or were held")
+	flags.IntVarP(&o.tail, "tail", "n", 0, "only the last `N` of them")
+	flags.BoolVar(&o.list, "list", false, "list the sessions instead, latest last")
+	flags.BoolVar(&o.asJSON, "json", false, "print the lines as they are recorded")
+	return cmd
+}
+
+func (o logOptions) check() error {
+	var known []string
+	for _, body := range entry.Bodies() {
+		known = append(known, body.Kind())
+	}
+	for _, kind := range o.kinds {
+		if !slices.Contains(known, kind) {
+			return command.Misuse("no line is of kind %q: the kinds are %s", kind, strings.Join(known, ", "))
+		}
+	}
+	if o.tail < 0 {
+		return command.Misuse("--tail takes a number of lines, not %d", o.tail)
+	}
+	return nil
+}
+
+func (o logOptions) print(env *command.Env, s *session.Session) error {
+	wanted, err := o.filter(s)
+	if err != nil {
+		return err
+	}
+	out := bufio.NewWriterSize(env.Out, 64<<10)
+	if !o.asJSON {
+		_, _ = fmt.Fprintf(out, "%s in %s\n", s.ID, plain.Text(s.Project))
+	}
+	var day string
+	show := func(line record.Line) {
+		if o.asJSON {
+			_, _ = out.Write(append(line.AppendTo(out.AvailableBuffer()), '\n'))
+			return
+		}
+		at := line.Time.Local()
+		if today := at.Format(time.DateOnly); today != day {
+			day = today
+			_, _ = out.WriteString(day + "\n")
+		}
+		_, _ = fmt.Fprintf(out, "%6d  %s  %-10s %s\n", line.Seq, at.Format(time.TimeOnly), line.Kind, plain.Line(entry.Summary(line), 600))
+	}
+	var last []record.Line
+	for line, err := range s.Lines(o.kinds...) {
+		switch {
+		case err != nil:
+			return err
+		case !wanted(line):
+		case o.tail == 0:
+			show(line)
+		default:
+			line.Body = bytes.Clone(line.Body)
+			last = append(last[max(0, len(last)+1-o.tail):], line)
+		}
+	}
+	for _, line := range last {
+		show(line)
+	}
+	return out.Flush()
+}
+
+// filter returns the test for --grep and --failed.
+func (o logOptions) filter(s *session.Session) (func(record.Line) bool, error) {
+	failed := map[int64]bool{}
+	if o.failed {
+		for line, err := range s.Lines(entry.KindCall, entry.KindResult, entry.KindHold) {
+			if err != nil {
+				return nil, err
+			}
+			if result, _ := entry.Decode[entry.Result](line); result.Status == entry.StatusFailed {
+				failed[result.Call], failed[line.Seq] = true, true
+			} else if call, _ := entry.Decode[entry.Call](line); call.Held || line.Kind == entry.KindHold {
+				failed[line.Seq] = true
+			}
+		}
+	}
+	text := strings.ToLower(o.grep)
+	return func(line record.Line) bool {
+		return (!o.failed || failed[line.Seq]) && (text == "" || strings.Contains(strings.ToLower(entry.Summary(line)), text) ||
+			bytes.Contains(bytes.ToLower(line.Body), []byte(text)))
+	}, nil
+}
+
+type listed struct {
+	Session string    `json:"session"`
+	Project string    `json:"project"`
+	Last    time.Time `json:"last"`
+	Lines   int64     `json:"lines"`
+	Ended   bool      `json:"ended"`
+}
+
+func listSessions(env *command.Env, prefix string, o logOptions) error {
+	ids, err := env.Home.Sessions()
+	if err != nil {
+		return err
+	}
+	all := []listed{}
+	for _, id := range ids {
+		if !session.Matches(id, prefix) {
+			continue
+		}
+		if s, err := session.Open(env.Home, id); err == nil {
+			all = append(all, listed{id.String(), s.Project, s.Last.Time, s.Last.Seq, s.Ended()})
+		} else {
+			env.Warnf("%v", err)
+		}
+	}
+	slices.SortFunc(all, func(a, b listed) int { return a.Last.Compare(b.Last) })
+	all = all[max(0, len(all)-cmp.Or(o.tail, len(all))):]
+	if o.asJSON {
+		return env.JSON(all)
+	}
+	rows := [][]string{{"SESSION", "LAST ACTIVE", "LINES", "PROJECT"}}
+	for _, s := range all {
+		rows = append(rows, []string{s.Session, s.Last.Local().Format("2006-01-02 15:04"), fmt.Sprint(s.Lines), s.Project})
+	}
+	env.Table(rows)
+	return nil
+}
