@@ -49,6 +49,8 @@ type Event struct {
 	PID        int       // the launcher's process, if it says
 	Time       time.Time // set only on events read from a transcript
 	Source     string    // Start: startup, resume, compact, clear or fork. End: the reason
+	File       string    // ConfigChange: the settings file
+	Line       int       // in the transcript, from 1; set only on events read from one
 	Helper     Helper    // zero for the main agent
 	Prompt     string
 	Reply      string // Stop and HelperStop
@@ -113,11 +115,13 @@ type Result struct {
 	Cut      bool          // Output is not all of it
 	Duration time.Duration // the call's own running time; zero if the launcher does not say
 	Task     string        // the launcher's name for a background call
+
+	toolError bool // the launcher counts it as a fault of the tool itself
 }
 
 // Decision is the answer to an Event. The zero Decision says nothing.
 type Decision struct {
-	Refuse   string // Before: why the call is held. Stop: why the reply is sent back
+	Refuse   string // Before: why the call is held. Stop, HelperStop: why the reply is sent back. ConfigChange: why it is not applied
 	Ask      bool   // Before: put Refuse to the operator instead, where the launcher can
 	Operator string // one plain line for the person
 	Context  string // for the agent alone

@@ -1,0 +1,69 @@
+package launcher
+
+import (
+	"errors"
+	"io"
+	"os"
+	"strings"
+	"unsafe"
+
+	"bailiff/internal/core/files"
+)
+
+// maxOutput bounds what is read of a command's output file. A test run's verdict is at the end.
+const maxOutput = 1 << 20
+
+// tail returns the whole lines within the last limit bytes of a regular file,
+// and whether that is all of it.
+func tail(path string, limit int64) (text string, all bool, err error) {
+	f, err := files.Open(path, os.O_RDONLY)
+	if err != nil {
+		return "", false, err
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return "", false, errors.Join(err, os.ErrInvalid)
+	}
+	start := max(0, info.Size()-limit)
+	buf := make([]byte, info.Size()-start)
+	n, err := f.ReadAt(buf, start)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return "", false, err
+	}
+	if text = unsafe.String(unsafe.SliceData(buf), n); start > 0 {
+		_, text, _ = strings.Cut(text, "\n")
+	}
+	return text, start == 0, nil
+}
+
+// readOutput replaces Output with the end of the file that holds all of it, if that is still there.
+func (r *Result) readOutput(path string) {
+	if path == "" {
+		return
+	}
+	if text, all, err := tail(path, maxOutput); err == nil && (all || text != "") {
+		r.Output, r.Cut = text, !all
+	}
+}
+
+// lastLine offers found the lines near the end of a transcript that contain
+// mark, the latest first, until it accepts one.
+func lastLine(path, mark string, found func(line value) bool) {
+	for limit := int64(8 << 10); limit <= 8<<20; limit *= 32 {
+		text, all, err := tail(path, limit)
+		if err != nil {
+			return
+		}
+		for text != "" {
+			start := strings.LastIndexByte(text, '\n')
+			if line := text[start+1:]; strings.Contains(line, mark) && found(value(line)) {
+				return
+			}
+			text = text[:max(0, start)]
+		}
+		if all {
+			return
+		}
+	}
+}
