@@ -1,7 +1,26 @@
-// Package setupcmd holds commands.
+// Package setupcmd holds the commands that install Bailiff, check it and remove it.
 package setupcmd
 
-import "bailiff/internal/cli/command"
+import (
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+	"bailiff/internal/setup"
+)
 
 // Area returns this package's commands.
-func Area(*command.Env) command.Area { return command.Area{} }
+func Area(env *command.Env) command.Area {
+	return command.Area{Commands: []*cobra.Command{initCommand(env)}}
+}
+
+// printPlan lists changes, one to a line.
+func printPlan(env *command.Env, m *setup.Machine, plan setup.Plan) {
+	var rows [][]string
+	for _, c := range plan {
+		if c.Failed != "" {
+			c.What = "left as it is: " + c.Failed
+		}
+		rows = append(rows, []string{"", m.Short(c.Path), c.What})
+	}
+	env.Table(rows)
+}

@@ -1,0 +1,222 @@
+package setupcmd
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+	"bailiff/internal/core/home"
+	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/rule"
+	"bailiff/internal/setup"
+)
+
+type initRun struct {
+	*command.Env
+	yes, observe, dryRun, json bool
+	name                       string
+	launchers, permits         []string
+
+	machine *setup.Machine
+	options setup.Options
+}
+
+// initResult is what `init --json` prints.
+type initResult struct {
+	Profiles []launcher.Profile `json:"profiles"`
+	Changes  setup.Plan         `json:"changes"`
+	Left     []string           `json:"left_for_you"`
+}
+
+func initCommand(env *command.Env) *cobra.Command {
+	r := &initRun{Env: env}
+	cmd := &cobra.Command{
+		Use:     "init",
+		Short:   "Guard every session of your coding agents from now on",
+		GroupID: command.Everyday,
+		Long: "Installs Bailiff in ~/.bailiff, adds its hooks to each launcher that you have, and\n" +
+			"records your sign-off. It shows the changes first, and is safe to run again.\n" +
+			"It exits 5 if a step is left that only you can take.",
+		Example: "  bailiff init\n  bailiff init --yes --launchers claude-code,codex\n  bailiff init --observe    # stop nothing yet\n" +
+			"  bailiff init --permit 'push: example.com/acme/*'",
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if r.observe || len(r.permits) > 0 {
+				if err := command.OperatorOnly(cmd, nil); err != nil {
+					return err
+				}
+			}
+			if cmd.Flags().Changed("observe") {
+				r.options.Observe = &r.observe
+			}
+			return r.run(cmd.Context())
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVarP(&r.yes, "yes", "y", false, "go ahead and sign off without asking")
+	flags.StringSliceVar(&r.launchers, "launchers", nil, "wire these, even if absent: claude-code, codex, gemini (default: those you have)")
+	flags.BoolVar(&r.observe, "observe", false, "record what would be stopped, and stop nothing; --observe=false ends that")
+	flags.StringArrayVar(&r.permits, "permit", nil, "add a standing `permission`, such as 'push: example.com/acme/*'")
+	flags.StringVar(&r.name, "name", "", "the name to sign off with (default: git's user.name)")
+	flags.BoolVar(&r.dryRun, "dry-run", false, "only show the changes")
+	command.JSONFlag(cmd, &r.json)
+	return cmd
+}
+
+func (r *initRun) run(ctx context.Context) error {
+	if err := r.choose(ctx); err != nil {
+		return err
+	}
+	plan, err := r.machine.PlanInit(r.options)
+	if err != nil {
+		return err
+	}
+	asks := len(plan) > 0 && !r.yes && !r.dryRun
+	if r.json && asks {
+		return command.Misuse("--json asks no questions: add --yes or --dry-run")
+	}
+	if asks || r.dryRun && !r.json && len(plan) > 0 {
+		r.Printf("Bailiff will make these changes:\n")
+		printPlan(r.Env, r.machine, plan)
+	}
+	if asks {
+		if plan, err = r.ask(); err != nil {
+			return err
+		}
+	}
+	if !r.dryRun {
+		if err := plan.Apply(ctx); err != nil {
+			return err
+		}
+	}
+	return r.report(plan, asks)
+}
+
+// choose turns the flags into options.
+func (r *initRun) choose(ctx context.Context) (err error) {
+	var names []launcher.Name
+	for _, text := range r.launchers {
+		name := launcher.Name(strings.ToLower(strings.TrimSpace(text)))
+		if name == "claude" {
+			name = launcher.ClaudeCode
+		}
+		if name.Spec() == nil {
+			return command.Misuse("there is no launcher %q: choose from claude-code, codex and gemini", text)
+		}
+		names = append(names, name)
+	}
+	grant := &r.options.Grant
+	for _, text := range r.permits {
+		permission, err := rule.ParsePermission(text)
+		if err != nil {
+			return command.Misuse("--permit: %w", err)
+		}
+		if permission.Act != rule.Accept {
+			grant.Acts = append(grant.Acts, permission)
+		}
+	}
+	if r.machine, err = setup.Open(r.Home, r.Now()); err != nil {
+		return err
+	}
+	if r.options.Profiles = r.machine.Profiles(names...); len(r.options.Profiles) == 0 {
+		return command.Hint(errors.New("found no Claude Code, Codex or Gemini CLI on this machine"),
+			"install one, or wire it ahead of time with `bailiff init --launchers claude-code`")
+	}
+	if !command.ByAgent() && !setup.SignedOff(r.options.Profiles) {
+		if r.name == "" {
+			r.name = setup.OperatorName(ctx)
+		}
+		grant.Accept, grant.SignOff = true, rule.SignOff(r.name, r.Now())
+	}
+	return nil
+}
+
+// ask puts the plan to the operator, and returns it as they want it.
+func (r *initRun) ask() (setup.Plan, error) {
+	if ok, err := r.Confirm("Go ahead?", true); err != nil {
+		return nil, err
+	} else if !ok {
+		return nil, errors.New("nothing was changed")
+	}
+	if grant := &r.options.Grant; grant.Accept {
+		r.Printf("\nEach session works under a mandate: keep to your rules, and report truthfully.\nWithout your sign-off, every agent has to accept it before its first tool call.\n")
+		var err error
+		if grant.Accept, err = r.Confirm("Sign off on it as "+r.name+"?", true); err != nil {
+			return nil, err
+		}
+		if offer, ok := r.machine.Offer(); ok && len(grant.Acts) == 0 {
+			if ok, err = r.Confirm("May agents push to "+offer.Place+" without asking you each time?", false); err != nil {
+				return nil, err
+			} else if ok {
+				grant.Acts = append(grant.Acts, offer)
+			}
+		}
+	}
+	return r.machine.PlanInit(r.options)
+}
+
+func (r *initRun) report(plan setup.Plan, shown bool) error {
+	result := initResult{Profiles: r.options.Profiles, Changes: append(setup.Plan{}, plan...), Left: []string{}}
+	var guarded, notes []string
+	for _, p := range r.options.Profiles {
+		switch off, trust := r.machine.Off(p), r.machine.Untrusted(p); {
+		case r.dryRun:
+		case off != "":
+			result.Left = append(result.Left, p.String()+" is not guarded. "+off+".")
+		case trust != "" && p.Launcher == launcher.Codex:
+			result.Left = append(result.Left, trust+".")
+		case trust != "":
+			notes = append(notes, trust+".")
+			fallthrough
+		default:
+			guarded = append(guarded, p.String())
+		}
+	}
+	program := home.Program
+	if _, err := exec.LookPath(program); err != nil {
+		program = launcher.ShellWord(r.Home.Bin(home.Program))
+		notes = append(notes, "Add "+r.machine.Short(r.Home.Path("bin"))+" to your PATH to run `bailiff` by name.")
+	}
+	if command.ByAgent() && !r.dryRun && !setup.SignedOff(r.options.Profiles) {
+		result.Left = append(result.Left, "An agent ran this, so no sign-off was recorded. To give it, run `"+program+" init` in your own terminal.")
+	}
+	switch {
+	case r.json:
+		if err := r.JSON(result); err != nil {
+			return err
+		}
+	case len(plan) == 0:
+		r.Printf("Nothing to change.\n")
+	case !r.dryRun && (!shown || plan.Failed()):
+		printPlan(r.Env, r.machine, plan)
+	}
+	if !r.json && !r.dryRun {
+		r.printOutcome(guarded, notes, result.Left)
+	}
+	switch {
+	case plan.Failed():
+		return command.ErrFinding
+	case len(result.Left) > 0:
+		return &command.ExitError{Status: command.ExitOperator}
+	}
+	return nil
+}
+
+func (r *initRun) printOutcome(guarded, notes, left []string) {
+	if config, _ := r.Home.Config(); config.Wall.Observe {
+		notes = append(notes, "It only observes, and stops nothing. `bailiff init --observe=false` ends that.")
+	}
+	if len(guarded) > 0 {
+		r.Printf("\nBailiff guards new sessions of %s.\nSee `bailiff status`, and add a rule with `bailiff rules add`.\n", strings.Join(guarded, ", "))
+	}
+	for _, note := range notes {
+		r.Printf("%s\n", note)
+	}
+	if len(left) > 0 {
+		r.Printf("\nLeft for you:\n  %s\n", strings.Join(left, "\n  "))
+	}
+}

@@ -1,0 +1,180 @@
+package setup
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tailscale/hujson"
+
+	"bailiff/internal/core/launcher"
+)
+
+const bom = "\ufeff"
+
+// document is a JSON settings file that is edited in place: every byte that an
+// edit does not concern stays as it was, and adding only ever inserts.
+type document struct {
+	root                  hujson.Value
+	mark, newline, indent string
+}
+
+func parseDocument(spec *launcher.Spec, text string) (*document, error) {
+	d := &document{newline: newlineOf(text), indent: "  "}
+	if rest, ok := strings.CutPrefix(text, bom); ok {
+		d.mark, text = bom, rest
+	}
+	if _, err := spec.Parse(text); err != nil {
+		return nil, err
+	}
+	root, err := hujson.Parse([]byte(text))
+	if err != nil { // it is valid, so it holds nothing but space and comments
+		if text != "" && !strings.HasSuffix(text, "\n") {
+			text += d.newline
+		}
+		if root, err = hujson.Parse([]byte(text + "{}" + d.newline)); err != nil {
+			return nil, err
+		}
+	}
+	if top, ok := root.Value.(*hujson.Object); ok && len(top.Members) > 0 {
+		before := string(top.Members[0].Name.BeforeExtra)
+		if i := strings.LastIndexByte(before, '\n'); i >= 0 && strings.TrimSpace(before[i:]) == "" {
+			d.indent = before[i+1:]
+		}
+	}
+	d.root = root
+	return d, nil
+}
+
+func newlineOf(text string) string {
+	if strings.Contains(text, "\r\n") {
+		return "\r\n"
+	}
+	return "\n"
+}
+
+func (d *document) String() string { return d.mark + string(d.root.Pack()) }
+
+// member returns the value of an object's member, or nil. The last of two equal names counts.
+func member(v *hujson.Value, name string) *hujson.Value {
+	if v == nil {
+		return nil
+	}
+	if object, ok := v.Value.(*hujson.Object); ok {
+		for i := range slices.Backward(object.Members) {
+			if stringOf(&object.Members[i].Name) == name {
+				return &object.Members[i].Value
+			}
+		}
+	}
+	return nil
+}
+
+func stringOf(v *hujson.Value) string {
+	if v != nil {
+		if literal, ok := v.Value.(hujson.Literal); ok && literal.Kind() == '"' {
+			return literal.String()
+		}
+	}
+	return ""
+}
+
+// list returns the array at the two-step path, making what is missing of it.
+func (d *document) list(outer, inner string) (*hujson.Array, error) {
+	at := &d.root
+	for depth, name := range []string{outer, inner} {
+		object, ok := at.Value.(*hujson.Object)
+		if !ok {
+			return nil, fmt.Errorf("its %q is not an object", outer)
+		}
+		if member(at, name) == nil {
+			object.Members = append(object.Members, hujson.ObjectMember{
+				Name:  hujson.Value{BeforeExtra: d.makeRoom(&object.AfterExtra, depth), Value: hujson.String(name)},
+				Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: []hujson.ValueTrimmed{new(hujson.Object), new(hujson.Array)}[depth]},
+			})
+		}
+		at = member(at, name)
+	}
+	array, ok := at.Value.(*hujson.Array)
+	if !ok {
+		return nil, fmt.Errorf("its %q is not a list", outer+"."+inner)
+	}
+	return array, nil
+}
+
+// makeRoom returns what goes before a new last child of a container at depth,
+// given what stands before its closing bracket. A comment there stays with the child it followed.
+func (d *document) makeRoom(closing *hujson.Extra, depth int) hujson.Extra {
+	comments := string(bytes.TrimRight(*closing, " \t\r\n"))
+	space := string((*closing)[len(comments):])
+	if !strings.Contains(space, "\n") {
+		space += d.newline + strings.Repeat(d.indent, depth)
+	}
+	*closing = hujson.Extra(space)
+	return hujson.Extra(comments + d.newline + strings.Repeat(d.indent, depth+1))
+}
+
+// push adds a value, given as JSON, to the end of the list at the path.
+func (d *document) push(outer, inner, json string) error {
+	array, err := d.list(outer, inner)
+	if err != nil {
+		return err
+	}
+	item, err := hujson.Parse([]byte(json))
+	item.BeforeExtra = d.makeRoom(&array.AfterExtra, 2)
+	array.Elements = append(array.Elements, item)
+	return err
+}
+
+// drop removes the children of an object or an array that unwanted picks,
+// keeping any comments. It reports whether that left the container empty.
+func drop(container *hujson.Value, unwanted func(name string, child *hujson.Value) bool) (emptied bool) {
+	if container == nil {
+		return false
+	}
+	switch c := container.Value.(type) {
+	case *hujson.Object:
+		return dropFrom(&c.Members, &c.AfterExtra, func(m *hujson.ObjectMember) (_, _ *hujson.Value) { return &m.Name, &m.Value }, unwanted)
+	case *hujson.Array:
+		return dropFrom(&c.Elements, &c.AfterExtra, func(v *hujson.Value) (_, _ *hujson.Value) { return v, v }, unwanted)
+	}
+	return false
+}
+
+func dropFrom[T any](children *[]T, closing *hujson.Extra, ends func(*T) (first, last *hujson.Value), unwanted func(string, *hujson.Value) bool) bool {
+	var kept []T
+	var comments hujson.Extra
+	for i := range *children {
+		child := &(*children)[i]
+		first, last := ends(child)
+		if unwanted(stringOf(first), last) {
+			comments = append(comments, commentsIn(first.BeforeExtra)...)
+			continue
+		}
+		first.BeforeExtra, comments = rejoin(comments, first.BeforeExtra), nil
+		kept = append(kept, *child)
+	}
+	if len(kept) == len(*children) {
+		return false
+	}
+	*children, *closing = kept, rejoin(comments, *closing)
+	if len(kept) > 0 { // anything after the last child would make a trailing comma
+		_, last := ends(&kept[len(kept)-1])
+		*closing, last.AfterExtra = slices.Concat(last.AfterExtra, *closing), nil
+	} else if len(commentsIn(*closing)) == 0 {
+		*closing = nil
+		return true
+	}
+	return false
+}
+
+func commentsIn(extra hujson.Extra) hujson.Extra { return bytes.TrimRight(extra, " \t\r\n") }
+
+// rejoin puts comments before next, making sure that a line comment still ends.
+func rejoin(comments, next hujson.Extra) hujson.Extra {
+	if start := bytes.TrimLeft(next, " \t\r"); len(comments) > 0 && !bytes.HasPrefix(start, []byte("\n")) {
+		return slices.Concat(comments, hujson.Extra("\n"), next)
+	}
+	return slices.Concat(comments, next)
+}

@@ -1,0 +1,119 @@
+// Package setup puts Bailiff into a user's launchers, checks that it still
+// works there, and takes it out again.
+package setup
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"bailiff/internal/core/git"
+	"bailiff/internal/core/home"
+	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/rule"
+)
+
+// Machine is the user's machine as a command finds it.
+type Machine struct {
+	Home    home.Home // may not exist yet
+	Project string    // the current folder
+	Now     time.Time
+	Getenv  func(string) string
+
+	manifest *manifest
+}
+
+// Open looks at the machine from the current folder.
+func Open(h home.Home, now time.Time) (*Machine, error) {
+	m := &Machine{Home: h, Now: now, Getenv: os.Getenv}
+	m.Project, _ = os.Getwd() // a removed folder has no settings to look at
+	var err error
+	m.manifest, err = loadManifest(h)
+	return m, err
+}
+
+// Short spells a path for a person.
+func (m *Machine) Short(path string) string {
+	if rest, ok := strings.CutPrefix(path, m.Home.User()+string(filepath.Separator)); ok {
+		return filepath.Join("~", rest)
+	}
+	return path
+}
+
+// candidates lists the launcher's profiles, whether or not it is installed.
+func (m *Machine) candidates(spec *launcher.Spec) []launcher.Profile {
+	all := spec.Profiles(m.Home.User(), m.Getenv)
+	for _, w := range m.manifest.Profiles {
+		if w.Launcher == spec.Name && !slices.Contains(all, w.Profile) && exists(w.Dir) {
+			all = append(all, w.Profile)
+		}
+	}
+	return all
+}
+
+// Profiles lists the profiles of the launchers named or, with none, of those that the machine has.
+func (m *Machine) Profiles(names ...launcher.Name) (all []launcher.Profile) {
+	for _, spec := range launcher.Specs {
+		_, err := exec.LookPath(spec.Program)
+		for i, p := range m.candidates(spec) {
+			if slices.Contains(names, spec.Name) || len(names) == 0 && (err == nil && i == 0 || inUse(p)) {
+				all = append(all, p)
+			}
+		}
+	}
+	return all
+}
+
+// inUse reports whether the profile's folder holds anything.
+func inUse(p launcher.Profile) bool {
+	entries, _ := os.ReadDir(p.Dir)
+	return len(entries) > 0
+}
+
+// unwired says why the profile's own settings do not run our hooks; empty if they do.
+func (m *Machine) unwired(p launcher.Profile) string {
+	spec := p.Launcher.Spec()
+	return spec.Unwired(readText(p.Path(spec.HooksFile)), m.Home.Bin(home.HookProgram))
+}
+
+// permissions reads the profile's instruction file.
+func permissions(p launcher.Profile) rule.Permissions {
+	path := p.Path(p.Launcher.Spec().Instructions)
+	have, _ := rule.ReadPermissions(path, readText(path))
+	return have
+}
+
+// system is the path of a system-wide settings file. BAILIFF_SYSTEM_ROOT moves
+// them all, so that a test does not depend on the machine it runs on.
+func (m *Machine) system(variable, path string) string {
+	return cmp.Or(m.Getenv(variable), m.Getenv("BAILIFF_SYSTEM_ROOT")+path)
+}
+
+// Off says which of the profile's own files keeps our hooks from running, and how; empty if none does.
+func (m *Machine) Off(p launcher.Profile) string {
+	spec := p.Launcher.Spec()
+	if why := m.unwired(p); why != "" {
+		return m.Short(p.Path(spec.HooksFile)) + ": " + why
+	}
+	for _, name := range spec.Settings {
+		if why := spec.SwitchesOff(name, readText(p.Path(name))); why != "" {
+			return m.Short(p.Path(name)) + ": " + why
+		}
+	}
+	return ""
+}
+
+// Offer is the standing permission that suits the current project: to push to its owner's repositories.
+func (m *Machine) Offer() (rule.Permission, bool) {
+	repo, ok := git.Find(m.Project)
+	if !ok {
+		return rule.Permission{}, false
+	}
+	place := repo.Config(m.Home.User()).Place("origin")
+	return rule.Permission{Act: "push", Place: path.Dir(place) + "/*"}, strings.Count(place, "/") >= 2 && place[0] != '/' && place[0] != '.'
+}
