@@ -37,7 +37,7 @@ def read(line: bytes) -> Any:
     def members(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         nonlocal canonical
         names = [name.encode("utf-16-be", "surrogatepass") for name, _ in pairs]
-        canonical &= all(a < b for a, b in zip(names, names[1:]))
+        canonical &= names == sorted(set(names))
         return dict(pairs)
 
     try:
