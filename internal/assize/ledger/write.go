@@ -1,0 +1,192 @@
+package ledger
+
+import (
+	"bytes"
+	"crypto/ed25519"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/gowebpki/jcs"
+
+	"bailiff/internal/core/files"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/core/secret"
+)
+
+// maxText is the most that one text in an entry keeps, in bytes.
+const maxText = 16 << 10
+
+// Signer is a declared key and its private half.
+type Signer struct {
+	ID      string
+	Private ed25519.PrivateKey
+}
+
+// Chain is one file of a ledger, open for appending in memory. After an error,
+// neither it nor its ledger may be used again.
+type Chain struct {
+	Name   string // empty until a run file has its first entry
+	ledger *Ledger
+	last   *candidate
+}
+
+// New returns a ledger that declares these keys, one of which is by.
+func New(by Signer, clock time.Time, keys ...Declaration) (*Ledger, error) {
+	l := newLedger(Files{})
+	_, err := l.KeyChain().Append(by, clock, Genesis{Version, keys})
+	return l, err
+}
+
+// KeyChain returns the key file.
+func (l *Ledger) KeyChain() *Chain { return &Chain{KeyFile, l, l.lastKey} }
+
+// NewChain starts a run file, under the keys as they now stand.
+func (l *Ledger) NewChain() *Chain { return &Chain{ledger: l} }
+
+// Bytes is the file's content.
+func (c *Chain) Bytes() []byte { return c.ledger.Files[c.Name] }
+
+// Append signs an entry and puts it to every test of the checker.
+func (c *Chain) Append(by Signer, clock time.Time, body Body) (*Entry, error) {
+	l := c.ledger
+	e := envelope{By: by.ID, Kind: body.Kind(), Seq: 1, Time: Stamp(l.Now(clock))}
+	if c.last != nil {
+		e.Seq, e.Prev = c.last.line+1, c.last.Hash
+	} else if l.lastKey != nil {
+		e.Prev = l.lastKey.Hash
+	}
+	var err error
+	if e.Body, err = members(body); err != nil {
+		return nil, err
+	}
+	next := &candidate{line: e.Seq}
+	if next.Raw, err = sign(e, by.Private); err != nil {
+		return nil, err
+	}
+	if next.parse(); c.Name == "" {
+		c.Name = next.fileName()
+	}
+	next.File = c.Name
+	failure := l.place(next, c.last)
+	if next.verify(); next.unsigned {
+		failure = next.fail(BadSignature, "the key on this machine is not the one declared as %s", by.ID)
+	} else if failure == nil {
+		failure = l.link(next)
+	}
+	if failure != nil {
+		return nil, fmt.Errorf("the %s is refused: %s (%s)", e.Kind, failure.Detail, failure.Reason)
+	}
+	c.last, l.Files[c.Name] = next, slices.Concat(c.Bytes(), next.Raw, []byte("\n"))
+	l.Entries, l.byKind[e.Kind] = append(l.Entries, &next.Entry), append(l.byKind[e.Kind], &next.Entry)
+	return &next.Entry, nil
+}
+
+// members returns a body as it is stored: no nulls, and no credentials in its text.
+func members(body Body) (object map[string]any, err error) {
+	raw, err := json.Marshal(body)
+	if err != nil {
+		return nil, err
+	}
+	d := json.NewDecoder(bytes.NewReader(raw))
+	d.UseNumber()
+	err = d.Decode(&object)
+	safe := func(text any) any { return plain.Cut(secret.Mask(as[string](text)), maxText) }
+	for _, m := range schema().kinds[body.Kind()] {
+		value, present := object[m.name]
+		list, isList := value.([]any)
+		switch {
+		case !present:
+		case value == nil && m.test([]any{}):
+			object[m.name] = []any{}
+		case value == nil:
+			object[m.name] = map[string]any{}
+		case m.prose && isList:
+			for i := range list {
+				list[i] = safe(list[i])
+			}
+		case m.prose:
+			object[m.name] = safe(value)
+		}
+	}
+	return object, err
+}
+
+func sign(e envelope, key ed25519.PrivateKey) ([]byte, error) {
+	unsigned, err := canonical(e)
+	if err != nil {
+		return nil, err
+	}
+	e.Sig = hex.EncodeToString(ed25519.Sign(key, append([]byte(domain), unsigned...)))
+	return canonical(e)
+}
+
+func canonical(v any) ([]byte, error) {
+	raw, err := json.Marshal(v)
+	if err != nil {
+		return nil, err
+	}
+	return jcs.Transform(raw)
+}
+
+// Save writes the file into the work tree at root.
+func (c *Chain) Save(root string) error {
+	dir := filepath.Join(root, Dir)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return err
+	}
+	return files.Write(filepath.Join(dir, c.Name), c.Bytes(), 0o644)
+}
+
+// Init starts a ledger in the work tree at root. It has two keys: the
+// operator's, held by principal, and one for the judge's verdicts.
+func Init(root string, ring Keyring, principal string, clock time.Time) (*Ledger, error) {
+	if _, err := os.Lstat(filepath.Join(root, Dir, KeyFile)); err == nil {
+		return nil, errors.New("this repository already has a ledger")
+	}
+	operator, err := ring.Declare(Operator, principal, RolePowers(Operator))
+	if err != nil {
+		return nil, err
+	}
+	judge, err := ring.Declare(Judge, Judge, RolePowers(Judge))
+	if err != nil {
+		return nil, err
+	}
+	signer, err := ring.load(operator)
+	if err != nil {
+		return nil, err
+	}
+	l, err := New(signer, clock, operator, judge)
+	if err == nil {
+		err = l.KeyChain().Save(root)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// A checkout that converts line ends would break every hash.
+	return l, files.Write(filepath.Join(root, Dir, ".gitattributes"), []byte("* -text\n"), 0o644)
+}
+
+// Record adds one entry, signed by the key id, to the ledger of the work tree
+// at root. It does not commit. With no ledger the error is [ErrMissing].
+func Record(root string, ring Keyring, id string, clock time.Time, body Body) (*Entry, error) {
+	l, err := Open(root)
+	if err != nil {
+		return nil, err
+	}
+	signer, err := ring.Signer(l, id)
+	if err != nil {
+		return nil, err
+	}
+	chain := l.NewChain()
+	e, err := chain.Append(signer, clock, body)
+	if err != nil {
+		return nil, err
+	}
+	return e, chain.Save(root)
+}
