@@ -23,7 +23,7 @@ func secondChecker(t *testing.T, args ...string) *exec.Cmd {
 		python, err = exec.LookPath("python3")
 	}
 	testkit.Need(t, err == nil, "python3 is not installed")
-	return exec.CommandContext(t.Context(), python, append([]string{script}, args...)...)
+	return exec.CommandContext(t.Context(), python, append([]string{"-B", script}, args...)...)
 }
 
 func agree(ours Result, theirs []byte) bool {
