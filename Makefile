@@ -2,7 +2,8 @@
 PREFIX ?= $(HOME)/.local
 INIT ?=
 
-BUILD = CGO_ENABLED=0 go build -trimpath -ldflags='-s -w'
+# With exactly these flags a build matches `bailiff judge seal`.
+BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w -buildid='
 
 .PHONY: build install test race lint cross demo bench
 
@@ -12,7 +13,7 @@ build:
 install: build
 	mkdir -p '$(PREFIX)/bin'
 	install -m 755 .build/bin/bailiff .build/bin/bailiff-hook '$(PREFIX)/bin/'
-	'$(PREFIX)/bin/bailiff' init $(INIT)
+	'$(PREFIX)/bin/bailiff' init $(INIT) || [ $$? = 5 ] # 5: it has said what is left for you to do
 
 # Tests that need more than Go and git are skipped, and listed at the end.
 test:

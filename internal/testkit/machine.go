@@ -85,7 +85,7 @@ func machineIn(t testing.TB, dir string) *Machine {
 	m.Home = home.Home(filepath.Join(m.User, home.Folder))
 	m.Env = []string{
 		"HOME=" + m.User, "TMPDIR=" + filepath.Join(dir, "tmp"), "PATH=" + Bin(t) + ":/usr/local/bin:/usr/bin:/bin", "LANG=C.UTF-8",
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=Dev", "GIT_AUTHOR_EMAIL=dev@example.com",
+		"BAILIFF_SYSTEM_ROOT=" + dir, "GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=Dev", "GIT_AUTHOR_EMAIL=dev@example.com",
 		"GIT_COMMITTER_NAME=Dev", "GIT_COMMITTER_EMAIL=dev@example.com",
 	}
 	Must(t, errors.Join(os.MkdirAll(m.User, 0o755), os.MkdirAll(filepath.Join(dir, "tmp"), 0o755)))
