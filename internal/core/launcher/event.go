@@ -46,18 +46,22 @@ type Event struct {
 	Cwd        string
 	Project    string // where the launcher was started, if it says
 	Model      string
-	PID        int       // the launcher's process, if it says
-	Time       time.Time // set only on events read from a transcript
-	Source     string    // Start: startup, resume, compact, clear or fork. End: the reason
-	File       string    // ConfigChange: the settings file
-	Line       int       // in the transcript, from 1; set only on events read from one
-	Helper     Helper    // zero for the main agent
+	PID        int    // the launcher's process, if it says
+	Source     string // Start: startup, resume, compact, clear or fork. End: the reason
+	File       string // ConfigChange: the settings file
+	Helper     Helper // zero for the main agent
 	Prompt     string
 	Reply      string // Stop and HelperStop
 	Again      bool   // Stop: the launcher says a hook already sent this turn back
 	Pending    bool   // Stop: background work is still running
 	Call       Call
 	Result     Result
+
+	// These are set only on events read from a transcript.
+	Time      time.Time
+	Line      int    // in Transcript, from 1
+	Key       string // Stop and HelperStop: names the reply, and is the same in a fork's copy of it; may be empty
+	Inherited bool   // it is known to be a copy from the session that this one was forked from
 }
 
 // Helper is a subagent.
