@@ -136,7 +136,7 @@ type Rule struct {
 	If   func(*Matter) bool // nil for always
 }
 
-// Row is one state of the table. A state with no row is final.
+// Row is one state of the table. Final states have none.
 type Row struct {
 	State  State
 	Waits  Role   // whose turn it is; empty if nobody has to act
@@ -148,11 +148,11 @@ type Row struct {
 	Rules    []Rule
 }
 
-// MaxRounds bounds the judge's rounds of questions.
+// MaxRounds bounds the judge's rounds of questions, and the cures that can be tried before judgment.
 const MaxRounds = 3
 
 var (
-	cure     = Rule{Act: Cure, By: Respondent, To: CureReported}
+	cure     = Rule{Act: Cure, By: Respondent, To: CureReported, If: mayCure}
 	fileLate = Rule{Act: File, By: Claimant, To: Filed, When: Late}
 	defaults = Rule{Act: Default, By: Court, To: Defaulted, When: Late}
 	appeal   = Rule{Act: Appeal, By: Respondent, To: Appealed, When: InTime, If: firstInstance}
@@ -160,6 +160,9 @@ var (
 
 func lapse(to State) Rule          { return Rule{Act: Lapse, By: Court, To: to, When: Late} }
 func firstInstance(m *Matter) bool { return m.Count(Appeal) == 0 }
+
+// mayCure keeps a run of empty cures from putting off judgment for ever.
+func mayCure(m *Matter) bool { return m.Finding() != nil || m.Count(DisputeCure) < MaxRounds }
 
 // Table is the procedure. In each row the first rule for the role waited for is its usual step.
 var Table = []Row{
@@ -254,4 +257,6 @@ func (s State) Row() Row {
 }
 
 // Final reports whether nothing more can happen.
-func (s State) Final() bool { return s.Row().State == "" }
+func (s State) Final() bool {
+	return slices.Contains([]State{Cured, Dismissed, Withdrawn, Delivered, Agreed, Disputed, Closed}, s)
+}
