@@ -1,19 +1,21 @@
 package wall
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
+	"bailiff/internal/core/secret"
 	"bailiff/internal/guard/session"
+	"bailiff/internal/guard/wall/book"
 )
 
 // Conditions returns the rules of the given kinds that hold in the session, leaving out those that the operator has lifted.
 func Conditions(s *session.Step, kinds ...rule.Kind) []rule.Rule {
-	return slices.DeleteFunc(recorded(s.Session, s.Notes...).rules, func(r rule.Rule) bool {
+	b, _ := load(s, nil)
+	return slices.DeleteFunc(b.Rules, func(r rule.Rule) bool {
 		return !slices.Contains(kinds, r.Kind) || liftFor(s.Session, r) == liftedForSession
 	})
 }
@@ -26,9 +28,9 @@ func Hold(s *session.Step, r rule.Rule, what, advice string) bool {
 	if !r.Firm && Allowed(s, code) {
 		return false
 	}
-	source := r.Source(shower(s.Project, s.Home.User()))
+	source := r.Source(book.Site{Home: s.Home, Project: s.Project}.Show)
 	hold := entry.Hold{Check: checkOf(r), Rule: r.String(), Source: source, Code: code}
-	what, broken := plain.Line(what, 160), plain.Line(r.String(), 140)+" ("+plain.Line(source, 80)+")"
+	what, broken := secret.Note(what, 160), plain.Line(r.String(), 140)+" ("+plain.Line(source, 80)+")"
 	if r.Reason != "" {
 		broken += ", \"" + plain.Line(r.Reason, 100) + "\""
 	}
@@ -76,18 +78,6 @@ func checkOf(r rule.Rule) string {
 		return companyCheck
 	}
 	return wallCheck
-}
-
-// shower returns a function that spells a path the short way for a person.
-func shower(project, user string) func(string) string {
-	return func(path string) string {
-		if rel, ok := strings.CutPrefix(path, project+string(filepath.Separator)); ok {
-			return filepath.ToSlash(rel)
-		} else if rel, ok := strings.CutPrefix(path, user+string(filepath.Separator)); ok {
-			return "~/" + filepath.ToSlash(rel)
-		}
-		return path
-	}
 }
 
 // onChain is what a session's conditions lines add up to.
