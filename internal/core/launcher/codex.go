@@ -25,7 +25,7 @@ func (p *payload) codex(e *Event) {
 			return
 		}
 		// The payload has no exit status, and may have only the last of the output.
-		e.Result.Cut = strings.Contains(e.Result.Output, " truncated…")
+		e.Result.Cut = codexCut(e.Result.Output)
 		lastLine(e.Transcript, quote(e.Call.ID), func(line value) bool {
 			item := line.get("payload")
 			if inner := item.get("item"); inner != "" {
@@ -35,6 +35,11 @@ func (p *payload) codex(e *Event) {
 		})
 	default:
 	}
+}
+
+// codexCut reports whether Codex took the middle out. The rare character makes the usual answer quick.
+func codexCut(output string) bool {
+	return strings.Contains(output, "…") && strings.Contains(output, " truncated…")
 }
 
 // codexCall fills in what a call does, given its Tool and Dir. The text is a command or a patch.

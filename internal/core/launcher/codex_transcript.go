@@ -40,7 +40,17 @@ func newCodexReader(r *reader) *codexReader {
 	return &codexReader{reader: r, seen: map[string]bool{}, polls: map[string]string{}, output: map[string]string{}}
 }
 
+// codexNoise are the types of most of a transcript's lines, none of which says anything to us.
+var codexNoise = []string{`"payload":{"type":"token_count"`, `"payload":{"type":"reasoning"`, `"payload":{"type":"agent_reasoning"`}
+
 func (r *codexReader) line(text value) bool {
+	if i := strings.Index(string(text[:min(len(text), 120)]), `"payload":`); i >= 0 && text[0] == '{' {
+		for _, noise := range codexNoise {
+			if strings.HasPrefix(string(text[i:]), noise) {
+				return true
+			}
+		}
+	}
 	var kind string
 	var body value
 	whole := text.each(func(key string, v value) bool {
@@ -286,13 +296,15 @@ func (r *codexReader) returned(id string, m value) {
 		}
 	}
 	output := m.get("output")
-	e.Result = codexOutput(cmp.Or(output.text(), output.get("content").text()))
+	e.Result = codexOutput(cmp.Or(output.get("content"), output).text())
 	result := &e.Result
 	switch {
 	case result.Status == Unknown && polled: // the poll itself failed
 		return
 	case result.Status == Unknown && e.Call.Class == Shell && codexRefused(result.Output):
 		return
+	case result.Status == Unknown && strings.HasPrefix(result.Output, "aborted by user"):
+		result.Status = Failed
 	case result.Status == Unknown && e.Call.Class == Write:
 		result.Status, result.Exit = Exited, 1
 	case result.Status == Unknown && e.Call.Class != Shell:
@@ -309,9 +321,11 @@ func (r *codexReader) returned(id string, m value) {
 	r.finish(e)
 }
 
+// codexRefused reports whether a command's result says that it never ran.
 func codexRefused(output string) bool {
 	first := firstLine(output)
-	return strings.Contains(first, "rejected by user") || strings.Contains(first, "blocked by PreToolUse") || strings.Contains(first, "Rejected(")
+	return strings.Contains(first, "rejected by user") || strings.Contains(first, "blocked by PreToolUse") ||
+		strings.HasPrefix(first, "failed to parse") || strings.HasPrefix(first, "exec_command failed")
 }
 
 // codexOutput reads a result as the model saw it: in JSON, or under a header of facts.
@@ -338,6 +352,6 @@ func codexOutput(text string) Result {
 			r = Result{Status: Running, Task: strings.Clone(task), Output: output}
 		}
 	}
-	r.Cut = strings.Contains(r.Output, " truncated…")
+	r.Cut = codexCut(r.Output)
 	return r
 }

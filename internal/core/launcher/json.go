@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf16"
 
 	"github.com/tidwall/gjson"
 )
@@ -148,10 +150,59 @@ func (v value) word() string {
 
 // str is a string's content, in memory of its own; empty for any other value.
 func (v value) str() string {
-	if word := v.word(); strings.IndexByte(word, '\\') < 0 {
-		return strings.Clone(word)
+	rest := v.word()
+	var b strings.Builder
+	b.Grow(len(rest))
+	for {
+		i := strings.IndexByte(rest, '\\')
+		if i < 0 || i == len(rest)-1 {
+			b.WriteString(rest)
+			return b.String()
+		}
+		b.WriteString(rest[:i])
+		n := 2
+		switch c := rest[i+1]; c {
+		case 'n':
+			b.WriteByte('\n')
+		case 't':
+			b.WriteByte('\t')
+		case 'r':
+			b.WriteByte('\r')
+		case 'b':
+			b.WriteByte('\b')
+		case 'f':
+			b.WriteByte('\f')
+		case 'u':
+			var r rune
+			r, n = codePoint(rest[i:])
+			b.WriteRune(r)
+		default:
+			b.WriteByte(c)
+		}
+		rest = rest[i+n:]
 	}
-	return gjson.Parse(string(v)).Str
+}
+
+// codePoint reads the \uXXXX, or the pair of them, that s starts with, and returns its length too.
+func codePoint(s string) (rune, int) {
+	unit := func(at int) rune {
+		if len(s) >= at+6 && s[at:at+2] == `\u` {
+			if n, err := strconv.ParseUint(s[at+2:at+6], 16, 16); err == nil {
+				return rune(n)
+			}
+		}
+		return -1
+	}
+	first := unit(0)
+	if first < 0 {
+		return unicode.ReplacementChar, 2
+	}
+	if utf16.IsSurrogate(first) {
+		if r := utf16.DecodeRune(first, unit(6)); r != unicode.ReplacementChar {
+			return r, 12
+		}
+	}
+	return first, 6
 }
 
 func (v value) int() (int, bool) {
