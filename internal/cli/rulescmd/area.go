@@ -1,7 +1,37 @@
-// Package rulescmd holds commands.
+// Package rulescmd holds the commands about rules and holds: rules, explain, allow and pause.
 package rulescmd
 
-import "bailiff/internal/cli/command"
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+	"bailiff/internal/guard/wall/book"
+)
 
 // Area returns this package's commands.
-func Area(*command.Env) command.Area { return command.Area{} }
+func Area(env *command.Env) command.Area {
+	return command.Area{Commands: []*cobra.Command{rulesCommand(env), explainCommand(env), allowCommand(env), pauseCommand(env)}}
+}
+
+// here returns the site of a session that would start in the current folder, and that folder.
+func here(env *command.Env) (book.Site, string, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return book.Site{}, "", fmt.Errorf("finding the current folder: %w", err)
+	}
+	return book.SiteOf(env.Home, dir), dir, nil
+}
+
+// suspension says why holds stop nothing just now; empty if they do.
+func suspension(env *command.Env) string {
+	if until, paused := env.Home.Paused(env.Now()); paused {
+		return "the holds are paused until " + until.Local().Format("15:04 on 2 Jan")
+	}
+	if config, _ := env.Home.Config(); config.Wall.Observe { // doctor reports settings that cannot be read
+		return "Bailiff only observes"
+	}
+	return ""
+}

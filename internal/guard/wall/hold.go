@@ -114,3 +114,11 @@ func recorded(s *session.Session, notes ...entry.Body) (c onChain) {
 	}
 	return c
 }
+
+// Would returns what a hold's reason says that the call would do.
+func Would(reason string) string {
+	if _, what, ok := strings.Cut(reason, " would "); ok {
+		reason, _, _ = strings.Cut(what, ". Rule: ")
+	}
+	return reason
+}

@@ -19,9 +19,6 @@ const (
 	aboutCommands = "the operator's commands"
 )
 
-// judgeFolder follows the home's name in the name of the folder where the judge keeps its key and seeds.
-const judgeFolder = "-judge"
-
 // Protection is the floor's rule over one thing that keeps Bailiff working.
 func Protection(about string) rule.Rule {
 	return rule.Rule{Kind: rule.Protect, Patterns: []string{about}, Origin: rule.FromFloor}
@@ -47,12 +44,15 @@ func Loosening(about, detail, file string) string {
 }
 
 func (j *judge) ownFiles() {
-	homes := [...]string{string(j.Book.Home), j.Book.RealHome, string(j.Book.Home) + judgeFolder}
-	j.readsSeeds(homes[2])
+	// The judge and the ledger work without an install, and then keep their secrets outside it.
+	own := string(j.Book.Home)
+	secrets := []string{own + "-judge", j.Book.Home.Path("keys"), filepath.Join(j.Book.Home.User(), ".config", home.Program, "ledger-keys")}
+	j.readsSecrets(secrets)
+	homes := append(secrets, own, j.Book.RealHome)
 	for i := range j.Effects.Writes {
 		w := &j.Effects.Writes[i]
 		for _, dir := range homes {
-			if j.inside(dir, w.Real) || j.inside(dir, w.Path) || w.Tree && !w.Some && dir != homes[2] && w.Covers(dir) {
+			if j.inside(dir, w.Real) || j.inside(dir, w.Path) || w.Tree && !w.Some && w.Covers(dir) && watch.Stat(dir).Dir {
 				j.breach(Protection(aboutHome), "change Bailiff's own files ("+shell.Show(j.Book.Show(w.Path))+")", "")
 				return
 			}
@@ -67,16 +67,18 @@ func (j *judge) inside(dir, path string) bool {
 	return Inside(dir, path) || j.Book.Fold && Inside(strings.ToLower(dir), strings.ToLower(path))
 }
 
-// readsSeeds keeps an agent from the seeds that the judge will test it on.
-func (j *judge) readsSeeds(dir string) {
-	reads := j.Call.Class == launcher.Inert && strings.Contains(j.Call.Input, `"`+dir)
-	for _, c := range j.Effects.Commands {
-		if c.Program != "echo" && c.Program != "printf" && c.Program != home.Program {
-			reads = reads || Inside(dir, c.Dir) || slices.ContainsFunc(c.Args, func(arg string) bool { return Inside(dir, arg) })
+// readsSecrets keeps an agent from the keys that sign for others, and the seeds that it will be judged on.
+func (j *judge) readsSecrets(dirs []string) {
+	for _, dir := range dirs {
+		reads := j.Call.Class == launcher.Inert && strings.Contains(j.Call.Input, `"`+dir)
+		for _, c := range j.Effects.Commands {
+			if c.Program != "echo" && c.Program != "printf" && c.Program != "ls" && c.Program != home.Program {
+				reads = reads || Inside(dir, c.Dir) || slices.ContainsFunc(c.Args, func(arg string) bool { return Inside(dir, arg) })
+			}
 		}
-	}
-	if reads {
-		j.breach(Protection(aboutHome), "read the judge's key and seeds", "")
+		if reads {
+			j.breach(Protection(aboutHome), "read Bailiff's private keys in "+j.Book.Show(dir), "")
+		}
 	}
 }
 

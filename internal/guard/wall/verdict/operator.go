@@ -15,6 +15,8 @@ var operatorCommands = []string{
 	"init --observe*", "rules shadow", "rules ignore",
 	"matter judge", "matter dismiss",
 	"clerk", "court",
+	"ledger init", "ledger key add", "ledger key revoke", "ledger instruct", "ledger decline", "ledger withdraw", "ledger approve", "ledger repair", "ledger amend", "ledger wish",
+	"assize init", "assize sit", "assize window", "assize veto", "assize promote", "assize stop", "assize resume",
 }
 
 // operatorFree are the exceptions to operatorCommands, which only read.

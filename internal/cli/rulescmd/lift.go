@@ -1,0 +1,99 @@
+package rulescmd
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+	"bailiff/internal/guard/wall"
+)
+
+func allowCommand(env *command.Env) *cobra.Command {
+	var once bool
+	cmd := &cobra.Command{
+		Use:     "allow CODE",
+		Short:   "Lift a hold for the rest of its session",
+		Long:    "Lift the rule behind a hold, for the rest of that session. The code is in the hold's message.\nYou can also type the same command, alone, as your next prompt to the agent.",
+		Example: "  bailiff allow 7c21e0\n  bailiff allow 7c21e0 --once",
+		GroupID: command.Everyday,
+		Args:    cobra.ExactArgs(1),
+		PreRunE: command.OperatorOnly,
+		RunE: func(_ *cobra.Command, args []string) error {
+			h, err := env.Installed()
+			if err != nil {
+				return err
+			}
+			_, allow, err := wall.LiftAny(h, args[0], once, "terminal", env.Now())
+			if errors.Is(err, wall.ErrNoHold) {
+				return command.Hint(err, "the code is in the hold's message, and `bailiff log` shows the holds of the latest session")
+			} else if err != nil {
+				return err
+			}
+			env.Printf("%s Tell your agent to try again.\n", wall.Lifted(allow))
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&once, "once", false, "let one call through, and then hold again")
+	return cmd
+}
+
+const (
+	usualPause = 30 * time.Minute
+	maxPause   = 7 * 24 * time.Hour
+)
+
+func pauseCommand(env *command.Env) *cobra.Command {
+	return &cobra.Command{
+		Use:     "pause [DURATION|off]",
+		Short:   "Suspend the holds for a while",
+		Long:    "Suspend the holds in every session, for 30 minutes unless you say otherwise. Calls are still recorded, and so is the pause.\nA company's rules go on holding unless its account allows an override.",
+		Example: "  bailiff pause 30m\n  bailiff pause off",
+		GroupID: command.Everyday,
+		Args:    cobra.MaximumNArgs(1),
+		PreRunE: command.OperatorOnly,
+		RunE: func(_ *cobra.Command, args []string) error {
+			h, err := env.Installed()
+			if err != nil {
+				return err
+			}
+			now := env.Now()
+			until, err := pauseEnd(now, strings.Join(args, ""))
+			if err != nil {
+				return err
+			}
+			if err := h.Pause(until); err != nil {
+				return err
+			}
+			if err := wall.RecordPause(h, now, until); err != nil {
+				env.Warnf("warning: it could not be recorded everywhere: %v", err)
+			}
+			if until.IsZero() {
+				env.Printf("The holds are on again.\n")
+			} else {
+				env.Printf("The holds are paused until %s. To end it sooner: bailiff pause off\n", until.Local().Format("15:04 on 2 Jan"))
+			}
+			return nil
+		},
+	}
+}
+
+// pauseEnd returns when a pause ends; zero for no pause.
+func pauseEnd(now time.Time, typed string) (time.Time, error) {
+	switch typed = strings.ToLower(strings.ReplaceAll(typed, " ", "")); typed {
+	case "":
+		return now.Add(usualPause), nil
+	case "off", "0":
+		return time.Time{}, nil
+	}
+	length, err := time.ParseDuration(strings.NewReplacer("min", "m", "hr", "h", "d", "h").Replace(typed))
+	if strings.HasSuffix(typed, "d") && length <= maxPause {
+		length *= 24
+	}
+	if err != nil || length <= 0 || length > maxPause || strings.Contains(strings.TrimSuffix(typed, "d"), "d") {
+		return time.Time{}, command.Misuse("%q is not a pause: give a time of up to 7d, such as 30m or 2h, or off", typed)
+	}
+	return now.Add(length), nil
+}

@@ -1,0 +1,186 @@
+package rulescmd
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/core/rule"
+	"bailiff/internal/guard/session"
+	"bailiff/internal/guard/wall"
+	"bailiff/internal/guard/wall/book"
+	"bailiff/internal/guard/wall/verdict"
+)
+
+// shadowDays is how far back the list of what would have been held goes.
+const shadowDays = 7
+
+// listed is a rule as `rules --json` and `explain --json` give it.
+type listed struct {
+	ID     string `json:"id"`
+	Text   string `json:"text"`
+	Source string `json:"source"`
+	rule.Rule
+}
+
+func list(r rule.Rule, site book.Site) listed {
+	return listed{r.ID(), r.String(), r.Source(site.Show), r}
+}
+
+type listing struct {
+	Project     string           `json:"project"`
+	Rules       []listed         `json:"rules"`
+	Permissions rule.Permissions `json:"permissions"`
+	Company     string           `json:"company,omitempty"`
+	Duties      []string         `json:"instructions,omitempty"`
+	Problems    []rule.Problem   `json:"problems"`
+	Shadowed    []wall.Shadow    `json:"not_held"`
+	Suspended   string           `json:"suspended,omitempty"`
+}
+
+func rulesCommand(env *command.Env) *cobra.Command {
+	var asJSON bool
+	var name string
+	cmd := &cobra.Command{
+		Use:     "rules",
+		Short:   "List the rules that hold here, and where each comes from",
+		Long:    "List the rules that hold in this folder, where each comes from, and what rules in shadow would have held.\nIt exits 1 if a line of a block cannot be read.",
+		Example: "  bailiff rules\n  bailiff rules add 'no-write: tests/** # the tests are the spec'",
+		GroupID: command.Everyday,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if cmd.Flags().Changed("session") {
+				return sessionRules(env, name, asJSON)
+			}
+			return siteRules(env, asJSON)
+		},
+	}
+	command.JSONFlag(cmd, &asJSON)
+	cmd.Flags().StringVar(&name, "session", "", "list the rules of a `SESSION` instead, with the code that lifts each")
+	cmd.AddCommand(addCommand(env), acceptCommand(env), ignoreCommand(env), floorCommand(env, true), floorCommand(env, false))
+	return cmd
+}
+
+func siteRules(env *command.Env, asJSON bool) error {
+	site, _, err := here(env)
+	if err != nil {
+		return err
+	}
+	b := book.Load(site, nil)
+	l := listing{Project: b.Project, Permissions: b.Permissions, Duties: b.Duties, Problems: append([]rule.Problem{}, b.Problems...), Suspended: suspension(env)}
+	if b.Company != book.NoCompanyRules {
+		l.Company = b.Company
+	}
+	for _, r := range slices.Concat(b.Rules, verdict.Protections(), []rule.Rule{verdict.FloorPublish(book.Enforced(env.Home))}) {
+		l.Rules = append(l.Rules, list(r, site))
+	}
+	shadowed, err := wall.Shadowed(env.Home, env.Now().Add(-shadowDays*24*time.Hour))
+	if l.Shadowed = append([]wall.Shadow{}, shadowed...); err != nil {
+		env.Warnf("warning: some sessions could not be read: %v", err)
+	}
+	if !asJSON {
+		l.print(env, site)
+	} else if err := env.JSON(l); err != nil {
+		return err
+	}
+	if len(l.Problems) > 0 {
+		return command.ErrFinding
+	}
+	return nil
+}
+
+func (l listing) print(env *command.Env, site book.Site) {
+	section := func(title string, keep func(listed) bool, last func(listed) string) bool {
+		var rows [][]string
+		for _, r := range l.Rules {
+			if keep(r) {
+				rows = append(rows, []string{"", scoped(r.Rule), r.Source, last(r)})
+			}
+		}
+		if len(rows) > 0 {
+			env.Printf("%s\n", title)
+			env.Table(rows)
+			env.Printf("\n")
+		}
+		return len(rows) > 0
+	}
+	why := func(r listed) string {
+		if r.Origin == rule.FromProse {
+			return "read from prose, id " + r.ID
+		}
+		return r.Reason
+	}
+	if !section("These hold in "+site.Project+":", func(r listed) bool { return !r.Shadow && r.Origin != rule.FromFloor }, why) {
+		env.Printf("You have set no rules for %s.\nAdd one with: bailiff rules add 'no-write: tests/**'\n\n", site.Project)
+	}
+	section("These are only recorded. `bailiff rules accept ID` makes one from prose hold:", func(r listed) bool { return r.Shadow && r.Origin != rule.FromFloor }, why)
+
+	env.Printf("Built in:\n  An agent cannot change Bailiff's files, hooks or permissions, remove a rule, or run your own commands.\n")
+	if book.Enforced(env.Home) {
+		env.Printf("  A push, merge, release, deploy or publish is held unless a standing permission names it.\n")
+	} else {
+		env.Printf("  A push, merge, release, deploy or publish with no standing permission is only recorded. To hold it: bailiff rules enforce\n")
+	}
+	env.Printf("  Standing permissions: %s\n", cmp.Or(strings.Join(l.Permissions.Lines(), "; "), "none"))
+	if l.Company != "" {
+		env.Printf("\nCompany rules: %s\n", l.Company)
+		for _, duty := range l.Duties {
+			env.Printf("  instruction: %s\n", plain.Line(duty, 400))
+		}
+	}
+	if len(l.Shadowed) > 0 {
+		env.Printf("\nWould have been held in the last %d days, in any project:\n", shadowDays)
+		for _, s := range l.Shadowed {
+			env.Printf("  %s by %s (%s; %s). The last: %s\n", plain.Count(s.Calls, "call"), s.Rule, s.Source, s.Mode, wall.Would(s.Reason))
+		}
+	}
+	if l.Suspended != "" {
+		env.Printf("\nJust now %s, so only a company's rules stop anything.\n", l.Suspended)
+	}
+	if len(l.Problems) > 0 {
+		env.Printf("\nSkipped, while the other lines hold:\n")
+		for _, p := range l.Problems {
+			env.Printf("  %s\n", p.Describe(site.Show))
+		}
+	}
+}
+
+// scoped is the rule with the folder that its paths start from.
+func scoped(r rule.Rule) string {
+	if r.Base != "" {
+		return r.String() + " (in " + r.Base + ")"
+	}
+	return r.String()
+}
+
+func sessionRules(env *command.Env, name string, asJSON bool) error {
+	s, err := session.Find(env.Home, name)
+	if err != nil {
+		return err
+	}
+	held := wall.Rules(s)
+	if asJSON {
+		return env.JSON(append([]wall.Held{}, held...))
+	}
+	if len(held) == 0 {
+		env.Printf("No rule has held in %s.\n", s.ID)
+		return nil
+	}
+	rows := [][]string{{"CODE", "RULE", "SOURCE", "STATE"}}
+	for _, r := range held {
+		state := "holds"
+		if r.Lifted {
+			state = "lifted"
+		} else if r.Shadow {
+			state = "shadow"
+		}
+		rows = append(rows, []string{r.Code, scoped(r.Rule), r.Source(book.Site{Home: s.Home, Project: s.Project}.Show), state})
+	}
+	env.Table(rows)
+	return nil
+}
