@@ -34,6 +34,18 @@ func Receipts(h home.Home, id home.SessionID) ([]record.Receipt, error) {
 	return files.ReadJSON[record.Receipt](filepath.Join(h.SessionDir(id), ReceiptsFile))
 }
 
+// ByChain sorts seals by the session that they say they are for.
+func ByChain(seals []record.Seal) map[home.SessionID][]record.Seal {
+	chains := map[home.SessionID][]record.Seal{}
+	for _, seal := range seals {
+		c, _ := record.PeekCheckpoint(seal.Checkpoint)
+		if id, ok := home.ParseRef(strings.TrimPrefix(c.Origin, record.OriginPrefix)); ok && id.Origin() == c.Origin {
+			chains[id] = append(chains[id], seal)
+		}
+	}
+	return chains
+}
+
 // Report is the outcome of verifying a session.
 type Report struct {
 	Session string `json:"session"`
@@ -43,6 +55,7 @@ type Report struct {
 	Pruned  int64  `json:"pruned,omitempty"` // lines up to this one were pruned
 	Line    int64  `json:"line,omitempty"`   // where the problem is, if it is on a line
 	Problem string `json:"problem,omitempty"`
+	Unknown string `json:"unknown,omitempty"` // why it is not OK, though no problem was found
 }
 
 // Verify checks the session's chain against its own seals and those that others

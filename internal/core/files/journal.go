@@ -17,12 +17,9 @@ func AppendJSON[T any](path string, values ...T) error {
 	if len(values) == 0 {
 		return nil
 	}
-	var lines bytes.Buffer
-	out := json.NewEncoder(&lines)
-	for _, value := range values {
-		if err := out.Encode(value); err != nil {
-			return err
-		}
+	lines, err := encodeLines(values)
+	if err != nil {
+		return err
 	}
 	f, err := Open(path, os.O_RDWR|os.O_CREATE)
 	if err != nil {
@@ -30,12 +27,32 @@ func AppendJSON[T any](path string, values ...T) error {
 	}
 	_, end, _, err := record.LastLine(f)
 	if err == nil {
-		_, err = f.WriteAt(lines.Bytes(), end)
+		_, err = f.WriteAt(lines, end)
 	}
 	if err == nil {
-		err = errors.Join(f.Truncate(end+int64(lines.Len())), f.Sync())
+		err = errors.Join(f.Truncate(end+int64(len(lines))), f.Sync())
 	}
 	return errors.Join(err, f.Close())
+}
+
+// WriteJSON replaces the file with one that holds only values.
+func WriteJSON[T any](path string, values ...T) error {
+	lines, err := encodeLines(values)
+	if err != nil {
+		return err
+	}
+	return Write(path, lines, 0o600)
+}
+
+func encodeLines[T any](values []T) ([]byte, error) {
+	var lines bytes.Buffer
+	out := json.NewEncoder(&lines)
+	for _, value := range values {
+		if err := out.Encode(value); err != nil {
+			return nil, err
+		}
+	}
+	return lines.Bytes(), nil
 }
 
 // ReadJSON returns what AppendJSON wrote. A missing file holds nothing.

@@ -94,7 +94,7 @@ func (r *run) issue(h home.Home, id home.SessionID) {
 	if p.SignOff != "" {
 		lines = append(lines, Acceptance(start.Mandate, p.SignOff))
 	}
-	if r.unsaved = r.Create(r.Now, text, lines...); errors.Is(r.unsaved, session.ErrExists) {
+	if r.unsaved = r.Create(r.Now, text, lines...); errors.Is(r.unsaved, session.ErrMoved) {
 		// Another hook won the race, and gives the terms.
 		if other, err := session.Open(h, id); err == nil {
 			r.Step, r.unsaved = &session.Step{Session: other, Event: r.Event, Now: r.Now, Config: r.Config}, nil

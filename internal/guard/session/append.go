@@ -18,24 +18,22 @@ const (
 	sealPeriod = 20 * time.Minute
 )
 
-// ErrExists reports that another hook issued the session's mandate first.
-var ErrExists = errors.New("the session already has a chain")
+// ErrMoved reports that another process wrote to the chain first.
+var ErrMoved = errors.New("the session went on meanwhile")
 
 // New returns a session that is not on disk until Create.
 func New(h home.Home, id home.SessionID, agent, project string) *Session {
 	return &Session{Home: h, ID: id, Dir: h.SessionDir(id), Agent: agent, Project: project, key: []byte(rand.Text())}
 }
 
-// Create writes the session's mandate and first lines.
+// Create writes the session's mandate and first lines, or fails with ErrMoved.
 func (s *Session) Create(now time.Time, mandate []byte, bodies ...entry.Body) error {
 	if err := s.Home.Mkdir(s.Dir); err != nil {
 		return err
 	}
 	return s.append(now, bodies, func(chain *os.File) error {
-		if head, _, err := record.ReadHead(chain); err != nil {
+		if err := endsAt(chain, record.Head{}); err != nil {
 			return err
-		} else if head.Seq > 0 {
-			return ErrExists
 		}
 		return errors.Join(
 			os.WriteFile(s.Path(KeyFile), s.key, 0o600),
@@ -50,6 +48,19 @@ func (s *Session) Create(now time.Time, mandate []byte, bodies ...entry.Body) er
 // background something to do, the session goes in the outbox.
 func (s *Session) Append(now time.Time, bodies ...entry.Body) error {
 	return s.append(now, bodies, nil)
+}
+
+// AppendAfter is Append that fails with ErrMoved unless the chain still ends at head.
+func (s *Session) AppendAfter(head record.Head, now time.Time, bodies ...entry.Body) error {
+	return s.append(now, bodies, func(chain *os.File) error { return endsAt(chain, head) })
+}
+
+func endsAt(chain *os.File, want record.Head) error {
+	head, _, err := record.ReadHead(chain)
+	if err == nil && head != want {
+		return ErrMoved
+	}
+	return err
 }
 
 // Due reports whether appending bodies at now gives the background something to do.
@@ -68,7 +79,7 @@ func (s *Session) Due(now time.Time, bodies ...entry.Body) bool {
 }
 
 // Lock keeps every other writer off the chain.
-func (s *Session) Lock() (unlock func(), err error) { return files.Lock(s.Path("lock"), lockWait) }
+func (s *Session) Lock() (unlock func(), err error) { return files.Lock(s.Path(LockFile), lockWait) }
 
 func (s *Session) append(now time.Time, bodies []entry.Body, first func(*os.File) error) error {
 	drafts := make([]record.Draft, len(bodies))

@@ -39,6 +39,8 @@ func Resolve(h home.Home, name string) (home.SessionID, error) {
 	switch {
 	case err != nil:
 		return home.SessionID{}, err
+	case !h.Exists():
+		return home.SessionID{}, home.ErrMissing
 	case name != "":
 		return Pick(ids, name)
 	case len(ids) == 0:
@@ -47,11 +49,20 @@ func Resolve(h home.Home, name string) (home.SessionID, error) {
 	var latest time.Time
 	pick := ids[0]
 	for _, id := range ids {
-		if info, err := os.Stat(filepath.Join(h.SessionDir(id), ChainFile)); err == nil && info.ModTime().After(latest) {
-			latest, pick = info.ModTime(), id
+		if at := Modified(h, id); at.After(latest) {
+			latest, pick = at, id
 		}
 	}
 	return pick, nil
+}
+
+// Modified returns when a session's chain was last written, or the zero time if it has none.
+func Modified(h home.Home, id home.SessionID) time.Time {
+	info, err := os.Stat(filepath.Join(h.SessionDir(id), ChainFile))
+	if err != nil {
+		return time.Time{}
+	}
+	return info.ModTime()
 }
 
 // Find opens the session that Resolve names.

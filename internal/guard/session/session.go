@@ -29,6 +29,7 @@ const (
 	ChainFile   = "chain.jsonl"
 	MandateFile = "mandate.md"
 	KeyFile     = "key"
+	LockFile    = "lock"
 	documents   = "documents"
 )
 

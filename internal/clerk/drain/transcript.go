@@ -1,0 +1,55 @@
+package drain
+
+import (
+	"crypto/sha256"
+	"io"
+	"maps"
+	"os"
+	"slices"
+
+	"bailiff/internal/core/entry"
+	"bailiff/internal/core/files"
+	"bailiff/internal/guard/session"
+	"bailiff/record"
+)
+
+// transcripts returns a line for each of the transcripts at paths that can be
+// read and has changed since it was last lodged.
+func transcripts(s *session.Session, paths map[string]string) (lines []entry.Body) {
+	if len(paths) == 0 {
+		return nil
+	}
+	lodged := map[string]record.Hash{}
+	for line := range s.Lines(entry.KindTranscript) {
+		if t, _ := entry.Decode[entry.Transcript](line); len(t.Lodge) > 0 {
+			lodged[t.Helper] = t.Lodge[0].SHA256
+		}
+	}
+	for _, helper := range slices.Sorted(maps.Keys(paths)) {
+		hash, size, ok := hashFile(paths[helper])
+		if !ok || hash == lodged[helper] {
+			continue
+		}
+		ref := ":end"
+		if helper != "" {
+			ref = "/" + helper + ref
+		}
+		lines = append(lines, entry.Transcript{Helper: helper, Path: paths[helper], Bytes: size, Lodges: entry.Lodge(entry.LeafOutput, ref, hash)})
+	}
+	return lines
+}
+
+func hashFile(path string) (hash record.Hash, size int64, ok bool) {
+	f, err := files.Open(path, os.O_RDONLY)
+	if err != nil {
+		return hash, 0, false
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil || !info.Mode().IsRegular() {
+		return hash, 0, false
+	}
+	sum := sha256.New()
+	size, err = io.CopyN(sum, f, info.Size())
+	return record.Hash(sum.Sum(nil)), size, err == nil
+}

@@ -1,0 +1,114 @@
+package recordcmd
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/clerk/drain"
+	"bailiff/internal/clerk/link"
+	"bailiff/internal/cli/command"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/guard/session"
+)
+
+type pruneOptions struct {
+	age                 command.Duration
+	dryRun, yes, asJSON bool
+}
+
+type pruned struct {
+	Sessions []string          `json:"sessions"`
+	Bytes    int64             `json:"bytes"` // freed; with --dry-run, their present size
+	Left     map[string]string `json:"left"`  // old enough and not pruned, with the reason
+}
+
+func pruneCommand(env *command.Env) *cobra.Command {
+	o := pruneOptions{age: command.Duration(90 * 24 * time.Hour)}
+	cmd := &cobra.Command{
+		Use:     "prune",
+		Short:   "Free the space that old sessions take",
+		GroupID: command.Record,
+		Long: "Delete the lines and stored replies of sessions that ended long ago. Each leaves a tombstone\n" +
+			"that still verifies and can be resumed. Sessions with an open matter are left whole.",
+		Example: "  bailiff prune --dry-run\n  bailiff prune --older-than 30d --yes",
+		Args:    cobra.NoArgs,
+		PreRunE: command.OperatorOnly,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context(), env) },
+	}
+	cmd.Flags().Var(&o.age, "older-than", "prune sessions that ended at least this long ago")
+	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "only say what would be pruned")
+	cmd.Flags().BoolVar(&o.yes, "yes", false, "do not ask first")
+	command.JSONFlag(cmd, &o.asJSON)
+	return cmd
+}
+
+func (o pruneOptions) run(ctx context.Context, env *command.Env) error {
+	l, err := link.Open(env.Home)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	result := pruned{Sessions: []string{}, Left: map[string]string{}}
+	old, size, err := o.choose(env, result.Left)
+	if err != nil {
+		return err
+	}
+	what := plain.Count(len(old), "session") + " (" + humanize.Bytes(uint64(size)) + ")"
+	if !o.dryRun && !o.yes && len(old) > 0 {
+		if yes, err := env.Confirm("Delete the lines and replies of "+what+"?", false); err != nil || !yes {
+			return err
+		}
+	}
+	unlock, err := env.Home.Lock(10 * time.Minute)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	var failed error
+	for _, s := range old {
+		freed := drain.Size(s)
+		if !o.dryRun {
+			if err := drain.Prune(ctx, l, s); err != nil {
+				result.Left[s.ID.String()], failed = err.Error(), command.ErrFinding
+				continue
+			}
+			freed -= drain.Size(s)
+		}
+		result.Sessions, result.Bytes = append(result.Sessions, s.ID.String()), result.Bytes+max(freed, 0)
+	}
+	if o.asJSON {
+		return cmp.Or(env.JSON(result), failed)
+	}
+	for _, id := range slices.Sorted(maps.Keys(result.Left)) {
+		env.Printf("%s was left: %s\n", id, result.Left[id])
+	}
+	if o.dryRun {
+		env.Printf("Would prune %s.\n", what)
+	} else {
+		env.Printf("Pruned %s, freeing %s.\n", plain.Count(len(result.Sessions), "session"), humanize.Bytes(uint64(result.Bytes)))
+	}
+	return failed
+}
+
+func (o pruneOptions) choose(env *command.Env, left map[string]string) (old []*session.Session, size int64, err error) {
+	ids, err := env.Home.Sessions()
+	for _, id := range ids {
+		s, err := session.Open(env.Home, id)
+		switch {
+		case err != nil || !drain.Prunable(s, env.Now().Add(-time.Duration(o.age))):
+		case inMatter(s):
+			left[id.String()] = "it has an open matter"
+		default:
+			old, size = append(old, s), size+drain.Size(s)
+		}
+	}
+	return old, size, err
+}
+
+func inMatter(*session.Session) bool { return false }

@@ -1,0 +1,65 @@
+package recordcmd
+
+import (
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/clerk/drain"
+	"bailiff/internal/clerk/link"
+	"bailiff/internal/cli/command"
+	"bailiff/internal/core/plain"
+)
+
+// afterDrain is what the background does once the record is sealed.
+var afterDrain = []drain.Task{}
+
+func syncCommand(env *command.Env) *cobra.Command {
+	var background, asJSON bool
+	cmd := &cobra.Command{
+		Use:     "sync",
+		Short:   "Seal and lodge whatever is waiting",
+		GroupID: command.Record,
+		Long:    "Seal and lodge whatever is waiting, after any drain already under way.\nThe hook does this in the background, so you rarely need to.",
+		Example: "  bailiff sync",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			h, err := env.Installed()
+			if err != nil {
+				return err
+			}
+			sum, err := drain.Run(cmd.Context(), h, drain.Options{Background: background, Now: env.Now, Then: afterDrain})
+			if asJSON {
+				if err := env.JSON(sum); err != nil {
+					return err
+				}
+			} else {
+				env.Printf("Sealed %s and lodged %s.\n", plain.Count(sum.Sealed, "session"), plain.Count(sum.Lodged, "document"))
+				for _, p := range sum.Parked {
+					env.Printf("%s cannot be sealed: %s\n", p.Session, p.Reason)
+				}
+			}
+			forked := warnForks(env)
+			switch {
+			case err != nil && sum.Waiting > 0:
+				return command.Hint(err, "nothing is lost: the outbox keeps %s for the next try", plain.Count(sum.Waiting, "session"))
+			case err == nil && (forked || len(sum.Parked) > 0):
+				return command.ErrFinding
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&background, "background", false, "do only what is due, and give way to a drain under way")
+	command.JSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+// warnForks tells of any register that was rewritten or rolled back, and reports whether there is one.
+func warnForks(env *command.Env) bool {
+	forks, err := link.Forks(env.Home)
+	if err != nil {
+		env.Warnf("%v", err)
+	}
+	for _, fork := range forks {
+		env.Warnf("%s", fork)
+	}
+	return err != nil || len(forks) > 0
+}

@@ -1,0 +1,158 @@
+package recordcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"bailiff/internal/clerk/evidence"
+	"bailiff/internal/clerk/link"
+	"bailiff/internal/cli/command"
+	"bailiff/internal/core/home"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/guard/session"
+	"bailiff/record"
+)
+
+type verifyOptions struct {
+	keys        []string
+	all, asJSON bool
+}
+
+func verifyCommand(env *command.Env) *cobra.Command {
+	var o verifyOptions
+	cmd := &cobra.Command{
+		Use:     "verify [SESSION | BUNDLE]",
+		Short:   "Check that a record has not been changed",
+		GroupID: command.Record,
+		Long: "Check a session's chain against every checkpoint of it, here and on the register,\n" +
+			"or check a bundle made by `bailiff prove`. SESSION defaults to the latest.",
+		Example: "  bailiff verify\n  bailiff verify --all\n  bailiff verify proof.json --key 'court+1a2b3c4d+AZ…'",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			name := strings.Join(args, "")
+			if info, err := os.Stat(name); err == nil && !info.IsDir() || strings.ContainsAny(name, `./\`) {
+				return o.bundle(env, name)
+			}
+			return o.sessions(cmd.Context(), env, name)
+		},
+	}
+	cmd.Flags().BoolVar(&o.all, "all", false, "check every session that the disk or the register knows")
+	cmd.Flags().StringArrayVar(&o.keys, "key", nil, "also trust the register with this `KEY`")
+	command.JSONFlag(cmd, &o.asJSON)
+	return cmd
+}
+
+func (o verifyOptions) sessions(ctx context.Context, env *command.Env, name string) error {
+	l, err := link.Open(env.Home)
+	if err != nil {
+		return err
+	}
+	defer l.Close()
+	seals, unreached := l.Seals(ctx, name)
+	keys, err := link.CourtKeys(env.Home)
+	if err != nil {
+		return err
+	}
+	held := evidence.ByChain(seals)
+	ids, err := o.choose(env.Home, name, held)
+	if err != nil {
+		return errors.Join(err, unreached)
+	}
+
+	reports := make([]evidence.Report, len(ids))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, id := range ids {
+		group.Go(func() error {
+			reports[i] = evidence.Verify(env.Home, id, slices.Concat(keys, o.keys), held[id]...)
+			if r := &reports[i]; r.OK && unreached != nil {
+				r.OK, r.Unknown = false, "it agrees with the seals on this machine, but those held elsewhere could not be read: "+unreached.Error()
+			}
+			return ctx.Err()
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	err = o.print(env, reports)
+	if warnForks(env) || slices.ContainsFunc(reports, func(r evidence.Report) bool { return !r.OK }) {
+		return command.ErrFinding
+	}
+	return err
+}
+
+// choose looks among the register's sessions too, so that one whose folder was deleted is still found.
+func (o verifyOptions) choose(h home.Home, name string, held map[home.SessionID][]record.Seal) ([]home.SessionID, error) {
+	onDisk, err := h.Sessions()
+	if err != nil {
+		return nil, err
+	}
+	deleted := maps.Clone(held)
+	for _, id := range onDisk {
+		delete(deleted, id)
+	}
+	ids := slices.AppendSeq(onDisk, maps.Keys(deleted))
+	slices.SortFunc(ids, func(a, b home.SessionID) int { return strings.Compare(a.String(), b.String()) })
+	if o.all {
+		return slices.DeleteFunc(ids, func(id home.SessionID) bool { return !session.Matches(id, name) }), nil
+	} else if name != "" {
+		id, err := session.Pick(ids, name)
+		return []home.SessionID{id}, err
+	}
+	latest, err := session.Resolve(h, "")
+	at := session.Modified(h, latest)
+	for id, seals := range held {
+		if r := seals[len(seals)-1].Receipt; r != nil && r.Leaf.Time.After(at) && session.Modified(h, id).IsZero() {
+			latest, at, err = id, r.Leaf.Time, nil
+		}
+	}
+	return []home.SessionID{latest}, err
+}
+
+func (o verifyOptions) print(env *command.Env, reports []evidence.Report) error {
+	if o.asJSON && o.all {
+		return env.JSON(reports)
+	} else if o.asJSON {
+		return env.JSON(reports[0])
+	}
+	sound := 0
+	for _, r := range reports {
+		switch {
+		case r.Unknown != "":
+			env.Printf("%s: UNKNOWN: %s\n", r.Session, r.Unknown)
+		case !r.OK:
+			env.Printf("%s: FAILED: %s\n", r.Session, r.Problem)
+		case o.all:
+			sound++
+		default:
+			env.Printf("%s: ok: %s\n", r.Session, describe(r))
+		}
+	}
+	if o.all {
+		env.Printf("%d of %s ok\n", sound, plain.Count(len(reports), "session"))
+	}
+	return nil
+}
+
+func describe(r evidence.Report) string {
+	text := plain.Count(r.Lines, "line")
+	if r.Pruned > 0 {
+		text += fmt.Sprintf(", the first %d pruned", r.Pruned)
+	}
+	switch r.Sealed {
+	case r.Lines:
+		return text + ", all sealed"
+	case r.Lines - 1:
+		return text + fmt.Sprintf("; line %d is not yet sealed", r.Lines)
+	}
+	return text + fmt.Sprintf("; lines %d to %d are not yet sealed", r.Sealed+1, r.Lines)
+}
