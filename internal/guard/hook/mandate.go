@@ -101,8 +101,10 @@ func (r *run) issue(h home.Home, id home.SessionID) {
 		}
 		return
 	}
-	r.wake = r.unsaved == nil
-	r.giveTerms(p)
+	// While the disk is full every event comes this way, and the terms are not worth repeating.
+	if r.wake = r.unsaved == nil; r.wake || r.Event.Kind == launcher.Start {
+		r.giveTerms(p)
+	}
 }
 
 // resume notes that a session goes on, and gives the terms again.

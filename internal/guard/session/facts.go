@@ -14,16 +14,20 @@ import (
 // NoteLimit is the length of a line's note, in bytes.
 const NoteLimit = 200
 
-// Effects returns what a call of any class would do. It sets world.Dir.
+// Effects returns what a call of any class would do. It fills in what the call says of world.
 func Effects(call *launcher.Call, world shell.Options) *shell.Effects {
-	world.Dir = call.Dir
+	world.Dir, world.PowerShell = call.Dir, call.Tool == "PowerShell"
 	switch call.Class {
 	case launcher.Shell:
 		return shell.Analyze(call.Command, world)
 	case launcher.Write:
 		effects := new(shell.Effects)
 		for _, edit := range call.Edits {
-			effects.Writes = append(effects.Writes, shell.Write{Path: edit.Path, Delete: edit.Delete})
+			write := shell.File(edit.Path, world)
+			if edit.Delete {
+				write.Kind, write.Delete = shell.Remove, true
+			}
+			effects.Writes = append(effects.Writes, write)
 		}
 		return effects
 	case launcher.Inert:
