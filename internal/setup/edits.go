@@ -40,7 +40,7 @@ func edits(h home.Home, p launcher.Profile, grant rule.Permissions) []edit {
 		all[0].adds += ", and let agents run `bailiff agent`"
 	}
 	return append(all, edit{
-		path: p.Path(spec.Instructions), adds: describe(grant), takes: "remove the bailiff-permissions block", operators: true,
+		path: p.Path(spec.Instructions), adds: describe(grant), takes: "remove permissions", operators: true,
 		add: func(text string) (string, error) {
 			if len(grant.Lines()) > 0 && strings.Contains(text, "\x00") && !utf8.ValidString(text) {
 				return "", errors.New("it is saved as UTF-16: save it as UTF-8")

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/clerk/link"
+	"bailiff/internal/core/entry"
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/launcher"
@@ -72,6 +74,7 @@ func (m *Machine) PlanInit(o Options) (Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	plan = append(plan, m.planRegister(o.Profiles)...)
 	if o.Observe != nil {
 		plan = append(plan, m.planObserve(*o.Observe)...)
 	}
@@ -133,7 +136,7 @@ func (m *Machine) planPrograms() (plan Plan, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("finding this program: %w", err)
 	}
-	self = resolve(self, 40)
+	self = resolve(self)
 	hook := m.Home.Bin(home.HookProgram)
 	for _, program := range [][2]string{{self, m.Home.Bin(home.Program)}, {filepath.Join(filepath.Dir(self), filepath.Base(hook)), hook}} {
 		from, to := program[0], program[1]
@@ -154,6 +157,29 @@ func (m *Machine) planPrograms() (plan Plan, err error) {
 		}
 	}
 	return plan, nil
+}
+
+// planRegister makes the embedded Court and the first keys. Any others are made when first needed.
+func (m *Machine) planRegister(profiles []launcher.Profile) Plan {
+	path := m.Home.Path(link.DatabaseFile)
+	if exists(path) {
+		return nil
+	}
+	return Plan{{Path: path, What: "make the register that seals your records, and its keys", apply: func(ctx context.Context) error {
+		l, err := link.Open(m.Home)
+		if err != nil {
+			return err
+		}
+		if _, err = l.Embedded(ctx); err == nil && l.Joined() == nil {
+			_, err = l.As(ctx, entry.Clerk)
+			for _, p := range profiles {
+				if err == nil && p.Name == "" {
+					_, err = l.As(ctx, string(p.Launcher))
+				}
+			}
+		}
+		return errors.Join(err, l.Close())
+	}}}
 }
 
 func installed(path string, program []byte) bool {

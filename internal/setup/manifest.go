@@ -136,7 +136,7 @@ type file struct {
 }
 
 func readFile(path string) (*file, error) {
-	f := &file{real: resolve(path, 40), mode: 0o600}
+	f := &file{real: resolve(path), mode: 0o600}
 	data, err := files.Read(f.real, maxSettings)
 	if errors.Is(err, fs.ErrNotExist) {
 		return f, nil
@@ -152,13 +152,15 @@ func readFile(path string) (*file, error) {
 }
 
 // resolve follows links, even to a file that does not exist yet.
-func resolve(path string, hops int) string {
+func resolve(path string) string { return follow(path, 40) }
+
+func follow(path string, hops int) string {
 	if real, err := filepath.EvalSymlinks(path); err == nil {
 		return real
 	} else if hops == 0 || path == filepath.Dir(path) {
 		return path
 	}
-	dir := resolve(filepath.Dir(path), hops)
+	dir := follow(filepath.Dir(path), hops)
 	target, err := os.Readlink(path)
 	switch {
 	case err != nil:
@@ -166,7 +168,7 @@ func resolve(path string, hops int) string {
 	case !filepath.IsAbs(target):
 		target = filepath.Join(dir, target)
 	}
-	return resolve(target, hops-1)
+	return follow(target, hops-1)
 }
 
 // missingFolders lists the folders above the file that do not exist.

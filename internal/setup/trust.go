@@ -49,7 +49,7 @@ func (m *Machine) codexTrusts(p launcher.Profile) bool {
 		hash := "sha256:" + record.Sum(fmt.Appendf(nil, `{"event_name":"%s","hooks":[{"async":false,"command":%s,"timeout":%d,"type":"command"}]}`,
 			event, quoted(spec.Command(program, r.Hook)), r.Wait)).String()
 		trusted := false
-		for _, name := range []string{path, resolve(path, 40), filepath.Join(resolve(p.Dir, 40), spec.HooksFile)} {
+		for _, name := range []string{path, resolve(path), filepath.Join(resolve(p.Dir), spec.HooksFile)} {
 			state := config.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", name, event, r.Group, r.Index)]
 			trusted = trusted || state.Hash == hash && (state.Enabled == nil || *state.Enabled)
 		}
@@ -89,7 +89,7 @@ func (m *Machine) geminiTrusts(p launcher.Profile) bool {
 		if level == "TRUST_PARENT" {
 			folder = filepath.Dir(path)
 		}
-		if rel, err := filepath.Rel(resolve(folder, 40), resolve(m.Project, 40)); err == nil && filepath.IsLocal(rel) && len(path) > longest {
+		if rel, err := filepath.Rel(resolve(folder), resolve(m.Project)); err == nil && filepath.IsLocal(rel) && len(path) > longest {
 			longest, trusted = len(path), level != "DO_NOT_TRUST"
 		}
 	}

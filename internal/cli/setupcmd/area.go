@@ -10,7 +10,16 @@ import (
 
 // Area returns this package's commands.
 func Area(env *command.Env) command.Area {
-	return command.Area{Commands: []*cobra.Command{initCommand(env)}}
+	return command.Area{Commands: []*cobra.Command{initCommand(env), statusCommand(env), doctorCommand(env), uninstallCommand(env)}}
+}
+
+// installed looks at a machine that must have an install.
+func installed(env *command.Env) (*setup.Machine, error) {
+	h, err := env.Installed()
+	if err != nil {
+		return nil, err
+	}
+	return setup.Open(h, env.Now())
 }
 
 // printPlan lists changes, one to a line.

@@ -62,6 +62,8 @@ type Event struct {
 	Line      int    // in Transcript, from 1
 	Key       string // Stop and HelperStop: names the reply, and is the same in a fork's copy of it; may be empty
 	Inherited bool   // it is known to be a copy from the session that this one was forked from
+
+	canary string // see Canary
 }
 
 // Helper is a subagent.

@@ -36,6 +36,9 @@ func Decode(name Name, native, text string, getenv func(string) string) (*Event,
 		return true
 	})
 	switch {
+	case e.canary != "":
+		e.Kind = Ignored
+		return e, nil
 	case name == ClaudeCode && (p.foreign || p.unusual && getenv("CLAUDE_CODE_SESSION_ID") != e.Session):
 		e.Kind = Ignored // Cursor and Copilot run Claude Code's hooks too
 		return e, nil
@@ -110,6 +113,8 @@ func (p *payload) take(e *Event, key string, v value) {
 		p.tasks = v
 	case "trigger":
 		p.trigger = v.word()
+	case canaryKey:
+		e.canary = v.str()
 	case "cursor_version", "sessionId":
 		p.foreign = true
 	case "timestamp", "tool_result", "turn_id", "conversation_id":
@@ -163,6 +168,7 @@ func Encode(e *Event, d Decision) []byte {
 	}
 	add(&specific, "additionalContext", plain.Cut(context, maxContext))
 	add(&top, "systemMessage", d.Operator)
+	add(&top, canaryKey, e.canary)
 	if len(specific) > 0 {
 		top = append(top, `"hookSpecificOutput":{"hookEventName":`+quote(e.Native)+","+strings.Join(specific, ",")+"}")
 	}
@@ -171,6 +177,12 @@ func Encode(e *Event, d Decision) []byte {
 	}
 	return []byte("{" + strings.Join(top, ",") + "}\n")
 }
+
+const canaryKey = "bailiff_canary"
+
+// Canary returns a payload that any of our hooks answers by printing it back,
+// and records nowhere. No launcher sends one, and an agent cannot.
+func Canary(token string) string { return `{"` + canaryKey + `":` + quote(token) + "}\n" }
 
 // Hears reports whether Decision.Context reaches the model from this event.
 func Hears(e *Event) bool {

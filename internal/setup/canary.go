@@ -1,0 +1,55 @@
+package setup
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"os/exec"
+	"runtime"
+	"strings"
+	"time"
+
+	"bailiff/internal/core/home"
+	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/drivers/child"
+)
+
+// ask runs a hook on a payload, and returns what it printed.
+func ask(ctx context.Context, cmd *exec.Cmd, payload string, wait time.Duration) (string, error) {
+	var stdout, stderr strings.Builder
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(payload), &stdout, &stderr
+	switch result, err := child.Run(ctx, cmd, child.Options{Timeout: wait}); {
+	case err != nil:
+		return "", err
+	case result.TimedOut:
+		return "", fmt.Errorf("it took over %s", wait)
+	case result.Exit != 0:
+		return "", fmt.Errorf("it exits %d: %s", result.Exit, plain.Line(stderr.String(), 200))
+	}
+	return stdout.String(), nil
+}
+
+// canaries runs each registered hook the way that its launcher would, and reports the first that does not answer.
+func (m *Machine) canaries(ctx context.Context, p launcher.Profile) []Finding {
+	spec, program := p.Launcher.Spec(), m.Home.Bin(home.HookProgram)
+	registered, _ := spec.Registered(readText(p.Path(spec.HooksFile)), program) // silencers reports what is wrong with the file
+	for _, r := range registered {
+		if r.Fault != "" {
+			continue
+		}
+		cmd := exec.Command(program, string(spec.Name), r.Event)
+		if spec.Name != launcher.ClaudeCode && runtime.GOOS != "windows" {
+			cmd = exec.Command("/bin/sh", "-c", spec.Command(program, r.Hook))
+		}
+		canary := launcher.Canary(rand.Text())
+		answer, err := ask(ctx, cmd, canary, r.Timeout)
+		if err == nil && answer != canary {
+			err = fmt.Errorf("it printed %q", plain.Cut(answer, 100))
+		}
+		if err != nil {
+			return []Finding{problem("the "+r.Event+" hook does not answer: "+err.Error(), "run `bailiff init`")}
+		}
+	}
+	return nil
+}

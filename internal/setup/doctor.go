@@ -1,0 +1,206 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"runtime"
+	"slices"
+	"strings"
+	"time"
+
+	"bailiff/internal/clerk/link"
+	"bailiff/internal/core/files"
+	"bailiff/internal/core/home"
+	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
+)
+
+// The levels of a Finding.
+const (
+	OK      = "ok"
+	Warning = "warning"
+	Problem = "problem"
+)
+
+// Finding is one line of `bailiff doctor`.
+type Finding struct {
+	Subject string `json:"subject"`
+	Level   string `json:"level"`
+	Text    string `json:"text"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+func ok(text string) Finding           { return Finding{Level: OK, Text: text} }
+func warning(text, fix string) Finding { return Finding{Level: Warning, Text: text, Fix: fix} }
+func problem(text, fix string) Finding { return Finding{Level: Problem, Text: text, Fix: fix} }
+
+// probes are the doctor's checks, in order. A finding that names no subject takes its probe's.
+var probes = []struct {
+	subject string
+	run     func(*Machine, context.Context) []Finding
+}{
+	{"Install", (*Machine).probeInstall},
+	{"Launchers", (*Machine).probeLaunchers},
+	{"Rules", (*Machine).probeRules},
+	{"Record", (*Machine).probeRecord},
+}
+
+// Doctor runs every probe. It leaves nothing on the record.
+func (m *Machine) Doctor(ctx context.Context) (all []Finding) {
+	for _, probe := range probes {
+		for _, f := range probe.run(m, ctx) {
+			if f.Subject == "" {
+				f.Subject = probe.subject
+			}
+			all = append(all, f)
+		}
+	}
+	return all
+}
+
+func (m *Machine) probeInstall(context.Context) (found []Finding) {
+	stale, err := m.planPrograms()
+	if err != nil {
+		found = append(found, problem(err.Error(), ""))
+	}
+	for _, c := range stale {
+		if _, err := exec.LookPath(c.Path); err != nil {
+			found = append(found, problem(m.Short(c.Path)+" is missing or cannot be run", "run `bailiff init`"))
+		} else {
+			found = append(found, warning(m.Short(c.Path)+" is not the version that you are running", "`bailiff init` installs this one"))
+		}
+	}
+	if info, err := os.Stat(string(m.Home)); err == nil && info.Mode().Perm()&0o066 != 0 && runtime.GOOS != "windows" {
+		found = append(found, warning("other users can read or write "+m.Short(string(m.Home)), "run `chmod 700 "+m.Short(string(m.Home))+"`"))
+	}
+	if config, err := m.Home.Config(); err != nil {
+		found = append(found, problem(err.Error(), "mend the file"))
+	} else if _, paused := m.Home.Paused(m.Now); paused || config.Wall.Observe {
+		mode, _, _ := m.mode()
+		found = append(found, warning(mode[0], ""))
+	}
+	if len(found) == 0 {
+		return []Finding{ok("in " + m.Short(string(m.Home)))}
+	}
+	return found
+}
+
+func (m *Machine) probeLaunchers(ctx context.Context) (all []Finding) {
+	profiles := m.Profiles()
+	for i, p := range profiles {
+		found := slices.Concat(m.silencers(p), m.canaries(ctx, p), m.unrecorded(p))
+		if p.Launcher == launcher.ClaudeCode && i == 0 {
+			found = append(found, m.claudeSkips()...)
+		}
+		for i := range found {
+			switch {
+			case m.unchosen(p):
+				// The operator may have left it out on purpose.
+				found[i].Level = Warning
+			case p.Launcher == launcher.Gemini && strings.HasPrefix(m.Untrusted(p), found[i].Text) && !m.inProject():
+				found[i].Level = Warning
+			}
+		}
+		if len(found) == 0 {
+			found = append(found, ok("all "+plain.Count(len(p.Launcher.Spec().Hooks), "hook")+" answer"))
+		}
+		if !permissions(p).Accept && m.unwired(p) == "" {
+			found = append(found, warning("there is no sign-off, so each agent has to accept its mandate first", "run `bailiff init` in your own terminal"))
+		}
+		for _, f := range found {
+			f.Subject = p.String()
+			all = append(all, f)
+		}
+	}
+	if !slices.ContainsFunc(profiles, func(p launcher.Profile) bool { return !m.unchosen(p) }) {
+		all = append(all, problem("none is guarded", "run `bailiff init`"))
+	}
+	return all
+}
+
+// unchosen reports whether init was never asked to wire the profile.
+func (m *Machine) unchosen(p launcher.Profile) bool {
+	return m.manifest.since(p).IsZero() && m.unwired(p) != ""
+}
+
+// inProject reports whether the current folder is one that an agent would be started in.
+func (m *Machine) inProject() bool { return resolve(m.Project) != resolve(m.Home.User()) }
+
+// slack is how far a transcript may run ahead of the record, as it does while a hook runs.
+const slack = 5 * time.Second
+
+// unrecorded finds work in the launcher's own transcripts that is newer than our
+// last record of it. That catches whatever silenced the hooks, known to us or not.
+func (m *Machine) unrecorded(p launcher.Profile) []Finding {
+	since := m.manifest.since(p)
+	if since.IsZero() {
+		return nil
+	}
+	ids, _ := m.Home.Sessions() // probeRecord reports a failure
+	last := m.lastRecorded(slices.DeleteFunc(ids, func(id home.SessionID) bool { return id.Launcher != string(p.Launcher) }))
+	if last = last.Add(slack); last.Before(since.Add(slack)) {
+		last = since
+	}
+	paths, _ := launcher.FindTranscripts(p.TranscriptDirs()...)
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.ModTime().After(last) {
+			continue
+		}
+		t, err := launcher.OpenTranscript(path)
+		if err != nil {
+			continue
+		}
+		for e := range t.Events() {
+			// A hook records these two as they happen. Others can be written long after.
+			if (e.Kind == launcher.Prompt && !strings.HasPrefix(e.Prompt, "<") || e.Kind == launcher.Stop) && e.Time.After(last) {
+				return []Finding{problem("a session was at work "+m.ago(e.Time)+", and Bailiff has no record of it: "+m.Short(path),
+					"restart any session that was open before `bailiff init`; a guarded one clears this")}
+			}
+		}
+	}
+	return nil
+}
+
+func (m *Machine) probeRules(context.Context) (found []Finding) {
+	for _, p := range m.book().Problems {
+		found = append(found, problem(p.Describe(m.Short), ""))
+	}
+	return found
+}
+
+func (m *Machine) probeRecord(ctx context.Context) (found []Finding) {
+	trial := m.Home.Path("doctor.trial")
+	if err := files.Write(trial, make([]byte, 64<<10), 0o600); err != nil {
+		found = append(found, problem("it cannot be written: "+err.Error(), "free some disk space, or mend the folder's permissions"))
+	}
+	_ = os.Remove(trial) // it may never have been made
+	ids, err := m.Home.Sessions()
+	forks, forksErr := link.Forks(m.Home)
+	if err = errors.Join(err, forksErr, m.openRegister(ctx)); err != nil {
+		found = append(found, problem(err.Error(), ""))
+	}
+	for _, fork := range forks {
+		found = append(found, problem(fork.String(), ""))
+	}
+	if waiting, _ := m.Home.Outbox().All(); len(waiting) > 0 && m.Now.Sub(m.lastRecorded(waiting)) > time.Hour {
+		found = append(found, warning(plain.Count(len(waiting), "session")+" still not sealed after an hour", "`bailiff sync` tries now, and says what is in the way"))
+	}
+	if len(found) == 0 {
+		return []Finding{ok(plain.Count(len(ids), "session") + ", and room for more")}
+	}
+	return found
+}
+
+// openRegister reports why the embedded Court, if there is one, cannot be used.
+func (m *Machine) openRegister(ctx context.Context) error {
+	l, err := link.Open(m.Home)
+	if err != nil {
+		return err
+	}
+	if exists(m.Home.Path(link.DatabaseFile)) {
+		_, err = l.Embedded(ctx)
+	}
+	return errors.Join(err, l.Close())
+}

@@ -1,0 +1,112 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/core/rule"
+)
+
+// removals each plan one part of an uninstall, in the order they are carried out. The home itself goes last.
+var removals = []func(*Machine) Plan{
+	(*Machine).planUnwire,
+}
+
+// PlanUninstall returns what uninstall would change outside the home.
+func (m *Machine) PlanUninstall() (plan Plan) {
+	for _, removal := range removals {
+		plan = append(plan, removal(m)...)
+	}
+	return plan
+}
+
+// Uninstall carries out the plan while no background work runs. Unless told to
+// keep it, it then deletes the home. If anything failed it keeps the home all
+// the same: hooks that are left need their program, and a second try needs the manifest.
+func (m *Machine) Uninstall(ctx context.Context, plan Plan, keepHome bool) error {
+	if !m.Home.Exists() {
+		return plan.Apply(ctx)
+	}
+	unlock, err := m.Home.Lock(2 * time.Minute)
+	if err != nil {
+		return fmt.Errorf("waiting for background work to finish: %w", err)
+	}
+	defer unlock()
+	if err := plan.Apply(ctx); err != nil || plan.Failed() {
+		return err
+	}
+	for _, dir := range slices.Backward(slices.Sorted(slices.Values(m.manifest.Folders))) {
+		_ = os.Remove(dir) // it fails, rightly, on one that has come into use
+	}
+	if keepHome {
+		return (&manifest{Version: manifestVersion, Files: map[string]undo{}}).save(m.Home)
+	}
+	// Hooks that are still running find no home at once, rather than half of one.
+	gone := string(m.Home) + ".removed"
+	if os.RemoveAll(gone) != nil || os.Rename(string(m.Home), gone) != nil {
+		gone = string(m.Home)
+		unlock() // Windows moves and deletes no open file
+	}
+	return os.RemoveAll(gone)
+}
+
+// Keepsakes says what deleting the home would lose.
+func (m *Machine) Keepsakes() string {
+	ids, _ := m.Home.Sessions()
+	return "the records of " + plain.Count(len(ids), "session") + ", and your keys"
+}
+
+func (m *Machine) planUnwire() (plan Plan) {
+	planned := map[string]bool{}
+	for _, spec := range launcher.Specs {
+		for _, p := range m.candidates(spec) {
+			for _, e := range edits(m.Home, p, rule.Permissions{}) {
+				change := Change{Path: e.path, What: e.takes, apply: func(context.Context) error { return m.remove(e) }}
+				f, text, err := m.restored(e)
+				switch {
+				case err != nil:
+					change.Failed = err.Error()
+				case planned[f.real] || text == f.text:
+					continue
+				case e.operators:
+					planned[f.real] = true
+					had, _ := rule.ReadPermissions(e.path, f.text)
+					keeps, _ := rule.ReadPermissions(e.path, text)
+					lost := slices.DeleteFunc(had.Lines(), func(line string) bool { return slices.Contains(keeps.Lines(), line) })
+					change.What += ": " + strings.Join(lost, "; ")
+				}
+				plan = append(plan, change)
+			}
+		}
+	}
+	return plan
+}
+
+func (m *Machine) restored(e edit) (f *file, text string, err error) {
+	if f, err = readFile(e.path); err == nil {
+		text, err = m.manifest.without(f, e)
+	}
+	return f, text, err
+}
+
+func (m *Machine) remove(e edit) error {
+	f, text, err := m.restored(e)
+	if err != nil || text == f.text {
+		return err
+	}
+	u, known := m.manifest.Files[f.real]
+	if rest := strings.TrimSpace(text); u.Created && (rest == "" || rest == "{}") || !known && text == "" {
+		if err := os.Remove(f.real); !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+		return nil
+	}
+	return f.write(text)
+}
