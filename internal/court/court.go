@@ -72,6 +72,7 @@ type Court struct {
 
 var schema = store.Schema{Name: "court", Steps: []string{`
 CREATE TABLE court_keys (id BIGINT PRIMARY KEY, public TEXT NOT NULL, private TEXT NOT NULL);
+CREATE TABLE court_address (id BIGINT PRIMARY KEY, url TEXT NOT NULL);
 CREATE TABLE nonces (id BIGINT PRIMARY KEY, created BIGINT NOT NULL);
 `}}
 

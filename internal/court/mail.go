@@ -31,7 +31,10 @@ type Mailer interface {
 // JoinCommand is what an invited person runs. It names the Court's key, so
 // that the first contact does not have to be taken on trust.
 func JoinCommand(courtURL, courtKey, token string) string {
-	return fmt.Sprintf("bailiff join %s --invite %s --court-key %s", courtURL, token, courtKey)
+	if courtKey != "" {
+		courtKey = " --court-key " + courtKey
+	}
+	return "bailiff join " + courtURL + " --invite " + token + courtKey
 }
 
 // InvitationLetter is the letter that carries a newly issued invitation.

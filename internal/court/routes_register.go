@@ -24,7 +24,7 @@ func (c *Court) registerRoutes() []Route {
 		Handle("GET "+v1+"/chains", "List the latest seals of the caller's machine", Enrolled, c.seals).Takes("prefix", "after"),
 		Handle("GET "+v1+"/chains/conflicts", "List the checkpoints refused from the caller's machine", Enrolled,
 			func(ctx context.Context, call *Call, _ None) ([]courtapi.Conflict, error) {
-				return c.Register.Conflicts(ctx, call.Agent.Machine)
+				return register.Conflicts(ctx, c.DB, call.Agent.Machine)
 			}),
 		Handle("GET "+v1+"/consistency", "Prove the register consistent with an earlier size", Public, c.consistency).Takes("old", "size"),
 		Handle("GET /checkpoint", "The register's signed checkpoint (C2SP tlog-checkpoint)", Public,

@@ -9,9 +9,24 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"bailiff/internal/court/store"
 )
 
 const shutdownWait = 20 * time.Second
+
+// Announce keeps the Court's URL in its database, where the Registrar's commands find it.
+func (c *Court) Announce(ctx context.Context) error {
+	return c.DB.Write(ctx, func(tx store.Tx) error {
+		_, err := tx.Exec(ctx, `INSERT INTO court_address VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET url = $1`, c.URL)
+		return err
+	})
+}
+
+// StoredURL returns the address at which the Court in a database was last served, or store.ErrNoRows.
+func StoredURL(ctx context.Context, from store.Reader) (string, error) {
+	return store.One(ctx, from, store.Value[string], `SELECT url FROM court_address`)
+}
 
 // Serve answers on listener, with TLS if it is configured, until ctx ends. It
 // then lets the requests under way finish.

@@ -66,10 +66,7 @@ func heldText(h home.Home, courtKey string, i law.Instrument) (string, error) {
 
 // refreshLaw adopts the Court's index once every text in it is held, and never one that drops a version.
 func (l *Link) refreshLaw(ctx context.Context) error {
-	client, err := l.Client(ctx, nil)
-	if err != nil {
-		return err
-	}
+	client := l.remote(nil)
 	var signed []byte
 	if err := client.Do(ctx, http.MethodGet, courtapi.V1+"/instruments/manifest", nil, &signed); err != nil {
 		return err

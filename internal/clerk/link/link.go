@@ -60,6 +60,9 @@ func Open(h home.Home) (*Link, error) {
 
 // use switches the link to the Court that state names.
 func (l *Link) use(state State) (err error) {
+	if l.transport != nil {
+		l.transport.CloseIdleConnections()
+	}
 	l.state, l.agents = state, map[string]*Agent{}
 	if state.Joined != nil {
 		l.transport, err = courtapi.NewTransport(state.Joined.Certificates, state.Joined.Proxy)
@@ -123,8 +126,8 @@ func (l *Link) loadKey(path string) (key courtapi.Key, err error) {
 
 // Client returns a client of the Court in use. With no signer, it can call only public routes.
 func (l *Link) Client(ctx context.Context, signer courtapi.Signer) (*courtapi.Client, error) {
-	if m := l.state.Joined; m != nil {
-		return &courtapi.Client{URL: m.URL, Transport: l.transport, CourtKey: m.Key, Signer: signer, Now: l.Now, Memory: l.memory(m.Key)}, nil
+	if l.state.Joined != nil {
+		return l.remote(signer), nil
 	}
 	embedded, err := l.Embedded(ctx)
 	if err != nil {
@@ -133,6 +136,11 @@ func (l *Link) Client(ctx context.Context, signer courtapi.Signer) (*courtapi.Cl
 	client := embedded.Client(signer)
 	client.Memory = l.memory(embedded.PublicKey)
 	return client, nil
+}
+
+func (l *Link) remote(signer courtapi.Signer) *courtapi.Client {
+	m := l.state.Joined
+	return &courtapi.Client{URL: m.URL, Transport: l.transport, CourtKey: m.Key, Signer: signer, Now: l.Now, Memory: l.memory(m.Key)}
 }
 
 // Seals returns the latest seal that the embedded Court holds, and then the
@@ -166,6 +174,30 @@ func (l *Link) embeddedSeals(ctx context.Context, prefix string) (seals []record
 			return seals, nil
 		}
 	}
+}
+
+// Find returns the verified receipts for a document's hash, from the embedded
+// Court and the joined one. If one cannot be read, it returns the other's with the error.
+func (l *Link) Find(ctx context.Context, document record.Hash) (receipts []record.Receipt, err error) {
+	ask := func(client *courtapi.Client) {
+		found, findErr := client.Find(ctx, document)
+		if receipts = append(receipts, found...); !courtapi.Is(findErr, courtapi.CodeNotFound) {
+			err = errors.Join(err, findErr)
+		}
+	}
+	if l.hasEmbedded() {
+		var embedded *court.Court
+		if embedded, err = l.Embedded(ctx); err == nil {
+			ask(embedded.Client(nil))
+		}
+	}
+	if l.state.Joined != nil {
+		ask(l.remote(nil))
+	}
+	if err == nil && len(receipts) == 0 {
+		err = courtapi.NotFound("nothing with the hash %s is on the register", document)
+	}
+	return receipts, err
 }
 
 // CourtKeys returns the keys of the embedded Court and of every Court that the

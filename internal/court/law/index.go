@@ -21,13 +21,18 @@ type index struct {
 	Instruments Book `json:"instruments"`
 }
 
-// Index returns the book without its texts, as a signed note: a heading, and one line of JSON.
-func (b Book) Index(signer note.Signer) ([]byte, error) {
+// Listing returns the book without its texts.
+func (b Book) Listing() Book {
 	listed := slices.Clone(b)
 	for i := range listed {
 		listed[i].Text = ""
 	}
-	line, err := json.Marshal(index{indexVersion, listed})
+	return listed
+}
+
+// Index returns the listing as a signed note: a heading, and one line of JSON.
+func (b Book) Index(signer note.Signer) ([]byte, error) {
+	line, err := json.Marshal(index{indexVersion, b.Listing()})
 	if err != nil {
 		return nil, err
 	}

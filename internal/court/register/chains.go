@@ -108,8 +108,8 @@ func (r *Register) Seals(ctx context.Context, machine int64, prefix, after strin
 }
 
 // Conflicts returns the checkpoints that were refused from some machines, oldest first.
-func (r *Register) Conflicts(ctx context.Context, machines ...int64) ([]courtapi.Conflict, error) {
-	return store.All(ctx, r.db, func(row store.Row) (c courtapi.Conflict, err error) {
+func Conflicts(ctx context.Context, from store.Reader, machines ...int64) ([]courtapi.Conflict, error) {
+	return store.All(ctx, from, func(row store.Row) (c courtapi.Conflict, err error) {
 		err = row.Scan(&c.Index, &c.Machine, &c.Ref, &c.Held, &c.Offered, store.Time(&c.Time))
 		return c, err
 	}, `SELECT position, machine, ref, held, offered, at FROM chain_conflicts WHERE machine IN LIST($1) ORDER BY position`, machines)

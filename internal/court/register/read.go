@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -93,16 +94,16 @@ func (r *Register) Tile(ctx context.Context, path string) ([]byte, error) {
 		return tlog.ReadTileData(tile, newHashes(ctx, r.db))
 	}
 	var bundle []byte
-	err = r.leaves(ctx, first, int64(tile.W), func(leaf, _ []byte) error {
+	err = eachLeaf(ctx, r.db, first, int64(tile.W), func(leaf, _ []byte) error {
 		bundle = append(binary.BigEndian.AppendUint16(bundle, uint16(len(leaf))), leaf...)
 		return nil
 	})
 	return bundle, err
 }
 
-// leaves visits a range of leaves in order, with the hashes stored beside each.
-func (r *Register) leaves(ctx context.Context, first, count int64, visit func(leaf, hashes []byte) error) error {
-	return r.db.Each(ctx, func(row store.Row) error {
+// eachLeaf visits a range of leaves in order, with the hashes stored beside each.
+func eachLeaf(ctx context.Context, from store.Reader, first, count int64, visit func(leaf, hashes []byte) error) error {
+	return from.Each(ctx, func(row store.Row) error {
 		var hashes []byte
 		found, err := scanLeaf(row, &hashes)
 		if err != nil {
@@ -113,12 +114,16 @@ func (r *Register) leaves(ctx context.Context, first, count int64, visit func(le
 }
 
 // Audit hashes every leaf again, and checks the stored hashes and the signed
-// checkpoint against the result. It returns the log's size.
-func (r *Register) Audit(ctx context.Context, courtKey string) (int64, error) {
+// checkpoint against the result. It returns the log's size, and needs no private key.
+func Audit(ctx context.Context, db store.Reader, courtKey string) (int64, error) {
 	const page = 1 << 14
-	size, signed, err := r.Checkpoint(ctx)
+	head, signed, err := readHead(ctx, db)
 	if err != nil {
 		return 0, err
+	}
+	size := head.Size()
+	if signed == "" {
+		return 0, eachLeaf(ctx, db, 0, 1, func(_, _ []byte) error { return errors.New("the register has entries, and no checkpoint") })
 	}
 	tree := &record.Tree{}
 	for first := int64(0); first < size; first += page {
@@ -129,7 +134,7 @@ func (r *Register) Audit(ctx context.Context, courtKey string) (int64, error) {
 		if tree, err = record.Resume(tree.Size(), edge); err != nil {
 			return 0, err
 		}
-		if err := r.leaves(ctx, first, min(page, size-first), func(leaf, stored []byte) error {
+		if err := eachLeaf(ctx, db, first, min(page, size-first), func(leaf, stored []byte) error {
 			hashes, err := grow(tree, leaf)
 			if err == nil && !bytes.Equal(hashes, stored) {
 				err = fmt.Errorf("entry %d of the register was changed or removed", tree.Size()-1)
@@ -143,7 +148,8 @@ func (r *Register) Audit(ctx context.Context, courtKey string) (int64, error) {
 	if err != nil {
 		return 0, fmt.Errorf("the register's checkpoint: %w", err)
 	}
-	if root, err := tree.Root(tree.Size()); err != nil || root != checkpoint.Root {
+	next, _ := head.Root(size) // what the next entry would be built on
+	if root, err := tree.Root(tree.Size()); err != nil || root != checkpoint.Root || next != root {
 		return 0, fmt.Errorf("the register's %d entries are not the %d that its checkpoint signs for", tree.Size(), checkpoint.Size)
 	}
 	return size, nil

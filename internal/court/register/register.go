@@ -10,7 +10,6 @@ package register
 import (
 	"context"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"time"
 
@@ -208,16 +207,20 @@ func grow(tree *record.Tree, leaf []byte) ([]byte, error) {
 
 // head returns the tree as it stands, able to grow, and its signed checkpoint.
 func (r *Register) head(ctx context.Context, from store.Reader) (*record.Tree, string, error) {
+	tree, checkpoint, err := readHead(ctx, from)
+	if err == nil && checkpoint == "" {
+		checkpoint, err = r.sign(tree)
+	}
+	return tree, checkpoint, err
+}
+
+// readHead is head as it is stored, where an empty log has no checkpoint.
+func readHead(ctx context.Context, from store.Reader) (*record.Tree, string, error) {
 	var size int64
 	var edge []byte
-	checkpoint, err := store.One(ctx, from, func(row store.Row) (signed string, err error) {
-		err = row.Scan(&size, &edge, &signed)
-		return signed, err
-	}, `SELECT size, edge, checkpoint FROM register_head`)
-	if errors.Is(err, store.ErrNoRows) {
-		checkpoint, err = r.sign(&record.Tree{})
-	}
-	if err != nil {
+	var checkpoint string
+	if err := from.Each(ctx, func(row store.Row) error { return row.Scan(&size, &edge, &checkpoint) },
+		`SELECT size, edge, checkpoint FROM register_head`); err != nil {
 		return nil, "", fmt.Errorf("reading the register's head: %w", err)
 	}
 	tree, err := record.Resume(size, unpack(edge))

@@ -124,13 +124,20 @@ func (p postgresOn) Insert(ctx context.Context, into string, rows [][]any) error
 	arrays, casts := make([]any, len(rows[0])), make([]string, len(rows[0]))
 	for i, value := range rows[0] {
 		var kind string
+		var ok bool
 		switch value.(type) {
 		case int64:
-			arrays[i], kind = column[int64](rows, i), "bigint"
+			kind = "bigint"
+			arrays[i], ok = column[int64](rows, i)
 		case string:
-			arrays[i], kind = column[string](rows, i), "text"
-		default:
-			arrays[i], kind = column[[]byte](rows, i), "bytea"
+			kind = "text"
+			arrays[i], ok = column[string](rows, i)
+		case []byte:
+			kind = "bytea"
+			arrays[i], ok = column[[]byte](rows, i)
+		}
+		if !ok {
+			return fmt.Errorf("column %d of %s is not all numbers, all text or all bytes", i+1, into)
 		}
 		casts[i] = fmt.Sprintf("$%d::%s[]", i+1, kind)
 	}
@@ -138,10 +145,12 @@ func (p postgresOn) Insert(ctx context.Context, into string, rows [][]any) error
 	return err
 }
 
-func column[T any](rows [][]any, i int) []T {
-	values := make([]T, len(rows))
+func column[T any](rows [][]any, i int) (values []T, ok bool) {
+	values = make([]T, len(rows))
 	for j, row := range rows {
-		values[j] = row[i].(T)
+		if values[j], ok = row[i].(T); !ok {
+			break
+		}
 	}
-	return values
+	return values, ok
 }

@@ -198,3 +198,9 @@ func listsAsJSON(args []any) []any {
 	}
 	return args
 }
+
+// Flush moves an SQLite database's journal into its file. Closing does the
+// same, but does not report a failure, such as a full disk.
+func Flush(ctx context.Context, db DB) error {
+	return db.Each(ctx, func(Row) error { return nil }, "PRAGMA wal_checkpoint(TRUNCATE)")
+}

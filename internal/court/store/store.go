@@ -19,7 +19,10 @@ import (
 var ErrNoRows = sql.ErrNoRows
 
 // Row is one row of a result.
-type Row interface{ Scan(into ...any) error }
+type Row interface {
+	Scan(into ...any) error
+	Columns() ([]string, error)
+}
 
 // Reader is a database or a transaction.
 type Reader interface {

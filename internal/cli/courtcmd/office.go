@@ -1,0 +1,127 @@
+package courtcmd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+	"bailiff/internal/court"
+	"bailiff/internal/court/modules"
+	"bailiff/internal/court/roll"
+	"bailiff/internal/court/store"
+	"bailiff/internal/drivers/courtapi"
+)
+
+// dataFolder is beside the operator's own home and not in it, so that uninstalling never removes a team's Court.
+const dataFolder = ".bailiff-court"
+
+// place is where a server command finds the Court's database.
+type place struct {
+	*command.Env
+	data, database string
+}
+
+// setting adds a flag that, if it is not given, takes its value from a variable.
+// The value is not the flag's default, or --help would show a password.
+func setting(cmd *cobra.Command, into *string, name, variable, usage string) {
+	cmd.Flags().StringVar(into, name, "", usage+" ($"+variable+")")
+	*into = os.Getenv(variable)
+}
+
+func (p *place) flags(cmd *cobra.Command) {
+	setting(cmd, &p.data, "data", "BAILIFF_COURT_DATA", "the Court's `folder`, by default ~/"+dataFolder)
+	setting(cmd, &p.database, "database", "BAILIFF_COURT_DATABASE", "a postgres:// `URL` or an SQLite file, by default court.db in the folder")
+}
+
+func (p *place) dir() string { return cmp.Or(p.data, filepath.Join(p.Home.User(), dataFolder)) }
+
+// source names the database. One that does not exist is made only if create is set.
+func (p *place) source(create bool) (string, error) {
+	if store.IsPostgres(p.database) {
+		return p.database, nil
+	} else if scheme, _, ok := strings.Cut(p.database, "://"); ok {
+		return "", command.Misuse("--database takes a postgres:// URL or the path of an SQLite file, and not %s://", scheme)
+	}
+	path := cmp.Or(p.database, filepath.Join(p.dir(), "court.db"))
+	if _, err := os.Stat(path); !errors.Is(err, os.ErrNotExist) {
+		return path, err
+	} else if !create {
+		return "", command.Hint(fmt.Errorf("there is no Court in %s", path),
+			"run this on the server, with the --data or --database that `bailiff court serve` has")
+	}
+	p.Warnf("Starting a new Court in %s.", path)
+	return path, os.MkdirAll(filepath.Dir(path), 0o700)
+}
+
+// office is the Registrar at work on the Court's database. The server may be
+// running or not, and the Court's private key is not needed.
+type office struct {
+	place
+	db   store.DB
+	roll *roll.Roll
+	json bool
+}
+
+// What a Registrar's command may do.
+type reach int
+
+const (
+	reads reach = iota
+	changes
+	founds // changes the Court, and starts one if there is none
+)
+
+// registrar completes cmd as one that run carries out with the database open.
+func registrar(env *command.Env, may reach, cmd *cobra.Command, run func(context.Context, *office, []string) error) *cobra.Command {
+	o := &office{place: place{Env: env}}
+	o.flags(cmd)
+	command.JSONFlag(cmd, &o.json)
+	if may != reads {
+		cmd.PreRunE = command.OperatorOnly
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		source, err := o.source(may == founds)
+		if err != nil {
+			return err
+		}
+		if o.db, err = store.Open(cmd.Context(), source, court.Schemas(modules.All())...); err != nil {
+			return fmt.Errorf("the Court's database: %w", err)
+		}
+		o.roll = roll.New(o.db, env.Now)
+		err = errors.Join(run(cmd.Context(), o, args), o.db.Close())
+		if courtapi.Is(err, courtapi.CodeInvalid) {
+			return &command.ExitError{Status: command.ExitMisuse, Err: err}
+		}
+		return err
+	}
+	return cmd
+}
+
+// say prints a result: value as JSON, or else the sentence.
+func (o *office) say(value any, format string, args ...any) error {
+	if o.json {
+		return o.JSON(value)
+	}
+	o.Printf(format+"\n", args...)
+	return nil
+}
+
+// list prints items as JSON, or else as a table under a heading, or else that there are none.
+func list[T any](o *office, items []T, none string, heading []string, row func(T) []string) error {
+	if o.json || len(items) == 0 {
+		return o.say(items, "%s", none)
+	}
+	rows := [][]string{heading}
+	for _, item := range items {
+		rows = append(rows, row(item))
+	}
+	o.Table(rows)
+	return nil
+}

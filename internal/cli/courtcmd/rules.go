@@ -1,0 +1,155 @@
+package courtcmd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+	"bailiff/internal/core/files"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/court/roll"
+	"bailiff/internal/drivers/courtapi"
+)
+
+const maxInput = 4 << 20
+
+type rulesRun struct {
+	env           *command.Env
+	account, note string
+}
+
+func rulesCommand(env *command.Env) *cobra.Command {
+	r := &rulesRun{env: env}
+	cmd := registrar(env, reads, &cobra.Command{
+		Use:   "rules",
+		Short: "Show or change the rules that hold on all an account's machines",
+		Long: "Each line is one of:\n\n" +
+			"  [shadow] [in REPO[,REPO...]] CONDITION   as in a bailiff-conditions block\n" +
+			"  [in REPO[,REPO...]] instruction WORDS    a duty that agents are told\n" +
+			"  allow-override                           operators may lift a rule, on the record",
+		Example: "  bailiff court rules\n  bailiff court rules add 'shadow no-write: migrations/**'\n  bailiff court rules set rules.txt --note 'Release freeze'",
+		Args:    cobra.NoArgs,
+	}, r.show)
+	cmd.PersistentFlags().StringVar(&r.account, "account", "", "the `account`, if the Court has more than one")
+	cmd.AddCommand(
+		r.change(&cobra.Command{Use: "set FILE", Short: "Replace the rules with a file's lines; - reads standard input",
+			Example: "  bailiff court rules set rules.txt", Args: cobra.ExactArgs(1)}, r.read),
+		r.change(&cobra.Command{Use: "add LINE...", Short: "Add rules",
+			Example: "  bailiff court rules add 'in example.com/acme/* no-run: git push --force*'", Args: cobra.MinimumNArgs(1)}, addLines),
+		r.change(&cobra.Command{Use: "remove LINE...", Short: "Remove rules",
+			Example: "  bailiff court rules remove 'shadow no-write: migrations/**'", Args: cobra.MinimumNArgs(1)}, removeLines),
+		registrar(env, reads, &cobra.Command{Use: "history", Short: "List every version of the rules",
+			Example: "  bailiff court rules history --json", Args: cobra.NoArgs}, r.history),
+	)
+	return cmd
+}
+
+// current returns the rules of the account named, or of the only one. A name
+// that is not on the roll is refused, since rules set on it would bind nobody.
+func (r *rulesRun) current(ctx context.Context, o *office) (none courtapi.CompanyRules, err error) {
+	accounts, err := o.roll.Accounts(ctx)
+	switch {
+	case err != nil:
+		return none, err
+	case len(accounts) == 0:
+		accounts = []string{roll.DefaultAccount}
+	}
+	switch {
+	case r.account == "" && len(accounts) == 1:
+		return o.roll.Rules(ctx, accounts[0])
+	case !slices.Contains(accounts, r.account):
+		return none, command.Misuse("choose an account with --account: %s (inviting a person makes theirs)", plain.Cut(strings.Join(accounts, ", "), 400))
+	}
+	return o.roll.Rules(ctx, r.account)
+}
+
+// show prints the rules alone on standard output, so that they can be edited and set again.
+func (r *rulesRun) show(ctx context.Context, o *office, _ []string) error {
+	rules, err := r.current(ctx, o)
+	if err != nil {
+		return err
+	} else if o.json || len(rules.Rules) > 0 {
+		return o.say(rules, "%s", strings.Join(rules.Rules, "\n"))
+	}
+	o.Warnf("The account %s sets no rules.", rules.Account)
+	return nil
+}
+
+func (r *rulesRun) history(ctx context.Context, o *office, _ []string) error {
+	rules, err := r.current(ctx, o)
+	if err != nil {
+		return err
+	}
+	versions, err := o.roll.RulesHistory(ctx, rules.Account)
+	if err != nil {
+		return err
+	}
+	return list(o, versions, "The account has never set rules.", []string{"VERSION", "SET", "BY", "LINES", "NOTE"}, func(v courtapi.CompanyRules) []string {
+		return []string{strconv.Itoa(v.Version), minute(v.Time), v.By, strconv.Itoa(len(v.Rules)), v.Note}
+	})
+}
+
+func (r *rulesRun) change(cmd *cobra.Command, edit func(lines, args []string) ([]string, error)) *cobra.Command {
+	cmd.Flags().StringVar(&r.note, "note", "", "`why`, for the history")
+	return registrar(r.env, founds, cmd, func(ctx context.Context, o *office, args []string) error {
+		was, err := r.current(ctx, o)
+		if err != nil {
+			return err
+		}
+		lines, err := edit(was.Rules, args)
+		if err != nil {
+			return err
+		}
+		now, err := o.roll.SetRules(ctx, was.Account, was.Version, lines, r.note, roll.Registrar)
+		if err != nil {
+			return err
+		} else if now.Version == was.Version {
+			return o.say(now, "Nothing changed.")
+		}
+		return o.say(now, "The rules of %s are now version %d, with %s. Each machine takes them at its next sync.",
+			now.Account, now.Version, plain.Count(len(now.Rules), "line"))
+	})
+}
+
+func (r *rulesRun) read(_, args []string) ([]string, error) {
+	text, err := readText(r.env, args[0])
+	return strings.Split(text, "\n"), err
+}
+
+// readText reads a file that a person saved, or with "-" standard input.
+func readText(env *command.Env, path string) (_ string, err error) {
+	var data []byte
+	if path != "-" {
+		data, err = files.Read(path, maxInput)
+	} else if data, err = io.ReadAll(io.LimitReader(env.In, maxInput+1)); len(data) > maxInput {
+		err = errors.New("standard input is too long")
+	}
+	return files.Text(data), err
+}
+
+func addLines(lines, added []string) ([]string, error) {
+	for _, line := range added {
+		if line = strings.TrimSpace(line); !slices.Contains(lines, line) {
+			lines = append(lines, line)
+		}
+	}
+	return lines, nil
+}
+
+func removeLines(lines, removed []string) ([]string, error) {
+	for _, line := range removed {
+		i := slices.Index(lines, strings.TrimSpace(line))
+		if i < 0 {
+			return nil, command.Hint(fmt.Errorf("there is no rule %q", line), "`bailiff court rules` shows them as they are written")
+		}
+		lines = slices.Delete(lines, i, i+1)
+	}
+	return lines, nil
+}
