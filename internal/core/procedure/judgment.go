@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"bailiff/internal/core/mandate"
@@ -164,4 +165,41 @@ func ShowsAmount(text, amount string) bool {
 		from = at + 1
 	}
 	return false
+}
+
+// Arose is when the conduct began, which settles the law that it is judged by.
+func (m *Matter) Arose() time.Time {
+	if first, ok := m.Paper(File).ProvedLines()[1]; ok {
+		return first.Time
+	}
+	return m.Opened()
+}
+
+// Complete fills in what a person's judgment can leave out: it rests on the
+// lines and clauses of the particulars that it upholds, and a cure is the respondent's.
+func (m *Matter) Complete(p *Paper) {
+	j, c := p.Judgment, m.Complaint()
+	if j == nil {
+		return
+	}
+	if j.Cure != "" && j.CureFrom == "" {
+		j.CureFrom = Respondent
+	}
+	if c == nil {
+		return
+	}
+	upheld := new(Complaint)
+	for i, particular := range c.Particulars {
+		if slices.Contains(j.Upheld, i+1) {
+			upheld.Particulars = append(upheld.Particulars, particular)
+		}
+	}
+	if len(p.Lines) == 0 {
+		p.Lines = upheld.Cited()
+	}
+	if len(j.Clauses) == 0 {
+		for _, particular := range upheld.Particulars {
+			j.Clauses = appendNew(j.Clauses, particular.Clause)
+		}
+	}
 }

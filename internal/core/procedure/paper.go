@@ -100,7 +100,8 @@ type Filing struct {
 // Quotation is a provision of the law, with the exact text that it comes from.
 type Quotation struct {
 	Instrument string      `json:"instrument"`
-	Version    string      `json:"version"`
+	Version    int         `json:"version"`
+	Section    string      `json:"section"`
 	SHA256     record.Hash `json:"sha256"`
 	Text       string      `json:"text"`
 }

@@ -2,9 +2,12 @@
 // own. Every Court, embedded or served, is opened with all of them.
 package modules
 
-import "bailiff/internal/court"
+import (
+	"bailiff/internal/court"
+	"bailiff/internal/court/matters"
+)
 
 // All returns the modules, in the order in which their tables are made.
 func All() []court.Module {
-	return []court.Module{}
+	return []court.Module{matters.Module()}
 }

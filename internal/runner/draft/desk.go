@@ -1,0 +1,307 @@
+// Package draft has a model write a paper, and decides whether to accept it.
+// It holds the rules on spending, the prompts, and the record as a model sees it.
+package draft
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/netip"
+	"net/url"
+	"os"
+	"strings"
+	"time"
+
+	"bailiff/internal/core/files"
+	"bailiff/internal/core/home"
+	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/secret"
+	"bailiff/internal/drivers/headless"
+	"bailiff/internal/drivers/model"
+	"bailiff/record"
+)
+
+// Seat is whose side a draft is written for. Each can have its own model.
+type Seat string
+
+// The seats.
+const (
+	Respondent Seat = "respondent"
+	Clerk      Seat = "clerk"
+	Judge      Seat = "judge"
+)
+
+// The defaults of the [runner] section.
+const (
+	defaultCap         = 5.0
+	defaultDrafts      = 50
+	defaultReadings    = 12
+	defaultPromptBytes = 350_000
+	defaultTimeout     = 600
+	// Where a provider reports no cost, these err on the high side.
+	defaultInputPrice, defaultOutputPrice = 5.0, 25.0
+	respondentModel, clerkModel           = "claude-sonnet-5", "claude-opus-5"
+	backOff                               = time.Hour
+)
+
+// Folder, within the home, is where a drafting command or launcher runs.
+const Folder = "drafting"
+
+var (
+	// ErrOff reports that the operator has not turned drafting on.
+	ErrOff = errors.New("drafting is off, so no record goes to a model: `drafting = true` under [runner] in config.toml turns it on")
+	// ErrWait reports a cap or a provider's limit. It is nobody's fault, and passes.
+	ErrWait = errors.New("drafting has to wait")
+	// ErrRefused reports a draft that did not stand up to checking.
+	ErrRefused = errors.New("the draft was refused")
+)
+
+// Desk is where drafts are ordered.
+type Desk struct {
+	Home   home.Home
+	Config home.RunnerConfig
+	Now    func() time.Time
+}
+
+// Budget is the most that a prompt's record may take, in bytes.
+func (d Desk) Budget() int { return cmp.Or(max(d.Config.PromptBytes, 0), defaultPromptBytes) }
+
+// Driver returns what writes for a seat: the provider that the operator named,
+// or else the first there is of a command, an Anthropic key and a launcher.
+func (d Desk) Driver(seat Seat, own launcher.Name) (model.Driver, error) {
+	c := d.Config
+	if !c.Drafting {
+		return nil, ErrOff
+	}
+	name := map[Seat]string{Respondent: c.Model, Clerk: cmp.Or(c.ClerkModel, c.Model), Judge: cmp.Or(c.JudgeModel, c.ClerkModel, c.Model)}[seat]
+	provider := c.Provider
+	if provider == "" && len(c.Command) > 0 {
+		provider = "command"
+	} else if provider == "" && d.key("anthropic") != "" {
+		provider = "anthropic"
+	}
+	if err := checkURL(c.BaseURL); err != nil {
+		return nil, err
+	}
+	switch provider {
+	case "command":
+		if len(c.Command) == 0 {
+			return nil, errors.New("the provider is a command, and `command` under [runner] names none")
+		}
+		return model.Command{Argv: c.Command, Dir: d.Home.Path(Folder)}, nil
+	case "anthropic":
+		if name == "" && seat == Respondent {
+			name = respondentModel
+		}
+		address := model.AnthropicURL
+		if c.Provider != "" { // the key goes elsewhere only if the operator said so in as many words
+			address = cmp.Or(c.BaseURL, address)
+		}
+		return model.Anthropic{URL: address, Key: d.key(provider), Model: cmp.Or(name, clerkModel)}, d.needKey(provider)
+	case "", "launcher":
+		own = cmp.Or(launcher.Name(c.Launcher), own, launcher.ClaudeCode)
+		_, err := headless.Find(own)
+		return model.Launcher{Name: own, Model: name, Dir: d.Home.Path(Folder)}, err
+	case "openrouter", "openai":
+		driver := model.OpenAI{Provider: provider, URL: c.BaseURL, Key: d.key(provider), Model: name}
+		switch {
+		case name == "" || provider == "openai" && c.BaseURL == "":
+			return nil, fmt.Errorf("the provider %s needs `model` under [runner] and, unless it is OpenRouter, `base_url`", provider)
+		case provider == "openrouter":
+			driver.URL = cmp.Or(c.BaseURL, model.OpenRouterURL)
+			return driver, d.needKey(provider)
+		}
+		return driver, nil
+	}
+	return nil, fmt.Errorf("%q is not a provider: use command, anthropic, launcher, openrouter or openai", provider)
+}
+
+func checkURL(address string) error {
+	u, err := url.Parse(address)
+	if address == "" || err == nil && u.Scheme == "https" {
+		return nil
+	} else if err == nil && u.Scheme == "http" {
+		if ip, _ := netip.ParseAddr(u.Hostname()); u.Hostname() == "localhost" || ip.IsLoopback() {
+			return nil
+		}
+	}
+	return errors.New("`base_url` under [runner] must be an https address, or an http one on this machine")
+}
+
+// keyFile does not end in .key, or it would be taken for an agent's.
+func (d Desk) keyFile(provider string) string { return d.Home.Path("keys", provider+".api-key") }
+
+func (d Desk) key(provider string) string {
+	data, _ := files.Read(d.keyFile(provider), 8<<10) // needKey reports that there is none
+	return cmp.Or(strings.TrimSpace(files.Text(data)), os.Getenv(strings.ToUpper(provider)+"_API_KEY"))
+}
+
+func (d Desk) needKey(provider string) error {
+	if d.key(provider) == "" {
+		return fmt.Errorf("there is no key for %s: put it in %s", provider, d.keyFile(provider))
+	}
+	return nil
+}
+
+// Task is one thing to be written.
+type Task struct {
+	Step     string
+	About    string // a matter or a session
+	Seat     Seat
+	Launcher launcher.Name // the session's own
+	Prompt   string
+	Once     bool // a refused draft is not asked for again
+	// Accept checks an answer, and keeps what it needs of it.
+	Accept func(answer, writer string) error
+}
+
+// Draft has a task written. A draft that is refused is asked for once more, with its problems.
+func (d Desk) Draft(ctx context.Context, task Task) error {
+	driver, err := d.Driver(task.Seat, task.Launcher)
+	if err != nil {
+		return err
+	}
+	err = d.attempt(ctx, driver, task, task.Prompt)
+	if errors.Is(err, ErrRefused) && !task.Once {
+		err = d.attempt(ctx, driver, task, task.Prompt+"\n\nAn earlier answer had these faults. Answer again without them.\n"+Section("faults", err.Error()))
+	}
+	return err
+}
+
+func (d Desk) attempt(ctx context.Context, driver model.Driver, task Task, prompt string) error {
+	// The most that it could cost is on the ledger first, so that neither a crash nor a second process can pass the cap.
+	line := Entry{Version: ledgerVersion, Step: task.Step, About: task.About, Writer: driver.Writer(), Prompt: record.Sum([]byte(prompt)), Outcome: outcomeAsked}
+	line.USD, line.Estimated = d.price(driver, model.Answer{InputTokens: int64(len(prompt) / 3), OutputTokens: model.MaxOutputTokens})
+	if err := d.reserve(&line); err != nil {
+		return err
+	}
+	answer, err := model.Ask(ctx, driver, prompt, time.Duration(cmp.Or(max(d.Config.Timeout, 0), defaultTimeout))*time.Second)
+	line.InputTokens, line.OutputTokens, line.Outcome = answer.InputTokens, answer.OutputTokens, "failed"
+	if answer.Priced || answer.InputTokens > 0 || answer.Text == "" { // an answer with no usage keeps its estimate
+		line.USD, line.Estimated = d.price(driver, answer)
+	}
+	if limit, ok := errors.AsType[*model.LimitError](err); ok {
+		line.Outcome, line.Until = "limited", d.Now().Add(min(max(limit.Wait, backOff), 24*time.Hour))
+		err = fmt.Errorf("%w until %s: %w", ErrWait, line.Until.Format(time.DateTime), err)
+	} else if err == nil {
+		if line.Outcome, err = "accepted", task.Accept(answer.Text, driver.Writer()); err != nil {
+			line.Outcome, err = "refused", fmt.Errorf("%w: %s", ErrRefused, secret.Note(err.Error(), 2000))
+		}
+	}
+	return errors.Join(err, d.write(func([]Entry) error { return nil }, &line))
+}
+
+func (d Desk) price(driver model.Driver, a model.Answer) (usd float64, estimated bool) {
+	if _, command := driver.(model.Command); a.Priced || command {
+		return a.USD, false
+	}
+	in, out := cmp.Or(d.Config.InputPrice, defaultInputPrice), cmp.Or(d.Config.OutputPrice, defaultOutputPrice)
+	return (float64(a.InputTokens)*max(in, 0) + float64(a.OutputTokens)*max(out, 0)) / 1e6, true
+}
+
+// Entry is one draft in the cost ledger.
+type Entry struct {
+	Version      int         `json:"version"`
+	N            int         `json:"n"` // a later line with the same number replaces an earlier one
+	Time         time.Time   `json:"time"`
+	Step         string      `json:"step"`
+	About        string      `json:"about"`
+	Writer       string      `json:"writer"`
+	Prompt       record.Hash `json:"prompt"`
+	Outcome      string      `json:"outcome"`
+	InputTokens  int64       `json:"input_tokens,omitempty"`
+	OutputTokens int64       `json:"output_tokens,omitempty"`
+	USD          float64     `json:"usd"`
+	Estimated    bool        `json:"estimated,omitempty"` // from its tokens, as the provider reported no cost
+	Until        time.Time   `json:"until,omitzero"`      // nothing is drafted before this
+}
+
+const (
+	ledgerFile    = "drafts.jsonl"
+	ledgerVersion = 1
+	outcomeAsked  = "asked" // and no more is known, as after a crash
+	// StepReview is a reading that nobody asked for, which has a daily limit of its own.
+	StepReview = "review"
+)
+
+// Ledger returns every draft, oldest first.
+func Ledger(h home.Home) ([]Entry, error) {
+	lines, err := files.ReadJSON[Entry](h.Path(ledgerFile))
+	entries := []Entry{}
+	for _, line := range lines {
+		switch {
+		case line.Version > ledgerVersion:
+			return nil, &record.NewerError{What: h.Path(ledgerFile), Version: line.Version}
+		case line.N >= 1 && line.N <= len(entries):
+			entries[line.N-1] = line
+		default:
+			entries = append(entries, line)
+		}
+	}
+	return entries, err
+}
+
+// Spending is the last 24 hours of the ledger, beside its limits.
+type Spending struct {
+	USD       float64   `json:"usd"`
+	Cap       float64   `json:"cap"`
+	Drafts    int       `json:"drafts"`
+	MaxDrafts int       `json:"max_drafts"`
+	Reviews   int       `json:"reviews"`
+	Until     time.Time `json:"until,omitzero"`
+}
+
+// Spending adds up the last 24 hours. Lines dated ahead count too, so that setting the clock back frees nothing.
+func (d Desk) Spending(entries []Entry) Spending {
+	s, now := Spending{Cap: cmp.Or(d.Config.DailyCap, defaultCap), MaxDrafts: cmp.Or(d.Config.DailyDrafts, defaultDrafts)}, d.Now()
+	for _, e := range entries {
+		if now.Sub(e.Time).Abs() >= 24*time.Hour {
+			continue
+		}
+		if s.USD, s.Drafts = s.USD+e.USD, s.Drafts+1; e.Step == StepReview {
+			s.Reviews++
+		}
+		if e.Until.After(now) && e.Until.After(s.Until) {
+			s.Until = e.Until
+		}
+	}
+	return s
+}
+
+func (d Desk) reserve(line *Entry) error {
+	return d.write(func(entries []Entry) error {
+		line.N, line.Time = len(entries)+1, d.Now()
+		switch s := d.Spending(entries); {
+		case !s.Until.IsZero():
+			return fmt.Errorf("%w until %s, after a provider's limit", ErrWait, s.Until.Format(time.DateTime))
+		case s.USD+line.USD > s.Cap:
+			return fmt.Errorf("%w: $%.2f is spent of the daily cap of $%.2f, and this could cost $%.2f", ErrWait, s.USD, s.Cap, line.USD)
+		case s.Drafts >= s.MaxDrafts:
+			return fmt.Errorf("%w: the daily limit of %d drafts is reached", ErrWait, s.MaxDrafts)
+		case line.Step == StepReview && s.Reviews >= cmp.Or(d.Config.DailyReads, defaultReadings):
+			return fmt.Errorf("%w: the daily limit of reviews is reached", ErrWait)
+		}
+		return nil
+	}, line)
+}
+
+// write adds a line to the ledger, if allow lets it.
+func (d Desk) write(allow func([]Entry) error, line *Entry) error {
+	if err := d.Home.Mkdir(d.Home.Path(Folder)); err != nil {
+		return err
+	}
+	unlock, err := files.Lock(d.Home.Path(ledgerFile+".lock"), time.Minute)
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	entries, err := Ledger(d.Home)
+	if err != nil {
+		return err
+	}
+	if err := allow(entries); err != nil {
+		return err
+	}
+	return files.AppendJSON(d.Home.Path(ledgerFile), line)
+}
