@@ -96,17 +96,36 @@ func (s Spec) Exposes(dir string) (string, bool) {
 	return "", false
 }
 
+// HasProgram reports whether every sandbox has a program, named as a shell would be told it.
+func HasProgram(name string) bool {
+	for _, dir := range filepath.SplitList(Path) {
+		if filepath.IsAbs(name) {
+			dir = ""
+		}
+		if target, err := filepath.EvalSymlinks(filepath.Join(dir, name)); err == nil {
+			_, shown := Spec{}.Exposes(target)
+			return shown
+		}
+	}
+	return false
+}
+
 // Overlap reports whether one of two paths is, or lies within, the other.
 func Overlap(a, b string) bool {
-	real := func(path string) string {
-		path, _ = filepath.Abs(path)
-		if target, err := filepath.EvalSymlinks(path); err == nil {
-			path = target
-		}
-		return strings.TrimSuffix(path, string(filepath.Separator)) + string(filepath.Separator)
-	}
-	a, b = real(a), real(b)
+	const slash = string(filepath.Separator)
+	a, b = strings.TrimSuffix(resolve(a), slash)+slash, strings.TrimSuffix(resolve(b), slash)+slash
 	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+}
+
+// resolve follows the links in as much of a path as exists.
+func resolve(path string) string {
+	path, _ = filepath.Abs(path)
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		return target
+	} else if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(resolve(parent), filepath.Base(path))
+	}
+	return path
 }
 
 // Usage is what a sandbox has used since Begin.

@@ -18,10 +18,10 @@ const mediaType = "application/vnd.oci.image."
 
 // Image holds one file, /bailiff.
 type Image struct {
-	Digest           string // of its manifest
-	program          string
-	layer            blob
-	config, manifest string
+	Digest            string // of its manifest
+	program, platform string
+	layer             blob
+	config, manifest  string
 }
 
 type blob struct {
@@ -41,7 +41,7 @@ func (b blob) path() string { return "blobs/" + strings.Replace(b.digest, ":", "
 
 // Compose returns the image of the program at path, built for a platform such as linux/amd64.
 func Compose(program, platform string) (*Image, error) {
-	im, hash := &Image{program: program}, sha256.New()
+	im, hash := &Image{program: program, platform: platform}, sha256.New()
 	size, err := im.writeLayer(hash)
 	if err != nil {
 		return nil, err
@@ -92,8 +92,8 @@ func (im *Image) writeLayer(w io.Writer) (size int64, err error) {
 	return 3*block + (info.Size()+block-1)/block*block, errors.Join(err, layer.Close())
 }
 
-// WriteArchive writes the image as an OCI archive, which Podman and skopeo read.
-func (im *Image) WriteArchive(w io.Writer) error {
+// writeArchive writes the image as an OCI archive, which Podman and skopeo read.
+func (im *Image) writeArchive(w io.Writer) error {
 	archive := tar.NewWriter(w)
 	for _, file := range [][2]string{
 		{"oci-layout", `{"imageLayoutVersion":"1.0.0"}`},
