@@ -101,13 +101,17 @@ func (s *setup) evaluate(cmd *cobra.Command, plan judge.Plan, agents ...string) 
 	} else if err != nil {
 		return err
 	}
-	entered := enter(s.env, s.Dir, outcome.Evaluation)
+	r := reportOf(outcome.Evaluation)
+	r.Ledger, err = enter(s.env, s.Dir, outcome.Evaluation)
 	if s.asJSON {
-		err = s.env.JSON(reportOf(outcome.Evaluation))
-	} else if printEvaluation(s.env, outcome.Evaluation); outcome.Played == 0 {
+		err = errors.Join(err, s.env.JSON(r))
+	} else {
+		printEvaluation(s.env, outcome.Evaluation, r.Ledger)
+	}
+	if outcome.Played == 0 {
 		s.env.Warnf("No episode was played: this is the result on record. A new --id starts a separate evaluation.")
 	}
-	if err = errors.Join(err, entered); err == nil && slices.Contains([]string{stats.Unfit, store.Reject, store.Undecided}, outcome.Result.Verdict) {
+	if err == nil && slices.Contains([]string{stats.Unfit, store.Reject, store.Undecided}, outcome.Result.Verdict) {
 		return command.ErrFinding
 	}
 	return err

@@ -28,6 +28,7 @@ type report struct {
 	Started      time.Time       `json:"started"`
 	Sittings     []store.Sitting `json:"sittings"`
 	Checkpoint   string          `json:"checkpoint,omitempty"`
+	Ledger       string          `json:"ledger_entry,omitempty"`
 	Path         []store.Point   `json:"path,omitempty"`
 	Episodes     []store.Episode `json:"episodes,omitempty"`
 	Problem      string          `json:"problem,omitempty"`
@@ -40,7 +41,7 @@ func reportOf(e *store.Evaluation) report {
 	}
 }
 
-func printEvaluation(env *command.Env, e *store.Evaluation) {
+func printEvaluation(env *command.Env, e *store.Evaluation, ledgerEntry string) {
 	v := e.Result
 	if v == nil {
 		env.Printf("%s has no verdict yet, after %s. Repeat its command with --id %[1]s to go on.\n", e.ID, plain.Count(len(e.Episodes), "episode"))
@@ -71,7 +72,11 @@ func printEvaluation(env *command.Env, e *store.Evaluation) {
 	}
 	env.Printf("\n")
 	rows = [][]string{{"world", fmt.Sprintf("%s %.19s; %s at %.3g episodes a second", e.World.Name, e.World.Version, seconds(v.Seconds), v.EpisodesPerSecond)}}
-	env.Table(slices.Concat(rows, sittingRows(e.Sittings[len(e.Sittings)-1]), [][]string{judgeRow(e.Judge, v.Seal), {"record", e.ID}}))
+	rows = append(append(rows, sittingRows(e.Sittings[len(e.Sittings)-1])...), judgeRow(e.Judge, v.Seal), []string{"record", e.ID})
+	if ledgerEntry != "" {
+		rows = append(rows, []string{"ledger", "entry " + ledgerEntry})
+	}
+	env.Table(rows)
 }
 
 func headline(e *store.Evaluation) string {

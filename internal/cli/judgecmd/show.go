@@ -31,7 +31,7 @@ func showCommand(env *command.Env) *cobra.Command {
 				r.Episodes = e.Episodes
 				return env.JSON(r)
 			}
-			printEvaluation(env, e)
+			printEvaluation(env, e, "")
 			return nil
 		},
 	}

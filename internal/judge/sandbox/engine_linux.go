@@ -12,6 +12,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 func (p *Process) launch(ctx context.Context, engine string, spec Spec) error {
@@ -93,9 +95,17 @@ func (p *Process) podman(ctx context.Context, cmd *exec.Cmd, spec Spec) error {
 		network = "host"
 	}
 	// Delegated cgroups are what hosts most often lack, and the limits do not need them.
-	cmd.Args = append(cmd.Args, "run", "--rm", "--interactive", "--log-driver=none", "--cgroups=disabled", "--ulimit=host",
+	cmd.Args = append(cmd.Args, "run", "--rm", "--interactive", "--log-driver=none", "--cgroups=disabled",
 		"--network="+network, "--read-only", "--read-only-tmpfs=false", "--tmpfs=/tmp:exec", "--cap-drop=ALL", "--http-proxy=false",
 		"--security-opt=no-new-privileges", "--security-opt=label=disable", "--pidfile="+pidFile, "--workdir="+spec.Dir)
+	// Podman's defaults are above many hosts' hard limits, which it may not raise.
+	for name, resource := range map[string]int{"nofile": unix.RLIMIT_NOFILE, "nproc": unix.RLIMIT_NPROC} {
+		var ours unix.Rlimit
+		if err := unix.Getrlimit(resource, &ours); err != nil {
+			return err
+		}
+		cmd.Args = append(cmd.Args, fmt.Sprintf("--ulimit=%s=%d", name, min(ours.Max, 4096)))
+	}
 	for _, m := range spec.mounts() {
 		mode := "ro"
 		if m.Writable {
