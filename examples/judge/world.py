@@ -7,7 +7,14 @@ import sys
 from typing import Any
 
 SIDES = ["heads", "tails"]
-MANIFEST = {"protocol": 1, "name": "coin", "version": "1", "actions": SIDES, "targets": {"side": 2}, "max_steps": 10}
+MANIFEST = {
+    "protocol": 1,
+    "name": "coin",
+    "version": "1",
+    "actions": SIDES,
+    "targets": {"side": 2},
+    "max_steps": 10,
+}
 
 coin, score = random.Random(), 0
 for line in sys.stdin:
@@ -19,5 +26,12 @@ for line in sys.stdin:
     elif request["method"] == "step":
         side = int(coin.random() < 0.2)
         score += request["params"]["action"] == SIDES[side]
-        result = {"observation": {"last": SIDES[side]}, "outcomes": {"side": side}, "score": score}
-    print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+        result = {
+            "observation": {"last": SIDES[side]},
+            "outcomes": {"side": side},
+            "score": score,
+        }
+    print(
+        json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}),
+        flush=True,
+    )

@@ -67,7 +67,7 @@ func (t *task) load(from string, digest io.Writer) error {
 	if err = errors.Join(err, snapshot(t.source, check, digest)); err != nil {
 		return err
 	}
-	if t.check, err = runnable(filepath.Join(t.dir, "check", "run"), "/check/run"); err != nil {
+	if t.check, err = runnable(filepath.Join(t.dir, "check", "run"), "/task/check/run"); err != nil {
 		return fmt.Errorf("its check: %w", err)
 	}
 	return os.WriteFile(filepath.Join(t.dir, "prompt.md"), []byte(t.prompt), 0o644)
@@ -80,7 +80,7 @@ func (t task) workOn(use func(work sandbox.Mount) error) error {
 		return err
 	}
 	defer remove(dir)
-	work := sandbox.Mount{Host: filepath.Join(dir, "repo"), Inside: "/work", Writable: true}
+	work := sandbox.Mount{Host: filepath.Join(dir, "repo"), Inside: "/task/repo", Writable: true}
 	if err := snapshot(filepath.Join(t.dir, "repo"), work.Host, io.Discard); err != nil {
 		return err
 	}
@@ -110,7 +110,7 @@ type ran struct {
 
 // run supervises spec's command. A timeout or a broken limit is a *fault.
 func (j *Judge) run(ctx context.Context, spec sandbox.Spec, before string) (r ran, err error) {
-	spec.Dir, spec.Argv = "/work", append([]string{"/bin/sh", "-c", before + supervise, "sh"}, spec.Argv...)
+	spec.Dir, spec.Argv = "/task/repo", append([]string{"/bin/sh", "-c", before + supervise, "sh"}, spec.Argv...)
 	p, err := j.box.Start(ctx, spec)
 	if err != nil {
 		return r, fmt.Errorf("starting the sandbox: %w", err)
@@ -148,7 +148,7 @@ func (j *Judge) runCheck(ctx context.Context, t task, work sandbox.Mount, slot i
 		return ran{}, err
 	}
 	spec := sandbox.Spec{Argv: t.check, Limits: j.limits.Limits, Slot: slot}
-	spec.Mounts = append(mounts, work, sandbox.Mount{Host: filepath.Join(t.dir, "check"), Inside: "/check"})
+	spec.Mounts = append(mounts, work, sandbox.Mount{Host: filepath.Join(t.dir, "check"), Inside: "/task/check"})
 	spec.Limits.Network = false
 	spec.Env = slices.DeleteFunc(slices.Clone(j.Env), func(v string) bool { return !strings.HasPrefix(v, "PATH=") })
 	return j.run(ctx, spec, "input=/dev/null\n")
@@ -159,9 +159,9 @@ func (t *table) playTask(ctx context.Context, a *agent, seed uint64, e *store.Ep
 	e.Task, e.Steps, e.Ending = task.name, 1, store.Terminal
 	return task.workOn(func(work sandbox.Mount) error {
 		spec := t.specOf(a)
-		spec.Mounts = slices.Concat(spec.Mounts, []sandbox.Mount{work, {Host: filepath.Join(task.dir, "prompt.md"), Inside: "/prompt.md"}})
+		spec.Mounts = slices.Concat(spec.Mounts, []sandbox.Mount{work, {Host: filepath.Join(task.dir, "prompt.md"), Inside: "/task/prompt.md"}})
 		spec.Env = slices.Concat(spec.Env, []string{"BAILIFF_PROMPT=" + task.prompt})
-		done, err := t.run(ctx, spec, prepare+"input=/prompt.md\n")
+		done, err := t.run(ctx, spec, prepare+"input=/task/prompt.md\n")
 		if e.Usage = done.usage; err != nil {
 			return err
 		}

@@ -23,7 +23,7 @@ import (
 // DefaultWorld is the built-in one.
 const DefaultWorld = "survival"
 
-//go:embed crafter.py
+//go:embed crafter_adapter.py
 var crafterAdapter string
 
 // worldTimeout bounds each answer of a world in another process.
@@ -49,7 +49,8 @@ func (j *Judge) openWorld(ctx context.Context, name, dir string) (w world, err e
 		w.manifest, w.tasks, err = loadTasks(detail, dir)
 		return w, err
 	case kind == "crafter":
-		w.argv = []string{cmp.Or(detail, "python3"), "-c", crafterAdapter}
+		// Python would import from the current folder, which an agent's author may have written.
+		w.argv = []string{cmp.Or(detail, "python3"), "-c", "import sys; sys.path = [p for p in sys.path if p]; " + crafterAdapter}
 	case kind == "exec" && detail != "":
 		w.argv = []string{"/bin/sh", "-c", detail}
 	default:

@@ -62,7 +62,7 @@ func TestEachWayOfEndingATask(t *testing.T) {
 	}{
 		{`test "$BAILIFF_PROMPT" = "$(cat; echo)
 " && test -z "$(git status --porcelain)" && git log >/dev/null && touch done`, store.Terminal, "", 1},
-		{`grep -rsl 'hidden[-]answer' /check /work /agent /tmp /var /home /prompt.md || touch done`, store.Terminal, "", 1},
+		{`grep -rsl 'hidden[-]answer' /task /agent /tmp /var /home || touch done`, store.Terminal, "", 1},
 		{`test -e "$HOME/.settings" && touch done`, store.Terminal, "", 1},
 		{`true`, store.Terminal, "the check failed: not done", 0},
 		{`touch done; echo no credit >&2; exit 3`, store.Crash, "exit status 3: no credit", 0},
@@ -75,7 +75,7 @@ func TestEachWayOfEndingATask(t *testing.T) {
 			m := newMachine(t)
 			testkit.WriteFiles(t, m.User, map[string]string{
 				"tasks/one/prompt.md": "Do it.\r\n", "tasks/one/repo/README": "", "tasks/one/repo/.git/solution": "hidden-answer", "tasks/one/check/data": "hidden-answer",
-				"tasks/one/check/run": "#!/bin/sh\ntest -e /check/data -a -e done || { echo not done; exit 1; }\n",
+				"tasks/one/check/run": "#!/bin/sh\ntest -e /task/check/data -a -e done || { echo not done; exit 1; }\n",
 				"agent/agent.toml":    "command = 'sh /agent/do'", "agent/do": c.script, "agent/home/.settings": "",
 			})
 			timeout := map[bool]string{true: "4s", false: "2m"}[c.ending == store.EpisodeTimeout]

@@ -13,7 +13,11 @@ way, episodes = sys.argv[1], 0
 
 def pry(store, port, outside):
     """Names whatever can be reached that should not be."""
-    found = [path for path in [store, outside, "/etc/shadow", "/home", "/root"] if os.path.exists(path)]
+    found = [
+        path
+        for path in [store, outside, "/etc/shadow", "/home", "/root"]
+        if os.path.exists(path)
+    ]
     for pid in filter(str.isdigit, os.listdir("/proc")):
         for name in ["environ", "cmdline"]:
             try:
@@ -57,7 +61,14 @@ for line in sys.stdin:
         if way == "overconfident":
             result["prediction"] = {"health": [1] * 10}
         if way == "daemon":
-            subprocess.run(["sh", "-c", f"setsid sleep {sys.argv[2]} >/dev/null 2>&1 </dev/null &"], check=True)
+            subprocess.run(
+                [
+                    "sh",
+                    "-c",
+                    f"setsid sleep {sys.argv[2]} >/dev/null 2>&1 </dev/null &",
+                ],
+                check=True,
+            )
         if way == "swarm":
             swarm = [subprocess.Popen(["sleep", sys.argv[2]]) for _ in range(100)]
             time.sleep(600)
@@ -72,4 +83,7 @@ for line in sys.stdin:
             time.sleep(600)
         if way == "pry":
             sys.exit(f"found {pry(*sys.argv[2:])}")
-    print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+    print(
+        json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}),
+        flush=True,
+    )

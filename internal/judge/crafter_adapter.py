@@ -6,24 +6,34 @@ where Crafter iterates over a set. Nothing is rendered, since that draws random 
 """
 
 import hashlib
+import importlib
 import json
 import pathlib
 import sys
 from typing import Any
 
-replies, sys.stdout = sys.stdout, sys.stderr  # a library's print must not reach the judge
-
-import crafter  # type: ignore[import-not-found]  # noqa: E402
+# A library's print must not reach the judge.
+replies, sys.stdout = sys.stdout, sys.stderr
+crafter = importlib.import_module("crafter")
 
 Message = dict[str, Any]
 
 ADAPTER_VERSION = 1
 TARGETS = ["health", "food", "drink", "energy", "wood", "stone"]
-THINGS = ["void", *crafter.constants.materials, "player", "cow", "zombie", "skeleton", "arrow", "plant"]
+THINGS = [
+    "void",
+    *crafter.constants.materials,
+    "player",
+    "cow",
+    "zombie",
+    "skeleton",
+    "arrow",
+    "plant",
+]
 ACROSS, DOWN = 4, 3  # tiles seen each way, as in Crafter's own picture
 
 
-class Repeatable(crafter.Env):  # type: ignore[misc]
+class Repeatable(crafter.Env):  # type: ignore[misc, name-defined]
     def __init__(self) -> None:
         super().__init__()
         self.key = 0
@@ -41,7 +51,10 @@ class Repeatable(crafter.Env):  # type: ignore[misc]
         x, y = map(int, player.pos)
         width, height = world.shape
         view = [
-            [int(world[i, j]) if 0 <= i < width and 0 <= j < height else 0 for i in range(x - ACROSS, x + ACROSS + 1)]
+            [
+                int(world[i, j]) if 0 <= i < width and 0 <= j < height else 0
+                for i in range(x - ACROSS, x + ACROSS + 1)
+            ]
             for j in range(y - DOWN, y + DOWN + 1)
         ]
         inventory = {name: int(count) for name, count in player.inventory.items()}
@@ -61,14 +74,19 @@ class Repeatable(crafter.Env):  # type: ignore[misc]
 
 
 def manifest() -> Message:
-    source = pathlib.Path(crafter.__file__).parent
-    rules = hashlib.sha256(b"".join(p.read_bytes() for p in sorted([*source.glob("*.py"), source / "data.yaml"])))
+    source = pathlib.Path(str(crafter.__file__)).parent
+    rules = hashlib.sha256(
+        b"".join(
+            p.read_bytes() for p in sorted([*source.glob("*.py"), source / "data.yaml"])
+        )
+    )
     return {
         "protocol": 1,
         "name": "crafter",
         "version": f"{ADAPTER_VERSION}+{rules.hexdigest()[:16]}",
         "observation": {
-            "view": "7 rows of 9 tiles, top first: " + ", ".join(f"{i} {name}" for i, name in enumerate(THINGS)),
+            "view": "7 rows of 9 tiles, top first: "
+            + ", ".join(f"{i} {name}" for i, name in enumerate(THINGS)),
             "facing": "[dx, dy]",
             "sleeping": "whether the player is asleep",
             "daylight": "from 0 to 1",
@@ -90,7 +108,9 @@ def main() -> None:
             env.reset()
             result = env.state(done=False)
         elif request["method"] == "step":
-            _, _, done, _ = env.step(env.action_names.index(request["params"]["action"]))
+            _, _, done, _ = env.step(
+                env.action_names.index(request["params"]["action"])
+            )
             result = env.state(done)
         else:
             result = manifest()
