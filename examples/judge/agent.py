@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 import json
 import random
 import sys
@@ -7,4 +6,5 @@ for line in sys.stdin:
     request = json.loads(line)
     legal = request["params"].get("legal_actions")
     result = {"action": random.choice(legal)} if legal else {}
-    print(json.dumps({"jsonrpc": "2.0", "id": request["id"], "result": result}), flush=True)
+    reply = {"jsonrpc": "2.0", "id": request["id"], "result": result}
+    print(json.dumps(reply), flush=True)
