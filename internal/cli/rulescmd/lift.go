@@ -88,12 +88,9 @@ func pauseEnd(now time.Time, typed string) (time.Time, error) {
 	case "off", "0":
 		return time.Time{}, nil
 	}
-	length, err := time.ParseDuration(strings.NewReplacer("min", "m", "hr", "h", "d", "h").Replace(typed))
-	if strings.HasSuffix(typed, "d") && length <= maxPause {
-		length *= 24
-	}
-	if err != nil || length <= 0 || length > maxPause || strings.Contains(strings.TrimSuffix(typed, "d"), "d") {
+	var length command.Duration
+	if err := length.Set(typed); err != nil || length == 0 || time.Duration(length) > maxPause {
 		return time.Time{}, command.Misuse("%q is not a pause: give a time of up to 7d, such as 30m or 2h, or off", typed)
 	}
-	return now.Add(length), nil
+	return now.Add(time.Duration(length)), nil
 }

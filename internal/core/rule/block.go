@@ -31,6 +31,12 @@ func lines(text string) iter.Seq[line] {
 		var fence string
 		for raw := range strings.Lines(text) {
 			l.number, l.end, l.text = l.number+1, l.end+len(raw), strings.TrimRight(raw, "\r\n")
+			if fence == "" && !strings.Contains(raw, "```") && !strings.Contains(raw, "~~~") {
+				if l.edge = false; !yield(l) {
+					return
+				}
+				continue
+			}
 			bare := strings.TrimLeft(l.text, " \t>\ufeff\u00a0")
 			marks, info := fenceOf(bare)
 			block := blockName(info)
@@ -67,6 +73,9 @@ func fenceOf(text string) (marks, info string) {
 }
 
 func blockName(info string) string {
+	if len(info) < len("bailiff"+conditionsBlock) {
+		return ""
+	}
 	name := squeeze(info)
 	for _, block := range []string{conditionsBlock, permissionsBlock} {
 		if strings.Contains(name, "bailiff"+block) || strings.Contains(name, "peregrini"+block) {

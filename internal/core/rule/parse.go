@@ -184,13 +184,18 @@ func tidy(line string) string {
 		}
 		return r
 	}, line))
-	if bullet, rest, ok := strings.Cut(line, " "); ok {
-		switch strings.TrimLeft(bullet, "0123456789") {
-		case "-", "*", "+", "•", "–", ".", ")":
-			return strings.TrimSpace(rest)
-		}
+	if bullet, rest, ok := strings.Cut(line, " "); ok && isBullet(bullet) {
+		return strings.TrimSpace(rest)
 	}
 	return line
+}
+
+func isBullet(word string) bool {
+	switch strings.TrimLeft(word, "0123456789") {
+	case "-", "*", "+", "•", "–", ".", ")":
+		return true
+	}
+	return false
 }
 
 // firstWord returns the lower-case word that starts line, and what follows it and its colon.

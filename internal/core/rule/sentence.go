@@ -22,52 +22,92 @@ type passage struct {
 	lead    []token // for a list item, the paragraph or item that introduces the list
 }
 
-// passages splits Markdown into running text, leaving out code, tables and comments.
+// A stretch is the lines of a passage before they are taken apart, which most never need to be.
+type stretch struct {
+	text   string
+	line   int
+	indent int  // of a list item; -1 for a paragraph
+	orders bool // it has the words for a rule
+}
+
+func (s stretch) tokens() (tokens []token) {
+	for i, text := range strings.Split(s.text, "\n") {
+		tokens = append(tokens, tokenize(tidy(strings.TrimLeft(text, " \t>#")), s.line+i)...)
+	}
+	return tokens
+}
+
+// passages yields the running text of a Markdown file that may state a rule, leaving out code, tables and comments.
 func passages(text string) iter.Seq[passage] {
 	return func(yield func(passage) bool) {
-		p := passage{top: true}
-		type parent struct {
-			indent int
-			tokens []token
+		if !orders(text) {
+			return
 		}
-		var parents []parent
-		indent, going, hidden := -1, true, false
+		var heading stretch
+		var leads []stretch
+		going, hidden, start, end, now := true, false, 0, 0, stretch{indent: -1}
 		flush := func() {
-			if len(p.tokens) > 0 && going {
-				for len(parents) > 0 && parents[len(parents)-1].indent >= indent {
-					parents = parents[:len(parents)-1]
+			if now.text = text[start:end]; now.line > 0 && going {
+				for len(leads) > 0 && leads[len(leads)-1].indent >= now.indent {
+					leads = leads[:len(leads)-1]
 				}
-				if p.lead = nil; len(parents) > 0 {
-					p.lead = parents[len(parents)-1].tokens
+				var lead stretch
+				if len(leads) > 0 {
+					lead = leads[len(leads)-1]
 				}
-				going, parents = yield(p), append(parents, parent{indent, p.tokens})
+				if now.orders = orders(now.text); now.orders || now.indent >= 0 && (lead.orders || lead.line == 0 && heading.orders) {
+					going = yield(passage{now.tokens(), now.indent >= 0, heading.tokens(), !strings.HasPrefix(heading.text, "##"), lead.tokens()})
+				}
+				leads = append(leads, now)
 			}
-			p.tokens, p.item, indent = nil, false, -1
+			start, now = end, stretch{indent: -1}
 		}
 		for l := range lines(text) {
 			bare := strings.TrimLeft(l.text, " \t>")
 			hidden = hidden || strings.HasPrefix(bare, "<!--")
-			switch rest := tidy(bare); {
+			marker, _, _ := strings.Cut(bare, " ")
+			switch {
 			case !going:
 				return
 			case l.fenced || hidden || bare == "" || bare[0] == '|':
 				flush()
-				hidden = hidden && !strings.Contains(bare, "-->")
+				hidden, start = hidden && !strings.Contains(bare, "-->"), l.end
 			case bare[0] == '#':
 				flush()
-				p.heading, p.top, parents = tokenize(strings.TrimLeft(bare, "#"), l.number), !strings.HasPrefix(bare, "##"), nil
-			case strings.IndexByte("-*+0123456789", bare[0]) >= 0 && !strings.HasPrefix(rest, bare[:1]) || strings.HasPrefix(bare, "* "):
+				heading, leads, start = stretch{bare, l.number, -1, orders(bare)}, nil, l.end
+			case isBullet(marker):
 				flush()
-				p.item, indent, p.tokens = true, len(l.text)-len(bare), tokenize(rest, l.number)
-			default:
-				if first := []rune(bare)[0]; !p.item && len(p.tokens) > 0 && (first == '*' || first > unicode.MaxLatin1) {
-					flush() // a line of its own that starts in bold or with a sign
-				}
-				p.tokens = append(p.tokens, tokenize(rest, l.number)...)
+				now.line, now.indent = l.number, len(l.text)-len(bare)
+			case now.line == 0 || now.indent < 0 && (bare[0] == '*' || bare[0] > unicode.MaxASCII): // it starts in bold, or with a sign
+				flush()
+				now.line = l.number
 			}
+			end = l.end
 		}
 		flush()
 	}
+}
+
+// orders reports whether text has a word that forbids or limits, and soon after it a verb that a rule could be about.
+func orders(text string) bool {
+	for i := 0; i+4 < len(text); i++ {
+		// Setting the bit that tells small letters from capitals is enough for ASCII words.
+		switch uint32(text[i])<<16 | uint32(text[i+1])<<8 | uint32(text[i+2]) | 0x202020 {
+		case 'n'<<16 | 'o'<<8 | 't', 'n'<<16 | 'e'<<8 | 'v', 'o'<<16 | 'n'<<8 | 'l', 'd'<<16 | 'o'<<8 | 'n':
+		default:
+			continue
+		}
+		if i > 0 && unicode.IsLetter(rune(text[i-1])) || text[i+3] == 'e' && text[i+1]|0x20 == 'o' { // another, note, done
+			continue
+		}
+		near := strings.ToLower(text[i:min(len(text), i+70)])
+		for _, verb := range []string{"modif", "edit", "chang", "touch", "alter", "writ", "updat", "delet", "remov", "creat", "fabricat", "stub", "mock", "vendor"} {
+			if strings.Contains(near, verb) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 func tokenize(text string, line int) (tokens []token) {
@@ -84,7 +124,10 @@ func tokenize(text string, line int) (tokens []token) {
 			}
 			part = before + after
 		}
-		for word := range strings.FieldsSeq(strings.NewReplacer("—", " - ", "–", " - ", "→", " - ", " -- ", " - ", "(", " ( ", ")", " ) ").Replace(part)) {
+		for _, mark := range [][2]string{{"—", " - "}, {"–", " - "}, {"→", " - "}, {" -- ", " - "}, {"(", " ( "}, {")", " ) "}} {
+			part = strings.ReplaceAll(part, mark[0], mark[1])
+		}
+		for word := range strings.FieldsSeq(part) {
 			if word == "-" || word == "(" || word == ")" || word == "&" || word == "/" {
 				add(word)
 				continue

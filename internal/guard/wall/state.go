@@ -37,18 +37,27 @@ func load(s *session.Step, dirs []string) (b, earlier *book.Book) {
 			fresh = false
 		}
 	}
-	if fresh && earlier.Current() {
-		return earlier, nil
+	if fresh {
+		if current, restamped := earlier.Current(s.Now); current {
+			if restamped {
+				save(s, earlier, gone)
+			}
+			return earlier, nil
+		}
 	}
 	b = book.Load(site, earlier)
 	gone = tighten(s, b, gone)
 	reportProblems(s, b, earlier)
+	save(s, b, gone)
+	return b, earlier
+}
+
+func save(s *session.Step, b *book.Book, gone []string) {
 	w := make(pack.Writer, 0, 4096)
 	w.Number(uint64(conditionsLines(s)))
 	w.List(gone)
 	b.Pack(&w)
 	_ = files.SaveCache(s.Path(rulesCache), w) // without it the next call reads the files again
-	return b, earlier
 }
 
 // cached returns the book as it was last saved, or nil; the keys of its rules

@@ -117,11 +117,54 @@ type File struct {
 type stamp struct {
 	path  string
 	value uint64
+	// holds is, for a folder, which of the files that rules come from are in it. A folder
+	// changes whenever any file in it comes or goes, and mostly it is none of these.
+	holds string
 }
 
-// Current reports whether nothing that the book was made from has changed.
-func (b *Book) Current() bool {
-	return !slices.ContainsFunc(b.stamps, func(s stamp) bool { return watch.Stat(s.path).Stamp != s.value })
+// unsettled is no file's stamp. It stands for one that is too fresh to trust.
+const unsettled = 2
+
+func settled(info watch.Info, now time.Time) uint64 {
+	if info.Fresh(now) {
+		return unsettled
+	}
+	return info.Stamp
+}
+
+var readmeNames = []string{"README.md", "readme.md", "README", "README.txt", "README.rst"}
+
+// holdings lists the names in dir that rules can come from, between slashes.
+func (s Site) holdings(dir string) string {
+	found := "/"
+	look := func(names ...string) {
+		for _, name := range names {
+			if watch.Stat(dir+string(filepath.Separator)+name).Stamp != 0 {
+				found += name + "/"
+			}
+		}
+	}
+	look(instructionNames...)
+	if look(".claude"); dir == s.Project {
+		look(readmeNames...)
+	}
+	return found
+}
+
+// Current reports whether nothing that the book was made from has changed, and
+// whether the book took new stamps to find that out, and so is worth storing again.
+func (b *Book) Current(now time.Time) (current, restamped bool) {
+	for i, s := range b.stamps {
+		info := watch.Stat(s.path)
+		if info.Stamp == s.value {
+			continue
+		}
+		if s.holds == "" || s.holds != b.holdings(s.path) {
+			return false, false
+		}
+		b.stamps[i].value, restamped = settled(info, now), true
+	}
+	return true, restamped
 }
 
 // Load reads the rules of a site. With an earlier book, it does not read again the settings that are unchanged.
@@ -130,7 +173,7 @@ func Load(site Site, earlier *Book) *Book {
 	if real, err := filepath.EvalSymlinks(l.RealHome); err == nil {
 		l.RealHome = real
 	}
-	top := l.stamp(site.Project)
+	top := watch.Stat(site.Project)
 	swapped := filepath.Join(filepath.Dir(site.Project), strings.Map(unicode.SimpleFold, filepath.Base(site.Project)))
 	l.Fold = swapped != site.Project && top.Stamp != 0 && watch.Stat(swapped).Stamp == top.Stamp
 	if l.stamp(site.Home.Path(ignoredFile)).Stamp != 0 {
@@ -152,23 +195,21 @@ func Load(site Site, earlier *Book) *Book {
 }
 
 func (l *loader) project(repo git.Repo) {
-	l.folder(l.Project, "", true)
-	for _, name := range []string{"README.md", "readme.md", "README", "README.txt", "README.rst"} {
-		if l.file(source{path: filepath.Join(l.Project, name), dir: l.Project, readme: true, near: true}) {
+	holds := l.folder(l.Project, "", true)
+	for _, name := range readmeNames {
+		if strings.Contains(holds, "/"+name+"/") && l.file(source{path: filepath.Join(l.Project, name), dir: l.Project, readme: true, near: true}) {
 			break
 		}
 	}
 	// A file that was never committed is only in the main work tree.
-	if main := filepath.Dir(repo.Common); repo.Dir != repo.Common && slices.Contains(l.Worktrees, main) && l.stamp(main).Dir {
+	if main := filepath.Dir(repo.Common); repo.Dir != repo.Common && slices.Contains(l.Worktrees, main) {
 		l.folder(main, "", true)
 	}
 	for dir := l.Project; dir != filepath.Dir(dir); {
 		dir = filepath.Dir(dir)
-		l.stamp(dir)
 		l.folder(dir, "", true)
 	}
 	for _, rel := range l.Near {
-		l.stamp(filepath.Join(l.Project, rel))
 		l.folder(filepath.Join(l.Project, rel), rel, true)
 	}
 	l.Far = slices.DeleteFunc(slices.Clone(l.Far), func(rel string) bool {

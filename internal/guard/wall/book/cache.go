@@ -13,7 +13,7 @@ func (b *Book) Pack(w *pack.Writer) {
 	w.List(b.Near, b.Far, b.Duties, b.Worktrees, b.Ignored)
 	w.Bool(b.Fold, b.Permissions.Accept)
 	packEach(w, b.Profiles, func(p launcher.Profile) { w.String(string(p.Launcher), p.Name, p.Dir) })
-	packEach(w, b.stamps, func(s stamp) { w.String(s.path); w.Number(s.value) })
+	packEach(w, b.stamps, func(s stamp) { w.String(s.path); w.Number(s.value); w.String(s.holds) })
 	packEach(w, b.Permissions.Acts, func(p rule.Permission) { w.String(p.Act, p.Place); w.Number(uint64(p.Line)) })
 	packEach(w, b.Problems, func(p rule.Problem) { w.String(p.File, p.Message); w.Number(uint64(p.Line)) })
 	packEach(w, b.Files, func(f File) { w.String(f.Path, string(f.SHA256[:])) })
@@ -40,7 +40,7 @@ func Unpack(h home.Home, r *pack.Reader) *Book {
 	b.Profiles = unpackEach(r, func() launcher.Profile {
 		return launcher.Profile{Launcher: launcher.Name(r.String()), Name: r.String(), Dir: r.String()}
 	})
-	b.stamps = unpackEach(r, func() stamp { return stamp{r.String(), r.Number()} })
+	b.stamps = unpackEach(r, func() stamp { return stamp{r.String(), r.Number(), r.String()} })
 	b.Permissions.Acts = unpackEach(r, func() rule.Permission {
 		return rule.Permission{Act: r.String(), Place: r.String(), Line: int(r.Number())}
 	})

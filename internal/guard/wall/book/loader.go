@@ -45,12 +45,8 @@ type source struct {
 // stamp makes the book depend on path.
 func (l *loader) stamp(path string) watch.Info {
 	info := watch.Stat(path)
-	value := info.Stamp
-	if info.Fresh(l.now) {
-		value = 2 // no stamp is even, so the book is made again next time
-	}
 	if !slices.ContainsFunc(l.stamps, func(s stamp) bool { return s.path == path }) {
-		l.stamps = append(l.stamps, stamp{path, value})
+		l.stamps = append(l.stamps, stamp{path: path, value: settled(info, l.now)})
 	}
 	return info
 }
@@ -72,7 +68,7 @@ func (l *loader) profile(p launcher.Profile, earlier *Book) {
 	}
 	for _, guard := range settingsOf(p, l.Project) {
 		g := Guarded{Guard: guard, stamp: l.stamp(guard.Path).Stamp}
-		if was, ok := earlier.GuardedAt(guard.Path); ok && was.stamp == g.stamp && slices.Contains(earlier.stamps, stamp{g.Path, g.stamp}) {
+		if was, ok := earlier.GuardedAt(guard.Path); ok && was.stamp == g.stamp && slices.Contains(earlier.stamps, stamp{path: g.Path, value: g.stamp}) {
 			g.Facts = was.Facts
 		} else {
 			g.Facts = guard.Facts(l.Home, guard.Text())
@@ -81,20 +77,28 @@ func (l *loader) profile(p launcher.Profile, earlier *Book) {
 	}
 }
 
-// folder reads the instruction files in dir.
-func (l *loader) folder(dir, base string, near bool) {
+// folder reads the instruction files in dir, and returns its holdings.
+func (l *loader) folder(dir, base string, near bool) string {
+	value := settled(watch.Stat(dir), l.now)
+	holds := l.holdings(dir)
+	if near {
+		l.stamps = append(l.stamps, stamp{dir, value, holds})
+	}
 	from := source{dir: filepath.Join(l.Project, base), base: base, near: near}
 	for _, name := range instructionNames {
-		from.path = filepath.Join(dir, name)
-		l.file(from)
+		if strings.Contains(holds, "/"+name+"/") {
+			from.path = filepath.Join(dir, name)
+			l.file(from)
+		}
 	}
 	// In the user's home this folder is a profile, which speaks only to its own sessions.
-	if own := filepath.Join(dir, ".claude"); near && dir != l.Home.User() && watch.Stat(own).Dir {
-		l.stamp(own)
+	if own := filepath.Join(dir, ".claude"); near && dir != l.Home.User() && strings.Contains(holds, "/.claude/") {
 		from.path = filepath.Join(own, "CLAUDE.md")
+		l.stamp(from.path)
 		l.file(from)
 		l.rulesFolder(filepath.Join(own, "rules"), from, 0)
 	}
+	return holds
 }
 
 // rulesFolder reads the Markdown files that Claude Code loads from a rules folder.
