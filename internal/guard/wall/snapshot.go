@@ -30,6 +30,8 @@ const (
 
 // A scope is the files that the after-check looks at.
 type scope struct {
+	book   *book.Book
+	ignore verdict.Ignores
 	name   string // the same for the same rules over the same work trees
 	rules  []rule.Rule
 	fences []*rule.Fence // one for each of rules
@@ -42,7 +44,7 @@ func watches(s *session.Step, r rule.Rule, prose bool) bool {
 
 // scopeOf covers the project, and the work tree that the call starts in.
 func scopeOf(s *session.Step, b *book.Book, prose bool) *scope {
-	sc, roots := new(scope), slices.Compact([]string{b.Project, verdict.RootOf(b, s.Event.Call.Dir)})
+	sc, roots := &scope{book: b}, slices.Compact([]string{b.Project, verdict.RootOf(b, s.Event.Call.Dir)})
 	var name []byte
 	for _, r := range b.Rules {
 		if watches(s, r, prose) {
@@ -66,8 +68,27 @@ func (sc *scope) Tops() (dirs []string) {
 	return dirs
 }
 
+// Enters stays out of build output, which can be far larger than the project, unless a rule is about it.
 func (sc *scope) Enters(dir string) bool {
-	return !slices.Contains(sc.others, dir) && slices.ContainsFunc(sc.fences, func(f *rule.Fence) bool { return f.Enters(dir) })
+	if slices.Contains(sc.others, dir) {
+		return false
+	}
+	root := verdict.RootOf(sc.book, dir)
+	for i, f := range sc.fences {
+		if !f.Enters(dir) {
+			continue
+		}
+		if !sc.ignore.Folder(root, dir) {
+			return true
+		}
+		about := func(top string) bool {
+			return verdict.Inside(dir, top) || verdict.Inside(top, dir) && sc.ignore.Folder(root, top)
+		}
+		if sc.rules[i].Kind != rule.OnlyWrite && (f.Names(dir) || slices.ContainsFunc(f.Tops(), about) || strings.Contains(sc.rules[i].String(), filepath.Base(dir))) {
+			return true
+		}
+	}
+	return false
 }
 
 func (sc *scope) Protects(file string) bool {
@@ -101,7 +122,7 @@ func takeSnapshot(s *session.Step, c verdict.Case) {
 		s.Call.Watch = name
 		_ = files.SaveCache(snapshotPath(s, sc.name), []byte(name)) // without it the next scan starts afresh
 		if loaded {
-			dropSnapshots(s, 8*keptSnapshots)
+			dropSnapshots(s, 4*keptSnapshots)
 		}
 	}
 }

@@ -169,7 +169,7 @@ func (b *Book) Current(now time.Time) (current, restamped bool) {
 
 // Load reads the rules of a site. With an earlier book, it does not read again the settings that are unchanged.
 func Load(site Site, earlier *Book) *Book {
-	l := loader{Book: &Book{Site: site, RealHome: string(site.Home)}, now: time.Now()}
+	l := loader{Book: &Book{Site: site, RealHome: string(site.Home)}, now: time.Now(), seen: map[read]bool{}, keys: map[string]bool{}}
 	if real, err := filepath.EvalSymlinks(l.RealHome); err == nil {
 		l.RealHome = real
 	}

@@ -27,8 +27,14 @@ var instructionNames = []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AG
 type loader struct {
 	*Book
 	now  time.Time
-	seen []uint64 // the files that have been read, by stamp, which a link shares
+	seen map[read]bool
 	keys map[string]bool
+}
+
+// A read is a file that has been read for a folder. It goes by the stamp, which a link shares.
+type read struct {
+	stamp uint64
+	base  string
 }
 
 // A source is a file to read rules from.
@@ -122,13 +128,13 @@ func (l *loader) file(s source) bool {
 	if info.Stamp == 0 || info.Dir {
 		return false
 	}
-	if slices.Contains(l.seen, info.Stamp) && !s.profile && s.base == "" || len(l.seen) >= maxFiles {
-		return true
-	}
 	if s.near {
 		l.stamp(s.path)
 	}
-	l.seen = append(l.seen, info.Stamp)
+	if (l.seen[read{info.Stamp, ""}] || l.seen[read{info.Stamp, s.base}]) && !s.profile || len(l.seen) >= maxFiles {
+		return true
+	}
+	l.seen[read{info.Stamp, s.base}] = true
 	data, err := files.Read(s.path, maxFile)
 	if err != nil {
 		if !s.readme && s.depth == 0 {
@@ -207,9 +213,6 @@ func (l *loader) add(r rule.Rule) {
 		for i := range patterns {
 			patterns[i] = unsecret(patterns[i])
 		}
-	}
-	if l.keys == nil {
-		l.keys = map[string]bool{}
 	}
 	if key := r.Key(); !l.keys[key] {
 		l.keys[key], l.Rules = true, append(l.Rules, r)

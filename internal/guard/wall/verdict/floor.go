@@ -132,6 +132,9 @@ func (j *judge) content(text string, w *shell.Write) (after string, known bool) 
 	if j.Call.Class == launcher.Write {
 		return Edited(text, j.Call.Edits, w.Path)
 	}
+	if c := j.commandAt(w.Command); c.Program == "apply_patch" {
+		return Edited(text, launcher.PatchEdits(c.Dir, strings.Join(c.Args, "\n")+c.Stdin), w.Path)
+	}
 	writesTo := func(path string) func(shell.Write) bool {
 		return func(other shell.Write) bool { return other.Real == path && !other.Delete }
 	}

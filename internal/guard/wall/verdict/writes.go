@@ -22,7 +22,7 @@ const searchTime = 60 * time.Millisecond
 type tree struct {
 	deadline time.Time
 	index    git.Index
-	ignores  map[string]*git.Ignore
+	ignores  Ignores
 }
 
 // Inside reports whether path is dir or lies in it.
@@ -135,29 +135,32 @@ func (j *judge) search(dir string, f *rule.Fence, hit func(file string) bool) (f
 
 // spared reports whether a write that a rule's patterns cover is nonetheless not what the rule is about.
 func (j *judge) spared(r rule.Rule, root, path string, w *shell.Write) bool {
-	if r.Origin == rule.FromProse && (j.byBuild(w) || w.Delete && j.ignored(root, path, true)) {
+	if r.Origin == rule.FromProse && (j.byBuild(w) || w.Delete && j.ignored(root, path)) {
 		return true
 	}
 	// Build output and installed dependencies are not the project's files.
-	return r.Kind == rule.OnlyWrite && (j.ignored(root, filepath.Dir(path), true) || (w.Tree || w.Kind == shell.Create) && j.ignored(root, path, true))
+	return r.Kind == rule.OnlyWrite && (j.ignored(root, filepath.Dir(path)) || (w.Tree || w.Kind == shell.Create) && j.ignored(root, path))
 }
 
-func (j *judge) ignored(root, path string, folder bool) bool {
-	repo, ok := git.Find(root)
-	name, inside := repo.Rel(path)
-	if j.Past || !ok || !inside || path == root {
-		return false
+func (j *judge) ignored(root, dir string) bool { return !j.Past && j.ignores.Folder(root, dir) }
+
+// Ignores answers for what git ignores, reading each work tree's rules once.
+type Ignores map[string]*git.Ignore
+
+// Folder reports whether git ignores dir, in the work tree at root.
+func (g *Ignores) Folder(root, dir string) bool {
+	if *g == nil {
+		*g = Ignores{}
 	}
-	if j.ignores[root] == nil {
-		if j.ignores == nil {
-			j.ignores = map[string]*git.Ignore{}
+	ignore, known := (*g)[root]
+	if !known {
+		if repo, ok := git.Find(root); ok {
+			ignore = repo.Ignore()
 		}
-		j.ignores[root] = repo.Ignore()
+		(*g)[root] = ignore
 	}
-	if folder {
-		name += "/"
-	}
-	return j.ignores[root].Match(name)
+	name, inside := strings.CutPrefix(dir, root+string(filepath.Separator))
+	return ignore != nil && inside && ignore.Match(filepath.ToSlash(name)+"/")
 }
 
 func (j *judge) tracked(path string) bool {
