@@ -46,7 +46,7 @@ func RolePowers(role string) []string {
 		Reviewer: "forecast review run",
 		Auditor:  "audit forecast run",
 		Vizier:   "chore draft forecast run",
-		Resolver: "ask bet draw merge pins promotion resolution stop void",
+		Resolver: "ask bet draw merge pins resolution stop void",
 		Docket:   "instruction repair withdrawal",
 		Judge:    "verdict",
 	}[role]

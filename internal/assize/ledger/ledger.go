@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,6 +42,9 @@ type Files map[string][]byte
 
 // IsFile reports whether a name in the ledger's folder is part of the ledger.
 func IsFile(name string) bool { return strings.HasSuffix(name, ".jsonl") }
+
+// Holds reports whether a path in a repository is one of its ledger's files.
+func Holds(name string) bool { return path.Dir(name) == Dir && IsFile(name) }
 
 // Entry is one verified line.
 type Entry struct {

@@ -143,25 +143,25 @@ func (c *Chain) Save(root string) error {
 	return files.Write(filepath.Join(dir, c.Name), c.Bytes(), 0o644)
 }
 
-// Init starts a ledger in the work tree at root. It has two keys: the
-// operator's, held by principal, and one for the judge's verdicts.
+// Init starts a ledger in the work tree at root. It has the operator's key, held
+// by principal, and keys for the two signers that are code: the resolver and the judge.
 func Init(root string, ring Keyring, principal string, clock time.Time) (*Ledger, error) {
 	if _, err := os.Lstat(filepath.Join(root, Dir, KeyFile)); err == nil {
 		return nil, errors.New("this repository already has a ledger")
 	}
-	operator, err := ring.Declare(Operator, principal, RolePowers(Operator))
+	var keys []Declaration
+	for _, key := range [][2]string{{Operator, principal}, {Resolver, Resolver}, {Judge, Judge}} {
+		d, err := ring.Declare(key[0], key[1], RolePowers(key[0]))
+		if err != nil {
+			return nil, err
+		}
+		keys = append(keys, d)
+	}
+	signer, err := ring.load(keys[0])
 	if err != nil {
 		return nil, err
 	}
-	judge, err := ring.Declare(Judge, Judge, RolePowers(Judge))
-	if err != nil {
-		return nil, err
-	}
-	signer, err := ring.load(operator)
-	if err != nil {
-		return nil, err
-	}
-	l, err := New(signer, clock, operator, judge)
+	l, err := New(signer, clock, keys...)
 	if err == nil {
 		err = l.KeyChain().Save(root)
 	}

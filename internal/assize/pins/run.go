@@ -60,12 +60,16 @@ type Options struct {
 	// Since is a commit whose pins are known to be green. Pins that nothing since has touched are skipped.
 	Since    string
 	LinkRoot string       // where the linked folders are; by default in the tree under test
+	Env      []string     // for the checks; by default this process's
 	Done     func(Result) // called for each pin as it ends, never for two at once
 }
 
 // Run tries each pin on the work tree, which it only reads.
 func Run(ctx context.Context, r *repo.Repo, f *File, o Options) (*Report, error) {
 	started := time.Now()
+	if o.Env == nil {
+		o.Env = repo.Environ()
+	}
 	st, err := openState(ctx, r.Root)
 	if err != nil {
 		return nil, err
@@ -97,7 +101,7 @@ func Run(ctx context.Context, r *repo.Repo, f *File, o Options) (*Report, error)
 			if (o.All || !same) && !untouched(pin) {
 				c := copies.take()
 				defer copies.put(c)
-				if result, err = c.try(ctx, pin, filepath.Join(transcripts, strconv.Itoa(i+1))); err != nil {
+				if result, err = c.try(ctx, pin, o.Env, filepath.Join(transcripts, strconv.Itoa(i+1))); err != nil {
 					return fmt.Errorf("pin %s: %w", pin.Name, err)
 				}
 				if src.inputs(pin) == inputs { // else the tree changed under the run

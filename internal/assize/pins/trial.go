@@ -14,7 +14,6 @@ import (
 	"sync"
 	"time"
 
-	"bailiff/internal/assize/repo"
 	"bailiff/internal/core/secret"
 	"bailiff/internal/drivers/child"
 )
@@ -90,7 +89,7 @@ func judge(stale error, mutant Trial, controls []Trial) Finding {
 
 // try runs a pin in one copy: clean, then each mutant, then the twin, which
 // shows that the check would still have passed had nothing been changed.
-func (c *workCopy) try(ctx context.Context, p Pin, transcripts string) (Result, error) {
+func (c *workCopy) try(ctx context.Context, p Pin, env []string, transcripts string) (Result, error) {
 	result := Result{Name: p.Name, Guards: p.Guards, Verdict: Killed}
 	var err error
 	run := func(name string, mutated map[int]string) (t Trial) {
@@ -98,7 +97,7 @@ func (c *workCopy) try(ctx context.Context, p Pin, transcripts string) (Result, 
 			err = c.reset(mutated)
 		}
 		if err == nil {
-			t, err = runCheck(ctx, p, c.dir, name, transcripts+"-"+strings.ReplaceAll(name, " ", "")+".log")
+			t, err = runCheck(ctx, p, env, c.dir, name, transcripts+"-"+strings.ReplaceAll(name, " ", "")+".log")
 			result.Trials = append(result.Trials, t)
 		}
 		return t
@@ -133,7 +132,7 @@ func (c *workCopy) try(ctx context.Context, p Pin, transcripts string) (Result, 
 // goBuildFailed is how `go test` says that it never ran the tests. It exits 1 all the same.
 var goBuildFailed = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^FAIL\t\S+ \[(build|setup) failed\]\r?$`) })
 
-func runCheck(ctx context.Context, p Pin, dir, name, transcript string) (Trial, error) {
+func runCheck(ctx context.Context, p Pin, env []string, dir, name, transcript string) (Trial, error) {
 	t := Trial{Name: name, Outcome: Broke, Transcript: transcript}
 	timeout, fails := cmp.Or(p.Timeout.Duration, defaultTimeout), p.Fails
 	if len(fails) == 0 {
@@ -151,7 +150,7 @@ func runCheck(ctx context.Context, p Pin, dir, name, transcript string) (Trial, 
 			cmd = exec.Command("cmd", "/C", command)
 		}
 		cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &out, &out
-		cmd.Env = append(repo.Environ(), "PWD="+dir, "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
+		cmd.Env = append(slices.Clip(env), "PWD="+dir, "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
 		ran, err := child.Run(ctx, cmd, child.Options{Timeout: timeout, Escapers: true})
 		if err != nil {
 			return t, err
