@@ -36,17 +36,13 @@ func (c *Court) authenticate(access Access, call *Call) error {
 	if skew := c.Now().Sub(signature.Created).Abs(); skew > maxSkew {
 		return courtapi.Refuse(http.StatusUnauthorized, courtapi.CodeClock, "the request is dated %s from the Court's clock: check this machine's", skew.Round(time.Second))
 	}
-	// The nonce is kept first, or replaying one request would use up its sender's allowance.
 	n := newNonce(signature)
 	if err := c.nonces.Do(call.Context(), n); err != nil {
 		return err
 	} else if n.replayed {
 		return courtapi.Refuse(http.StatusUnauthorized, courtapi.CodeReplayed, "this request was already received")
 	}
-	if call.Method == http.MethodGet {
-		return nil
-	}
-	return c.spend(call, 1)
+	return nil
 }
 
 // nonce stands for one signature. The database holds it for as long as that could be accepted.
@@ -108,9 +104,10 @@ type allowances struct {
 
 // spend takes writes from the caller's allowance.
 func (c *Court) spend(call *Call, writes int) error {
-	if c.Embedded || writes <= 0 {
+	if c.Embedded || call.Method == http.MethodGet || call.Method == http.MethodHead {
 		return nil
 	}
+	writes = min(writes, c.WriteAllowance) // a larger batch takes it all, rather than waiting for ever
 	who := spender{agent: call.Agent.ID}
 	if who.agent == 0 {
 		who.host, _, _ = net.SplitHostPort(call.RemoteAddr)
@@ -130,7 +127,7 @@ func (c *Court) spend(call *Call, writes int) error {
 		return nil
 	}
 	over := courtapi.Refuse(http.StatusTooManyRequests, courtapi.CodeAllowance, "over the allowance of %d writes a minute", c.WriteAllowance)
-	over.RetryAfter = time.Duration((float64(writes+1) - left.TokensAt(now)) / float64(left.Limit()) * float64(time.Second))
+	over.RetryAfter = time.Duration((float64(writes)-left.TokensAt(now))/float64(left.Limit())*float64(time.Second)) + time.Millisecond
 	return over
 }
 

@@ -44,7 +44,7 @@ type Route struct {
 	Query   []string // the names of its query parameters, for OpenAPI
 
 	in, out reflect.Type
-	serve   func(context.Context, *Call) (any, error)
+	serve   func(*Court, *Call) (any, error)
 }
 
 // Call is a request that has passed its route's checks.
@@ -74,14 +74,21 @@ type Raw struct {
 // *courtapi.Error is the caller's to see; any other error is only logged.
 func Handle[In, Out any](pattern, summary string, access Access, serve func(context.Context, *Call, In) (Out, error)) Route {
 	return Route{Pattern: pattern, Summary: summary, Access: access, in: reflect.TypeFor[In](), out: reflect.TypeFor[Out](),
-		serve: func(ctx context.Context, call *Call) (any, error) {
+		serve: func(c *Court, call *Call) (any, error) {
 			var in In
 			if _, none := any(in).(None); !none {
 				if err := json.Unmarshal(call.body, &in); err != nil {
 					return nil, courtapi.Invalid("the request's body: %v", err)
 				}
 			}
-			return serve(ctx, call, in)
+			writes := 1
+			if batch, ok := any(in).(courtapi.LodgeRequest); ok {
+				writes = max(1, len(batch.Lodgements))
+			}
+			if err := c.spend(call, writes); err != nil {
+				return nil, err
+			}
+			return serve(call.Context(), call, in)
 		}}
 }
 
@@ -170,7 +177,7 @@ func (c *Court) answer(route Route, w http.ResponseWriter, call *Call) (_ Raw, e
 	if !storable(call) {
 		return Raw{}, courtapi.Invalid("the request holds a NUL, or bytes that are not UTF-8")
 	}
-	out, err := route.serve(call.Context(), call)
+	out, err := route.serve(c, call)
 	if raw, ok := out.(Raw); ok || err != nil {
 		return raw, err
 	}

@@ -46,10 +46,6 @@ func (c *Court) lodge(ctx context.Context, call *Call, in courtapi.LodgeRequest)
 			return courtapi.Lodged{}, courtapi.Invalid("a leaf of kind %q comes only from POST %s/chains", l.Kind, v1)
 		}
 	}
-	// The request has paid for one. A batch larger than the whole allowance takes all of it, rather than waiting for ever.
-	if err := c.spend(call, min(len(in.Lodgements), c.WriteAllowance)-1); err != nil {
-		return courtapi.Lodged{}, err
-	}
 	receipts, err := c.Register.Lodge(ctx, call.Lodger(), in.Lodgements...)
 	if err != nil {
 		return courtapi.Lodged{}, err

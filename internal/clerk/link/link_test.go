@@ -10,6 +10,7 @@ import (
 
 	"bailiff/internal/clerk/link"
 	"bailiff/internal/core/home"
+	"bailiff/internal/court/courttest"
 	"bailiff/internal/drivers/courtapi"
 	"bailiff/internal/testkit"
 	"bailiff/record"
@@ -36,31 +37,15 @@ func as(t testing.TB, l *link.Link, name string) *link.Agent {
 	return a
 }
 
-func document(text string) courtapi.Lodgement {
-	return courtapi.Lodgement{Kind: "order", Ref: "codex:s1", SHA256: record.Sum([]byte(text))}
-}
-
 func lodge(t testing.TB, a *link.Agent, text string) record.Receipt {
 	t.Helper()
-	receipts, err := a.Lodge(t.Context(), document(text))
+	receipts, err := a.Lodge(t.Context(), courttest.Document(text))
 	testkit.Must(t, err)
 	return receipts[0]
 }
 
-// seal offers a chain with one line for each letter of lines, proved from the size old.
 func seal(t testing.TB, a *link.Agent, ref, lines string, old int64) (record.Seal, error) {
-	t.Helper()
-	var tree record.Tree
-	for _, line := range []byte(lines) {
-		testkit.Must(t, tree.Add([]byte{line}))
-	}
-	root, err := tree.Root(tree.Size())
-	testkit.Must(t, err)
-	signed, err := record.Checkpoint{Origin: record.OriginPrefix + ref, Size: tree.Size(), Root: root}.Sign(a.Notes)
-	testkit.Must(t, err)
-	proof, err := tree.ProveGrowth(tree.Size(), old)
-	testkit.Must(t, err)
-	return a.Seal(t.Context(), courtapi.SealRequest{Checkpoint: signed, Key: a.NoteKey, Old: old, Proof: proof})
+	return a.Seal(t.Context(), courttest.Chain(t, a.Signer, ref, lines, old))
 }
 
 func TestEmbeddedCourtLodgesAndSeals(t *testing.T) {
@@ -109,7 +94,7 @@ func TestFirstUseByManyAtOnce(t *testing.T) {
 		all.Go(func() {
 			a, err := l.As(t.Context(), "codex")
 			if err == nil {
-				_, err = a.Lodge(t.Context(), document(fmt.Sprint(i)))
+				_, err = a.Lodge(t.Context(), courttest.Document(fmt.Sprint(i)))
 			}
 			if err != nil {
 				t.Error(err)

@@ -16,8 +16,6 @@ import (
 	"bailiff/internal/drivers/courtapi"
 )
 
-const day = 24 * time.Hour
-
 // invited is what `court invite --json` prints.
 type invited struct {
 	courtapi.Invitation
@@ -31,18 +29,18 @@ type invited struct {
 func inviteCommand(env *command.Env) *cobra.Command {
 	var in roll.Invite
 	var mail mailFlags
-	var days int
+	lapse := command.Duration(roll.DefaultLapse)
 	cmd := registrar(env, founds, &cobra.Command{
 		Use:     "invite EMAIL",
 		Short:   "Invite a person to join",
 		Long:    "Prints the command for the person to run, and with --smtp also mails it to them.\nThe token is shown only this once.",
-		Example: "  bailiff court invite ann@example.com --admin\n  bailiff court invite bo@example.com --account acme --capacity 1 --days 2 --json",
+		Example: "  bailiff court invite ann@example.com --admin\n  bailiff court invite bo@example.com --account acme --capacity 1 --lapse 2d --json",
 		Args:    cobra.ExactArgs(1),
 	}, func(ctx context.Context, o *office, args []string) error {
-		if days < 1 || days > 3650 || in.Capacity < 1 {
-			return command.Misuse("--days is from 1 to 3650, and --capacity is at least 1")
+		if lapse == 0 || in.Capacity < 1 {
+			return command.Misuse("--lapse and --capacity must be more than zero")
 		}
-		in.Email, in.Lapse = args[0], time.Duration(days)*day
+		in.Email, in.Lapse = args[0], time.Duration(lapse)
 		mailer, err := mail.mailer()
 		if err != nil {
 			return err
@@ -56,7 +54,7 @@ func inviteCommand(env *command.Env) *cobra.Command {
 	flags.StringVar(&in.Purpose, "message", "", "a `line` for the letter")
 	flags.BoolVar(&in.Admin, "admin", false, "let them change the account's rules and people")
 	flags.Int64Var(&in.Capacity, "capacity", roll.DefaultCapacity, "how many `computers` may join on it")
-	flags.IntVar(&days, "days", int(roll.DefaultLapse/day), "the `days` until it lapses")
+	flags.Var(&lapse, "lapse", "how long it stays open")
 	mail.flags(cmd)
 	return cmd
 }

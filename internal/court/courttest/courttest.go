@@ -12,6 +12,7 @@ import (
 	"bailiff/internal/drivers/courtapi"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/pg"
+	"bailiff/record"
 )
 
 // OnBoth runs test on SQLite and then on a real PostgreSQL. Each call of newDatabase names an empty database.
@@ -88,4 +89,28 @@ func (c *Court) Vouch(by, subject courtapi.Signer) string {
 	vouch, err := courtapi.Vouch{Court: c.Signer.Name(), Key: courtapi.KeyID(subject.Public())}.Sign(c.t.Context(), by)
 	testkit.Must(c.t, err)
 	return vouch
+}
+
+// Chain returns a request to seal a chain with one line for each letter of
+// lines, signed by signer and proved from the size old.
+func Chain(t testing.TB, signer courtapi.Signer, ref, lines string, old int64) courtapi.SealRequest {
+	t.Helper()
+	var tree record.Tree
+	for _, line := range []byte(lines) {
+		testkit.Must(t, tree.Add([]byte{line}))
+	}
+	root, err := tree.Root(tree.Size())
+	testkit.Must(t, err)
+	notes, key, err := courtapi.NoteSigner(t.Context(), "agent", signer)
+	testkit.Must(t, err)
+	signed, err := record.Checkpoint{Origin: record.OriginPrefix + ref, Size: tree.Size(), Root: root}.Sign(notes)
+	testkit.Must(t, err)
+	proof, err := tree.ProveGrowth(tree.Size(), old)
+	testkit.Must(t, err)
+	return courtapi.SealRequest{Checkpoint: signed, Key: key, Old: old, Proof: proof}
+}
+
+// Document returns a lodgement of the given text.
+func Document(text string) courtapi.Lodgement {
+	return courtapi.Lodgement{Kind: "order", Ref: "codex:s1", SHA256: record.Sum([]byte(text))}
 }

@@ -119,7 +119,10 @@ func (c *Client) refusal(response *http.Response, answer []byte) *Error {
 
 // Me asks the Court about the calling agent.
 func (c *Client) Me(ctx context.Context) (me Me, err error) {
-	err = c.Do(ctx, http.MethodGet, V1+"/agents/me", nil, &me)
+	// An empty answer must not be read as saying that the company has no rules.
+	if err = c.Do(ctx, http.MethodGet, V1+"/agents/me", nil, &me); err == nil && me.Handle == "" {
+		err = Refuse(http.StatusOK, CodeUnavailable, "%s did not answer as a Court does", c.URL)
+	}
 	return me, err
 }
 
