@@ -77,7 +77,7 @@ func (w *world) check(run *agents.Run, ok bool, format string, args ...any) {
 	if !ok {
 		w.T.Errorf(format, args...)
 		log := w.Bailiff(w.project, "log", run.ID.ID)
-		w.T.Fatalf("record:\n%s%s\nlauncher:\n%s", log.Stdout, log.Stderr, run.Output)
+		w.T.Fatalf("record:\n%s%s\nlauncher:\n%s", log.Stdout, log.Stderr, run.Output[max(0, len(run.Output)-3000):])
 	}
 }
 

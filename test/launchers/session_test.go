@@ -119,14 +119,19 @@ func TestTermsSurviveCompaction(t *testing.T) {
 			w.agent.Tokens.Store(900_000)
 			return agents.Shell("echo full")
 		})
-		run := w.agent.Run(w.project, "Work.", agents.Shell("seq 2000"), agents.Shell("seq 200"), full, agents.Shell("echo on"), agents.Shell("echo more"))
+		run := w.agent.Run(w.project, "Work.", agents.Shell("seq 5000"))
 		if name == launcher.ClaudeCode {
 			w.agent.Resume(run, "/compact")
-			run = w.agent.Resume(run, "Go on.")
 		}
+		run = w.agent.Resume(run, "Go on.", full, agents.Shell("echo on"), agents.Shell("echo more"), agents.Reply("Over."))
 		w.check(run, run.Told("Earlier work, summarised.") > 0, "the launcher did not compact")
 		compactions := slices.DeleteFunc(lines[entry.Resume](w, run), func(r entry.Resume) bool { return r.Source != "compact" })
-		w.check(run, len(compactions) == 1 && run.Told(terms) > 0, "%d compactions recorded, terms given %d times", len(compactions), run.Told(terms))
+		w.check(run, len(compactions) == 1, "%d compactions recorded", len(compactions))
+		// Gemini keeps the last turn, and with it the terms that the resume gave.
+		w.check(run, run.Told(terms) > map[launcher.Name]int{launcher.Gemini: 1}[name], "the terms were not given again")
+		want := []string{"prompt Work.", "seq 5000: 0", "reply Done.", "prompt Go on.", "echo full: 0", "echo on: 0", "echo more: 0", "reply Over."}
+		got := slices.DeleteFunc(replay(t, w, run), func(done string) bool { return strings.Contains(done, "/compact") })
+		w.check(run, slices.Equal(got, want), "the launcher's transcript reads as\n%q, want\n%q", got, want)
 		w.check(run, len(lines[entry.HelperEnd](w, run)) == 0, "compaction was taken for a helper")
 	})
 }

@@ -125,7 +125,7 @@ func claudeResult(e *Event, response value) {
 // toolOutput is the output of a tool other than a shell. Only an unknown tool's is worth unescaping.
 func toolOutput(class Class, response value) string {
 	if class == Other {
-		if text := cmp.Or(response.text(), response.get("content").text()); text != "" {
+		if text := cmp.Or(response.get("content"), response).text(); text != "" || response.isString() {
 			return text
 		}
 	}

@@ -11,10 +11,6 @@ func (p *payload) codex(e *Event) {
 		e.Helper.Transcript = e.Transcript
 	}
 	switch e.Kind {
-	case Start:
-		if e.Native == "PostCompact" {
-			e.Source = "compact"
-		}
 	case Before, Permission:
 		codexCall(&e.Call, p.input.get("command").str())
 	case After:

@@ -52,6 +52,7 @@ type Event struct {
 	Helper     Helper // zero for the main agent
 	Prompt     string
 	Reply      string // Stop and HelperStop
+	Cumulative bool   // Stop: Reply may begin with what was said earlier in the turn, even a reply already sent back
 	Again      bool   // Stop: the launcher says a hook already sent this turn back
 	Pending    bool   // Stop: background work is still running
 	Call       Call

@@ -17,8 +17,7 @@ func (p *payload) gemini(e *Event) {
 		if e.Native != "PreCompress" {
 			return
 		}
-		// It fires before every request, and only the operator's own command is sure to compress.
-		if e.Source = "compact"; p.trigger != "manual" {
+		if e.Source = "compact"; !geminiJustCompacted(e.Transcript) {
 			e.Kind = Ignored
 		}
 	case Prompt:
@@ -32,19 +31,40 @@ func (p *payload) gemini(e *Event) {
 		geminiResult(e, p.response.get("llmContent").text(), p.response.get("error").given())
 	case Stop:
 		// The payload runs together all that was said in the turn, even a reply already sent back.
-		e.Prompt = ""
+		e.Prompt, e.Cumulative = "", true
 		lastLine(e.Transcript, `"type":"gemini"`, func(line value) bool {
 			if line.get("type").word() != "gemini" {
 				return false
 			}
 			e.Model = line.get("model").str()
 			if last := strings.TrimSpace(line.get("content").text()); last != "" && strings.HasSuffix(squeeze(e.Reply), squeeze(last)) {
-				e.Reply = last
+				e.Reply, e.Cumulative = last, false
 			}
 			return true
 		})
 	default:
 	}
+}
+
+// geminiCompacted is what Gemini has the model say to a summary of the history.
+const geminiCompacted = "Got it. Thanks for the additional context!"
+
+// geminiJustCompacted reports whether the history was compressed for the model's
+// last answer. PreCompress fires before every request, whether or not that follows.
+func geminiJustCompacted(transcript string) (just bool) {
+	var last value
+	lastLine(transcript, `"type":"gemini"`, func(line value) bool {
+		if line.get("type").word() != "gemini" {
+			return false
+		}
+		if line.get("model") == "" { // not an answer, but part of a rewritten history
+			just = last != "" && line.get("content").text() == geminiCompacted
+			return just
+		}
+		last = cmp.Or(last, line.get("id"))
+		return line.get("id") != last
+	})
+	return just
 }
 
 func squeeze(text string) string { return strings.Join(strings.Fields(text), "") }

@@ -21,7 +21,8 @@ func sniffGemini(t *Transcript, line value) bool {
 // geminiReader reads a format in which a message is written again each time it changes.
 type geminiReader struct {
 	*reader
-	seen map[string]bool // the prompts, calls and finished replies already reported
+	seen    map[string]bool // the prompts, calls and finished replies already reported
+	copying bool            // after compaction, what is kept of the history is written again under new ids
 }
 
 func newGeminiReader(r *reader) *geminiReader {
@@ -57,6 +58,8 @@ func (r *geminiReader) line(text value) bool {
 			model = v
 		case "toolCalls":
 			calls = v
+		case "$patch":
+			r.copying = false
 		case "messages":
 			messages = v
 		}
@@ -66,10 +69,14 @@ func (r *geminiReader) line(text value) bool {
 		return false
 	}
 	r.older(text, messages)
-	switch kind.word() {
-	case "user":
+	switch r.copying = r.copying && model == ""; {
+	case r.copying:
+	case kind.word() == "user":
 		r.user(id.str(), geminiTyped(content.text()))
-	case "gemini":
+	case model == "" && content.text() == geminiCompacted:
+		r.copying = true
+		r.compacted()
+	case kind.word() == "gemini":
 		r.now.Model = cmp.Or(model.str(), r.now.Model)
 		if said := content.text(); strings.TrimSpace(said) != "" && (r.first(id.str()) || r.reply != nil && r.reply.Key == id.word()) {
 			r.say(said, id.str())
@@ -95,7 +102,7 @@ func (r *geminiReader) older(text, messages value) {
 
 func (r *geminiReader) user(id, text string) {
 	switch {
-	case text == "" || !r.first(id) || strings.HasPrefix(text, "<session_context>") || strings.HasPrefix(text, "<state_snapshot>"):
+	case text == "" || !r.first(id) || strings.HasPrefix(text, "<session_context>") || strings.Contains(text, "<state_snapshot>"):
 	case strings.HasPrefix(text, geminiSentBack):
 		r.flush()
 		r.again = true

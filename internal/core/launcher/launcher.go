@@ -14,7 +14,6 @@ import (
 // payload is the members of a hook's input that have no place in an Event as they are.
 type payload struct {
 	input, response, failure, duration, tasks value
-	trigger                                   string
 	foreign                                   bool // it has a member that only another product sends
 	unusual                                   bool // it has a member that Claude Code is not known to send
 }
@@ -111,8 +110,6 @@ func (p *payload) take(e *Event, key string, v value) {
 		p.duration = v
 	case "background_tasks":
 		p.tasks = v
-	case "trigger":
-		p.trigger = v.word()
 	case canaryKey:
 		e.canary = v.str()
 	case "cursor_version", "sessionId":

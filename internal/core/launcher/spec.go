@@ -67,7 +67,7 @@ var Specs = []*Spec{
 		Hooks: []Hook{
 			{"SessionStart", Start, hookWait}, {"UserPromptSubmit", Prompt, hookWait},
 			{"PreToolUse", Before, hookWait}, {"PermissionRequest", Permission, hookWait}, {"PostToolUse", After, hookWait},
-			{"SubagentStart", HelperStart, hookWait}, {"SubagentStop", HelperStop, hookWait}, {"PostCompact", Start, hookWait},
+			{"SubagentStart", HelperStart, hookWait}, {"SubagentStop", HelperStop, hookWait},
 			// Codex warns at every start if the last two ask for longer.
 			{"Stop", Stop, hookWait}, {"Interrupt", Interrupt, 3 * time.Second}, {"SessionEnd", End, 3 * time.Second},
 		},

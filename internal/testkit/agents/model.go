@@ -159,7 +159,7 @@ func (a *Agent) codex(w http.ResponseWriter, r *http.Request, body gjson.Result)
 
 func (a *Agent) gemini(w http.ResponseWriter, r *http.Request, body gjson.Result) {
 	streams, helper := r.URL.Query().Get("alt") == "sse", strings.Contains(body.Get("tools").Raw, `"name":"complete_task"`)
-	reply, c := summary, call{}
+	reply, c := "<state_snapshot>"+summary+"</state_snapshot>", call{}
 	if streams {
 		reply, c = a.next(helper, texts(body.Get("contents")))
 	}
