@@ -28,12 +28,12 @@ func parseDocument(spec *launcher.Spec, text string) (*document, error) {
 	if _, err := spec.Parse(text); err != nil {
 		return nil, err
 	}
-	root, err := hujson.Parse([]byte(text))
+	root, err := hujson.Parse([]byte(text + "\n")) // it wants a comment on the last line to end too
 	if err != nil { // it is valid, so it holds nothing but space and comments
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += d.newline
 		}
-		if root, err = hujson.Parse([]byte(text + "{}" + d.newline)); err != nil {
+		if root, err = hujson.Parse([]byte(text + "{}" + d.newline + "\n")); err != nil {
 			return nil, err
 		}
 	}
@@ -54,7 +54,7 @@ func newlineOf(text string) string {
 	return "\n"
 }
 
-func (d *document) String() string { return d.mark + string(d.root.Pack()) }
+func (d *document) String() string { return d.mark + strings.TrimSuffix(string(d.root.Pack()), "\n") }
 
 // member returns the value of an object's member, or nil. The last of two equal names counts.
 func member(v *hujson.Value, name string) *hujson.Value {

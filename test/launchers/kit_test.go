@@ -1,4 +1,3 @@
-// Package launchers tests Bailiff inside the real Claude Code, Codex and Gemini CLI.
 package launchers
 
 import (
