@@ -1,6 +1,7 @@
 package wall
 
 import (
+	"bytes"
 	"encoding/hex"
 	"os"
 	"slices"
@@ -146,7 +147,9 @@ func (a *aftermath) guards(earlier *book.Book) {
 
 func (a *aftermath) unknown(why string) {
 	a.Note(entry.Change{ID: a.Call.ID, Status: entry.ChangeUnknown, Why: why})
-	if a.Call.Watch == entry.WatchUnknown && watch.Stat(a.Path(tooManyFile)).Stamp == 0 && files.Touch(a.Path(tooManyFile)) == nil {
+	// A first scan has the most to do, and any one can meet a busy machine.
+	if tail, _, _ := a.Tail(64 << 10); bytes.Count(tail, []byte(`"status":"`+entry.ChangeUnknown+`","why"`)) >= 2 &&
+		watch.Stat(a.Path(tooManyFile)).Stamp == 0 && files.Touch(a.Path(tooManyFile)) == nil {
 		a.Notify("Bailiff could not look at all your protected files in time, so a hidden write to one may go unseen. A narrower pattern helps.")
 	}
 }

@@ -19,7 +19,7 @@ import (
 )
 
 const (
-	scanTime    = 200 * time.Millisecond // for one look at the protected files
+	scanTime    = 220 * time.Millisecond // for one look at the protected files
 	readingTime = 25 * time.Millisecond  // of which this much may go on reading files for the first time
 	// keptSnapshots outlive a turn, for the calls that go on in the background.
 	keptSnapshots = 4
@@ -110,16 +110,15 @@ func takeSnapshot(s *session.Step, c verdict.Case) {
 	latest, _ := files.LoadCache(snapshotPath(s, sc.name))
 	before, loaded := watch.Load(snapshotPath(s, string(latest)))
 	found := watch.Scan(sc, before, watch.Limits{Deadline: start.Add(scanTime), Reading: start.Add(readingTime)})
-	if s.Call.Watch = entry.WatchUnknown; !found.Complete {
-		return
-	}
-	if found.Same && loaded {
+	if s.Call.Watch = entry.WatchUnknown; found.Same && loaded {
 		s.Call.Watch = string(latest)
 		return
 	}
 	name := sc.name + "-" + strings.ToLower(rand.Text()[:8])
 	if s.Home.Into(snapshotPath(s, name), found.Save) == nil {
-		s.Call.Watch = name
+		if found.Complete {
+			s.Call.Watch = name
+		}
 		_ = files.SaveCache(snapshotPath(s, sc.name), []byte(name)) // without it the next scan starts afresh
 		if loaded {
 			dropSnapshots(s, 4*keptSnapshots)

@@ -69,7 +69,8 @@ type Result struct {
 	*Snapshot
 	Changes  []Change
 	Same     bool // the snapshot is the earlier one, stamps included
-	Complete bool // otherwise it ran out of time, and says nothing
+	// Complete is false if it ran out of time. The snapshot then only gives the next scan a start.
+	Complete bool
 }
 
 // Scan looks at the scope's files and compares them with before, which may be empty.
@@ -95,7 +96,7 @@ func Scan(scope Scope, before *Snapshot, limits Limits) Result {
 	work()
 	workers.Wait()
 	if s.gaveUp.Load() {
-		return Result{}
+		return Result{Snapshot: s.partial(before)}
 	}
 	found := Result{&Snapshot{s.folders}, slices.Concat(changes...), slices.Equal(s.folders, before.folders), true}
 	for _, f := range before.folders {
@@ -115,6 +116,19 @@ type scan struct {
 	folders []folder
 	files   int
 	gaveUp  atomic.Bool
+}
+
+// partial keeps the folders that were listed, now or before.
+func (s *scan) partial(before *Snapshot) *Snapshot {
+	for i, f := range s.folders {
+		if len(f.states) == strings.Count(f.names, "\x00")*stateSize {
+			continue
+		}
+		if s.folders[i].states = ""; s.old[f.path] != nil && s.old[f.path].names == f.names {
+			s.folders[i].states = s.old[f.path].states
+		}
+	}
+	return &Snapshot{append(s.folders, slices.DeleteFunc(slices.Clone(before.folders), func(f folder) bool { return s.seen[f.path] })...)}
 }
 
 func (s *scan) late() bool {
@@ -150,7 +164,7 @@ func (s *scan) walk(path string) {
 	f := folder{path: path, stamp: info.Stamp}
 	if old := s.old[path]; old != nil && old.stamp == info.Stamp {
 		f.subdirs, f.names = old.subdirs, old.names
-	} else if f.subdirs, f.names = s.list(path); info.Fresh(s.now) {
+	} else if f.subdirs, f.names = s.list(path); info.Fresh(s.now) || s.gaveUp.Load() {
 		f.stamp = 0
 	}
 	s.folders, s.files = append(s.folders, f), s.files+strings.Count(f.names, "\x00")
@@ -186,7 +200,7 @@ type state struct {
 
 func (f *folder) state(i int) (st state) {
 	var raw [stateSize]byte
-	copy(raw[:], f.states[i*stateSize:])
+	copy(raw[:], f.states[min(i*stateSize, len(f.states)):])
 	return state{binary.LittleEndian.Uint64(raw[:]), Digest(raw[8:]), raw[stateSize-1] != 0}
 }
 
