@@ -26,6 +26,7 @@ const dataFolder = ".bailiff-court"
 type place struct {
 	*command.Env
 	data, database string
+	fresh          string // the SQLite file, if source found that there was none
 }
 
 // setting adds a flag that, if it is not given, takes its value from a variable.
@@ -56,7 +57,7 @@ func (p *place) source(create bool) (string, error) {
 		return "", command.Hint(fmt.Errorf("there is no Court in %s", path),
 			"run this on the server, with the --data or --database that `bailiff court serve` has")
 	}
-	p.Warnf("Starting a new Court in %s.", path)
+	p.fresh = path
 	return path, os.MkdirAll(filepath.Dir(path), 0o700)
 }
 
@@ -93,6 +94,9 @@ func registrar(env *command.Env, may reach, cmd *cobra.Command, run func(context
 		}
 		if o.db, err = store.Open(cmd.Context(), source, court.Schemas(modules.All())...); err != nil {
 			return fmt.Errorf("the Court's database: %w", err)
+		}
+		if o.fresh != "" {
+			o.Warnf("Starting a new Court in %s.", o.fresh)
 		}
 		o.roll = roll.New(o.db, env.Now)
 		err = errors.Join(run(cmd.Context(), o, args), o.db.Close())

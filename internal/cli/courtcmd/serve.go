@@ -113,7 +113,7 @@ func (r *serveRun) run(ctx context.Context) error {
 	if err := c.Announce(ctx); err != nil {
 		return err
 	}
-	c.Log.Info("listening", "address", address, "url", c.URL, "key", c.PublicKey)
+	c.Log.Info("listening", "address", address, "url", c.URL, "key", c.PublicKey, "new_database", r.fresh)
 	r.Printf("The Court is listening on %s\n", address)
 	return c.Serve(ctx, listener, secure)
 }
