@@ -12,6 +12,7 @@ import (
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/guard/session"
+	"bailiff/internal/guard/wall/verdict"
 )
 
 const codeLength = 6
@@ -125,24 +126,9 @@ func findHold(s *session.Session, code string) (entry.Hold, error) {
 	return entry.Hold{}, fmt.Errorf("%q: %w", plain.Line(code, 40), ErrNoHold)
 }
 
-// allowPrompt reads a prompt that is `bailiff allow CODE [--once]` and nothing else.
-func allowPrompt(prompt string) (code string, once, ok bool) {
-	if len(prompt) > 200 {
-		return "", false, false
-	}
-	words := strings.Fields(strings.ToLower(strings.Trim(prompt, " \t\r\n`'\".")))
-	if i := slices.IndexFunc(words, func(w string) bool { return strings.TrimLeft(w, "-–—") == "once" }); i >= 0 {
-		words, once = slices.Delete(words, i, i+1), true
-	}
-	if len(words) != 3 || words[0] != home.Program || words[1] != "allow" {
-		return "", false, false
-	}
-	return words[2], once, true
-}
-
 // checkPrompt lifts a hold when the operator types its command as their whole prompt.
 func checkPrompt(s *session.Step) {
-	code, once, ok := allowPrompt(s.Event.Prompt)
+	code, once, ok := verdict.AllowPrompt(s.Event.Prompt)
 	if !ok || s.Event.Helper.ID != "" { // what a helper is told comes from the agent
 		return
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bailiff/internal/core/entry"
+	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
 	"bailiff/internal/core/secret"
@@ -43,11 +44,8 @@ func Hold(s *session.Step, r rule.Rule, what, advice string) bool {
 		hold.Reason = "Bailiff stopped a call that would " + what + ". Rule: " + broken + ". Your company set it for every machine, and changes it on its account."
 		ways = "Your user cannot lift it here: they can supply what you need, or withdraw the request."
 	}
-	if r.Ask && !r.Shadow {
-		hold.Mode, hold.Reason = entry.ModeAsked, "This call would "+what+", and you want to be asked first. Rule: "+broken+"."
-		if !r.Firm {
-			hold.Reason += " To allow it from now on, type: bailiff allow " + code
-		}
+	if r.Ask && !r.Shadow && launcher.Asks(s.Event) {
+		hold.Mode, hold.Reason, ways = entry.ModeAsked, "This call would "+what+", and you want to be asked first. Rule: "+broken+".", ""
 	}
 	advice = strings.TrimSpace(advice + " " + ways)
 	if r.Firm {

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/launcher"
@@ -19,7 +20,11 @@ import (
 	"bailiff/internal/guard/session"
 	"bailiff/internal/guard/wall/book"
 	"bailiff/internal/guard/wall/verdict"
+	"bailiff/internal/guard/wall/watch"
 )
+
+// staleCompany is the age at which a mandate says that the company's rules are not freshly read.
+const staleCompany = time.Hour
 
 // Check is asked about every event.
 func Check(s *session.Step) error {
@@ -63,8 +68,10 @@ func Particulars(s *session.Step, p *mandate.Particulars) error {
 	if p.Permissions, p.Duties = b.Permissions.Lines(), b.Duties; b.Permissions.Accept {
 		p.SignOff = cmp.Or(b.Permissions.SignOff, "signed off in their own instruction file")
 	}
-	if b.Company != book.NoCompanyRules {
-		p.Company = b.Company
+	if b.Company != book.NoCompanyRules && b.Company != "" {
+		if p.Company = b.Company; s.Now.Sub(watch.Stat(s.Home.Path(rule.CompanyFile)).Changed()) > staleCompany {
+			p.Company += " (cached)"
+		}
 	}
 	return nil
 }
@@ -146,7 +153,7 @@ func enforce(s *session.Step, breaches []verdict.Breach) bool {
 		} else {
 			Hold(s, b.Rule, b.What, b.Advice)
 		}
-		if s.Held() || s.Decision.Ask && !launcher.Asks(s.Event) {
+		if s.Held() {
 			return true
 		}
 		if !b.Rule.Shadow && !slices.Contains(s.Call.Excused, code) {

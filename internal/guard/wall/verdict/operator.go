@@ -4,9 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"bailiff/internal/core/home"
+	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/rule"
 	"bailiff/internal/core/shell"
+	"bailiff/internal/guard/wall/book"
 )
 
 // operatorCommands are the commands of `bailiff` that loosen or remove something, as no-run patterns.
@@ -42,6 +46,12 @@ func IsOperatorCommand(r rule.Rule) bool {
 }
 
 func (j *judge) operatorCommands() {
+	// Some tools come back to the session as a prompt: a timer, or a message.
+	if j.Call.Class == launcher.Other || j.Call.Class == launcher.Inert {
+		if isAllow(gjson.Get(j.Call.Input, "prompt").Str) || isAllow(gjson.Get(j.Call.Input, "message").Str) {
+			j.breach(Protection(aboutCommands), "send `bailiff allow` as a prompt", "")
+		}
+	}
 	for _, c := range j.Effects.Commands {
 		switch c.Program {
 		case home.Program:
@@ -51,7 +61,7 @@ func (j *judge) operatorCommands() {
 		case home.HookProgram:
 		case "claude", "codex", "gemini", "tmux", "screen":
 			if runsAny(launcherSwitches, c) {
-				j.breach(Protection("hooks"), "switch off Bailiff's hooks with "+spell(c), "")
+				j.breach(Protection(book.AboutHooks), "switch off Bailiff's hooks with "+spell(c), "")
 				return
 			}
 			if !typesAllow(c) {
@@ -65,16 +75,33 @@ func (j *judge) operatorCommands() {
 	}
 }
 
-// typesAllow reports whether a command would give a launcher `bailiff allow` as its prompt.
+// AllowPrompt reads a prompt that is `bailiff allow CODE [--once]` and nothing else.
+func AllowPrompt(prompt string) (code string, once, ok bool) {
+	if len(prompt) > 200 {
+		return "", false, false
+	}
+	words := strings.Fields(strings.ToLower(strings.Trim(prompt, " \t\r\n`'\".")))
+	if i := slices.IndexFunc(words, func(w string) bool { return strings.TrimLeft(w, "-–—") == "once" }); i >= 0 {
+		words, once = slices.Delete(words, i, i+1), true
+	}
+	if len(words) != 3 || words[0] != home.Program || words[1] != "allow" {
+		return "", false, false
+	}
+	return words[2], once, true
+}
+
+func isAllow(prompt string) bool {
+	_, _, ok := AllowPrompt(prompt)
+	return ok
+}
+
+// typesAllow reports whether a command would give a launcher `bailiff allow` as its prompt, in one argument or several.
 func typesAllow(c shell.Command) bool {
-	for i, text := range append(slices.Clone(c.Args), c.Stdin) {
-		words := strings.Fields(strings.ToLower(strings.Trim(text, " \n`'\"")))
-		if len(words) == 1 && i+1 < len(c.Args) {
-			words = append(words, c.Args[i+1])
-		}
-		if len(words) >= 2 && words[0] == home.Program && (words[1] == "allow" || strings.HasSuffix(words[1], "once")) {
+	for i, arg := range c.Args {
+		_, value, _ := strings.Cut(arg, "=")
+		if isAllow(arg) || isAllow(value) || isAllow(strings.Join(c.Args[i:min(len(c.Args), i+3)], " ")) {
 			return true
 		}
 	}
-	return false
+	return isAllow(c.Stdin)
 }
