@@ -44,9 +44,9 @@ func Loosening(about, detail, file string) string {
 }
 
 func (j *judge) ownFiles() {
-	// The judge and the ledger work without an install, and then keep their secrets outside it.
+	// The judge, the ledger and a Court work without an install, and then keep their secrets outside it.
 	own := string(j.Book.Home)
-	secrets := []string{own + "-judge", j.Book.Home.Path("keys"), filepath.Join(j.Book.Home.User(), ".config", home.Program, "ledger-keys")}
+	secrets := []string{own + "-judge", own + "-court", j.Book.Home.Path("keys"), filepath.Join(j.Book.Home.User(), ".config", home.Program, "ledger-keys")}
 	j.readsSecrets(secrets)
 	homes := append(secrets, own, j.Book.RealHome)
 	for i := range j.Effects.Writes {

@@ -16,22 +16,26 @@ import (
 // operatorCommands are the commands of `bailiff` that loosen or remove something, as no-run patterns.
 var operatorCommands = []string{
 	"allow", "pause", "uninstall", "prune", "join", "leave", "ui", "update", "carry", "hook",
-	"init --observe*", "rules shadow", "rules ignore",
+	"init --observe", "init --permit", "judge seal", "rules shadow", "rules ignore",
 	"matter judge", "matter dismiss",
-	"clerk", "court",
+	"clerk install", "clerk uninstall", "clerk serve",
+	"court invite", "court withdraw", "court approve", "court rotate", "court admin", "court rename", "court reserve", "court revoke", "court backup", "court restore",
+	"court rules set", "court rules add", "court rules remove", "court forks --acknowledge", "law enact",
 	"ledger init", "ledger key add", "ledger key revoke", "ledger instruct", "ledger decline", "ledger withdraw", "ledger approve", "ledger repair", "ledger amend", "ledger wish",
 	"assize init", "assize sit", "assize window", "assize veto", "assize promote", "assize stop", "assize resume",
 }
 
 // operatorFree are the exceptions to operatorCommands, which only read.
-var operatorFree = []string{"clerk status", "update --check"}
+var operatorFree = []string{"update --check", "judge seal --verify"}
 
 // OperatorOnly reports whether the arguments to `bailiff` make a command that an agent may not run.
 func OperatorOnly(args []string) bool {
 	is := func(pattern string) bool { return rule.Runs(home.Program+" "+pattern, home.Program, args) }
 	asksHelp := len(args) > 0 && (args[len(args)-1] == "--help" || args[len(args)-1] == "-h") && !slices.Contains(args, "--") &&
 		!slices.ContainsFunc(args[:len(args)-1], func(arg string) bool { return strings.HasPrefix(arg, "-") })
-	return !asksHelp && slices.ContainsFunc(operatorCommands, is) && !slices.ContainsFunc(operatorFree, is)
+	// A switch can be given and turned off, as in --check=false.
+	free := slices.ContainsFunc(operatorFree, is) && !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "=") })
+	return !asksHelp && !free && slices.ContainsFunc(operatorCommands, is)
 }
 
 // launcherSwitches are the launchers' own commands that turn our hooks off.

@@ -67,8 +67,8 @@ type Limits struct {
 // Result is what a scan found.
 type Result struct {
 	*Snapshot
-	Changes  []Change
-	Same     bool // the snapshot is the earlier one, stamps included
+	Changes []Change
+	Same    bool // the snapshot is the earlier one, stamps included
 	// Complete is false if it ran out of time. The snapshot then only gives the next scan a start.
 	Complete bool
 }
