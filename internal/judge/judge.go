@@ -1,7 +1,7 @@
 // Package judge runs agents in a world, scores them, and says with a known
 // error rate whether a change helped.
 //
-// [Open] freezes the agents and the world and checks the host. [Judge.Evaluate]
+// [Judge.Open] freezes the agents and the world and checks the host. [Judge.Evaluate]
 // then plays episodes, records each in the store, and signs the verdict.
 package judge
 
@@ -44,7 +44,7 @@ type Options struct {
 	Seal   string       // the seal file, which need not exist
 }
 
-// Judge is ready to evaluate. The caller must Close it.
+// Judge needs only its Options set. Open fills in the rest, and the caller must Close it.
 type Judge struct {
 	Options
 	Sitting store.Sitting
@@ -58,15 +58,10 @@ type Judge struct {
 	box     sandbox.Box
 }
 
-// Problems is everything that stops an evaluation, found in one pass.
-type Problems []error
-
-func (p Problems) Error() string { return errors.Join(p...).Error() }
-
-// Open makes every check that can be made before an episode. The Judge is never
-// nil, and holds what was learnt. The error, if any, is a [Problems].
-func Open(ctx context.Context, o Options) (*Judge, error) {
-	j := &Judge{Options: o}
+// Open makes every check that can be made before an episode, and returns
+// everything that would stop an evaluation.
+func (j *Judge) Open(ctx context.Context) []error {
+	o := j.Options
 	var sealErr error
 	var hashing sync.WaitGroup
 	hashing.Go(func() { sealErr = j.compareSeal() })
@@ -101,10 +96,7 @@ func Open(ctx context.Context, o Options) (*Judge, error) {
 	}
 	j.Sitting.Sandbox, j.Sitting.Hardware, j.Sitting.Jobs = j.box, hardware(ctx), j.Jobs
 	hashing.Wait()
-	if problems = slices.DeleteFunc(append(problems, err, sealErr), func(err error) bool { return err == nil }); len(problems) > 0 {
-		return j, Problems(problems)
-	}
-	return j, nil
+	return slices.DeleteFunc(append(problems, err, sealErr), func(err error) bool { return err == nil })
 }
 
 // Close removes the frozen copies.

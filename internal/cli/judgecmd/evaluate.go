@@ -87,9 +87,9 @@ func (s *setup) evaluate(cmd *cobra.Command, plan judge.Plan, agents ...string) 
 	if err := s.complete(agents); err != nil {
 		return err
 	}
-	j, err := judge.Open(cmd.Context(), s.Options)
+	j := &judge.Judge{Options: s.Options}
 	defer j.Close()
-	if err != nil {
+	if err := errors.Join(j.Open(cmd.Context())...); err != nil {
 		return err
 	}
 	bar := newProgress(s.env, plan)

@@ -1,7 +1,6 @@
 package judgecmd
 
 import (
-	"errors"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -23,13 +22,13 @@ func preflightCommand(env *command.Env) *cobra.Command {
 		if err := s.complete(agents); err != nil {
 			return err
 		}
-		j, err := judge.Open(cmd.Context(), s.Options)
+		j := &judge.Judge{Options: s.Options}
 		defer j.Close()
-		found, _ := errors.AsType[judge.Problems](err)
 		problems := []string{}
-		for _, problem := range found {
+		for _, problem := range j.Open(cmd.Context()) {
 			problems = append(problems, strings.TrimSpace(problem.Error()))
 		}
+		var err error
 		if s.asJSON {
 			err = env.JSON(struct {
 				OK       bool     `json:"ok"`
@@ -39,7 +38,6 @@ func preflightCommand(env *command.Env) *cobra.Command {
 				store.Sitting
 			}{len(problems) == 0, problems, j.Digest, j.Sealed, j.Sitting})
 		} else {
-			err = nil
 			printPreflight(env, j, problems)
 		}
 		if err == nil && len(problems) > 0 {
