@@ -195,6 +195,3 @@ func Hears(e *Event) bool {
 // Asks reports whether the launcher can put this call to the operator. Where
 // it cannot, Decision.Ask is a refusal.
 func Asks(e *Event) bool { return e.Launcher == ClaudeCode && e.Native == "PreToolUse" }
-
-// StandsAside reports whether another registration of our hook records this event.
-func StandsAside(*Event) bool { return false }

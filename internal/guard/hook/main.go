@@ -34,7 +34,7 @@ func Main(args []string) int {
 		if readErr != nil {
 			return readErr
 		}
-		if err == nil && e.Kind != launcher.Ignored && !launcher.StandsAside(e) {
+		if err == nil && e.Kind != launcher.Ignored {
 			answer = Handle(h, e, time.Now())
 		}
 		return err
