@@ -22,6 +22,11 @@ func (r *run) prepare() func() entry.Body {
 	e := r.Event
 	fixed := func(body entry.Body) func() entry.Body { return func() entry.Body { return body } }
 	switch e.Kind {
+	case launcher.Start:
+		for _, line := range r.Home.TakeAlerts() {
+			r.Notify(line)
+		}
+		r.wake = true // a resumed session, too, should get fresh rules and standing
 	case launcher.Before:
 		r.derive()
 		return func() entry.Body {

@@ -71,3 +71,12 @@ func TestFirstCallIssuesTheMandate(t *testing.T) {
 		t.Errorf("the second call got %q", before.Stdout)
 	}
 }
+
+func TestAnAlertIsShownOnce(t *testing.T) {
+	m := testkit.Installed(t)
+	project := m.Repo(nil)
+	testkit.Must(t, m.Home.Alert("fork", "Something is wrong."))
+	if first, second := m.Start(project).Opening.Operator(), m.Start(project).Opening.Operator(); first != "Something is wrong." || second != "" {
+		t.Errorf("the operator saw %q, then %q", first, second)
+	}
+}
