@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/clerk/drain"
 	"bailiff/internal/clerk/link"
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
@@ -184,11 +185,15 @@ func (m *Machine) probeRecord(ctx context.Context) (found []Finding) {
 	for _, fork := range forks {
 		found = append(found, problem(fork.String(), ""))
 	}
-	if waiting, _ := m.Home.Outbox().All(); len(waiting) > 0 && m.Now.Sub(m.lastRecorded(waiting)) > time.Hour {
-		found = append(found, warning(plain.Count(len(waiting), "session")+" still not sealed after an hour", "`bailiff sync` tries now, and says what is in the way"))
+	background := drain.ReadStatus(m.Home)
+	if background.Failure != "" {
+		found = append(found, warning("sealing last failed: "+background.Failure, "`bailiff sync` tries again"))
+	}
+	for _, p := range background.Parked {
+		found = append(found, problem(p.Session+" cannot be sealed: "+p.Reason, "`bailiff verify "+p.Session+"` says more"))
 	}
 	if len(found) == 0 {
-		return []Finding{ok(plain.Count(len(ids), "session") + ", and room for more")}
+		return []Finding{ok(plain.Count(len(ids), "session") + "; it can be written and sealed")}
 	}
 	return found
 }

@@ -2,6 +2,7 @@ package setup
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -129,7 +130,7 @@ func unwire(h home.Home, spec *launcher.Spec, text string) (string, error) {
 		return "", err
 	}
 	ours := func(command string) bool {
-		return command == program || strings.HasPrefix(command, launcher.ShellWord(program)+" ")
+		return command == program || strings.HasPrefix(command, launcher.ShellWord(filepath.ToSlash(program))+" ")
 	}
 	drop(&d.root, func(section string, v *hujson.Value) bool {
 		return drop(v, func(name string, list *hujson.Value) bool {

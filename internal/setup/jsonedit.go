@@ -29,7 +29,7 @@ func parseDocument(spec *launcher.Spec, text string) (*document, error) {
 		return nil, err
 	}
 	root, err := hujson.Parse([]byte(text + "\n")) // it wants a comment on the last line to end too
-	if err != nil { // it is valid, so it holds nothing but space and comments
+	if err != nil {                                // it is valid, so it holds nothing but space and comments
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += d.newline
 		}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/clerk/drain"
 	"bailiff/internal/clerk/link"
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/launcher"
@@ -134,7 +135,7 @@ func (m *Machine) company() ([]string, any, error) {
 
 func (m *Machine) record() ([]string, any, error) {
 	ids, err := m.Home.Sessions()
-	waiting, outboxErr := m.Home.Outbox().All()
+	background := drain.ReadStatus(m.Home)
 	state, stateErr := link.ReadState(m.Home)
 	forks, forksErr := link.Forks(m.Home)
 	data := struct {
@@ -143,7 +144,7 @@ func (m *Machine) record() ([]string, any, error) {
 		Waiting  int       `json:"waiting"`
 		Court    string    `json:"court"`
 		Warnings []string  `json:"warnings,omitempty"`
-	}{Sessions: len(ids), Latest: m.lastRecorded(ids).UTC(), Waiting: len(waiting), Court: "embedded"}
+	}{Sessions: len(ids), Latest: m.lastRecorded(ids).UTC(), Waiting: background.Waiting, Court: "embedded"}
 	lines := []string{"no session yet", "sealed on this machine"}
 	if len(ids) > 0 {
 		lines[0] = plain.Count(len(ids), "session") + ", last active " + m.ago(data.Latest)
@@ -151,13 +152,19 @@ func (m *Machine) record() ([]string, any, error) {
 	if state.Joined != nil {
 		data.Court, lines[1] = state.Joined.URL, "sealed at "+state.Joined.URL
 	}
-	if len(waiting) > 0 {
-		lines[1] += "; " + plain.Count(len(waiting), "session") + " waiting (`bailiff sync` does it now)"
+	if data.Waiting > 0 {
+		lines[1] += "; " + plain.Count(data.Waiting, "session") + " waiting (`bailiff sync` does it now)"
+	}
+	if background.Failure != "" {
+		data.Warnings = append(data.Warnings, "sealing last failed: "+background.Failure)
+	}
+	if n := len(background.Parked); n > 0 {
+		data.Warnings = append(data.Warnings, plain.Count(n, "session")+" cannot be sealed (see `bailiff doctor`)")
 	}
 	for _, fork := range forks {
 		data.Warnings = append(data.Warnings, fork.String())
 	}
-	return append([]string{strings.Join(lines, "; ")}, data.Warnings...), data, errors.Join(err, outboxErr, stateErr, forksErr)
+	return append([]string{strings.Join(lines, "; ")}, data.Warnings...), data, errors.Join(err, stateErr, forksErr)
 }
 
 // lastRecorded is when any of the sessions' chains was last written.

@@ -256,6 +256,10 @@ func (r *claudeReader) result(l *claudeLine, id string, output value, failed boo
 		e.Result.Output = cmp.Or(l.result.get("content"), output).text()
 	case e.Call.Class == Other:
 		e.Result = Result{Status: Exited, Output: output.text()}
+	case e.Call.Tool == "Write":
+		edit := e.Call.Edits[0] // the Before keeps its own
+		edit.Old = l.result.get("originalFile").str()
+		e.Call.Edits, e.Result.Status = []Edit{edit}, Exited
 	default:
 		e.Result.Status = Exited
 	}

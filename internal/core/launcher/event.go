@@ -97,7 +97,7 @@ type Call struct {
 // Edit is one change that a file tool makes.
 type Edit struct {
 	Path     string // absolute
-	Old, New string // the text replaced and its replacement
+	Old, New string // the text replaced and its replacement; for a whole file, only a transcript's After may have Old
 	All      bool   // every occurrence of Old is replaced
 	Whole    bool   // New is the whole file
 	Delete   bool

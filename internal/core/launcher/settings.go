@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,11 +27,11 @@ func ShellWord(text string) string {
 
 // Command is the "command" of a registration of the hook program.
 func (s *Spec) Command(program string, hook Hook) string {
-	line := ShellWord(program) + " " + string(s.Name) + " " + hook.Event
-	switch s.Name {
-	case ClaudeCode:
+	line := ShellWord(filepath.ToSlash(program)) + " " + string(s.Name) + " " + hook.Event
+	switch {
+	case s.Name == ClaudeCode:
 		return program // it has "args", and runs with no shell
-	case Gemini:
+	case s.Name == Gemini && runtime.GOOS != "windows": // Windows PowerShell has no ||
 		return line + " || exit 1" // Gemini reads a missing program's 127 as a refusal
 	default:
 		return line

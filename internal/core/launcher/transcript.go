@@ -1,22 +1,13 @@
 package launcher
 
 import (
-	"bufio"
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"iter"
-	"os"
 	"strings"
 	"time"
-	"unsafe"
-
-	"bailiff/internal/core/files"
 )
-
-// MaxLine is the longest line of a transcript that is read. A longer one counts as damaged.
-const MaxLine = 128 << 20
 
 // sniffLines is how far into a file its format must show.
 const sniffLines = 200
@@ -48,7 +39,7 @@ func OpenTranscript(path string) (*Transcript, error) {
 	})
 	if err == nil && t.whole {
 		var text string
-		if text, _, err = tail(path, MaxLine); err == nil {
+		if text, _, err = tail(path, maxLine); err == nil {
 			sniffGemini(t, value(strings.TrimPrefix(text, "\ufeff")))
 		}
 	}
@@ -76,46 +67,12 @@ func (t *Transcript) Events() iter.Seq[*Event] {
 		r := newReader(t, yield)
 		if t.Damaged = 0; t.whole {
 			var text string
-			text, _, t.err = tail(t.Path, MaxLine)
+			text, _, t.err = tail(t.Path, maxLine)
 			r.take(1, value(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))))
 		} else {
 			t.err = eachLine(t.Path, r.take)
 		}
 		r.flush()
-	}
-}
-
-// eachLine gives f each line, trimmed, until it returns false. The text is valid only during the call.
-func eachLine(path string, f func(n int, line value) bool) error {
-	file, err := files.Open(path, os.O_RDONLY)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
-		return cmp.Or(err, fmt.Errorf("%s: not a regular file", path))
-	}
-	in := bufio.NewReaderSize(file, 64<<10)
-	var long []byte
-	for n := 1; ; n++ {
-		line, err := in.ReadSlice('\n')
-		if errors.Is(err, bufio.ErrBufferFull) {
-			for long = append(long[:0], line...); errors.Is(err, bufio.ErrBufferFull); {
-				if line, err = in.ReadSlice('\n'); len(long) <= MaxLine {
-					long = append(long, line...)
-				}
-			}
-			if line = long; len(long) > MaxLine {
-				line = long[:1]
-			}
-		}
-		if err != nil && !errors.Is(err, io.EOF) {
-			return err
-		}
-		text := strings.TrimPrefix(unsafe.String(unsafe.SliceData(line), len(line)), "\ufeff")
-		if !f(n, value(strings.TrimSpace(text))) || err != nil {
-			return nil
-		}
 	}
 }
 
@@ -238,6 +195,7 @@ func (r *reader) ending(id string) (e *Event, ok bool) {
 }
 
 func (r *reader) after(e *Event) {
+	e.Result.Cut = e.Result.Cut || len(e.Result.Output) > keptEnds/8 && strings.Contains(e.Result.Output, omitted)
 	if e.Result.Status != Running {
 		delete(r.running, e.Result.Task)
 	} else if e.Result.Task != "" {

@@ -41,13 +41,18 @@ func TestMergePutsAHelperWithinItsCall(t *testing.T) {
 }
 
 func TestDamagedAndLongLines(t *testing.T) {
-	reply := strings.Repeat("word ", 10<<20)
+	reply := "First. " + strings.Repeat(`é \"\\\u00e9\n`, 3<<20) + " Last."
 	transcript := must(OpenTranscript(write(t, "s.jsonl", "\x00\x00\n"+`{"type":"user","sessionId":"s","message":{"content":"Hi."}}`+"\n\n"+
 		`{"type":"assistant","message":{"content":[{"type":"text","text":"cut"}`+"\n"+
 		`{"type":"assistant","message":{"content":[{"type":"text","text":"`+reply+`"}]}}`+"\n"+`{"type":"us`)))
 	events := slices.Collect(transcript.Events())
-	if last := events[len(events)-1]; len(events) != 3 || last.Reply != reply || last.Line != 5 || transcript.Damaged != 3 {
+	if last := events[len(events)-1]; len(events) != 3 || last.Line != 5 || transcript.Damaged != 3 {
 		t.Errorf("%d events, the last on line %d; %d lines damaged", len(events), last.Line, transcript.Damaged)
+	}
+	head, tail, _ := strings.Cut(events[len(events)-1].Reply, omitted)
+	if !strings.HasPrefix(head, "First. ") || !strings.HasSuffix(tail, " Last.") || len(head+tail) > 4*keptEnds ||
+		strings.Trim(head[len("First."):]+strings.TrimSuffix(tail, "Last."), "é \"\\\n") != "" {
+		t.Errorf("a very long string is read as %.20q…%.20q, in %d bytes", head, tail, len(head+tail))
 	}
 }
 
