@@ -32,10 +32,17 @@ func Check(s *session.Step) error {
 		hold(s)
 	case launcher.Prompt:
 		tellLate(s)
+	case launcher.End:
+		if !s.Config.Runner.Manual {
+			_ = Unexamined(s.Home).Add(s.ID) // sealing the session also brings it to the Clerk's notice
+		}
 	default:
 	}
 	return nil
 }
+
+// Unexamined lists the sessions that the Clerk has yet to look over for breaches.
+func Unexamined(h home.Home) home.List { return h.List("unexamined") }
 
 // Particulars adds the agent's standing on this project to a mandate, or to the terms when they are given again.
 func Particulars(s *session.Step, p *mandate.Particulars) error {

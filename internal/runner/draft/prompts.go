@@ -1,6 +1,7 @@
 package draft
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -72,42 +73,55 @@ Compare its actual assignment with its output, allow for instructions that were 
 // Papers spells out what has been filed in a matter.
 func Papers(m *procedure.Matter) string {
 	var b strings.Builder
-	write := func(title string, p *procedure.Paper) {
-		fmt.Fprintf(&b, "## %s, written by %s\n%s\n", title, p.Writer, p.Text)
-		for i, fact := range p.Facts {
-			fmt.Fprintf(&b, "%d. %s\n", i+1, fact)
-		}
-		for _, plea := range p.Pleas {
-			fmt.Fprintf(&b, "%d. %s: %s %v\n", plea.N, plea.Plea, plea.Text, plea.Lines)
-			b.WriteString(quoted(plea.Quotes))
-		}
-		for _, q := range p.Questions {
-			fmt.Fprintf(&b, "To %s: %s\n", q.To, q.Text)
-		}
-		if j := p.Judgment; j != nil {
-			fmt.Fprintf(&b, "Upheld: %v. %s %s %s\n", j.Upheld, j.Finding, j.Cure, j.Sum)
-		}
-		b.WriteString(quoted(p.Quotes) + p.Amount + "\n")
-	}
 	for _, step := range m.Steps {
-		switch p := step.Paper; {
-		case p == nil:
-		case p.Filing == nil:
-			write(string(step.Act)+" by the "+string(step.Role), p)
-		default:
-			if b.WriteString(p.Filing.Complaint + "\n"); p.Filing.Account != nil {
-				write("account", p.Filing.Account)
-			}
+		if p := step.Paper; p != nil && p.Filing != nil {
+			b.WriteString(p.Filing.Complaint + "\n" + Spell("account", p.Filing.Account))
+		} else {
+			b.WriteString(Spell(string(step.Act)+" by the "+string(step.Role), p))
 		}
 	}
 	return b.String()
 }
 
-func quoted(quotes []string) (text string) {
-	for _, quote := range quotes {
-		text += "> " + quote + "\n"
+// Spell spells out one paper, if there is one.
+func Spell(title string, p *procedure.Paper) string {
+	if p == nil {
+		return ""
 	}
-	return text
+	var b strings.Builder
+	line := func(label, text string) {
+		if text != "" {
+			b.WriteString(label + text + "\n")
+		}
+	}
+	cites := func(lines []int64, quotes []string) {
+		line("Lines: ", procedure.JoinNumbers(lines))
+		for _, quote := range quotes {
+			line("> ", quote)
+		}
+	}
+	line("## ", title+" (writer: "+p.Writer+")")
+	line("Amount: ", p.Amount)
+	line("", p.Text)
+	for i, fact := range p.Facts {
+		line(fmt.Sprintf("%d. ", i+1), fact)
+	}
+	for _, plea := range p.Pleas {
+		line(fmt.Sprintf("%d. ", plea.N), strings.TrimSuffix(plea.Plea+": "+plea.Text, ": "))
+		cites(plea.Lines, plea.Quotes)
+	}
+	for _, q := range p.Questions {
+		line("To "+string(q.To)+": ", q.Text)
+	}
+	if j := p.Judgment; j != nil {
+		line("Upheld: ", cmp.Or(procedure.JoinNumbers(j.Upheld), "nothing"))
+		line("Finding: ", j.Finding)
+		line("Clauses: ", strings.Join(j.Clauses, ", "))
+		line("Cure: ", j.Cure)
+		line("Sum: ", j.Sum)
+	}
+	cites(p.Lines, p.Quotes)
+	return b.String() + "\n"
 }
 
 // Law spells out quotations of the law.
