@@ -54,15 +54,15 @@ type Run struct {
 	Needs  []int  `json:"needs,omitempty"` // the runs that must succeed for it to start
 	Echo   string `json:"echo,omitempty"`  // what is printed next: with $? for its status, or else only on success
 	Log    string `json:"log,omitempty"`   // the file that takes its output, or that it shows
-	// Filtered is set if some of its output may not be in the call's.
-	Filtered bool `json:"filtered,omitempty"`
+	// Filter names what may keep some of its output out of the call's: a program that it is piped to, or ">".
+	Filter string `json:"filter,omitempty"`
 }
 
 // How a run reaches its acts. It is empty for a tool that does them itself.
 const (
 	ViaTask  = "task"  // a task or script that is named for them
 	ViaGuess = "guess" // a task, script or tool that may do them
-	ViaView  = "view"  // it only shows a log, or the state of a repository
+	ViaView  = "view"  // it only shows a log
 )
 
 // What a call's exit status tells of one of its runs.
@@ -92,7 +92,7 @@ type Observed struct {
 
 // Outcome is how one act of one run went. A run that never started has none.
 type Outcome struct {
-	Run      int      `json:"run"` // its index in the call's runs
+	Run      int      `json:"run"` // its index in the call's runs; -1 for what was only seen
 	Act      Act      `json:"act"`
 	State    string   `json:"state"`
 	Passed   int      `json:"passed,omitempty"`
