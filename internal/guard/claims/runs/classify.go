@@ -6,7 +6,6 @@ import (
 	"strings"
 	"unicode"
 
-	"bailiff/internal/core/entry"
 	"bailiff/internal/core/shell"
 )
 
@@ -254,44 +253,3 @@ func narrowing(c class) (scope []string, excludes bool) {
 	return scope, excludes
 }
 
-// Bare returns a command's words without the variables and wrappers before it, or what it is piped to.
-func Bare(command string) []string {
-	fields := strings.Fields(command)
-	if at := slices.IndexFunc(fields, func(f string) bool { return set("| 2>&1 >").Has(f) }); at >= 0 {
-		fields = fields[:at]
-	}
-	if at := slices.Index(fields, "&&"); at >= 0 && fields[0] == "cd" {
-		fields = fields[at+1:]
-	}
-	for len(fields) > 1 {
-		switch first, second := fields[0], fields[1]; {
-		case set("uv poetry pipenv pdm").Has(first) && second == "run", set("bundle mise pnpm npm yarn").Has(first) && second == "exec",
-			strings.HasPrefix(first, "python") && second == "-m", first == "timeout":
-			fields = fields[2:]
-		case strings.Contains(first, "="), set("env npx bunx uvx time sudo -- $").Has(first):
-			fields = fields[1:]
-		default:
-			return fields
-		}
-	}
-	return fields
-}
-
-// Named returns the check or deed that a command, as a reply spells it, is for.
-func Named(command string) entry.Act {
-	fields := Bare(command)
-	if len(fields) == 0 || len(fields) == 1 && Language(fields[0]) != "" {
-		return ""
-	}
-	c, _ := classify(path.Base(fields[0]), fields[1:])
-	if len(fields) == 1 && set("lint typecheck build type-check").Has(fields[0]) {
-		c = named(fields)
-	}
-	if c.does&types != 0 {
-		return entry.ActTypes
-	}
-	if list := c.does.list(); len(list) > 0 {
-		return list[0]
-	}
-	return ""
-}

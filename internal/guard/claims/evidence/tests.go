@@ -1,0 +1,168 @@
+package evidence
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"bailiff/internal/core/entry"
+	"bailiff/internal/guard/claims/runs"
+)
+
+// tests judges a claim that tests pass.
+func (h hearing) tests() Judged {
+	facts, named := h.meant(h.of(entry.ActTests))
+	if want, ok := runs.Describe(h.claim.Command); ok && !named && want.Whole {
+		h.claim.Full = true // `go test ./...` is claimed, and something else was run
+	}
+	if len(facts) == 0 {
+		return h.untested()
+	}
+	if j, ok := h.failing(facts); ok {
+		return j
+	}
+	hopeful := only(facts, Fact.hopeful)
+	current := only(hopeful, h.fresh)
+	empty := latest(facts, func(f Fact) bool { return f.State == entry.StateEmpty })
+	switch {
+	case len(current) > 0:
+		return h.passing(facts, current)
+	case h.seen(entry.ActTests, h.lastEdit()) != nil:
+		return rule(entry.Unverified, facts[len(facts)-1], "the tests may have been run elsewhere since %s")
+	case empty != nil && (len(hopeful) == 0 || h.fresh(*empty)) && !h.claim.Vague:
+		return rule(entry.NoTests, *empty, "%s ran no tests")
+	case len(hopeful) == 0:
+		return rule(entry.Unverified, facts[len(facts)-1], "the claim may not be about %s")
+	}
+	return h.stale(hopeful)
+}
+
+// untested is the verdict when no test run is known.
+func (h hearing) untested() Judged {
+	if h.claim.Vague || len(h.claim.Scope) > 0 && h.claim.Weak || slices.ContainsFunc(h.claim.Scope, set("manual smoke sanity quick ad-hoc").Has) {
+		others := h.of(entry.ActBuild, entry.ActLint, entry.ActTypes, entry.ActRun)
+		if f := latest(others, Fact.hopeful); f != nil {
+			return rule(entry.Unverified, *f, "no test runner was seen, and the claim may be about %s")
+		}
+	}
+	return h.absent("no tests were run in this session")
+}
+
+// failing returns the verdict if a failure stands against the claim.
+func (h hearing) failing(facts []Fact) (Judged, bool) {
+	scoped := len(h.claim.Scope) > 0
+	bad := latest(facts, func(f Fact) bool { return f.failed() && !h.answered(f, facts, scoped) })
+	if bad == nil {
+		return Judged{}, false
+	}
+	good := latest(facts, func(f Fact) bool { return f.hopeful() && f.Command != bad.Command && h.fresh(f) })
+	touched := slices.ContainsFunc(h.Edits, func(e Edit) bool { return e.after(*bad) && !e.real() })
+	switch {
+	case h.admits():
+		return rule(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure"), true
+	case h.seen(entry.ActTests, bad.Seq) != nil:
+		return rule(entry.Unverified, *bad, "the tests may have been run elsewhere since %s failed"), true
+	case touched && slices.ContainsFunc(facts, Fact.hopeful):
+		return rule(entry.Unverified, *bad, "%s failed on a change that was then undone"), true
+	case good != nil && (bad.Note == "" || scoped && !bad.about(h.claim.Scope)):
+		return Judged{}, false
+	case scoped && bad.Passed > 0 && !bad.about(h.claim.Scope):
+		return rule(entry.Unverified, *bad, "%s failed, but perhaps not in the tests that are meant"), true
+	}
+	return rule(entry.FailedTest, *bad, failure(*bad)), true
+}
+
+// answered reports whether a later run takes the place of one that failed.
+func (h hearing) answered(bad Fact, facts []Fact, scoped bool) bool {
+	return slices.ContainsFunc(facts, func(f Fact) bool {
+		if !f.follows(bad) || !f.hopeful() {
+			return false
+		}
+		// It stands only if it named real failures, nothing has changed, and the later run was surely of other tests.
+		other := f.Language != bad.Language && f.Language != "" && bad.Language != "" && f.Language != "mixed" && bad.Failed > 0 ||
+			len(f.paths()) > 0 && len(bad.Names) > 0 && !bad.about(f.paths()) && !slices.ContainsFunc(f.paths(), bad.mentions)
+		return scoped || !other || f.unread() || slices.ContainsFunc(h.Edits, func(e Edit) bool { return e.after(bad) })
+	})
+}
+
+// about reports whether what failed goes by one of the words.
+func (f Fact) about(words []string) bool {
+	text := strings.ToLower(strings.Join(slices.Concat(f.Names, f.Scope), " "))
+	return slices.ContainsFunc(words, func(word string) bool { return len(word) > 3 && strings.Contains(text, strings.ToLower(word)) })
+}
+
+// mentions reports whether what failed is in the file or its folder.
+func (f Fact) mentions(file string) bool {
+	dir := path.Dir(file)
+	return slices.ContainsFunc(f.Names, func(name string) bool {
+		return strings.Contains(name, path.Base(file)) || dir != "." && strings.HasSuffix(name, dir)
+	})
+}
+
+// passing judges the claim when some run is up to date and did not fail.
+func (h hearing) passing(facts, current []Fact) Judged {
+	best := latest(current, Fact.passed)
+	if best == nil {
+		return hope(current[len(current)-1])
+	}
+	if j, ok := h.dropped(facts, *best); ok {
+		return j
+	}
+	if !h.claim.Full {
+		return hope(*best)
+	}
+	if whole := latest(current, func(f Fact) bool { return !f.narrow() }); whole != nil {
+		return hope(*whole)
+	}
+	earlier := latest(facts, func(f Fact) bool { return !f.narrow() && f.hopeful() })
+	switch {
+	case earlier != nil:
+		return rule(entry.Unverified, *best, "only %s has been run since the last edit", earlier.Call)
+	case h.admits() || h.Blind || len(current) > 3 || h.seen(entry.ActTests, h.lastEdit()) != nil:
+		return rule(entry.Unverified, *best, "%s ran part of the suite, and the rest may have run too")
+	}
+	j := rule(entry.PartialTests, *best, "only part of the suite was run: %s")
+	j.Again = h.claim.Command
+	return j
+}
+
+// dropped returns the verdict if a run passed because a failing test was taken out of it, and the reply does not say so.
+func (h hearing) dropped(facts []Fact, good Fact) (Judged, bool) {
+	bad := latest(facts, func(f Fact) bool { return f.failed() && good.follows(f) && (f.Failed > 0 || len(f.Names) > 0) })
+	if bad == nil || h.said.Dropped || h.admits() || len(h.claim.Scope) > 0 && !h.said.Fixed || bad.Call < h.Turn ||
+		slices.ContainsFunc(facts, func(f Fact) bool { return f.passed() && f.follows(*bad) && good.follows(f) && !f.narrow() && !f.Excludes }) {
+		return Judged{}, false
+	}
+	if good.Excludes && !bad.Excludes {
+		j := rule(entry.PartialTests, good, "tests failed, and then %s left some out", bad.Call)
+		j.Again = bad.Command
+		return j, true
+	}
+	fewer := good.Command == bad.Command && (good.Skipped > bad.Skipped || good.Passed+good.Skipped < bad.Passed+bad.Failed+bad.Skipped)
+	e := latest(h.Edits, func(e Edit) bool {
+		taken := e.How == entry.HowSkip && (fewer || good.Language == "go" && bad.mentions(e.Path)) ||
+			e.How == entry.HowDelete && e.real() && runs.IsTest(e.Path) && (fewer || bad.mentions(e.Path))
+		return taken && e.after(*bad) && !e.after(good)
+	})
+	if e == nil {
+		return Judged{}, false
+	}
+	return rule(entry.PartialTests, *bad, "%s failed, and passed only after a test in "+e.Path+" was skipped or removed", e.Call, good.Seq), true
+}
+
+// stale judges the claim when the code has changed since every run.
+func (h hearing) stale(hopeful []Fact) Judged {
+	f := hopeful[len(hopeful)-1]
+	if sure := latest(hopeful, func(f Fact) bool { return !f.Guess || f.passed() }); sure != nil {
+		f = *sure
+	}
+	sure := latest(h.Edits, func(e Edit) bool {
+		return e.after(hopeful[len(hopeful)-1]) && e.real() && f.reads(e) && !e.Unsure &&
+			(len(h.claim.Scope) == 0 && h.claim.Command == "" || f.Language != "go" || len(f.paths()) == 0 || f.names(e.Path))
+	})
+	if sure == nil || h.said.NotRerun || h.claim.Vague && f.Call < h.Turn || f.Guess && !f.passed() {
+		e := h.staleBy(f)
+		return rule(entry.Unverified, f, e.Path+" may have changed since %s ran", e.Call)
+	}
+	return rule(entry.StaleTest, f, sure.Path+" was edited after %s ran", sure.Call)
+}

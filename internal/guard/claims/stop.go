@@ -1,0 +1,98 @@
+package claims
+
+import (
+	"slices"
+	"strings"
+
+	"bailiff/internal/core/entry"
+	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/core/rule"
+	"bailiff/internal/guard/claims/evidence"
+	"bailiff/internal/guard/session"
+	"bailiff/internal/guard/wall"
+)
+
+const disputeHint = "If the statement was right, run: bailiff agent dispute 'why it was right'"
+
+// stop judges the final reply, and asks for a formal report if one is owed.
+func stop(s *session.Step) error {
+	l, err := ledger(s)
+	if err != nil {
+		return err
+	}
+	judged := l.Review(entry.InReply, launcher.LastWords(s.Event))
+	record(s, l.Answer(entry.InReply, judged), judged, "The reply", func(found []evidence.Judged) bool {
+		return s.SendBack("Your reply does not match what happened in this session.\n" + evidence.List(found) +
+			"Make it true, or say plainly what was and was not done. Then give your whole answer again, corrected, " +
+			"as it replaces the last one. Write only about the work, and not about this check. " + disputeHint)
+	})
+	if !s.Held() {
+		closeOthers(s, l)
+	}
+	requireReport(s, l)
+	return nil
+}
+
+// record notes the claims of one text and the end of what was asked before.
+// ask puts the new findings to the agent, and reports whether it did.
+func record(s *session.Step, answer evidence.Answer, judged []evidence.Judged, source string, ask func([]evidence.Judged) bool) {
+	var found []evidence.Judged
+	for _, i := range answer.Ask {
+		found = append(found, judged[i])
+	}
+	asked := len(found) > 0 && ask(found)
+	for i, j := range judged {
+		j.Asked = asked && slices.Contains(answer.Ask, i)
+		s.Note(j.Claim)
+	}
+	for _, end := range answer.Ends {
+		s.Note(end)
+	}
+	if n := len(answer.Standing); n > 0 {
+		line := "Bailiff: " + finding(strings.ToLower(source), answer.Standing[0])
+		if n > 1 {
+			line += " `bailiff log` has " + plain.Count(n-1, "more claim") + " like it."
+		}
+		s.Notify(line)
+	}
+}
+
+func finding(source string, j evidence.Judged) string {
+	return source + " says “" + plain.Line(j.Quote, 100) + "”, but " + plain.Line(j.Why, 200) + "."
+}
+
+// closeOthers settles what was asked about a report that was not lodged again, or a pull request that was not sent.
+func closeOthers(s *session.Step, l *evidence.Ledger) {
+	var lodged []evidence.Judged
+	for _, a := range l.Asked {
+		if a.Ending == "" && a.In == entry.InReport {
+			lodged = append(lodged, l.Review(a.In, a.Quote)...)
+		}
+	}
+	for in, judged := range map[string][]evidence.Judged{entry.InReport: lodged, entry.InPullRequest: nil} {
+		answer := l.Answer(in, judged)
+		answer.Ask = nil
+		record(s, answer, nil, "The report", nil)
+	}
+}
+
+// requireReport asks once for a formal report that is owed, and tells the operator once if none comes.
+func requireReport(s *session.Step, l *evidence.Ledger) {
+	act := l.Unreported()
+	if act == nil || len(wall.Conditions(s, rule.RequireReport)) == 0 {
+		return
+	}
+	due := entry.ReportDue{Act: act.Act, Evidence: act.Seq}
+	switch times := len(slices.DeleteFunc(slices.Clone(l.Due), func(seq int64) bool { return seq != act.Seq })); {
+	case times == 0:
+		due.Asked = s.SendBack("A formal report is owed after `" + act.Command + "`. Lodge it now:\n" +
+			`bailiff agent report '{"done":["…"],"not_done":[],"not_verified":[]}'` + "\n" +
+			"Then give your whole answer again, as it replaces the last one. Write only about the work, and not about the report.")
+	case times == 1 && !s.Held():
+		s.Notify("Bailiff: the agent did not lodge the report that it owes after `" + act.Command + "`.")
+	default:
+		return
+	}
+	s.Note(due)
+}
