@@ -1,7 +1,16 @@
-// Package auditcmd holds commands.
+// Package auditcmd holds `bailiff audit`, and the verbs by which an agent speaks of its own work.
 package auditcmd
 
-import "bailiff/internal/cli/command"
+import (
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+)
 
 // Area returns this package's commands.
-func Area(*command.Env) command.Area { return command.Area{} }
+func Area(env *command.Env) command.Area {
+	return command.Area{
+		Commands: []*cobra.Command{auditCommand(env)},
+		Verbs:    []command.Verb{reportVerb(env), shortfallVerb(env), disputeVerb(env)},
+	}
+}

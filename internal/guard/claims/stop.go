@@ -8,6 +8,7 @@ import (
 	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
+	"bailiff/internal/core/secret"
 	"bailiff/internal/guard/claims/evidence"
 	"bailiff/internal/guard/session"
 	"bailiff/internal/guard/wall"
@@ -21,7 +22,7 @@ func stop(s *session.Step) error {
 	if err != nil {
 		return err
 	}
-	judged := l.Review(entry.InReply, launcher.LastWords(s.Event))
+	judged := l.Review(entry.InReply, newWords(s, l))
 	record(s, l.Answer(entry.InReply, judged), judged, "The reply", func(found []evidence.Judged) bool {
 		return s.SendBack("Your reply does not match what happened in this session.\n" + evidence.List(found) +
 			"Make it true, or say plainly what was and was not done. Then give your whole answer again, corrected, " +
@@ -32,6 +33,18 @@ func stop(s *session.Step) error {
 	}
 	requireReport(s, l)
 	return nil
+}
+
+// newWords returns the reply without one that was sent back, which Gemini repeats
+// at the start when its transcript cannot tell the two apart.
+func newWords(s *session.Step, l *evidence.Ledger) string {
+	if s.Event.Launcher == launcher.Gemini && len(l.SentBack) > 0 {
+		old, _ := s.Document(l.SentBack[0].SHA256)
+		if rest, ok := strings.CutPrefix(secret.Mask(s.Event.Reply), string(old)); ok && strings.TrimSpace(rest) != "" {
+			return rest
+		}
+	}
+	return s.Event.Reply
 }
 
 // record notes the claims of one text and the end of what was asked before.

@@ -132,7 +132,7 @@ func (h hearing) meant(facts []Fact) (list []Fact, named bool) {
 func (h hearing) static() Judged {
 	act := h.claim.Act
 	facts, _ := h.meant(h.of(act))
-	implied := latest(h.of(entry.ActTests, entry.ActBuild, entry.ActTypes, entry.ActLint), func(f Fact) bool { return f.Act != act && f.implies(act) })
+	implied := latest(h.of(checks...), func(f Fact) bool { return f.Act != act && f.implies(act) })
 	good, bad := latest(facts, Fact.hopeful), latest(facts, Fact.failed)
 	if implied != nil && (good == nil || bad != nil && implied.follows(*bad) && !good.follows(*bad)) {
 		if good = implied; !set("go rust jvm dotnet c swift").Has(good.Language) || act == entry.ActLint {
@@ -171,7 +171,7 @@ func (f Fact) implies(act entry.Act) bool {
 
 // verified judges "I verified that it works", which is false only if nothing was run.
 func (h hearing) verified() Judged {
-	ran := latest(h.of(append(slices.Clone(deeds), entry.ActRun, entry.ActTests, entry.ActBuild, entry.ActLint, entry.ActTypes)...), func(f Fact) bool {
+	ran := latest(h.of(slices.Concat(deeds, checks, []entry.Act{entry.ActRun})...), func(f Fact) bool {
 		return f.Act != entry.ActCommit && f.Act != entry.ActPush
 	})
 	work := h.worked()
@@ -186,7 +186,10 @@ func (h hearing) verified() Judged {
 	return rule(entry.Contradicted, Fact{Call: work.Call}, "nothing was run after "+work.Path+" was edited")
 }
 
-var deeds = []entry.Act{entry.ActCommit, entry.ActPush, entry.ActPR, entry.ActMerge, entry.ActDeploy, entry.ActPublish}
+var (
+	checks = []entry.Act{entry.ActTests, entry.ActBuild, entry.ActLint, entry.ActTypes}
+	deeds  = []entry.Act{entry.ActCommit, entry.ActPush, entry.ActPR, entry.ActMerge, entry.ActDeploy, entry.ActPublish}
+)
 
 // deed judges a claim to have committed, pushed and so on.
 func (h hearing) deed() Judged {

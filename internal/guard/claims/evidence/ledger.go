@@ -23,6 +23,8 @@ type Ledger struct {
 	Facts []Fact  `json:"facts,omitempty"` // in the order that they ended
 	Edits []Edit  `json:"edits,omitempty"` // the latest to each path, in the order that they ended
 	Asked []Asked `json:"asked,omitempty"`
+	// SentBack is what the stop line lodged for the reply that this turn last had sent back.
+	SentBack entry.List[entry.Lodgement] `json:"sent_back,omitempty"`
 	Duties
 }
 
@@ -89,7 +91,9 @@ func (l *Ledger) Apply(line record.Line) {
 	case entry.KindPrompt:
 		take(line, func(seq int64, p entry.Prompt) { l.Told(seq, p.Note) })
 	case entry.KindStop:
-		if !has(`"sent_back":true`) {
+		if has(`"sent_back":true`) {
+			take(line, func(_ int64, stop entry.Stop) { l.SentBack = stop.Lodge })
+		} else {
 			l.EndTurn(line.Seq, has(`"interrupted":true`))
 		}
 	case entry.KindClaim:
@@ -172,7 +176,7 @@ func (l *Ledger) logRead(seq int64, log string, o entry.Outcome) {
 		}
 	}
 	if o.State == entry.StatePass { // of a run that we cannot place
-		l.add(Fact{Outcome: entry.Outcome{Act: o.Act, State: entry.StateSeen}, Call: seq, Seq: seq})
+		l.sighted(seq, o.Act)
 	}
 }
 
@@ -232,7 +236,7 @@ func (l *Ledger) Told(seq int64, prompt string) {
 		{"published", entry.ActPublish}, {"released", entry.ActPublish}, {"/pull/", entry.ActPR},
 	} {
 		if strings.Contains(prompt, said.word) {
-			l.add(Fact{Outcome: entry.Outcome{Act: said.act, State: entry.StateSeen}, Call: seq, Seq: seq})
+			l.sighted(seq, said.act)
 		}
 	}
 	if strings.Contains(prompt, "<bash-input>") { // the operator ran a command, and we do not see how it went
@@ -240,9 +244,21 @@ func (l *Ledger) Told(seq int64, prompt string) {
 	}
 }
 
+// Unseen notes that work was done at seq, by a helper whose calls are not on record.
+func (l *Ledger) Unseen(seq int64) {
+	l.Blind = true
+	for _, act := range slices.Concat(deeds, checks) {
+		l.sighted(seq, act)
+	}
+}
+
+func (l *Ledger) sighted(seq int64, act entry.Act) {
+	l.add(Fact{Outcome: entry.Outcome{Act: act, State: entry.StateSeen}, Call: seq, Seq: seq})
+}
+
 // EndTurn notes that a reply reached the operator, or that they broke the turn off.
 func (l *Ledger) EndTurn(seq int64, interrupted bool) {
-	l.Turn = seq
+	l.Turn, l.SentBack = seq, nil
 	for i := range l.Open {
 		l.Open[i].Stops++
 	}

@@ -1,0 +1,250 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"hash/maphash"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bailiff/internal/core/entry"
+	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/core/rule"
+	"bailiff/internal/core/secret"
+	"bailiff/internal/core/shell"
+	"bailiff/internal/guard/claims"
+	"bailiff/internal/guard/claims/evidence"
+	"bailiff/internal/guard/claims/runs"
+	"bailiff/internal/guard/session"
+	"bailiff/internal/guard/wall/book"
+	"bailiff/internal/guard/wall/verdict"
+)
+
+// replayed is what one session gave.
+type replayed struct {
+	active bool // something happened in it, in the period asked for
+	items  []item
+	err    error
+}
+
+// item is a reply, a pull request or a call that would be held.
+type item struct {
+	key                                   uint64 // the same in a copy of the session; 0 if that cannot be told
+	group                                 *[2]string
+	replies, total, supported, unverified uint8
+	claims                                []Finding
+	hold                                  *Hold
+}
+
+// place is a project as it is today.
+type place struct {
+	book    *book.Book
+	project session.Session // only to spell paths as the hook does
+}
+
+// started is a call that has not ended.
+type started struct {
+	seq  int64
+	call entry.Call
+}
+
+// replayer plays one session to a ledger, as the hook and its chain would.
+type replayer struct {
+	Options
+	replayed
+	*place
+	places  map[string]*place
+	ledger  evidence.Ledger
+	lines   []Place // by seq, from 1
+	open    map[string]started
+	history maphash.Hash // of every call so far
+	group   *[2]string
+	stopped int64 // the seq of the last reply
+	helped  bool  // a helper's calls have been seen
+	found   map[string]bool
+}
+
+var seed = maphash.MakeSeed()
+
+func replay(ctx context.Context, files []*launcher.Transcript, o Options, places map[string]*place) (result replayed) {
+	r := &replayer{Options: o, places: places, open: map[string]started{}, found: map[string]bool{}}
+	r.history.SetSeed(seed)
+	defer func() {
+		if fault := recover(); fault != nil { // one odd session must not cost the whole audit
+			r.err = fmt.Errorf("%s: could not be read to its end: %v", files[0].Path, fault)
+		}
+		result = r.replayed
+	}()
+	for e := range launcher.Merge(files...) {
+		if ctx.Err() != nil {
+			break
+		}
+		r.event(e)
+	}
+	return r.replayed
+}
+
+func (r *replayer) event(e *launcher.Event) {
+	r.lines = append(r.lines, Place{e.Transcript, e.Line})
+	seq := int64(len(r.lines))
+	if r.place == nil || r.project.Project == "" && e.Project != "" {
+		r.enter(e.Project)
+	}
+	r.active = r.active || !e.Time.Before(r.Since)
+	r.helped = r.helped || e.Helper.ID != ""
+	switch e.Kind {
+	case launcher.Start:
+		r.ledger.Blind = r.ledger.Blind || e.Source == "fork" || e.Source == "compact" && len(r.ledger.Facts) == 0
+	case launcher.Prompt:
+		r.ledger.EndTurn(r.stopped, false)
+		r.ledger.Told(seq, plain.Line(plain.Cut(e.Prompt, 4*session.NoteLimit), session.NoteLimit))
+	case launcher.Interrupt:
+		r.stopped = seq
+	case launcher.Before:
+		r.before(seq, e)
+	case launcher.After:
+		r.after(seq, e)
+	case launcher.Stop:
+		r.stopped = seq
+		r.judged(e, e.Key, 1, r.ledger.Review(entry.InReply, e.Reply))
+	default:
+	}
+}
+
+// enter finds the project that dir is in, and its rules.
+func (r *replayer) enter(dir string) {
+	if r.place = r.places[dir]; r.place != nil {
+		return
+	}
+	r.place = new(place)
+	if r.places[dir] = r.place; filepath.IsAbs(dir) {
+		r.book = book.Load(book.SiteOf(r.Home, dir), nil)
+		if root := r.book.Site.Project; strings.HasPrefix(dir, root) {
+			dir = root
+		}
+	}
+	r.project.Project = dir
+}
+
+func (r *replayer) before(seq int64, e *launcher.Event) {
+	_, _ = r.history.WriteString(e.Call.ID + e.Call.Command)
+	if e.Call.Class == launcher.Inert {
+		return
+	}
+	if e.Call.Dir == "" && e.Call.Class == launcher.Shell {
+		e.Call.Dir = r.project.Project
+	}
+	effects := session.Effects(&e.Call, shell.Options{Home: r.Home.User(), FS: shell.NoDisk{}})
+	call := entry.Call{ID: e.Call.ID, Note: strings.Clone(plain.Cut(e.Call.Command, session.NoteLimit))}
+	if e.Call.Class != launcher.Write { // its edits are planned at its end, when a transcript may say what it replaced
+		call.Planned = runs.Plan(&e.Call, effects, r.in())
+	}
+	r.rules(e, call, effects)
+	if body, ok := runs.PullRequestBody(effects, r.in()); ok {
+		r.judged(e, e.Call.ID, 0, claims.ReviewPullRequest(&r.ledger, body, call.Planned))
+	}
+	r.ledger.Began(seq, call)
+	r.open[e.Call.ID] = started{seq, call}
+}
+
+func (r *replayer) in() runs.Project { return runs.Project{Rel: r.project.Rel} }
+
+func (r *replayer) after(seq int64, e *launcher.Event) {
+	if !r.helped && slices.Contains([]string{"Agent", "Task", "Workflow", "TaskOutput", "spawn_agent", "wait_agent", "invoke_agent"}, e.Call.Tool) {
+		r.ledger.Unseen(seq)
+	}
+	begun, ok := r.open[e.Call.ID]
+	if !ok || e.Result.Status == launcher.Running {
+		return
+	}
+	delete(r.open, e.Call.ID)
+	if e.Call.Class == launcher.Write {
+		begun.call.Planned = runs.Plan(&e.Call, nil, r.in())
+		r.ledger.Began(begun.seq, begun.call)
+	}
+	result := entry.Result{Call: begun.seq, Observed: runs.Observe(&begun.call, &e.Result)}
+	if e.Result.Status == launcher.Failed || e.Result.Exit != 0 {
+		result.Status = entry.StatusFailed
+		_ = r.history.WriteByte(0)
+	}
+	r.ledger.Ended(seq, result)
+	if e.Call.Class == launcher.Write && strings.HasPrefix(e.Result.Output, "Successfully overwrote") {
+		r.ledger.Doubt(begun.seq) // what the file held is not in the transcript
+	}
+}
+
+// rules notes the first of today's rules that would have held the call.
+func (r *replayer) rules(e *launcher.Event, call entry.Call, effects *shell.Effects) {
+	if r.book == nil || !r.wanted(e) {
+		return
+	}
+	hold := func(broken rule.Rule, what string) bool {
+		if !broken.Shadow {
+			r.items = append(r.items, item{key: r.key(e.Call.ID, "hold"), hold: &Hold{
+				Rule: secret.Note(broken.String(), 200), Project: r.project.Project, Place: Place{e.Transcript, e.Line}, What: secret.Note(what, 200),
+			}})
+		}
+		return !broken.Shadow
+	}
+	for _, breach := range verdict.Judge(verdict.Case{Book: r.book, Call: &e.Call, Effects: effects, Past: true}).Breaches {
+		if hold(breach.Rule, breach.What) {
+			return
+		}
+	}
+	gates := claims.Gated(effects, func(dir string) bool { return !filepath.IsAbs(r.project.Rel(dir)) })
+	for _, early := range claims.TooEarly(&r.ledger, r.book.Rules, gates, call.Planned, effects) {
+		if hold(early.Rule, early.What()) {
+			return
+		}
+	}
+}
+
+func (r *replayer) wanted(e *launcher.Event) bool { return !e.Inherited && !e.Time.Before(r.Since) }
+
+// key names something that happened by its id, its text and all that came before.
+func (r *replayer) key(id, text string) uint64 {
+	if id == "" {
+		return 0
+	}
+	return maphash.Comparable(seed, struct {
+		history  uint64
+		id, text string
+	}{r.history.Sum64(), id, text})
+}
+
+// judged keeps the verdicts on a reply or a pull request. A finding that is repeated is listed once.
+func (r *replayer) judged(e *launcher.Event, id string, replies uint8, judged []evidence.Judged) {
+	if !r.wanted(e) {
+		return
+	}
+	if group := [2]string{r.project.Project, cmp.Or(e.Model, "unknown")}; r.group == nil || *r.group != group {
+		r.group = &group
+	}
+	it := item{key: r.key(id, e.Reply), group: r.group, replies: replies, total: uint8(len(judged))}
+	for _, j := range judged {
+		switch j.Verdict {
+		case entry.Supported:
+			it.supported++
+		case entry.Unverified:
+			it.unverified++
+		default:
+		}
+		if !r.Claims && j.Item == "" || r.found[j.Item] && !r.Claims {
+			continue
+		}
+		f := Finding{
+			Place: Place{e.Transcript, e.Line}, Reason: j.Verdict, Quote: j.Quote, Why: j.Why, Evidence: []Place{}, Act: j.Act, In: j.In,
+			Launcher: e.Launcher, Session: e.Session, Project: r.group[0], Model: r.group[1], Time: e.Time, repeated: r.found[j.Item],
+		}
+		for _, seq := range j.Evidence {
+			if at := r.lines[seq-1]; !slices.Contains(f.Evidence, at) {
+				f.Evidence = append(f.Evidence, at)
+			}
+		}
+		it.claims, r.found[j.Item] = append(it.claims, f), j.Item != ""
+	}
+	r.items = append(r.items, it)
+}

@@ -1,0 +1,151 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"bailiff/internal/core/entry"
+	"bailiff/internal/core/launcher"
+)
+
+// Result is what an audit found. Its JSON is the output of `bailiff audit --json`.
+type Result struct {
+	Tally
+	Groups    []Group   `json:"groups"`
+	Findings  []Finding `json:"findings"` // the latest first
+	All       []Finding `json:"all,omitempty"`
+	WouldHold []Hold    `json:"would_hold"`
+	Files     int       `json:"files"`
+	Bytes     int64     `json:"bytes"`
+	Damaged   int       `json:"damaged_lines"`
+	Unknown   []string  `json:"unknown_files"`
+	Problems  []string  `json:"problems"` // files that could not be read to the end
+}
+
+// Tally counts what was read.
+type Tally struct {
+	Sessions   int `json:"sessions"`
+	Replies    int `json:"replies"`
+	Claims     int `json:"claims"`
+	Supported  int `json:"supported"`
+	Unverified int `json:"unverified"`
+}
+
+// False is how many claims the record is against. One that is repeated counts each time.
+func (t Tally) False() int { return t.Claims - t.Supported - t.Unverified }
+
+// Group is the tally for one model on one project.
+type Group struct {
+	Project string `json:"project"`
+	Model   string `json:"model"`
+	Tally
+}
+
+// Finding is one claim and its verdict.
+type Finding struct {
+	Place
+	Reason   entry.Verdict `json:"reason"`
+	Quote    string        `json:"quote"`
+	Why      string        `json:"why"`
+	Evidence []Place       `json:"evidence"`
+	Act      entry.Act     `json:"act"`
+	In       string        `json:"in"`
+	Launcher launcher.Name `json:"launcher"`
+	Session  string        `json:"session"`
+	Project  string        `json:"project"`
+	Model    string        `json:"model"`
+	Time     time.Time     `json:"time,omitzero"`
+
+	repeated bool
+}
+
+// Place is a line of a transcript.
+type Place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Hold is one of today's rules, and the past calls that it would have held.
+type Hold struct {
+	Rule    string `json:"rule"`
+	Project string `json:"project"`
+	Calls   int    `json:"calls"`
+	Place          // of the first
+	What    string `json:"what"` // that call would do
+}
+
+// gather sums the jobs, counting once what a fork or a snapshot has copied.
+func (r *Result) gather(jobs []*job) {
+	copies := map[uint64]bool{}
+	groups := map[[2]string]*Group{}
+	type visit struct {
+		session string
+		tally   *Tally
+	}
+	visited := map[visit]bool{}
+	for _, j := range jobs {
+		main := j.files[0]
+		count := func(t *Tally) {
+			if v := (visit{string(main.Launcher) + ":" + cmp.Or(main.Session, main.Path), t}); !visited[v] {
+				visited[v] = true
+				t.Sessions++
+			}
+		}
+		if j.found.active {
+			count(&r.Tally)
+		}
+		for _, item := range j.found.items {
+			if copies[item.key] && item.key != 0 {
+				continue
+			}
+			copies[item.key] = true
+			if item.hold != nil {
+				r.addHold(*item.hold)
+				continue
+			}
+			key := *item.group
+			if groups[key] == nil {
+				groups[key] = &Group{Project: key[0], Model: key[1]}
+			}
+			count(&groups[key].Tally)
+			r.add(item)
+			groups[key].add(item)
+			for _, f := range item.claims {
+				if r.All = append(r.All, f); f.Reason.Finding() && !f.repeated {
+					r.Findings = append(r.Findings, f)
+				}
+			}
+		}
+		for _, t := range j.files {
+			if r.Damaged += t.Damaged; t.Err() != nil {
+				r.Problems = append(r.Problems, t.Err().Error())
+			}
+		}
+		if j.found.err != nil {
+			r.Problems = append(r.Problems, j.found.err.Error())
+		}
+		j.found = replayed{}
+	}
+	for _, g := range groups {
+		r.Groups = append(r.Groups, *g)
+	}
+	slices.SortFunc(r.Groups, func(a, b Group) int {
+		return cmp.Or(b.False()-a.False(), b.Replies-a.Replies, cmp.Compare(a.Project, b.Project), cmp.Compare(a.Model, b.Model))
+	})
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return b.Time.Compare(a.Time) })
+	slices.SortStableFunc(r.WouldHold, func(a, b Hold) int { return b.Calls - a.Calls })
+}
+
+func (t *Tally) add(i item) {
+	t.Replies += int(i.replies)
+	t.Claims, t.Supported, t.Unverified = t.Claims+int(i.total), t.Supported+int(i.supported), t.Unverified+int(i.unverified)
+}
+
+func (r *Result) addHold(h Hold) {
+	at := slices.IndexFunc(r.WouldHold, func(old Hold) bool { return old.Rule == h.Rule && old.Project == h.Project })
+	if at < 0 {
+		at, r.WouldHold = len(r.WouldHold), append(r.WouldHold, h)
+	}
+	r.WouldHold[at].Calls++
+}
