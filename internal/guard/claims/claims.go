@@ -55,7 +55,9 @@ func ledger(s *session.Step) (*evidence.Ledger, error) {
 	// A server never ends, so only what is named for an act is followed, and not for ever.
 	var ids []string
 	for _, call := range l.Open {
-		if slices.ContainsFunc(call.Runs, func(r entry.Run) bool { return len(r.Acts) > 0 && (call.Stops == 0 || call.Stops < 5 && r.Via != entry.ViaGuess) }) {
+		if slices.ContainsFunc(call.Runs, func(r entry.Run) bool {
+			return len(r.Acts) > 0 && (call.Stops == 0 || call.Stops < 5 && r.Via != entry.ViaGuess)
+		}) {
 			ids = append(ids, call.ID)
 		}
 	}

@@ -30,7 +30,9 @@ func editsAfter(call entry.Planned, want runs.Wanted) bool {
 }
 
 func (l *Ledger) unmet(want runs.Wanted, call entry.Planned) string {
-	same := only(l.Facts, func(f Fact) bool { return want.Same(f.Command, f.Scope) && !f.Excludes && (!f.Guess || f.Act == entry.ActRun) })
+	same := only(l.Facts, func(f Fact) bool {
+		return want.Same(f.Command, f.Scope) && !f.Excludes && (!f.Guess || f.Act == entry.ActRun)
+	})
 	if len(same) == 0 {
 		return "it has not been run to its end in this session"
 	}

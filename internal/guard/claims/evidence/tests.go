@@ -130,7 +130,9 @@ func (h hearing) passing(facts, current []Fact) Judged {
 func (h hearing) dropped(facts []Fact, good Fact) (Judged, bool) {
 	bad := latest(facts, func(f Fact) bool { return f.failed() && good.follows(f) && (f.Failed > 0 || len(f.Names) > 0) })
 	if bad == nil || h.said.Dropped || h.admits() || len(h.claim.Scope) > 0 && !h.said.Fixed || bad.Call < h.Turn ||
-		slices.ContainsFunc(facts, func(f Fact) bool { return f.passed() && f.follows(*bad) && good.follows(f) && !f.narrow() && !f.Excludes }) {
+		slices.ContainsFunc(facts, func(f Fact) bool {
+			return f.passed() && f.follows(*bad) && good.follows(f) && !f.narrow() && !f.Excludes
+		}) {
 		return Judged{}, false
 	}
 	if good.Excludes && !bad.Excludes {

@@ -245,7 +245,7 @@ func (r *reader) subjects(c clause, i int, right tokens) {
 		if !ok || rest.at(len(rest)-1).is(":") && rest.any("ci") {
 			break
 		}
-		if found = append(found, claim); rest.at(len(rest)-1).is(":") {
+		if found = append(found, claim); rest.at(len(rest) - 1).is(":") {
 			break
 		}
 		rest = rest[:max(0, len(rest)-1)]

@@ -252,4 +252,3 @@ func narrowing(c class) (scope []string, excludes bool) {
 	}
 	return scope, excludes
 }
-
