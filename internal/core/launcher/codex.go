@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	"cmp"
 	"strings"
 	"time"
 )
@@ -27,7 +26,7 @@ func (p *payload) codex(e *Event) {
 			if inner := item.get("item"); inner != "" {
 				item = inner
 			}
-			return cmp.Or(item.get("call_id"), item.get("id")).str() == e.Call.ID && codexExecution(&e.Result, item)
+			return codexID(item) == e.Call.ID && codexExecution(&e.Result, item)
 		})
 	default:
 	}
@@ -106,8 +105,11 @@ func PatchEdits(dir, patch string) []Edit {
 	for line := range strings.Lines(patch) {
 		// Codex trims a header, except among a hunk's lines, where a leading space marks context.
 		header, isHeader := strings.CutPrefix(strings.TrimSpace(line), "*** ")
-		verb, name, _ := strings.Cut(header, ": ")
-		path := abs(dir, strings.TrimSpace(name))
+		var verb, path string
+		if isHeader {
+			verb, path, _ = strings.Cut(header, ": ")
+			path = abs(dir, strings.TrimSpace(path))
+		}
 		switch isHeader = isHeader && (!updating || line[0] != ' ' || was.Len()+now.Len() == 0); {
 		case isHeader && (verb == "Add File" || verb == "Update File" || verb == "Delete File"):
 			flush()

@@ -139,7 +139,16 @@ func (r *codexReader) spoke(m, content value) {
 	}
 }
 
-func codexID(m value) string { return cmp.Or(m.get("call_id"), m.get("id")).str() }
+// codexID is the id of a finished call, under either name that versions give it.
+func codexID(m value) (id string) {
+	m.each(func(key string, v value) bool {
+		if key == "call_id" || key == "id" {
+			id = v.str()
+		}
+		return id == ""
+	})
+	return id
+}
 
 // nested reports a call that was made from inside a script, and so has no line until it ends.
 func (r *codexReader) nested(m value, c Call, succeeded bool) {
@@ -236,11 +245,11 @@ func shellCall(id, dir string, command value) Call {
 func (r *codexReader) item(m value) {
 	switch m.get("type").word() {
 	case "message":
-		role, content := m.get("role").word(), m.get("content")
-		if role == "assistant" {
-			r.spoke(m, content)
-		} else if role == "user" {
-			r.told(content)
+		switch m.get("role").word() {
+		case "assistant":
+			r.spoke(m, m.get("content"))
+		case "user":
+			r.told(m.get("content"))
 		}
 	case "function_call", "custom_tool_call", "local_shell_call":
 		r.called(m)
@@ -261,8 +270,25 @@ func (r *codexReader) told(content value) {
 }
 
 func (r *codexReader) called(m value) {
-	id, name := codexID(m), m.get("name").str()
-	args := cmp.Or(value(m.get("arguments").str()), m.get("action"))
+	var id, name, space string
+	var args, input value
+	m.each(func(key string, v value) bool {
+		switch key {
+		case "call_id":
+			id = v.str()
+		case "name":
+			name = v.str()
+		case "namespace":
+			space = v.str()
+		case "arguments":
+			args = value(v.str())
+		case "action":
+			args = v
+		case "input":
+			input = v
+		}
+		return true
+	})
 	r.reply = nil
 	switch dir := cmp.Or(abs(r.now.Cwd, args.get("workdir").str()), r.now.Cwd); name {
 	case "exec", "wait": // a script: the calls that it makes have lines of their own
@@ -271,12 +297,12 @@ func (r *codexReader) called(m value) {
 	case "exec_command", "shell", "shell_command", "container.exec", "":
 		r.start(shellCall(id, dir, cmp.Or(args.get("cmd"), args.get("command"))))
 	default:
-		if space := m.get("namespace").str(); strings.HasPrefix(space, "mcp__") && !strings.HasSuffix(space, "__") {
+		if strings.HasPrefix(space, "mcp__") && !strings.HasSuffix(space, "__") {
 			name = space + "__" + name
 		} else if !strings.HasPrefix(space, "multi_agent") {
 			name = space + name
 		}
-		input := cmp.Or(m.get("input"), args.get("input"))
+		input = cmp.Or(input, args.get("input"))
 		c := Call{ID: id, Tool: name, Dir: dir, Input: cmp.Or(string(args), `{"command":`+string(input)+"}")}
 		codexCall(&c, input.str())
 		r.start(c)
@@ -289,8 +315,9 @@ func (r *codexReader) returned(id string, m value) {
 		return
 	}
 	delete(r.polls, id)
-	e, open := r.ending(id)
+	e, _ := r.ending(id)
 	if polled {
+		var open bool
 		if e.Call, open = r.running[task]; !open {
 			return
 		}

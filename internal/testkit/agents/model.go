@@ -50,9 +50,9 @@ func texts(values ...gjson.Result) string {
 	var b strings.Builder
 	var walk func(_, v gjson.Result) bool
 	walk = func(_, v gjson.Result) bool {
-		if v.Type == gjson.JSON {
+		if v.IsObject() || v.IsArray() {
 			v.ForEach(walk)
-		} else if v.Type == gjson.String {
+		} else if v.Str != "" {
 			b.WriteString(v.Str + "\n")
 		}
 		return true
