@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/time/rate"
 
+	"bailiff/internal/court/roll"
 	"bailiff/internal/court/store"
 	"bailiff/internal/drivers/courtapi"
 	"bailiff/record"
@@ -26,12 +27,12 @@ func (c *Court) authenticate(access Access, call *Call) error {
 		return courtapi.Refuse(http.StatusUnauthorized, courtapi.CodeUnsigned, "the request must be signed to RFC 9421: %v", err)
 	}
 	call.Key = signature.KeyID
-	// The roll is read for each request, so a revocation holds at once on every replica.
-	call.Agent, err = c.Roll.Holder(call.Context(), c.DB, call.Key)
-	if err != nil && (access != Newcomer || !courtapi.Is(err, courtapi.CodeUnknownKey)) {
-		return err
-	} else if c.Embedded {
-		return nil
+	// A key is looked up before anything is written for it, unless it was on the roll last time.
+	last, seen := c.holders.Load(call.Key)
+	if !seen {
+		if err := c.identify(access, call); err != nil || c.Embedded {
+			return err
+		}
 	}
 	if skew := c.Now().Sub(signature.Created).Abs(); skew > maxSkew {
 		return courtapi.Refuse(http.StatusUnauthorized, courtapi.CodeClock, "the request is dated %s from the Court's clock: check this machine's", skew.Round(time.Second))
@@ -42,13 +43,38 @@ func (c *Court) authenticate(access Access, call *Call) error {
 	} else if n.replayed {
 		return courtapi.Refuse(http.StatusUnauthorized, courtapi.CodeReplayed, "this request was already received")
 	}
-	return nil
+	// The edition was read after this request arrived, so a revocation holds at once on every replica.
+	if last, _ := last.(holder); seen && last.edition == n.edition {
+		call.Agent = last.agent
+		return nil
+	}
+	if err = c.identify(access, call); err == nil && call.Agent.ID != 0 {
+		c.holders.Store(call.Key, holder{call.Agent, n.edition})
+	} else {
+		c.holders.Delete(call.Key)
+	}
+	return err
+}
+
+// holder is whose a key was, in one edition of the roll.
+type holder struct {
+	agent   courtapi.Agent
+	edition int64
+}
+
+func (c *Court) identify(access Access, call *Call) (err error) {
+	call.Agent, err = c.Roll.Holder(call.Context(), c.DB, call.Key)
+	if access == Newcomer && courtapi.Is(err, courtapi.CodeUnknownKey) {
+		return nil
+	}
+	return err
 }
 
 // nonce stands for one signature. The database holds it for as long as that could be accepted.
 type nonce struct {
 	id, created int64
 	replayed    bool
+	edition     int64 // of the roll, which is read once for all the nonces kept together
 }
 
 func newNonce(s courtapi.Signature) *nonce {
@@ -69,13 +95,17 @@ func (c *Court) keepNonces(ctx context.Context, nonces []*nonce) error {
 		if err != nil {
 			return err
 		}
+		edition, err := roll.Edition(ctx, tx)
+		if err != nil {
+			return err
+		}
 		seen := make(map[int64]bool, len(nonces))
 		for _, id := range old {
 			seen[id] = true
 		}
 		var rows [][]any
 		for _, n := range nonces {
-			if n.replayed = seen[n.id]; !n.replayed {
+			if n.replayed, n.edition = seen[n.id], edition; !n.replayed {
 				seen[n.id], rows = true, append(rows, []any{n.id, n.created})
 			}
 		}

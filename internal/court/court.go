@@ -66,6 +66,7 @@ type Court struct {
 
 	handler    func() *http.ServeMux
 	nonces     store.Group[*nonce]
+	holders    sync.Map // of a key's id to its holder
 	allowances allowances
 	metrics    metrics
 }

@@ -100,7 +100,9 @@ func TestEveryRouteRefuses(t *testing.T) {
 			furnish(t, w)
 		}
 		revoked := w.Machine("gone@example.com", private)
-		testkit.Must(t, w.Roll.Revoke(t.Context(), roll.Any, revoked.Handle))
+		_, err := revoked.Me(t.Context()) // one replica knows the key, and the other revokes it
+		testkit.Must(t, err)
+		testkit.Must(t, w.replica.Roll.Revoke(t.Context(), roll.Any, revoked.Handle))
 		before := w.ownersView(t)
 		for _, route := range w.Routes() {
 			t.Run(route.Pattern, func(t *testing.T) {

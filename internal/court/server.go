@@ -7,6 +7,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -31,6 +33,10 @@ func StoredURL(ctx context.Context, from store.Reader) (string, error) {
 // Serve answers on listener, with TLS if it is configured, until ctx ends. It
 // then lets the requests under way finish.
 func (c *Court) Serve(ctx context.Context, listener net.Listener, config *tls.Config) error {
+	// The live heap is a few megabytes, so at the usual setting a busy Court collects many times a second.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
 	server := &http.Server{
 		Handler: c, TLSConfig: config, ErrorLog: slog.NewLogLogger(c.Log.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, WriteTimeout: 5 * time.Minute, IdleTimeout: 2 * time.Minute,

@@ -3,6 +3,7 @@ package link
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"net/http"
@@ -73,6 +74,18 @@ func (l *Link) as(ctx context.Context, name string) (*Agent, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A Court that was restored from a backup has lost the agents enrolled since.
+	plain := *a.Client
+	a.Reenrol = func(ctx context.Context) error {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		delete(l.agents, name)
+		agent, err := l.enrol(ctx, &plain, name)
+		if err != nil {
+			return err
+		}
+		return l.file(name, Filing{ID: agent.ID, Key: courtapi.KeyID(signer.Public()), Handle: agent.Handle})
+	}
 	a.ID, a.Handle, l.agents[name] = filing.ID, filing.Handle, a
 	return a, nil
 }
@@ -99,7 +112,7 @@ func (l *Link) enrol(ctx context.Context, client *courtapi.Client, name string) 
 	if l.state.Joined == nil {
 		return client.Enrol(ctx, courtapi.Enrolment{Name: name})
 	}
-	err = errors.New("no agent of this machine is left on the Court's roll to vouch for another: join again")
+	err = courtapi.Refuse(http.StatusUnauthorized, courtapi.CodeUnknownKey, "the Court has no agent of this machine on its roll")
 	for _, sponsor := range l.filed() {
 		signer, keyErr := l.Signer(sponsor)
 		if keyErr != nil || sponsor == name {
@@ -110,10 +123,10 @@ func (l *Link) enrol(ctx context.Context, client *courtapi.Client, name string) 
 			continue
 		}
 		if agent, err = client.With(courtapi.HeaderSponsor, vouch).Enrol(ctx, courtapi.Enrolment{Name: name}); !keyRefused(err) {
-			break
+			return agent, err
 		}
 	}
-	return agent, err
+	return agent, fmt.Errorf("no agent here can vouch for %s, so run `bailiff join` with a new invitation: %w", name, err)
 }
 
 func keyRefused(err error) bool {
@@ -129,13 +142,17 @@ func (l *Link) filed() []string {
 	return names
 }
 
+// filedNow is filed, for a caller that does not hold the link's lock.
+func (l *Link) filedNow() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.filed()
+}
+
 // asAny makes a call that any of the joined machine's agents may make, as the first that the Court still takes.
 func (l *Link) asAny(ctx context.Context, call func(*Agent) error) error {
-	l.mu.Lock()
-	names := l.filed()
-	l.mu.Unlock()
 	err := errors.New("no agent of this machine is on the Court's roll: join again")
-	for _, name := range names {
+	for _, name := range l.filedNow() {
 		var a *Agent
 		if a, err = l.As(ctx, name); err == nil {
 			err = call(a)

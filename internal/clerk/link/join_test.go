@@ -204,7 +204,8 @@ func TestRollbackAndForkAreKept(t *testing.T) {
 		_, err := court.Backup(ctx, tm.DB, backup, nil)
 		testkit.Must(t, err)
 		lodge(t, codex, "b")
-		lodge(t, codex, "c")
+		gemini := as(t, l, "gemini") // which the backup does not have
+		lodge(t, gemini, "c")
 
 		restored := courttest.Open(t, court.Options{Database: backup})
 		for _, text := range others {
@@ -213,10 +214,13 @@ func TestRollbackAndForkAreKept(t *testing.T) {
 		}
 		tm.answerWith(restored)
 		lodge(t, codex, "d")
-		lodge(t, codex, "e")
+		lodge(t, gemini, "e")
 		forks, err := link.Forks(h)
 		if err != nil || len(forks) != 1 || !strings.Contains(forks[0].String(), words) || forks[0].CourtKey != tm.PublicKey {
 			t.Fatalf("Forks = %v, %v; want one that says %q", forks, err, words)
+		}
+		if told := h.TakeAlerts(); len(told) != 1 || !strings.Contains(told[0], words) {
+			t.Errorf("the operator is told %q", told)
 		}
 		testkit.Must(t, forks[0].Acknowledge())
 		if left, _ := link.Forks(h); len(left) > 0 {

@@ -66,7 +66,7 @@ func (m memory) Forked(f courtapi.Fork) error {
 	if err := m.link.Home.Into(evidence.Path, func(path string) error { return files.Write(path, append(data, '\n'), 0o600) }); err != nil {
 		return err
 	}
-	return m.keep(f.Later)
+	return errors.Join(m.link.Home.Alert("fork", "Bailiff: "+evidence.String()+". See `bailiff court forks`."), m.keep(f.Later))
 }
 
 // Fork is the evidence that a Court's register was rolled back or rewritten.

@@ -70,29 +70,27 @@ func (l *Link) refreshRules(ctx context.Context) error {
 	})
 }
 
-// refreshRoster brings the machine's agents to the names that the Court now has
-// for them. One that the Court has lost, as in a restore from backup, is enrolled again.
+// refreshRoster brings the machine's agents to the names that the Court now has for them.
 func (l *Link) refreshRoster(ctx context.Context) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	for _, name := range l.filed() {
-		a, err := l.as(ctx, name)
-		var me courtapi.Me
-		if err == nil {
-			me, err = a.Me(ctx)
-		}
-		if a != nil && courtapi.Is(err, courtapi.CodeUnknownKey) {
-			me.Agent, err = l.enrol(ctx, a.Client, name)
-		}
-		if courtapi.Is(err, courtapi.CodeRevoked) {
-			continue
-		} else if err != nil {
-			return err
-		}
-		delete(l.agents, name)
-		if err := l.file(name, Filing{me.ID, courtapi.KeyID(a.Signer.Public()), me.Handle, me.FormerHandles}); err != nil {
+	for _, name := range l.filedNow() {
+		if err := l.refile(ctx, name); err != nil && !courtapi.Is(err, courtapi.CodeRevoked) {
 			return err
 		}
 	}
 	return nil
+}
+
+func (l *Link) refile(ctx context.Context, name string) error {
+	a, err := l.As(ctx, name)
+	if err != nil {
+		return err
+	}
+	me, err := a.Me(ctx)
+	if err != nil {
+		return err
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	delete(l.agents, name)
+	return l.file(name, Filing{me.ID, courtapi.KeyID(a.Signer.Public()), me.Handle, me.FormerHandles})
 }

@@ -96,7 +96,7 @@ func (l *Link) update(change func(*State) error) (State, error) {
 // file records how the joined Court knows an agent, if that is news.
 func (l *Link) file(name string, f Filing) error {
 	m := l.state.Joined
-	if m == nil || m.Agents[name].Key == f.Key && m.Agents[name].Handle == f.Handle {
+	if m == nil || m.Agents[name].ID == f.ID && m.Agents[name].Key == f.Key && m.Agents[name].Handle == f.Handle {
 		return nil
 	}
 	put := func(m *Membership) {

@@ -2,9 +2,11 @@ package register_test
 
 import (
 	"context"
+	"encoding/json"
+	"io"
 	"math/rand/v2"
+	"net"
 	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +15,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
 
 	"bailiff/internal/court"
 	"bailiff/internal/court/courttest"
@@ -67,40 +71,81 @@ func report(b *testing.B, name string, took []time.Duration) {
 	b.ReportMetric(took[len(took)*99/100].Seconds()*1e3, name+"-p99-ms")
 }
 
-// crowd has the writers lodge as fast as they can, for a fixed number of receipts.
-func crowd(b *testing.B, writers int, receipts int64, lodge func(ctx context.Context, writer int) error) {
-	for b.Loop() {
-		var left atomic.Int64
-		left.Store(receipts)
-		var all sync.WaitGroup
-		for writer := range writers {
-			all.Go(func() {
-				for left.Add(-1) >= 0 {
-					if err := lodge(b.Context(), writer); err != nil {
-						b.Error(err)
-						return
-					}
+// crowd has the writers get a number of receipts, as fast as they can.
+func crowd(b *testing.B, writers, receipts int, lodge func(ctx context.Context, n int) error) {
+	var next atomic.Int64
+	var all sync.WaitGroup
+	start, cpu := time.Now(), cpuSeconds(b)
+	for range writers {
+		all.Go(func() {
+			for n := int(next.Add(1)); n <= receipts; n = int(next.Add(1)) {
+				if err := lodge(b.Context(), n-1); err != nil {
+					b.Error(err)
+					return
 				}
-			})
-		}
-		all.Wait()
+			}
+		})
 	}
-	b.ReportMetric(float64(int64(b.N)*receipts)/b.Elapsed().Seconds(), "receipts/s")
+	all.Wait()
+	b.ReportMetric(float64(receipts)/time.Since(start).Seconds(), "receipts/s")
+	b.ReportMetric((cpuSeconds(b)-cpu)*1e6/float64(receipts), "cpu-us/receipt")
 }
 
-// overHTTP enrols agents that call the Court on loopback. Each signs its requests and verifies its receipts.
+// cpuSeconds is what this process has used, which depends less on what else the machine is doing.
+func cpuSeconds(b *testing.B) float64 {
+	times, err := (&process.Process{Pid: int32(os.Getpid())}).Times()
+	testkit.Must(b, err)
+	return times.User + times.System
+}
+
+// overHTTP serves the Court on loopback, and enrols agents that call it there.
 func (c *bench) overHTTP(b *testing.B, agents int) (clients []*courtapi.Client) {
-	server := httptest.NewServer(c)
-	b.Cleanup(server.Close)
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	testkit.Must(b, err)
+	transport, served := &http.Transport{MaxIdleConnsPerHost: agents}, make(chan error)
+	ctx, stop := context.WithCancel(context.Background())
+	go func() { served <- c.Serve(ctx, listener, nil) }()
+	b.Cleanup(func() {
+		transport.CloseIdleConnections()
+		stop()
+		testkit.Must(b, <-served)
+	})
 	clerk := c.Machine("ann@example.com", "")
 	for i := range agents {
 		client := c.Vouched(clerk, "agent"+strconv.Itoa(i)).Client
-		transport := &http.Transport{}
-		b.Cleanup(transport.CloseIdleConnections)
-		client.URL, client.Transport = server.URL, transport
+		client.URL, client.Transport = "http://"+listener.Addr().String(), transport
 		clients = append(clients, client)
 	}
 	return clients
+}
+
+// presigned times the Court, which checks each signature and nonce, with the agents' own
+// cryptography left to before and after, as it would be on their own machines.
+func (c *bench) presigned(b *testing.B, clients []*courtapi.Client, receipts int) {
+	requests, answers := make([]*http.Request, receipts), make([][]byte, receipts)
+	for n := range requests {
+		body, err := json.Marshal(courtapi.LodgeRequest{Lodgements: []courtapi.Lodgement{c.document()}})
+		testkit.Must(b, err)
+		requests[n], err = clients[n%len(clients)].NewRequest(b.Context(), http.MethodPost, courtapi.V1+"/notarise", body)
+		testkit.Must(b, err)
+	}
+	crowd(b, len(clients), receipts, func(_ context.Context, n int) error {
+		response, err := clients[0].Transport.RoundTrip(requests[n])
+		if err != nil {
+			return err
+		}
+		defer response.Body.Close()
+		answers[n], err = io.ReadAll(response.Body)
+		return err
+	})
+	for _, answer := range answers {
+		var got courtapi.Lodged
+		if json.Unmarshal(answer, &got) != nil || len(got.Receipts) != 1 {
+			b.Fatalf("the Court answered %s", answer)
+		}
+		_, err := got.Receipts[0].Verify(c.PublicKey)
+		testkit.Must(b, err)
+	}
 }
 
 func BenchmarkRegister(b *testing.B) {
@@ -110,8 +155,8 @@ func BenchmarkRegister(b *testing.B) {
 			return err
 		}
 		clients := c.overHTTP(b, 256)
-		post := func(ctx context.Context, writer int) error {
-			_, err := clients[writer].Lodge(ctx, c.document())
+		post := func(ctx context.Context, n int) error {
+			_, err := clients[n%len(clients)].Lodge(ctx, c.document())
 			return err
 		}
 		b.Run("proof", func(b *testing.B) { benchmarkProofs(b, c) })
@@ -131,8 +176,21 @@ func BenchmarkRegister(b *testing.B) {
 			report(b, "receipt", direct)
 			report(b, "http", posted)
 		})
-		b.Run("1024-writers", func(b *testing.B) { crowd(b, 1024, 200_000, lodge) })
-		b.Run("http", func(b *testing.B) { crowd(b, len(clients), 30_000, post) })
+		for _, load := range []struct {
+			name string
+			run  func(*testing.B)
+		}{
+			{"1024-writers", func(b *testing.B) { crowd(b, 1024, 100_000, lodge) }},
+			{"http", func(b *testing.B) { c.presigned(b, clients, 20_000) }},
+			// Here the agents also sign, and verify each receipt, on the Court's processors.
+			{"agents-too", func(b *testing.B) { crowd(b, len(clients), 10_000, post) }},
+		} {
+			b.Run(load.name, func(b *testing.B) {
+				for b.Loop() {
+					load.run(b)
+				}
+			})
+		}
 	})
 }
 

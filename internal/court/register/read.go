@@ -52,11 +52,18 @@ func (r *Register) Find(ctx context.Context, document record.Hash) ([]record.Rec
 
 // prove completes receipts under the present checkpoint, which covers every leaf read before it.
 func (r *Register) prove(ctx context.Context, receipts []record.Receipt) error {
-	size, checkpoint, err := r.Checkpoint(ctx)
-	stored := newHashes(ctx, r.db)
+	tree, checkpoint, err := r.head(ctx, r.db)
+	if err != nil {
+		return err
+	}
+	p, err := newProver(tree.Size(), tree)
+	if err != nil {
+		return err
+	}
+	p.hashes = newHashes(ctx, r.db)
 	for i := 0; err == nil && i < len(receipts); i++ {
 		receipts[i].Checkpoint = checkpoint
-		receipts[i].Proof, err = tlog.ProveRecord(size, receipts[i].Index, stored)
+		receipts[i].Proof, err = p.prove(receipts[i].Index)
 	}
 	return err
 }

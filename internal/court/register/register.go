@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"golang.org/x/mod/sumdb/note"
-	"golang.org/x/mod/sumdb/tlog"
 
 	"bailiff/internal/court/store"
 	"bailiff/internal/drivers/courtapi"
@@ -63,8 +62,8 @@ type job struct {
 	by         Lodger
 	lodgements []courtapi.Lodgement
 	receipts   []record.Receipt
-	tree       *record.Tree // which proves the receipts that have no proof yet
-	first      int64        // the first index that it can prove
+	prover     *prover // for the leaves that the transaction added
+	first      int64   // the first of those
 }
 
 func newJob(by Lodger, lodgements []courtapi.Lodgement) (*job, error) {
@@ -81,7 +80,7 @@ func newJob(by Lodger, lodgements []courtapi.Lodgement) (*job, error) {
 func (j *job) prove() (_ []record.Receipt, err error) {
 	for i, receipt := range j.receipts {
 		if receipt.Index >= j.first {
-			if j.receipts[i].Proof, err = j.tree.ProveLine(j.tree.Size(), receipt.Index+1); err != nil {
+			if j.receipts[i].Proof, err = j.prover.prove(receipt.Index); err != nil {
 				return nil, err
 			}
 		}
@@ -136,7 +135,7 @@ func (r *Register) add(ctx context.Context, tx store.Tx, jobs []*job) error {
 	first, now := tree.Size(), r.now().UTC().Truncate(time.Millisecond)
 	var rows [][]any
 	for _, j := range jobs {
-		j.tree, j.first, j.receipts = tree, first, make([]record.Receipt, len(j.lodgements))
+		j.first, j.receipts = first, make([]record.Receipt, len(j.lodgements))
 		for i, l := range j.lodgements {
 			id := identity{j.by.ID, l}
 			if known[id] != nil {
@@ -160,12 +159,24 @@ func (r *Register) add(ctx context.Context, tx store.Tx, jobs []*job) error {
 			return err
 		}
 	}
-	stored := newHashes(ctx, tx)
+	return finish(ctx, tx, jobs, tree, checkpoint)
+}
+
+// finish puts the jobs' receipts under the checkpoint. It proves the leaves that
+// were there before, from the database, and leaves the new ones to each job.
+func finish(ctx context.Context, tx store.Tx, jobs []*job, tree *record.Tree, checkpoint string) error {
+	added, err := newProver(tree.Size(), tree)
+	if err != nil {
+		return err
+	}
+	earlier := *added
+	earlier.hashes = newHashes(ctx, tx)
 	for _, j := range jobs {
+		j.prover = added
 		for i := range j.receipts {
 			receipt := &j.receipts[i]
-			if receipt.Checkpoint = checkpoint; receipt.Index < first {
-				if receipt.Proof, err = tlog.ProveRecord(tree.Size(), receipt.Index, stored); err != nil {
+			if receipt.Checkpoint = checkpoint; receipt.Index < j.first {
+				if receipt.Proof, err = earlier.prove(receipt.Index); err != nil {
 					return err
 				}
 			}
@@ -193,11 +204,11 @@ func lodged(ctx context.Context, tx store.Tx, jobs []*job) (map[identity]*record
 
 // grow adds a leaf to the tree, and returns the hashes that it completed, lowest level first.
 func grow(tree *record.Tree, leaf []byte) ([]byte, error) {
-	from := tlog.StoredHashCount(tree.Size())
+	from := storedIndex(0, tree.Size())
 	if err := tree.Add(leaf); err != nil {
 		return nil, err
 	}
-	indexes := make([]int64, tlog.StoredHashCount(tree.Size())-from)
+	indexes := make([]int64, storedIndex(0, tree.Size())-from)
 	for i := range indexes {
 		indexes[i] = from + int64(i)
 	}

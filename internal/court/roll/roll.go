@@ -28,6 +28,7 @@ const Registrar = "the Registrar"
 
 // Schema is the roll's tables.
 var Schema = store.Schema{Name: "roll", Steps: []string{`
+CREATE TABLE roll_edition (id BIGINT PRIMARY KEY, edition BIGINT NOT NULL);
 CREATE TABLE people (
 	id BIGINT PRIMARY KEY, account TEXT NOT NULL, email TEXT NOT NULL, name TEXT NOT NULL, prefix TEXT NOT NULL,
 	proven BIGINT NOT NULL, admin BIGINT NOT NULL, added BIGINT NOT NULL, removed BIGINT NOT NULL);
@@ -61,7 +62,25 @@ type Roll struct {
 }
 
 // New returns the roll in db.
-func New(db store.DB, now func() time.Time) *Roll { return &Roll{db, now} }
+func New(db store.DB, now func() time.Time) *Roll { return &Roll{editions{db}, now} }
+
+// editions counts each write to the roll.
+type editions struct{ store.DB }
+
+func (e editions) Write(ctx context.Context, change func(store.Tx) error) error {
+	return e.DB.Write(ctx, func(tx store.Tx) error {
+		if err := change(tx); err != nil {
+			return err
+		}
+		return run(ctx, tx, nil, `INSERT INTO roll_edition VALUES (1, 1) ON CONFLICT (id) DO UPDATE SET edition = roll_edition.edition + 1`)
+	})
+}
+
+// Edition returns a number that changes whenever the roll does. What was read
+// from the roll after that call holds for as long as it returns the same.
+func Edition(ctx context.Context, from store.Reader) (int64, error) {
+	return store.Count(ctx, from, `SELECT coalesce(max(edition), 0) FROM roll_edition`)
+}
 
 func (r *Roll) stamp() int64 { return r.now().UnixMilli() }
 

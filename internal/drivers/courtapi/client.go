@@ -31,6 +31,8 @@ type Client struct {
 	Memory    Memory           // optional
 	Now       func() time.Time // optional
 	Header    http.Header      // sent with every request
+	// Reenrol, if set, is called when the Court does not know the key, and the request is then sent once more.
+	Reenrol func(context.Context) error
 }
 
 // Do sends in as JSON, unless it is nil, and reads the answer into out, unless
@@ -46,6 +48,11 @@ func (c *Client) Do(ctx context.Context, method, target string, in, out any) (er
 	answer, err := c.send(ctx, method, target, body)
 	if e, ok := Coded(err, CodeUnavailable); ok && e.Status == 0 && method == http.MethodGet && ctx.Err() == nil {
 		answer, err = c.send(ctx, method, target, body)
+	}
+	if c.Reenrol != nil && Is(err, CodeUnknownKey) {
+		if err = c.Reenrol(ctx); err == nil {
+			answer, err = c.send(ctx, method, target, body)
+		}
 	}
 	if err != nil || out == nil {
 		return err
