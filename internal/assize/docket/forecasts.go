@@ -49,7 +49,7 @@ func (d *Docket) Forecasts() []*Forecast {
 	byHash := map[record.Hash]*Forecast{}
 	for _, e := range ledger.All[ledger.Forecast](d.Ledger) {
 		f := &Forecast{ID: e.ID(), Forecast: e.Says, Time: e.Time, Principal: e.Principal, Status: Open, entry: e.Entry}
-		if runs := d.pins[f.Subject]; len(runs) > 0 && (f.Type == ClaimPins || f.Type == ClaimReview) && !slices.Contains(runs[0].Says.Forecasts, e.Hash) {
+		if d.WouldBeLate(e.Says) && !slices.Contains(d.pins[f.Subject][0].Says.Forecasts, e.Hash) {
 			f.Status = Late
 		}
 		d.forecasts, byHash[e.Hash] = append(d.forecasts, f), f
@@ -78,6 +78,11 @@ func (d *Docket) Forecasts() []*Forecast {
 		}
 	}
 	return d.forecasts
+}
+
+// WouldBeLate reports whether it is too late to make a forecast: the pins that it is about have run.
+func (d *Docket) WouldBeLate(f ledger.Forecast) bool {
+	return (f.Type == ClaimPins || f.Type == ClaimReview) && len(d.pins[f.Subject]) > 0
 }
 
 func (f *Forecast) probability() float64 { return float64(f.P) / 1000 }

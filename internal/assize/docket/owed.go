@@ -53,6 +53,9 @@ type Facts struct {
 	Trusted   string      // what the gate refuses, that needs the operator
 }
 
+// NoFacts is for a caller that reads only the ledger.
+func NoFacts(*Item) Facts { return Facts{} }
+
 // deadRuns is how often one step may start and leave nothing before the operator hears of it.
 const deadRuns = 4
 

@@ -87,7 +87,7 @@ type Verdict struct {
 func (d *Docket) Report(since time.Time) *Report {
 	r := &Report{
 		Entries: len(d.Ledger.Entries), Head: d.Ledger.Head(), Balance: d.Balance(), Layers: d.Layers(), Scores: d.Scores(),
-		Owed: append([]Obligation{}, d.Owed(func(*Item) Facts { return Facts{} })...), Findings: []Finding{}, Verdicts: []Verdict{},
+		Owed: append([]Obligation{}, d.Owed(NoFacts)...), Findings: []Finding{}, Verdicts: []Verdict{},
 	}
 	for i, o := range r.Owed { // a sitting, which can see git, may have asked what the ledger alone does not show
 		for _, ask := range d.asks[Matter(o.Subject)] {

@@ -56,9 +56,9 @@ func RolePowers(role string) []string {
 	return strings.Fields(powers)
 }
 
-// Reserved reports whether no agent may sign with this key: it is a sitting's
+// reserved reports whether no agent may sign with this key: it is a sitting's
 // or the judge's, or can do what is the operator's to do.
-func (d Declaration) Reserved() bool {
+func (d Declaration) reserved() bool {
 	return slices.Contains(Sitting, d.ID) || slices.ContainsFunc(d.Powers, func(power string) bool {
 		return !slices.Contains(RolePowers(Member), power)
 	})
@@ -110,6 +110,29 @@ func (r Keyring) Signer(l *Ledger, id string) (Signer, error) {
 		return Signer{}, fmt.Errorf("the ledger declares no key %q: `bailiff ledger key list` shows its keys", id)
 	}
 	return r.load(d)
+}
+
+// Choose returns the key that a command signs with. With no id, that is the
+// person's own. An agent must name its key, and never gets the operator's.
+func (r Keyring) Choose(l *Ledger, id string, byAgent bool) (Signer, error) {
+	const hint = "the operator gives an agent a key of its own with `bailiff ledger key add NAME --role adviser`"
+	if id == "" && byAgent {
+		return Signer{}, errors.New("an agent must name its key with --as\nhint: " + hint)
+	}
+	if d, _ := l.Key(id); byAgent && d.reserved() {
+		return Signer{}, fmt.Errorf("an agent may not sign as %s\nhint: %s", id, hint)
+	} else if id != "" {
+		return r.Signer(l, id)
+	}
+	held := slices.DeleteFunc(l.Keys(), func(d Declaration) bool {
+		return len(d.Powers) == 0 || d.ID == Judge || slices.Contains(Sitting, d.ID) || !r.Holds(d)
+	})
+	if i := slices.IndexFunc(held, func(d Declaration) bool { return d.Can("key") }); i >= 0 || len(held) == 1 {
+		return r.load(held[max(i, 0)])
+	} else if len(held) > 1 {
+		return Signer{}, errors.New("this machine has several of the ledger's keys: name one with --as")
+	}
+	return Signer{}, errors.New("this machine has none of the ledger's keys\nhint: run `bailiff ledger key new`, and have the operator declare what it prints")
 }
 
 func (r Keyring) load(d Declaration) (Signer, error) {

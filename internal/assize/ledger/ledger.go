@@ -63,6 +63,22 @@ func (e *Entry) ID() string { return Short(e.Hash) }
 // Short is the ID of the entry that has this hash.
 func Short(hash record.Hash) string { return hash.String()[:12] }
 
+// Summary is the entry's body on one line, for a person.
+func (e *Entry) Summary() string {
+	value, _ := parseLine(e.Body)
+	var parts []string
+	for _, m := range schema().kinds[e.Kind] {
+		if member, present := as[map[string]any](value)[m.name]; present {
+			text := fmt.Sprint(member)
+			if isHex(text, 64) || isHex(text, 40) {
+				text = text[:12]
+			}
+			parts = append(parts, m.name+": "+text)
+		}
+	}
+	return strings.Join(parts, "; ")
+}
+
 // fileName is the name of a run file that starts with e.
 func (e *Entry) fileName() string {
 	return e.Time.Format(time.DateOnly) + "-" + e.Hash.String()[:16] + ".jsonl"

@@ -19,8 +19,8 @@ import (
 	"bailiff/internal/core/secret"
 )
 
-// maxText is the most that one text in an entry keeps, in bytes.
-const maxText = 16 << 10
+// MaxText is the most that one text in an entry keeps, in bytes.
+const MaxText = 16 << 10
 
 // Signer is a declared key and its private half.
 type Signer struct {
@@ -80,12 +80,24 @@ func (c *Chain) Append(by Signer, clock time.Time, body Body) (*Entry, error) {
 		failure = l.link(next)
 	}
 	if failure != nil {
-		return nil, fmt.Errorf("the %s is refused: %s (%s)", e.Kind, failure.Detail, failure.Reason)
+		return nil, refusal{e.Kind, failure}
 	}
 	c.last, l.Files[c.Name] = next, slices.Concat(c.Bytes(), next.Raw, []byte("\n"))
 	l.Entries, l.byKind[e.Kind] = append(l.Entries, &next.Entry), append(l.byKind[e.Kind], &next.Entry)
 	return &next.Entry, nil
 }
+
+// refusal is a Failure of an entry that was never written, and so has no place to name.
+type refusal struct {
+	kind string
+	*Failure
+}
+
+func (r refusal) Error() string {
+	return fmt.Sprintf("the %s is refused: %s (%s)", r.kind, r.Detail, r.Reason)
+}
+
+func (r refusal) Unwrap() error { return r.Failure }
 
 // members returns a body as it is stored: no nulls, and no credentials in its text.
 func members(body Body) (object map[string]any, err error) {
@@ -96,7 +108,7 @@ func members(body Body) (object map[string]any, err error) {
 	d := json.NewDecoder(bytes.NewReader(raw))
 	d.UseNumber()
 	err = d.Decode(&object)
-	safe := func(text any) any { return plain.Cut(secret.Mask(as[string](text)), maxText) }
+	safe := func(text any) any { return plain.Cut(secret.Mask(as[string](text)), MaxText) }
 	for _, m := range schema().kinds[body.Kind()] {
 		value, present := object[m.name]
 		list, isList := value.([]any)
@@ -172,9 +184,9 @@ func Init(root string, ring Keyring, principal string, clock time.Time) (*Ledger
 	return l, files.Write(filepath.Join(root, Dir, ".gitattributes"), []byte("* -text\n"), 0o644)
 }
 
-// Record adds one entry, signed by the key id, to the ledger of the work tree
-// at root. It does not commit. With no ledger the error is [ErrMissing].
-func Record(root string, ring Keyring, id string, clock time.Time, body Body) (*Entry, error) {
+// Record adds entries, signed by the key id, to the ledger of the work tree at
+// root, and returns the last. It does not commit. With no ledger the error is [ErrMissing].
+func Record(root string, ring Keyring, id string, clock time.Time, bodies ...Body) (e *Entry, err error) {
 	l, err := Open(root)
 	if err != nil {
 		return nil, err
@@ -184,9 +196,10 @@ func Record(root string, ring Keyring, id string, clock time.Time, body Body) (*
 		return nil, err
 	}
 	chain := l.NewChain()
-	e, err := chain.Append(signer, clock, body)
-	if err != nil {
-		return nil, err
+	for _, body := range bodies {
+		if e, err = chain.Append(signer, clock, body); err != nil {
+			return nil, err
+		}
 	}
 	return e, chain.Save(root)
 }

@@ -1,7 +1,144 @@
-// Package assizecmd holds commands.
+// Package assizecmd holds the commands that govern a repository: pins, ledger and assize.
 package assizecmd
 
-import "bailiff/internal/cli/command"
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/assize"
+	"bailiff/internal/assize/charter"
+	"bailiff/internal/assize/docket"
+	"bailiff/internal/assize/ledger"
+	"bailiff/internal/assize/repo"
+	"bailiff/internal/cli/command"
+	"bailiff/internal/core/files"
+)
 
 // Area returns this package's commands.
-func Area(*command.Env) command.Area { return command.Area{} }
+func Area(env *command.Env) command.Area {
+	return command.Area{Commands: []*cobra.Command{pinsCommand(env), ledgerCommand(env), assizeCommand(env)}}
+}
+
+// inRepo gives a command the repository that it is run in.
+func inRepo(cmd *cobra.Command, run func(r *repo.Repo, args []string) error) *cobra.Command {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		r, err := repo.Open(cmd.Context(), ".")
+		if err != nil {
+			return err
+		}
+		return run(r, args)
+	}
+	return cmd
+}
+
+// reading makes a command that prints something of the docket, as text or as JSON.
+func reading[T any](env *command.Env, cmd *cobra.Command, read func(*docket.Docket) (T, error), show func(T)) *cobra.Command {
+	var asJSON bool
+	command.JSONFlag(cmd, &asJSON)
+	cmd.Args = cobra.NoArgs
+	return inRepo(cmd, func(r *repo.Repo, _ []string) error {
+		d, err := assize.Docket(r, env.Now())
+		if err != nil {
+			return err
+		}
+		data, err := read(d)
+		switch {
+		case err != nil:
+			return err
+		case asJSON:
+			return env.JSON(data)
+		}
+		show(data)
+		return nil
+	})
+}
+
+// desk is what a command that signs works with.
+type desk struct {
+	*docket.Docket
+	repo *repo.Repo
+	args []string
+	// then is done once the entry is accepted, and before it is saved.
+	then func(root string) error
+}
+
+// signing makes a command that enters what compose returns in the work tree's ledger.
+func signing(env *command.Env, cmd *cobra.Command, compose func(*desk) (ledger.Body, error)) *cobra.Command {
+	var as string
+	var asJSON bool
+	cmd.Flags().StringVar(&as, "as", "", "sign with this `KEY` (by default, yours)")
+	command.JSONFlag(cmd, &asJSON)
+	return inRepo(cmd, func(r *repo.Repo, args []string) error {
+		d, err := assize.Docket(r, env.Now())
+		if err != nil {
+			return err
+		}
+		at := &desk{Docket: d, repo: r, args: args, then: func(string) error { return nil }}
+		body, err := compose(at)
+		if err != nil {
+			return err
+		}
+		e, err := sign(env, at, as, body)
+		if err != nil {
+			return err
+		} else if asJSON {
+			return env.JSON(e)
+		}
+		env.Printf("%s %s, signed by %s. Commit %s to keep it.\n", e.Kind, e.ID(), e.By, charter.Dir)
+		return nil
+	})
+}
+
+func sign(env *command.Env, d *desk, as string, body ledger.Body) (*ledger.Entry, error) {
+	l, err := ledger.Open(d.repo.Root)
+	if err != nil {
+		return nil, err
+	}
+	signer, err := ledger.KeyringOf(env.Home).Choose(l, as, command.ByAgent())
+	if err != nil {
+		return nil, err
+	}
+	chain := l.NewChain()
+	if body.Kind() == "key" {
+		chain = l.KeyChain()
+	}
+	e, err := chain.Append(signer, d.Ledger.Now(d.Now), body)
+	if failure, ok := errors.AsType[*ledger.Failure](err); ok && failure.Reason == ledger.UnknownRef {
+		return nil, command.Hint(errors.New("that entry is a sitting's, and is not in your work tree yet"), "run `git merge %s` first", charter.RecordBranch)
+	} else if err != nil {
+		return nil, err
+	}
+	if err := d.then(d.repo.Root); err != nil {
+		return nil, err
+	}
+	return e, chain.Save(d.repo.Root)
+}
+
+// required adds a flag that must be given some text.
+func required(cmd *cobra.Command, name, usage string) *string {
+	text := cmd.Flags().String(name, "", usage)
+	_ = cmd.MarkFlagRequired(name) // it fails only for a flag that does not exist
+	return text
+}
+
+// textOf returns a file's text, or standard input's for "-".
+func textOf(env *command.Env, path string) (string, error) {
+	const limit = 1 << 20
+	if path != "-" {
+		data, err := files.Read(path, limit)
+		return files.Text(data), err
+	}
+	data, err := io.ReadAll(io.LimitReader(env.In, limit+1))
+	if len(data) > limit {
+		err = fmt.Errorf("the text is over the limit of %d bytes", limit)
+	}
+	return files.Text(data), err
+}
+
+func indent(text string) string {
+	return "    " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n    ") + "\n"
+}
