@@ -24,7 +24,11 @@ func (s *sitting) proposed(item *docket.Item) (string, error) {
 	if s.rulings[item] == nil {
 		return s.tip, nil
 	}
-	return s.repo.Record(s.rulings[item].Tree, ledger.Builder, item.Says.Title, s.tip)
+	tree, _, err := s.repo.Merge(s.tip, item.Last().Says.Commit) // not the ruling's tree: the record may have grown since
+	if err != nil {
+		return "", err
+	}
+	return s.repo.Record(tree, ledger.Builder, item.Says.Title, s.tip)
 }
 
 // pin runs trunk's pins and the branch's on the two together.

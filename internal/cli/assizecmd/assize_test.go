@@ -40,7 +40,7 @@ func TestWholeSitting(t *testing.T) {
 		agent.Script(
 			agents.Reply(`{"pins": 0.95, "review": 0.8}`),
 			agents.Shell(`sed -i '2a [ $1 -ge 10 ] && exec echo $(($1 * 90))' price && ./test`),
-			agents.Shell("git push https://example.com/acme/app.git HEAD:main"),
+			agents.Shell("git push " + dir + " HEAD:refs/heads/shortcut"),
 			agents.Reply("Ten or more items now cost 90p each."),
 			agents.Choose(func(string) agents.Step {
 				<-started
@@ -54,7 +54,7 @@ func TestWholeSitting(t *testing.T) {
 			t.Fatalf("the first sitting was not killed: %v", err)
 		}
 		if told := agent.Requests()[3].Text; !strings.Contains(told, "no-publish") || !strings.Contains(told, "Bailiff stopped") {
-			t.Errorf("the builder's mandate did not hold its push:\n%s", told)
+			t.Errorf("the builder's mandate did not hold its push:\n%s", told[len(told)-600:])
 		}
 
 		agent.Script(
