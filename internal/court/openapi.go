@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -78,10 +79,28 @@ func content(t reflect.Type) (object, error) {
 	if t == reflect.TypeFor[Raw]() {
 		return object{"*/*": object{}}, nil
 	}
-	schema, err := jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
+	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[record.Hash](): {Type: "string", Pattern: "^[0-9a-f]{64}$"},
 		reflect.TypeFor[tlog.Hash]():   {Type: "string", ContentEncoding: "base64"},
 		reflect.TypeFor[[]byte]():      {Type: "string", ContentEncoding: "base64"},
-	}})
+	}
+	cutCycles(t, nil, known)
+	schema, err := jsonschema.ForType(t, &jsonschema.ForOptions{TypeSchemas: known})
 	return object{"application/json": object{"schema": schema}}, err
+}
+
+// cutCycles describes a struct that leads back to one around it as just an object, since schemas are written out in full.
+func cutCycles(t reflect.Type, around []reflect.Type, known map[reflect.Type]*jsonschema.Schema) {
+	switch kind := t.Kind(); {
+	case kind == reflect.Pointer || kind == reflect.Slice || kind == reflect.Map:
+		cutCycles(t.Elem(), around, known)
+	case slices.Contains(around, t):
+		known[around[len(around)-1]] = &jsonschema.Schema{Type: "object"}
+	case kind == reflect.Struct:
+		for field := range t.Fields() {
+			if field.IsExported() {
+				cutCycles(field.Type, append(around, t), known)
+			}
+		}
+	}
 }

@@ -36,7 +36,7 @@ type world struct {
 }
 
 // furnishers put the owner's things into a world. A module with routes of its own adds one.
-var furnishers = []func(*testing.T, *world){furnishRoll}
+var furnishers = []func(*testing.T, *world){furnishRoll, furnishMatters}
 
 func furnishRoll(t *testing.T, w *world) {
 	ctx := t.Context()

@@ -8,10 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bailiff/internal/clerk/drain"
 	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
 	"bailiff/internal/drivers/courtapi"
 )
@@ -127,12 +129,15 @@ func leaveCommand(env *command.Env) *cobra.Command {
 		Example: "  bailiff leave",
 		Args:    cobra.NoArgs,
 		PreRunE: command.OperatorOnly,
-		RunE: func(*cobra.Command, []string) error {
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withLink(env, func(l *link.Link) error {
 				joined := l.Joined()
 				if joined == nil {
 					env.Printf("This machine has not joined a Court.\n")
 					return nil
+				}
+				if sum, _ := drain.Run(cmd.Context(), env.Home, drain.Options{Now: env.Now}); sum.Waiting > 0 {
+					env.Warnf("The Court did not take the latest records of %s, which will be sealed on this machine instead.", plain.Count(sum.Waiting, "session"))
 				}
 				if err := l.Leave(); err != nil {
 					return err

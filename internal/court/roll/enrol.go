@@ -15,6 +15,9 @@ import (
 // LocalMachine is the one machine of an embedded Court, and also the id of its operator.
 const LocalMachine = 1
 
+// maxAgents bounds what one machine can write, since each agent has an allowance of its own.
+const maxAgents = 1000
+
 // Warrant is what an enrolment rests on, beside any approval that it names.
 type Warrant struct {
 	Invite  string // a token
@@ -112,6 +115,13 @@ func (r *Roll) enrol(ctx context.Context, e courtapi.Enrolment, find func(store.
 }
 
 func (r *Roll) addAgent(ctx context.Context, tx store.Tx, a courtapi.Agent) (_ courtapi.Agent, err error) {
+	if a.Sponsor != 0 {
+		if n, err := store.Count(ctx, tx, `SELECT count(*) FROM agents WHERE machine = $1`, a.Machine); err != nil {
+			return a, err
+		} else if n >= maxAgents {
+			return a, courtapi.Forbidden("a machine enrols at most %d agents", maxAgents)
+		}
+	}
 	if a.ID, err = nextID(ctx, tx, "agents"); err != nil {
 		return a, err
 	}

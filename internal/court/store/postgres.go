@@ -12,6 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+	"golang.org/x/sync/semaphore"
 )
 
 // The advisory locks that make each kind of write run one at a time.
@@ -21,11 +22,17 @@ const (
 	beginNote = "SELECT pg_advisory_xact_lock(1650551148, 2), set_config('synchronous_commit', 'off', true)"
 )
 
+// A replica that is cut off while it writes must not keep the lock from the rest.
+// Lookups are by key, so a plan made while a table was small must not be a scan.
+const sessionSettings = "SET idle_in_transaction_session_timeout = '30s'; SET enable_seqscan = off; SET jit = off"
+
 var list = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`IN LIST\((\$\d+)\)`) })
 
 type postgresDB struct {
 	postgresOn
 	pool *sql.DB
+	// A replica's writers queue here and not at the lock, where each would keep a connection from the readers.
+	writing *semaphore.Weighted
 }
 
 func openPostgres(ctx context.Context, source string) (DB, error) {
@@ -36,20 +43,23 @@ func openPostgres(ctx context.Context, source string) (DB, error) {
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = 10 * time.Second
 	}
-	// A replica that is cut off while it writes must not keep the lock from the rest.
-	config.RuntimeParams["idle_in_transaction_session_timeout"] = "30s"
-	// Every query here is by key, so a plan made while a table was small must not become a scan.
-	config.RuntimeParams["enable_seqscan"], config.RuntimeParams["jit"] = "off", "off"
-	pool := stdlib.OpenDB(*config)
+	pool := stdlib.OpenDB(*config, stdlib.OptionAfterConnect(func(ctx context.Context, conn *pgx.Conn) error {
+		_, err := conn.Exec(ctx, sessionSettings)
+		return err
+	}))
 	pool.SetMaxOpenConns(16)
 	pool.SetMaxIdleConns(16)
 	if err := pool.PingContext(ctx); err != nil {
 		return nil, errors.Join(err, pool.Close())
 	}
-	return &postgresDB{postgresOn{pool}, pool}, nil
+	return &postgresDB{postgresOn{pool}, pool, semaphore.NewWeighted(1)}, nil
 }
 
 func (db *postgresDB) Write(ctx context.Context, change func(Tx) error) error {
+	if err := db.writing.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer db.writing.Release(1)
 	return db.write(ctx, beginWrite, change)
 }
 

@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -14,6 +16,7 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
@@ -35,12 +38,28 @@ type sqliteDB struct {
 	pool   *sql.DB
 	conn   *sql.Conn
 	writer *statements
-	turn   chan struct{}
+	turn   *semaphore.Weighted
+}
+
+var creating sync.Mutex
+
+// create makes the file, which left to SQLite would be readable by others. It
+// never opens one that exists: closing that would drop the locks that this
+// process's connections hold on it.
+func create(path string) error {
+	creating.Lock()
+	defer creating.Unlock()
+	f, err := files.Open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return f.Close()
 }
 
 func openSQLite(ctx context.Context, path string) (DB, error) {
-	// Left to SQLite, the file would be readable by others.
-	if err := files.Touch(path); err != nil {
+	if err := create(path); err != nil {
 		return nil, err
 	}
 	pool, err := sql.Open("sqlite", "file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()+"?"+sqliteOptions)
@@ -53,7 +72,7 @@ func openSQLite(ctx context.Context, path string) (DB, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, err), pool.Close())
 	}
-	db := &sqliteDB{&statements{on: pool}, pool, conn, &statements{on: conn}, make(chan struct{}, 1)}
+	db := &sqliteDB{&statements{on: pool}, pool, conn, &statements{on: conn}, semaphore.NewWeighted(1)}
 	// Changing the journal mode does not wait for another process as a write does.
 	for start := time.Now(); ; time.Sleep(5 * time.Millisecond) {
 		_, err = conn.ExecContext(ctx, "PRAGMA journal_mode=WAL")
@@ -76,12 +95,10 @@ func (db *sqliteDB) Note(ctx context.Context, change func(Tx) error) error {
 }
 
 func (db *sqliteDB) write(ctx context.Context, synchronous string, change func(Tx) error) error {
-	select {
-	case db.turn <- struct{}{}:
-		defer func() { <-db.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := db.turn.Acquire(ctx, 1); err != nil {
+		return err
 	}
+	defer db.turn.Release(1)
 	// A pragma takes effect when it is prepared, so it cannot be a kept statement.
 	if _, err := db.conn.ExecContext(context.WithoutCancel(ctx), "PRAGMA synchronous="+synchronous); err != nil {
 		return err
@@ -103,8 +120,8 @@ func (db *sqliteDB) tables(ctx context.Context, r Reader) ([]string, error) {
 }
 
 func (db *sqliteDB) Close() error {
-	db.turn <- struct{}{}
-	defer func() { <-db.turn }()
+	_ = db.turn.Acquire(context.Background(), 1) // which only a context's end can fail
+	defer db.turn.Release(1)
 	return errors.Join(db.writer.close(), db.conn.Close(), db.pool.Close())
 }
 

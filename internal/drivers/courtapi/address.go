@@ -5,10 +5,12 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"net"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
+	"time"
 )
 
 // IsLoopback reports whether a host's name or address can only be this machine.
@@ -36,7 +38,7 @@ func ParseURL(text string) (string, error) {
 // NewTransport returns a transport to a Court. With PEM certificates, it
 // trusts those in place of the system's. With a proxy's URL, it goes through that.
 func NewTransport(certificates, proxy string) (*http.Transport, error) {
-	t := &http.Transport{ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 4}
+	t := &http.Transport{ForceAttemptHTTP2: true, MaxIdleConnsPerHost: 4, DialContext: (&net.Dialer{Timeout: 5 * time.Second}).DialContext}
 	if proxy != "" {
 		through, err := url.Parse(proxy)
 		if err != nil {
