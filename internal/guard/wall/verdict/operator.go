@@ -20,7 +20,7 @@ var operatorCommands = []string{
 	"matter judge", "matter dismiss",
 	"clerk install", "clerk uninstall", "clerk serve",
 	"court invite", "court withdraw", "court approve", "court rotate", "court admin", "court rename", "court reserve", "court revoke", "court backup", "court restore",
-	"court rules set", "court rules add", "court rules remove", "court forks --acknowledge", "law enact",
+	"court rules set", "court rules add", "court rules remove", "court forks --acknowledge", "court enact",
 	"ledger init", "ledger key add", "ledger key revoke", "ledger instruct", "ledger decline", "ledger withdraw", "ledger approve", "ledger repair", "ledger amend", "ledger wish",
 	"assize init", "assize sit", "assize window", "assize veto", "assize promote", "assize stop", "assize resume",
 }
