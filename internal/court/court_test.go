@@ -185,6 +185,11 @@ func testBadText(t *testing.T, newDatabase func() string) {
 			t.Errorf("%s: %v", target, err)
 		}
 	}
+	for computer, valid := range map[string]bool{"a\x00": false, `a\u0000`: true} {
+		if err := ann.Do(t.Context(), http.MethodPost, courtapi.V1+"/install-approvals", courtapi.ApprovalRequest{Computer: computer}, nil); (err == nil) != valid {
+			t.Errorf("a body with %q: %v", computer, err)
+		}
+	}
 	if err := ann.Do(t.Context(), http.MethodPost, courtapi.V1+"/later", nil, nil); err == nil || courtapi.Refused(err) {
 		t.Errorf("a route that a later Court may have: %v", err)
 	}

@@ -191,8 +191,8 @@ func storable(call *Call) bool {
 		text += strings.Join(values, " ")
 	}
 	nul := []byte(`\u0000`)
-	return utf8.ValidString(text) && !strings.Contains(text, "\x00") &&
-		!(bytes.Contains(call.body, nul) && bytes.Contains(bytes.ReplaceAll(call.body, []byte(`\\`), nil), nul))
+	escaped := bytes.Contains(call.body, nul) && bytes.Contains(bytes.ReplaceAll(call.body, []byte(`\\`), []byte(" ")), nul)
+	return utf8.ValidString(text) && !strings.Contains(text, "\x00") && !escaped
 }
 
 func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {

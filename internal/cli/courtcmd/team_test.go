@@ -119,7 +119,7 @@ func TestTeam(t *testing.T) {
 
 	testkit.Must(t, s.end(syscall.SIGTERM))
 	court("restore", "early.db", "--data", "restored").Want(0)
-	s = serve(registrar, s.url, "--data", "restored")
+	serve(registrar, s.url, "--data", "restored")
 	bailiff("court", "status").Want(1).Says("rolled back")
 	bailiff("court", "forks").Want(1).Says("The evidence is in")
 	bailiff("court", "forks", "--acknowledge").Want(0)
