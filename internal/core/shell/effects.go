@@ -32,6 +32,9 @@ type Effects struct {
 	// Writes. If it is empty, Writes is complete, apart from git's own folder
 	// and what git brings from existing commits.
 	Opaque []string
+	// Limit says why part of the line was not read at all, if it is too long or
+	// too deeply nested. What that part runs is then missing from Commands.
+	Limit string
 }
 
 // Command is one simple command.
