@@ -19,8 +19,9 @@ import (
 // did instead, and leaves a copy as good as fresh.
 type workCopy struct {
 	*source
-	dir  string
-	made []stamp // of each file as it was copied; zero if it must be copied again
+	dir     string
+	made    []stamp // of each file as it was copied; zero if it must be copied again
+	watcher *watcher
 }
 
 // A manifest has, for each file: its path, a NUL, its stamp in the source and its stamp in the copy.
@@ -28,7 +29,7 @@ const manifestSuffix, stampsSize = ".manifest", 6 * 8
 
 // openCopy takes up the copy that an earlier run left in dir, or starts one.
 func openCopy(s *source, dir string) *workCopy {
-	c := &workCopy{s, dir, make([]stamp, len(s.files))}
+	c := &workCopy{source: s, dir: dir, made: make([]stamp, len(s.files))}
 	data, _ := files.LoadCache(dir + manifestSuffix)
 	for rest := string(data); rest != ""; {
 		name, stamps, _ := strings.Cut(rest, "\x00")
@@ -61,10 +62,8 @@ func (c *workCopy) save(scanned time.Time) error {
 // reset makes the copy the same as the source, and then gives some files other text.
 func (c *workCopy) reset(mutated map[int]string) error {
 	err := c.restore()
-	if err != nil { // a check may have locked us out of a folder
-		if err = repo.RemoveAll(c.dir); err == nil {
-			err = c.restore()
-		}
+	if err != nil {
+		return err
 	}
 	for i, text := range mutated {
 		err = errors.Join(err, c.write(i, func(w io.Writer) error { _, err := io.WriteString(w, text); return err }))
@@ -74,15 +73,28 @@ func (c *workCopy) reset(mutated map[int]string) error {
 }
 
 func (c *workCopy) restore() error {
+	if touched, known := c.watcher.touched(); known && c.restoreFolders(touched) == nil {
+		return nil
+	}
+	c.watcher.close()
+	c.watcher = nil
 	for _, f := range c.folders { // parents first, so that no path passes through a link
 		dir := filepath.Join(c.dir, f.path)
-		if info, err := os.Lstat(dir); err != nil || !info.IsDir() {
-			if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o755)); err != nil {
+		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || info.Mode()&0o700 != 0o700 {
+			if err := errors.Join(repo.RemoveAll(dir), os.Mkdir(dir, 0o755)); err != nil {
 				return err
 			}
 		}
 	}
-	return each(len(c.folders), func(i int) error { return c.restoreFolder(c.folders[i]) })
+	err := c.restoreFolders(c.folders)
+	if err == nil {
+		c.watcher = watch(c.dir, c.folders)
+	}
+	return err
+}
+
+func (c *workCopy) restoreFolders(folders []folder) error {
+	return each(len(folders), func(i int) error { return c.restoreFolder(folders[i]) })
 }
 
 func (c *workCopy) restoreFolder(f folder) error {
@@ -98,7 +110,7 @@ func (c *workCopy) restoreFolder(f folder) error {
 	for _, info := range present {
 		if i, known := f.names[info.Name()]; known && (i == isFolder || stampOf(info) == c.made[i]) {
 			intact[info.Name()] = true
-		} else if err := os.RemoveAll(filepath.Join(dir.Name(), info.Name())); err != nil {
+		} else if err := repo.RemoveAll(filepath.Join(dir.Name(), info.Name())); err != nil {
 			return err
 		}
 	}

@@ -111,8 +111,10 @@ func TestCopiesAreFresh(t *testing.T) {
 	pin := raise("wrecker", `set -e; [ "$(cat a/same-size)" = a -a -f b/c/gone -a ! -L d -a ! -e litter -a ! -e ignored -a -f untracked -a -f deps/lib ] || exit 9
 		./tool; grep -q 1 link && status=0 || status=1
 		printf b >a/same-size; rm -r b d; ln -s `+outside+` d; mkdir -p litter/x; chmod 0 litter; chmod -x tool; exit $status`)
+	vandal := pin // it leaves the folders standing
+	vandal.Check = strings.NewReplacer("rm -r b d", "rm b/c/gone", "ln -s "+outside+" d", "touch d/extra", "-a ! -L d", "-a ! -e d/extra").Replace(pin.Check)
 	for range 2 {
-		if report := run(t, r, Options{}, pin); !report.Green || report.Runs != 3 {
+		if report := run(t, r, Options{Jobs: 1}, pin, vandal); !report.Green || report.Runs != 6 {
 			t.Fatalf("got %+v", report)
 		}
 	}

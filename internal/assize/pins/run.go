@@ -119,11 +119,13 @@ func Run(ctx context.Context, r *repo.Repo, f *File, o Options) (*Report, error)
 			return nil
 		})
 	}
-	if err := workers.Wait(); err != nil {
-		return nil, err
-	}
+	err = workers.Wait()
 	for _, c := range copies.free {
+		c.watcher.close()
 		_ = c.save(started) // without it, the next run copies afresh
+	}
+	if err != nil {
+		return nil, err
 	}
 	report.Seconds = time.Since(started).Seconds()
 	return report, st.remember(last, report.Pins)
