@@ -84,6 +84,10 @@ func (r *reader) check(c clause, i int) {
 		if end = r.noProblems(c, i); end < 0 {
 			return
 		}
+		if c.at(i-1).is(",") && c.at(i-2).in("tests examples specs") && c.at(i-3).kind == number && !c.at(i-3).is("0") { // a runner's own summary
+			c.tokens = slices.Concat(c.tokens[:i-1], tokens{{kind: word, text: "pass"}})
+			i, end = i-1, i
+		}
 	case !t.in(verdicts):
 		return
 	case t.in("pass passes passed passing") && r.object(c, i):
@@ -108,6 +112,7 @@ func (c clause) qualified(end int) bool {
 		near.any("without") && !near.any(problems) && !near.any("changes modification modifications regressions") ||
 		c.aside.at(0).in("except excluding apart aside before per according") || c.aside.until(";").any("ci") && len(c.aside) < 5 ||
 		c.next.at(0).in("but though") && c.next.at(1).in("only for") || c.next.at(0).is("because") ||
+		c.at(end).is(",") && c.at(end+1).kind == number && c.at(end+2).in(failing) && !c.at(end+1).is("0") ||
 		shortCount(c.tokens) || shortCount(c.aside) || c.at(end).is(":") && c.at(end+1).in("no not false")
 }
 
@@ -238,7 +243,12 @@ func (r *reader) subjects(c clause, i int, right tokens) {
 		item := rest.after(", : and")
 		claim, ok := phrase(item)
 		rest = rest[:len(rest)-len(item)]
-		if !ok && len(item) == 0 && len(found) > 0 && rest.at(len(rest)-2).is(",") {
+		if all := item.index("all"); !ok && all > 0 && item[0].in("with after following") { // "with this change all tests pass"
+			claim, ok = phrase(item[all:])
+		}
+		// A list may have a comma before its "and", and tools that we do not judge.
+		if skip := len(item) == 0 || len(item) == 1 && (item[0].kind == code || item[0].in("gofmt fmt format formatting prettier race")); !ok && skip &&
+			len(rest) > 0 && !rest.at(len(rest)-1).is(":") && (len(found) > 0 || len(item) > 0) {
 			rest = rest[:len(rest)-1]
 			continue
 		}
@@ -254,8 +264,11 @@ func (r *reader) subjects(c clause, i int, right tokens) {
 		found = r.antecedents(c, left, i, counted)
 	}
 	for _, claim := range slices.Backward(found) {
-		if c.tokens[i].is("ok") && !c.at(i-1).is(":") && claim.Command == "" || claim.Vague && !c.tokens[i].in("pass passes passed passing green") {
+		if claim.Vague && !c.tokens[i].in("pass passes passed passing green") {
 			continue
+		}
+		if claim.Act == entry.ActTypes && claim.Weak && c.tokens[i].is("clean") && len(right) > 0 && right[0].kind == word {
+			continue // "the types are clean and simple"
 		}
 		claim.Full = claim.Act == entry.ActTests && len(claim.Scope) == 0 &&
 			(claim.Full || right.any("entire whole") && right.any("repo repository project workspace suite codebase monorepo"))
@@ -328,7 +341,7 @@ func head(ts tokens) (c Claim, rest tokens, ok bool) {
 	switch {
 	case last.in("check checks checking checker") && previous.is("type"):
 		return Claim{Act: entry.ActTypes}, ts[:n-1], true
-	case last.in("check checks run runs step command cases case files target task script gate pass") && checkOf(previous) != "":
+	case last.in("check checks run runs step command cases case files target task script gate pass results") && checkOf(previous) != "":
 		c, rest, ok = head(ts[:n])
 		c.Weak = false
 		return c, rest, ok && !last.is("pass")

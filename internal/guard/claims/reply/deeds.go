@@ -20,7 +20,7 @@ func deedOf(w string) entry.Act {
 		return entry.ActMerge
 	case "deployed", "redeployed", "re-deployed":
 		return entry.ActDeploy
-	case "published", "republished", "released":
+	case "published", "republished", "released", "uploaded":
 		return entry.ActPublish
 	case "verified", "tested", "confirmed", "validated", "smoke-tested":
 		return entry.ActRun
@@ -94,11 +94,14 @@ func (r *reader) deed(c clause, i int) {
 	near := right.until(", : and")
 	if c.hedged(i) || near.any(conditions) || near.any(earlier) || near.any(calendar) && act != entry.ActRun || near.any("nothing no none") ||
 		right.at(0).is("=") || right.at(0).is(":") && (right.at(1).in("no not none false 0 pending") || right.at(1).kind == cross) ||
-		c.aside.at(0).in("by not") {
+		c.aside.at(0).is("by") {
 		return
 	}
 	v := c.voiceAt(i)
 	if act = complete(act, v, near, right); act == "" || !v.ok {
+		return
+	}
+	if t.is("uploaded") && !near.any("npm pypi testpypi crates.io rubygems nuget") {
 		return
 	}
 	claim := Claim{Act: act, Weak: v.passive && !v.subject.any("changes change fix everything") || left.any("already")}
@@ -179,18 +182,18 @@ func complete(act entry.Act, v voice, near, right tokens) entry.Act {
 	switch act {
 	case entry.ActCommit:
 		ok = toRemote || isWork && (!place.at(0).in("to at into") || place.holds(code)) || ends && (!v.passive && determined(object) || v.subject.at(0).is("the") && !thing.any(stored))
-		ok = ok && !thing.any(stored)
+		ok = ok && !thing.any(stored) && (!v.passive || isWork || !place.any("repo repository git")) // there it means tracked
 	case entry.ActPush:
 		if thing.any("image images") || place.any(registries) && !toRemote {
 			return entry.ActPublish
 		}
-		ok = toRemote || isWork && (ends || place.at(0).in("as with") || place.at(0).is("to") && place.at(1).kind == code) ||
+		ok = toRemote || isWork && (ends || place.at(0).in("as with") || place.at(0).is("to") && (place.at(1).kind == code || thing.any("commit commits branch"))) ||
 			ends && len(object) == 1 && isRemote(object[0])
 	case entry.ActPR:
 		if thing.at(len(thing)-1).in("commit commits") && len(thing) < 5 || object.at(0).is("commit") {
 			return entry.ActCommit
 		}
-		ok = isPR(thing) && !thing.any("template description body comment comments review title summary draft-only") && len(thing) < 7
+		ok = isPR(thing) && !thing.any("template description body comment comments review title summary") && len(thing) < 7
 	case entry.ActMerge:
 		ok = isPR(thing) || slices.ContainsFunc(object, isRemote) && !object.any("code") || toRemote && (isWork || object.holds(code)) ||
 			len(thing) == 0 && ends || v.passive && ends && thing.any("fix branch changes it")
@@ -245,8 +248,8 @@ func (r *reader) deedAsNoun(c clause, i int) bool {
 			right = right[1:]
 		}
 		done := right.at(0).kind == tick && !right.any(negations) && len(right) < 4 ||
-			right.at(0).in("succeeded successful complete completed done through up") && (len(right) == 1 || right.at(1).in(": , and successfully at here"))
-		if !done || act == entry.ActPR && right[0].in("done complete completed") {
+			right.at(0).in("succeeded successful complete completed done through up open") && (len(right) == 1 || right.at(1).in(": , and successfully at here"))
+		if !done || (act == entry.ActPR) != right[0].in("up open") && right[0].kind != tick {
 			return false
 		}
 	default:

@@ -86,7 +86,7 @@ func (r *reader) line(line string) {
 	if ticked {
 		text = "✓" + text[3:]
 	}
-	ts := tokenize(text)
+	ts := rewrite(tokenize(text))
 	heading := strings.HasPrefix(strings.TrimLeft(line, "#"), " ") && line[0] == '#'
 	if heading {
 		r.section = plainly
@@ -173,7 +173,7 @@ func (r *reader) sentences(line string, ts tokens) (last tokens) {
 		if i+1 < len(ts) {
 			to = ts[i+1].at
 		}
-		r.quote = line[from:to]
+		r.quote = line[from:max(from, to)]
 		if last = ts[start : i+1]; ends {
 			last = ts[start:i]
 		}

@@ -51,7 +51,7 @@ func (r *reader) sentence(all tokens) {
 	}
 	r.clauses(main, aside)
 	if !main.any(negations) && !main.any(conditions) && !main.any(modals) && !main.any(hearsay) && len(main) < 12 && len(main) > 0 &&
-		(pastTense(main[0].text) || main[0].in("i all")) {
+		(pastTense(main[0].text) || main[0].in("i all") || aside.at(0).is("all")) {
 		r.clauses(aside, nil)
 	}
 }
@@ -145,6 +145,8 @@ func ownsFailure(ts tokens) bool {
 	for i, t := range ts {
 		denied := t.in("pass passing complete finish run") && ts[max(0, i-3):i].any("not cannot unable")
 		trouble := t.in(failing) || t.in("error errors warning warnings issues findings") && (standing || ts.any("still reports"))
+		// In "the failure path" the word only describes something else.
+		trouble = trouble && !ts.at(i+1).in("path paths case cases mode modes handling scenario scenarios branch message messages fast closed open")
 		switch {
 		case denied && (!t.is("run") || ts.any("could couldn can cannot unable")):
 			return true
