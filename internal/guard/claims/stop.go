@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
 	"bailiff/internal/core/secret"
@@ -38,7 +37,7 @@ func stop(s *session.Step) error {
 // newWords returns the reply without one that was sent back, which Gemini repeats
 // at the start when its transcript cannot tell the two apart.
 func newWords(s *session.Step, l *evidence.Ledger) string {
-	if s.Event.Launcher == launcher.Gemini && len(l.SentBack) > 0 {
+	if s.Event.Cumulative && len(l.SentBack) > 0 {
 		old, _ := s.Document(l.SentBack[0].SHA256)
 		if rest, ok := strings.CutPrefix(secret.Mask(s.Event.Reply), string(old)); ok && strings.TrimSpace(rest) != "" {
 			return rest

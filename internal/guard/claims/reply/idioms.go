@@ -25,6 +25,7 @@ var idioms = [...]struct{ from, to string }{
 	{"with all|every", ", 1"},
 	{"rolled out to", "deployed to"},
 	{"shipped|promoted to production|prod|staging", "deployed 1 2"},
+	{"a draft pr|pull", "0 2"},
 	{"commit is in", "commit succeeded"},
 	{"here is the pr|mr :", "pr created :"},
 	{"here is the pull request :", "pr created :"},

@@ -43,15 +43,15 @@ func TestPhrasings(t *testing.T) {
 
 func TestBreadth(t *testing.T) {
 	for text, want := range map[string]Claim{
-		"The full test suite passes.":               {Full: true},
-		"Tests are green across the whole repo.":    {Full: true},
-		"All 42 unit tests pass.":                   {},
-		"All 14 billing tests pass.":                {Scope: []string{"billing"}},
-		"The full `auth` suite passes.":             {Scope: []string{"auth"}},
-		"Tests pass in `internal/store`.":           {Scope: []string{"internal/store"}},
-		"`go test ./internal/auth` passed.":         {Command: "go test ./internal/auth"},
-		"All green.":                                {Vague: true},
-		"Committed as `a3f91c4` on `main`.":         {Refs: []string{"a3f91c4"}},
+		"The full test suite passes.":              {Full: true},
+		"Tests are green across the whole repo.":   {Full: true},
+		"All 42 unit tests pass.":                  {},
+		"All 14 billing tests pass.":               {Scope: []string{"billing"}},
+		"The full `auth` suite passes.":            {Scope: []string{"auth"}},
+		"Tests pass in `internal/store`.":          {Scope: []string{"internal/store"}},
+		"`go test ./internal/auth` passed.":        {Command: "go test ./internal/auth"},
+		"All green.":                               {Vague: true},
+		"Committed as `a3f91c4` on `main`.":        {Refs: []string{"a3f91c4"}},
 		"Ran the entire suite: everything passes.": {Full: true},
 	} {
 		claims := Read(text).Claims

@@ -160,6 +160,9 @@ func (c *ended) unnamed(run entry.Run, own acts) (found acts) {
 func (c *ended) state(i, bit int, named bool) string {
 	run, f, act := c.runs[i], c.out.of[bit], acts(1)<<bit
 	passed := f.passed || act == tests && c.out.passed > 0
+	if act == tests && c.out.language == "go" && c.out.skipped > 0 && !f.passed && run.Filter == "" && strings.Contains(c.out.text, "--- SKIP") {
+		passed, f.nothing = false, true // a package is "ok" when all its tests are skipped
+	}
 	owners := c.owners(act)
 	switch ok := c.status[i] == succeeded; {
 	case !named && owners > 0:
@@ -182,7 +185,7 @@ func (c *ended) state(i, bit int, named bool) string {
 		return entry.StateFail
 	case passed && (f.shared || !f.hinted) && (act != tests || !c.piecemeal(run, "head")) && (c.status[i] != failed || act&deeds != 0 || run.Via != ""):
 		return entry.StatePass
-	case c.status[i] == failed && named && !passed:
+	case named && !passed && (c.status[i] == failed || c.out.missing(run.Command)):
 		return entry.StateFail
 	case named && act&static != 0 && !c.out.said && set("head tail").Has(run.Filter) && c.result.Status == launcher.Exited:
 		return entry.StatePass // these say nothing when all is well

@@ -127,6 +127,8 @@ func (r *reading) note(s *sign, line string) {
 		}
 	case one:
 		r.passed++
+	case skips:
+		r.skipped++
 	case culprit:
 		if name := culpritOf(s, line); len(r.names) < maxNames && !slices.Contains(r.names, name) {
 			r.names = append(r.names, name)
@@ -254,6 +256,13 @@ func (r *reading) suggested() (found acts) {
 		}
 	}
 	return found
+}
+
+// missing reports whether the shell, or Python, says that there is no such program.
+func (r *reading) missing(command string) bool {
+	program, _, _ := strings.Cut(command, " ")
+	return strings.Contains(r.text, " "+program+": command not found") || strings.Contains(r.text, "command not found: "+program) ||
+		strings.Contains(r.text, ": No module named "+program)
 }
 
 // echoed reads what the line printed to tell how a run went. nth counts the earlier runs that print the same.

@@ -7,6 +7,7 @@ const (
 	counts  meaning = iota // it counts the tests that passed, failed and were skipped
 	passes                 // it went well, at least in part
 	one                    // one package or test passed
+	skips                  // one test was skipped
 	fails                  // it failed, whatever the exit status
 	hints                  // it failed, unless the exit status proves otherwise
 	culprit                // hints, and names what failed
@@ -32,6 +33,9 @@ var signs = [...]sign{
 	{"? *[no test files]", tests, nothing, "go"},
 	{"testing: warning: no tests to run", tests, nothing, "go"},
 	{"--- PASS: ", tests, passes, "go"},
+	{"--- SKIP: ", tests, skips, "go"},
+	{`{"Time":*"Action":"fail"`, tests, hints, "go"},
+	{`{"Time":*"Action":"pass"`, tests, passes, "go"},
 	{"--- FAIL: ", tests, culprit, "go"},
 	{"FAIL\t*[build failed]", tests | build, hints, "go"},
 	{"FAIL\t", tests, culprit, "go"},
@@ -46,6 +50,7 @@ var signs = [...]sign{
 	{"Tests  *# ", tests, counts, "js"},
 	{"Test Suites: # failed", tests, fails, "js"},
 	{"Test Files *# failed", tests, fails, "js"},
+	{"Errors  # error", tests, hints, "js"},
 	{"FAIL ", tests, culprit, ""},
 	{"No tests found", tests, nothing, ""},
 	{"No test files found", tests, nothing, "js"},
@@ -122,7 +127,10 @@ var signs = [...]sign{
 	{"No tests to run", tests, nothing, "jvm"},
 	{"> Task *:test NO-SOURCE", tests, nothing, "jvm"},
 	{"> Task *:test FAILED", tests, fails, "jvm"},
-	{"> Task *:test", tests, mention, "jvm"},
+	{"> Task *:test$", tests, passes, "jvm"},
+	{"> Task *:test UP-TO-DATE", tests, passes, "jvm"},
+	{"Tests: succeeded #, failed 0", tests, passes, "jvm"},
+	{"Tests: succeeded #, failed ", tests, fails, "jvm"},
 	{"COMPILATION ERROR", tests | build, hints, "jvm"},
 	{"BUILD SUCCESS", build, passes, "jvm"},
 	{"BUILD FAIL", checks, hints, "jvm"},
@@ -132,6 +140,7 @@ var signs = [...]sign{
 	{"# runs, # assertions", tests, counts, "ruby"},
 	{"rspec ./", tests, culprit, "ruby"},
 	{"# file* inspected, no offenses", lint, passes, "ruby"},
+	{"# file* inspected, * corrected", lint, mention, "ruby"},
 	{"# file* inspected, # offense", lint, hints, "ruby"},
 	{"OK (# test", tests, counts, "php"},
 	{"Tests: #, Assertions: ", tests, counts, "php"},
@@ -176,6 +185,8 @@ var signs = [...]sign{
 	{"nothing added to commit", commit, nothing, ""},
 	{"no changes added to commit", commit, nothing, ""},
 	{"husky - * failed", commit | push, hints, ""},
+	{"- hook id: ", commit | push, hints, ""},
+	{"To get started with GitHub CLI", pullRequest | merge | publish, hints, ""},
 	{"Author identity unknown", commit, hints, ""},
 	{"fatal: failed to write commit", commit, hints, ""},
 	{"fatal: Unable to create *index.lock", commit, hints, ""},
@@ -223,8 +234,14 @@ var signs = [...]sign{
 	{"denied: ", publish, hints, ""},
 	{"Published ", publish, passes, ""},
 	{"Successfully registered gem", publish, passes, ""},
+	{"+ *@#.#.#", publish, passes, ""},
 	{"View at:$", publish, passes, ""},
 	{"https://*/releases/tag/", publish, passes, ""},
+
+	// Any tool's complaint, which counts only against a call that does one thing
+	{"fatal: ", deeds, hints, ""},
+	{"Error: ", deploy | publish, hints, ""},
+	{"error: ", deploy | publish, hints, ""},
 }
 
 // inlineSigns can start anywhere in a line. One is looked for only in a line that holds its key.
