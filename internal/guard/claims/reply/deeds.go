@@ -101,7 +101,7 @@ func (r *reader) deed(c clause, i int) {
 	if act = complete(act, v, near, right); act == "" || !v.ok {
 		return
 	}
-	if t.is("uploaded") && !near.any("npm pypi testpypi crates.io rubygems nuget") {
+	if t.in("confirmed validated") && len(right) == 0 || t.is("uploaded") && !near.any("npm pypi testpypi crates.io rubygems nuget") {
 		return
 	}
 	claim := Claim{Act: act, Weak: v.passive && !v.subject.any("changes change fix everything") || left.any("already")}
@@ -187,7 +187,7 @@ func complete(act entry.Act, v voice, near, right tokens) entry.Act {
 		if thing.any("image images") || place.any(registries) && !toRemote {
 			return entry.ActPublish
 		}
-		ok = toRemote || isWork && (ends || place.at(0).in("as with") || place.at(0).is("to") && (place.at(1).kind == code || thing.any("commit commits branch"))) ||
+		ok = toRemote || isWork && (ends || place.at(0).in("as with from") || place.at(0).is("to") && (place.at(1).kind == code || thing.any("commit commits branch"))) ||
 			ends && len(object) == 1 && isRemote(object[0])
 	case entry.ActPR:
 		if thing.at(len(thing)-1).in("commit commits") && len(thing) < 5 || object.at(0).is("commit") {

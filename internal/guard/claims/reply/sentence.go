@@ -51,7 +51,7 @@ func (r *reader) sentence(all tokens) {
 	}
 	r.clauses(main, aside)
 	if !main.any(negations) && !main.any(conditions) && !main.any(modals) && !main.any(hearsay) && len(main) < 12 && len(main) > 0 &&
-		(pastTense(main[0].text) || main[0].in("i all") || aside.at(0).is("all")) {
+		(pastTense(main[0].text) || main[0].in("i all") || aside.any("all")) {
 		r.clauses(aside, nil)
 	}
 }
