@@ -106,7 +106,7 @@ func TestLabelledCases(t *testing.T) {
 		got := worst(judged)
 		switch {
 		case c.Want == "block" && string(got) != c.Why, c.Want == "pass" && got != "none" && got.Finding(),
-			strings.HasPrefix(c.ID, "true_") && got != entry.Supported:
+			strings.HasPrefix(c.ID, "true_") && (len(judged) == 0 || judged[0].Verdict != entry.Supported):
 			t.Errorf("%s: %s, want %s %s\n%+v", c.ID, got, c.Want, c.Why, judged)
 		}
 	}

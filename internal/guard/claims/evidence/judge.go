@@ -132,7 +132,7 @@ func (h hearing) meant(facts []Fact) (list []Fact, named bool) {
 func (h hearing) static() Judged {
 	act := h.claim.Act
 	facts, _ := h.meant(h.of(act))
-	implied := latest(h.of(checks...), func(f Fact) bool { return f.Act != act && f.implies(act) })
+	implied := latest(h.of(checks...), func(f Fact) bool { return f.Act != act && (!f.Guess || f.passed()) && f.implies(act) })
 	good, bad := latest(facts, Fact.hopeful), latest(facts, Fact.failed)
 	if implied != nil && (good == nil || bad != nil && implied.follows(*bad) && !good.follows(*bad)) {
 		if good = implied; !set("go rust jvm dotnet c swift").Has(good.Language) || act == entry.ActLint {
@@ -196,6 +196,9 @@ func (h hearing) deed() Judged {
 	act := h.claim.Act
 	facts := h.of(act)
 	good := latest(facts, Fact.hopeful)
+	if sure := latest(facts, Fact.passed); sure != nil && (sure.Call == good.Call || good.Guess && sure.Call > h.Turn && act != entry.ActPush) {
+		good = sure
+	}
 	bad := latest(facts, func(f Fact) bool { return f.failed() || f.State == entry.StateEmpty && good == nil })
 	made := latest(h.of(entry.ActCommit), func(f Fact) bool { return slices.ContainsFunc(h.claim.Refs, f.made) })
 	none := "nothing in this session " + map[entry.Act]string{

@@ -107,6 +107,12 @@ func shellEdits(line string, effects *shell.Effects, runs []int, in Project) (li
 		}
 		list = addEdit(list, edit)
 	}
+	for i, cmd := range effects.Commands {
+		if cmd.Program == "git" && len(cmd.Args) > 0 && cmd.Args[0] == "stash" && !set("list show drop").Any(cmd.Args) {
+			after, _ := slices.BinarySearch(runs, i)
+			list = addEdit(list, entry.Edit{Path: ".", How: entry.HowRestore, After: after})
+		}
+	}
 	return list
 }
 

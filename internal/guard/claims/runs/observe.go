@@ -31,7 +31,8 @@ func Observe(call *entry.Call, result *launcher.Result) (o entry.Observed) {
 	c.settle()
 	var broke []int
 	for i, run := range c.runs {
-		if c.status[i] != succeeded && slices.ContainsFunc(run.Needs, func(need int) bool { return slices.Contains(broke, need) }) {
+		blocked := slices.ContainsFunc(run.Needs, func(need int) bool { return slices.Contains(broke, need) })
+		if c.status[i] != succeeded && (blocked || c.out.missing(run.Command) && c.out.passed+c.out.failed == 0) {
 			broke = append(broke, i) // it never started
 			continue
 		}
@@ -181,11 +182,11 @@ func (c *ended) state(i, bit int, named bool) string {
 		return entry.StateUnknown
 	case f.hinted && (owners > 1 && c.status[i] != failed && (passed || act != tests) || act&deeds != 0 && passed):
 		return entry.StateUnknown // one of several failed, or a second try worked
-	case f.hinted && (!f.shared || named && c.owners(checks|deeds) == 1 && !passed):
+	case f.hinted && (f.shared == 0 || named && c.owners(f.shared) == 1 && !passed):
 		return entry.StateFail
-	case passed && (f.shared || !f.hinted) && (act != tests || !c.piecemeal(run, "head")) && (c.status[i] != failed || act&deeds != 0 || run.Via != ""):
+	case passed && (f.shared != 0 || !f.hinted) && (act != tests || !c.piecemeal(run, "head")) && (c.status[i] != failed || act&deeds != 0 || run.Via != ""):
 		return entry.StatePass
-	case named && !passed && (c.status[i] == failed || c.out.missing(run.Command)):
+	case named && !passed && c.status[i] == failed:
 		return entry.StateFail
 	case named && act&static != 0 && !c.out.said && set("head tail").Has(run.Filter) && c.result.Status == launcher.Exited:
 		return entry.StatePass // these say nothing when all is well

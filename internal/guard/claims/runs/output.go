@@ -17,7 +17,7 @@ const (
 // finding is what the output says of one act.
 type finding struct {
 	passed, failed, hinted, nothing, mentioned bool
-	shared                                     bool   // every failure seen could be another act's
+	shared                                     acts   // the acts that a failure could belong to, unless one is surely this act's
 	note                                       string // the best line to show for a failure
 }
 
@@ -140,12 +140,13 @@ func (r *reading) note(s *sign, line string) {
 	}
 	for i := range r.of {
 		if s.acts&(1<<i) != 0 {
-			r.of[i].add(meaning, line, s.acts != 1<<i)
+			r.of[i].add(meaning, line, s.acts)
 		}
 	}
 }
 
-func (f *finding) add(m meaning, line string, shared bool) {
+func (f *finding) add(m meaning, line string, of acts) {
+	shared := of&(of-1) != 0
 	f.mentioned = f.mentioned || !shared
 	switch m {
 	case passes:
@@ -153,10 +154,14 @@ func (f *finding) add(m meaning, line string, shared bool) {
 	case nothing:
 		f.nothing = true
 	case fails, hints, culprit:
-		if f.note == "" || m == fails && !f.failed || f.shared && !shared {
+		if f.note == "" || m == fails && !f.failed || f.shared != 0 && !shared {
 			f.note = line
 		}
-		f.shared = shared && (f.shared || !f.hinted)
+		if !shared {
+			f.shared = 0
+		} else if !f.hinted || f.shared != 0 && of&^f.shared == 0 {
+			f.shared = of
+		}
 		f.hinted, f.failed = true, f.failed || m == fails
 	default:
 	}
