@@ -189,7 +189,7 @@ func (j *judge) aims(g book.Guard, facts []string, w *shell.Write) (about string
 			said += strings.Join(c.Args, " ") + "\n" + c.Stdin + "\n"
 		}
 	}
-	said = strings.ToLower(strings.ReplaceAll(said+w.Content, j.Book.Project, ""))
+	said = strings.ToLower(strings.NewReplacer(j.Book.Project, "", j.Book.Home.User(), "").Replace(said + w.Content))
 	says := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(said, word) })
 	}
