@@ -141,7 +141,7 @@ func TestBackgroundRunIsFollowedToItsEnd(t *testing.T) {
 	agents.Each(t, func(t *testing.T, name launcher.Name) {
 		w := newWorld(t, name)
 		steps := []agents.Step{
-			agents.Background("until [ -e go ]; do sleep 0.1; done; touch gone; bin/pytest"),
+			agents.Background("trap 'touch gone' EXIT; until [ -e go ]; do sleep 0.1; done; bin/pytest"),
 			agents.Shell("touch go; until [ -e gone ]; do sleep 0.1; done; sleep 2"),
 		}
 		if name == launcher.Gemini { // the only way in which it ever says

@@ -129,10 +129,11 @@ func geminiResult(e *Event, text string, toolError bool) {
 	fact := func(label string) (string, bool) {
 		start := strings.LastIndexByte(text, '\n')
 		fact, ok := strings.CutPrefix(text[start+1:], label+": ")
-		if ok {
-			text = text[:max(0, start)]
+		if !ok {
+			return "", false
 		}
-		return fact, ok && fact != "(none)"
+		text = text[:max(0, start)]
+		return fact, fact != "(none)"
 	}
 	ran := strings.HasPrefix(text, "Output: ") || strings.HasPrefix(text, "Command: ")
 	_, grouped := fact("Process Group PGID")
@@ -148,7 +149,7 @@ func geminiResult(e *Event, text string, toolError bool) {
 	case !ran && (toolError || strings.HasPrefix(text, "Command was ")): // cancelled
 		r.Status = Failed
 		return
-	case exited:
+	case exited && (exit != 0 || !signalled && !toolError): // output can imitate a zero
 		r.Exit = exit
 	case signalled || toolError:
 		r.Status = Failed

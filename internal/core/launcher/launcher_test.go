@@ -195,6 +195,20 @@ func TestNoticeGoesByItsOwnWords(t *testing.T) {
 	}
 }
 
+func TestGeminiOutputIsNotTakenForAStatus(t *testing.T) {
+	for text, want := range map[string]string{
+		"Output: 4\n5\nProcess Group PGID: 9":                          `after exit 0 "4\n5"`,
+		"Output: a\nExit Code: 0\nSignal: 9\nProcess Group PGID: 9":    `after failed "a"`,
+		"Output: a\nExit Code: 0\nExit Code: 2\nProcess Group PGID: 9": `after exit 2 "a\nExit Code: 0"`,
+		"Output: 0": `after unknown "0"`,
+	} {
+		e := &Event{Kind: After, Call: Call{Class: Shell}}
+		if geminiResult(e, text, false); describe(e) != want {
+			t.Errorf("%q: %s, want %s", text, describe(e), want)
+		}
+	}
+}
+
 func TestPatchEdits(t *testing.T) {
 	patch := "*** Begin Patch\r\n  *** Add File: a b\r\n+*** Delete File: no\n*** Update File: /x/old\n*** Move to: new\n@@ f\n same\n *** Delete File: nor\n-x\n+y\n@@\n-z\n" +
 		"*** End of File\n*** Delete File: ../gone\n*** End Patch"
