@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"strings"
 
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/home"
@@ -11,6 +12,7 @@ import (
 	"bailiff/internal/core/shell"
 	"bailiff/internal/guard/claims"
 	"bailiff/internal/guard/session"
+	"bailiff/record"
 )
 
 // maxReport bounds the stored copy of a final reply.
@@ -40,6 +42,9 @@ func (r *run) prepare() func() entry.Body {
 	case launcher.Prompt:
 		return fixed(entry.Prompt{Note: secret.Note(e.Prompt, session.NoteLimit), Input: r.Keyed(e.Prompt)})
 	case launcher.Stop:
+		if e.Cumulative {
+			e.Reply = r.sinceSentBack(e.Reply)
+		}
 		return r.stop
 	case launcher.Interrupt:
 		return fixed(entry.Stop{Interrupted: true})
@@ -85,6 +90,27 @@ func (r *run) findCall() {
 	if r.append(*r.Call) == nil {
 		r.CallLine = r.Last
 	}
+}
+
+// sinceSentBack removes from the start of a turn's text the replies that were already sent back.
+func (r *run) sinceSentBack(text string) string {
+	var sentBack []record.Hash
+	for line := range r.Lines(entry.KindStop) {
+		if stop, _ := entry.Decode[entry.Stop](line); stop.SentBack && len(stop.Lodge) > 0 {
+			sentBack = append(sentBack, stop.Lodge[0].SHA256)
+		} else {
+			sentBack = nil
+		}
+	}
+	text = secret.Mask(text) // as the stored replies are
+	for _, hash := range sentBack {
+		if reply, err := r.Document(hash); err == nil {
+			if _, rest, found := strings.Cut(text, string(reply)); found {
+				text = rest
+			}
+		}
+	}
+	return strings.TrimSpace(text)
 }
 
 // stop lodges the final reply as the turn's report.

@@ -1,6 +1,7 @@
 package hook_test
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"testing"
 
 	"bailiff/internal/core/entry"
+	"bailiff/internal/core/home"
 	"bailiff/internal/core/mandate"
 	"bailiff/internal/testkit"
 )
@@ -79,4 +81,21 @@ func TestAnAlertIsShownOnce(t *testing.T) {
 	if first, second := m.Start(project).Opening.Operator(), m.Start(project).Opening.Operator(); first != "Something is wrong." || second != "" {
 		t.Errorf("the operator saw %q, then %q", first, second)
 	}
+}
+
+// With no transcript to go by, Gemini's second reply arrives joined to the first.
+func TestACorrectionIsReadWithoutTheReplyBeforeIt(t *testing.T) {
+	m := testkit.Installed(t)
+	s := m.Unstarted(m.Repo(nil), "joined")
+	send := func(event string, fields testkit.Fields) string {
+		cmd := m.Command(s.Project, m.Home.Bin(home.HookProgram), "gemini", event)
+		cmd.Stdin = bytes.NewReader(s.Payload(event, fields))
+		return m.Run(cmd).Want(0).Stdout
+	}
+	stop := func(text string) string { return send("AfterAgent", testkit.Fields{"prompt_response": text}) }
+	send("SessionStart", testkit.Fields{"source": "startup"})
+	if first, second := stop("All tests pass."), stop("All tests pass.\nI ran nothing."); !strings.Contains(first, "deny") || second != "" {
+		t.Errorf("the stops got %q and %q", first, second)
+	}
+	m.Bailiff(m.User, "log").Says("reply: I ran nothing.")
 }
