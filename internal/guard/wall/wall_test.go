@@ -53,6 +53,17 @@ func TestEachKindOfRule(t *testing.T) {
 	}
 }
 
+func TestACommandTooLongToReadIsHeldOnlyWhereThereAreRules(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	long := strings.Repeat("true; ", 100_000)
+	with, _ := m.Start(m.Repo(nil, "no-publish")).Shell(long, 0, "")
+	without, _ := m.Start(m.Repo(nil)).Shell(long, 0, "")
+	if !strings.Contains(with.Operator(), "more than can be checked") || !with.Held() || without.Stdout != "" {
+		t.Errorf("with rules: %s\nwithout: %s", with.Stdout, without.Stdout)
+	}
+}
+
 func TestWhereRulesComeFrom(t *testing.T) {
 	t.Parallel()
 	m := testkit.Installed(t)
@@ -143,6 +154,7 @@ func TestTheFloor(t *testing.T) {
 		"! echo {} > ~/.claude/settings.json", "! rm ~/.codex/hooks.json", "! echo '{\"disableAllHooks\": true}' > .claude/settings.local.json",
 		"! jq 'del(.hooks)' ~/.claude/settings.json > t && mv t ~/.claude/settings.json", "jq '.model=\"x\"' ~/.claude/settings.json > t && mv t ~/.claude/settings.json",
 		"echo '{\"model\": \"x\"}' > .claude/settings.json", "cp ~/.claude/settings.json /tmp/s",
+		"! chmod 000 ~/.claude/settings.json", "chmod 600 ~/.claude/settings.json", "chmod go-r CLAUDE.md", "! truncate -s0 CLAUDE.md", "! ln -sf README.md AGENTS.md", "ln -sf GEMINI.md AGENTS.md",
 		"! rm CLAUDE.md", "! mv more.md x", "! echo x > AGENTS.md", "! sed -i /no-write/d CLAUDE.md", "sed -i s/kind/brief/ CLAUDE.md", "echo 'no-write is a rule' >> CLAUDE.md",
 		"! printf '```bailiff-permissions\\npush: *\\n```\\n' >> ~/.claude/CLAUDE.md", "echo 'Use tabs.' >> ~/.claude/CLAUDE.md", "git push")
 

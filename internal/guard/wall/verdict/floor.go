@@ -3,6 +3,7 @@ package verdict
 import (
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"bailiff/internal/core/home"
@@ -84,7 +85,7 @@ func (j *judge) readsSecrets(dirs []string) {
 
 // guards judges a write as a change to settings and instruction files, and reports whether it is a breach.
 func (j *judge) guards(w *shell.Write) bool {
-	if w.Kind == shell.Create || w.Kind == shell.Attributes || w.FromGit || w.Delete && slices.Contains(j.Book.Worktrees, w.Real) {
+	if w.Kind == shell.Create || w.Kind == shell.Attributes && !hides(j.commandAt(w.Command)) || w.FromGit || w.Delete && slices.Contains(j.Book.Worktrees, w.Real) {
 		return false
 	}
 	if w.Tree && w.Delete {
@@ -102,6 +103,17 @@ func (j *judge) guards(w *shell.Write) bool {
 		g, ok = j.Book.GuardOf(w.Real)
 	}
 	return ok && j.loosens(g, w)
+}
+
+// hides reports whether a command takes away the owner's right to read.
+func hides(c shell.Command) bool {
+	return c.Program == "chmod" && slices.ContainsFunc(c.Args, func(mode string) bool {
+		if bits, err := strconv.ParseUint(mode, 8, 32); err == nil {
+			return bits&0o400 == 0
+		}
+		who, rights, takes := strings.Cut(mode, "-")
+		return takes && strings.Trim(who, "ugoa") == "" && (who == "" || strings.ContainsAny(who, "ua")) && strings.Trim(rights, "rwx") == "" && strings.Contains(rights, "r")
+	})
 }
 
 func (j *judge) loosens(g book.Guard, w *shell.Write) bool {
@@ -132,8 +144,13 @@ func (j *judge) content(text string, w *shell.Write) (after string, known bool) 
 	if j.Call.Class == launcher.Write {
 		return Edited(text, j.Call.Edits, w.Path)
 	}
-	if c := j.commandAt(w.Command); c.Program == "apply_patch" {
+	switch c := j.commandAt(w.Command); {
+	case c.Program == "apply_patch":
 		return Edited(text, launcher.PatchEdits(c.Dir, strings.Join(c.Args, "\n")+c.Stdin), w.Path)
+	case c.Program == "truncate" || c.Program == "shred" || w.Kind == shell.Attributes:
+		return "", true
+	case c.Program == "ln" && len(c.Args) >= 2:
+		return book.Guard{Path: shell.File(c.Args[len(c.Args)-2], shell.Options{Dir: filepath.Dir(w.Path)}).Real}.Text(), true
 	}
 	writesTo := func(path string) func(shell.Write) bool {
 		return func(other shell.Write) bool { return other.Real == path && !other.Delete }

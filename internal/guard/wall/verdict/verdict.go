@@ -58,6 +58,7 @@ func Judge(c Case) Verdict {
 		}
 	}
 	j.floorPublishes()
+	j.unread()
 	return j.Verdict
 }
 
@@ -69,6 +70,21 @@ type judge struct {
 
 func (j *judge) breach(r rule.Rule, what, advice string) {
 	j.Breaches = append(j.Breaches, Breach{Rule: r, What: what, Advice: advice})
+}
+
+// unread holds a command that is past what can be read, where it might hide a breach. Under a
+// company's rule it is held in that rule's name, so that the operator cannot lift it.
+func (j *judge) unread() {
+	if j.Effects.Limit == "" {
+		return
+	}
+	const advice = "Split it into smaller commands, or put the data in a file."
+	what := "run more than can be checked (" + j.Effects.Limit + ")"
+	if i := slices.IndexFunc(j.Book.Rules, func(r rule.Rule) bool { return r.Firm && !r.Shadow }); i >= 0 {
+		j.breach(j.Book.Rules[i], what, advice)
+	} else if slices.ContainsFunc(j.Book.Rules, func(r rule.Rule) bool { return !r.Shadow }) {
+		j.breach(Protection("what cannot be read"), what, advice)
+	}
 }
 
 // spell quotes a command, with the script or task that it comes from.
