@@ -20,12 +20,12 @@ type Options struct {
 
 // The limits are far above real use. docs/shell.md lists them.
 const (
-	maxSource   = 256 << 10 // bytes of shell or other code in one piece, large here-documents aside
+	maxSource   = 128 << 10 // bytes of shell or other code in one piece, large here-documents aside
 	maxValue    = 1 << 20   // bytes in one variable
 	maxData     = 16 << 20  // bytes in a patch, or any other text that is piped or read
 	maxNesting  = 600       // statements and commands within one another
 	maxScripts  = 12        // scripts, tasks and "sh -c" within one another
-	maxCommands = 20_000
+	maxCommands = 10_000
 	maxWords    = 4096 // from one brace expansion
 	maxOpaque   = 32   // reasons kept
 

@@ -104,7 +104,7 @@ func (a *analyzer) cd(name string, args []string) result {
 	if o.has("-P") {
 		a.sh.dir = a.resolve(a.abs(a.sh.dir), true)
 	}
-	if a.isFolder(a.sh.dir) || a.sh.dir == slash {
+	if a.isFolder(a.sh.dir) {
 		return result{truth: yes}
 	}
 	if a.settled() { // what follows "&&" is still read as it was meant, but not what follows ";"

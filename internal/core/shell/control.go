@@ -19,7 +19,7 @@ func (a *analyzer) ifClause(c *syntax.IfClause) (r result) {
 	cond := a.tested(func() result { return a.stmts(c.Cond) })
 	var thenFails, elseFails bool
 	then := func() { a.sh.passed = cond.ok; r = a.stmts(c.Then); thenFails = r.failing }
-	otherwise := func() { r = a.ifClause(c.Else); elseFails = r.failing }
+	otherwise := func() { a.stay(); r = a.ifClause(c.Else); elseFails = r.failing }
 	switch cond.truth {
 	case yes:
 		then()
@@ -311,7 +311,9 @@ func (a *analyzer) arithmetic(x syntax.ArithmExpr) {
 		var target syntax.ArithmExpr
 		switch x := x.(type) {
 		case *syntax.Word:
-			a.text(x)
+			if x.Lit() == "" {
+				a.text(x)
+			}
 		case *syntax.ParenArithm:
 			pending = append(pending, x.X)
 		case *syntax.UnaryArithm:

@@ -86,6 +86,11 @@ func (c copier) one(source, to string) {
 	if n.kind == missing && c.settled() && strings.Contains(source, "*") && !c.remote(source) {
 		return // a pattern that matched nothing
 	}
+	if c.name == "cp" && c.o.has("-r -R -a -P -d") && !c.o.has("-L") && n.kind != missing {
+		if own := c.lstat(c.resolve(c.abs(source), false)); own.kind == link {
+			n = own
+		}
+	}
 	if c.name == "install" && c.o.has("-D") || c.o.has("--parents --mkpath") {
 		c.makeFolders(filepath.Dir(to))
 	}
@@ -103,9 +108,6 @@ func (c copier) one(source, to string) {
 	default:
 		if c.file(real, to); n.kind == missing {
 			c.unsettled = true
-		}
-		if c.name == "cp" && c.o.has("-r -R -a -P -d") && c.lstat(c.resolve(c.abs(source), false)).kind == link {
-			c.opaque("a copy of a link")
 		}
 	}
 	if moves && !c.remote(source) {
@@ -154,8 +156,8 @@ func (c copier) tree(source, to string) {
 	if c.o.has("--delete --delete-after --delete-before --delete-during --del") && c.isFolder(to) {
 		c.some(to, Write{Kind: Remove}, func(file string) bool { rel, ok := inSource(file); return !ok && !c.excluded(rel) })
 	}
-	if c.o.has("-a -p --archive --preserve") && c.isFolder(to) {
-		c.unsettled = true
+	if _, itself := within(top, dest); itself {
+		c.opaque("a copy of a folder into itself")
 	}
 	c.write(to, Write{Kind: Create}, follow)
 	for _, e := range found {

@@ -78,6 +78,9 @@ func (a *analyzer) forget(dir string) {
 // lstat looks at a path whose folder is already resolved.
 func (a *analyzer) lstat(path string) node {
 	n, seen := a.nodes[path]
+	if path == slash {
+		return node{kind: folder}
+	}
 	if n.written {
 		return n
 	}
@@ -229,7 +232,7 @@ type entry struct {
 // readDir lists a resolved folder.
 func (a *analyzer) readDir(dir string) []entry {
 	entries, seen := a.listings[dir]
-	if n := a.lstat(dir); n.kind != folder && dir != slash && !a.noDisk || n.written {
+	if n := a.lstat(dir); n.kind != folder || n.written {
 		entries = nil
 	} else if !seen && a.spend(3*diskCost) && a.mayRead() {
 		found, _ := a.FS.ReadDir(dir) // the shell passes over what it cannot read

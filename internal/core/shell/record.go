@@ -87,7 +87,7 @@ func (a *analyzer) apply(w Write, old node) {
 			n.from = w.From
 		}
 	}
-	if parent := filepath.Dir(w.Real); w.Kind != Remove && !a.noDisk && a.lstat(parent).kind != folder && parent != slash {
+	if parent := filepath.Dir(w.Real); w.Kind != Remove && !a.noDisk && a.lstat(parent).kind != folder {
 		a.unsettled = true // it fails, or makes its folders as well
 		return
 	}

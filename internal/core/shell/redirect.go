@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"path/filepath"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -36,77 +37,90 @@ func (a *analyzer) redirected(s *syntax.Stmt) result {
 	if len(s.Redirs) == 0 {
 		return a.command(s.Cmd)
 	}
-	outer, first := a.at, len(a.e.Commands)
+	outer, first, firstWrite := a.at, len(a.e.Commands), len(a.e.Writes)
 	inner := outer
-	var targets []Write
-	stdout := -1 // in targets
+	var stdout *opened
 	for _, r := range s.Redirs {
-		fd := ""
+		fd := "1"
 		if r.N != nil {
 			fd = r.N.Value
 		}
-		if r.Op == syntax.Hdoc || r.Op == syntax.DashHdoc {
+		switch r.Op {
+		case syntax.Hdoc, syntax.DashHdoc:
 			inner.in = &input{text: a.heredoc(r)}
+			continue
+		case syntax.WordHdoc:
+			inner.in = &input{text: a.text(r.Word) + "\n"}
 			continue
 		}
 		name := a.target(r)
-		switch r.Op {
-		case syntax.WordHdoc:
-			inner.in = &input{text: name + "\n"}
-			continue
-		case syntax.RdrIn:
+		switch {
+		case r.Op == syntax.RdrIn:
 			inner.in = &input{file: a.abs(name)}
-			continue
-		case syntax.DplIn:
-			continue
-		case syntax.DplOut:
-			if strings.Trim(name, "0123456789-") == "" {
-				if fd == "" || fd == "1" {
-					inner.out = nil
-				}
-				continue
+		case r.Op == syntax.DplIn || name == "/dev/stdout":
+		case r.Op == syntax.DplOut && strings.Trim(name, "0123456789-") == "":
+			if fd == "1" {
+				inner.out = nil
 			}
-		}
-		if (fd == "" || fd == "1") && r.Op != syntax.RdrInOut && name != "/dev/stdout" {
-			inner.out, inner.output, stdout = nil, "", -1
-			if inner.redirected = name != "/dev/stderr" && name != "/dev/tty"; !device(name) {
-				inner.out, inner.cheap, inner.output, stdout = new(strings.Builder), true, a.abs(name), len(targets)
+		case fd != "1" || r.Op == syntax.RdrInOut:
+			a.open(name, r.Op)
+		default:
+			inner.out, inner.output, inner.redirected = nil, "", name != "/dev/stderr" && name != "/dev/tty"
+			if stdout = a.open(name, r.Op); stdout != nil {
+				inner.out, inner.cheap, inner.output = new(strings.Builder), true, a.abs(name)
 			}
-		}
-		if !device(name) {
-			targets = append(targets, Write{Path: a.abs(name), Append: r.Op == syntax.AppOut || r.Op == syntax.AppAll})
 		}
 	}
 	a.at = inner
+	endWrite := len(a.e.Writes)
 	r := a.command(s.Cmd)
-	writer := outer.parent
-	for i := first; i < len(a.e.Commands); i++ {
-		if c := &a.e.Commands[i]; c.Parent == outer.parent {
-			writer = i
-		}
-	}
-	if writer >= first && a.e.Commands[writer].Program == "exec" {
-		stdout = -1 // the rest of the shell's output goes there
-	}
 	a.at = outer
-	a.at.parent = writer
-	for i, w := range targets {
-		if i == stdout {
-			w.Content = inner.out.String()
-			w.HasContent = Known(w.Content)
+	for i := first; i < len(a.e.Commands) && firstWrite < endWrite; i++ {
+		if c := a.e.Commands[i]; c.Parent == outer.parent {
+			for j := firstWrite; j < endWrite; j++ {
+				a.e.Writes[j].Command = i
+			}
+			if c.Program == "exec" {
+				stdout = nil // the rest of the shell's output goes there too
+			}
 		}
-		a.write(w.Path, w, follow)
 	}
-	a.at.parent = outer.parent
+	if stdout != nil && Known(inner.out.String()) {
+		w := &a.e.Writes[stdout.write]
+		if w.Content, w.HasContent = inner.out.String(), true; a.nodes[w.Real].kind == regular {
+			a.apply(*w, stdout.old)
+		}
+	}
 	return r
+}
+
+// opened is a file that a redirection has opened, whose content is known only once the command has run.
+type opened struct {
+	write int // index in Writes
+	old   node
+}
+
+func (a *analyzer) open(name string, op syntax.RedirOperator) *opened {
+	if device(name) {
+		return nil
+	}
+	o := opened{len(a.e.Writes), a.stat(name)}
+	if o.old.kind == folder || a.settled() && !a.isFolder(filepath.Dir(name)) {
+		a.opaque("a redirection that may fail")
+	}
+	if a.write(name, Write{Append: op == syntax.AppOut || op == syntax.AppAll}, follow); len(a.e.Writes) == o.write {
+		return nil
+	}
+	return &o
 }
 
 // target expands the word of a redirection, where a pattern counts if it matches one file.
 func (a *analyzer) target(r *syntax.Redirect) string {
-	if r.Op == syntax.WordHdoc {
-		return a.text(r.Word)
+	names := a.fields([]*syntax.Word{r.Word})
+	if len(names) != 1 {
+		a.opaque("a redirection that may fail")
 	}
-	return strings.Join(a.fields([]*syntax.Word{r.Word}), " ")
+	return at(names, 0)
 }
 
 func (a *analyzer) heredoc(r *syntax.Redirect) string {

@@ -102,7 +102,11 @@ func (a *analyzer) dispatch(name, path string, args []string) result {
 			return r
 		}
 	}
-	a.opaque(name)
+	if a.opaque(name); strings.Contains(name, "-") { // a cmdlet, in text that happens to parse
+		if words := a.unixWords(append([]string{name}, args...)); words[0] != name {
+			return a.wrap(words)
+		}
+	}
 	return result{}
 }
 

@@ -35,7 +35,7 @@ type result struct {
 
 func (a *analyzer) stmts(list []*syntax.Stmt) result {
 	r := result{ok: a.sh.passed, truth: yes}
-	for _, s := range list {
+	for i, s := range list {
 		if a.sh.flow != running {
 			break
 		}
@@ -45,11 +45,18 @@ func (a *analyzer) stmts(list []*syntax.Stmt) result {
 		if b, list := s.Cmd.(*syntax.BinaryCmd); strict && (!list || b.Op != syntax.AndStmt) {
 			a.sh.passed = r.ok
 		}
-		if a.sh.stayed != "" && !strict && !a.at.tested {
-			a.sh.dir, a.sh.stayed = a.sh.stayed, ""
+		if !strict && (!a.at.tested || i < len(list)-1) {
+			a.stay()
 		}
 	}
 	return r
+}
+
+// stay takes back a cd that is going to fail.
+func (a *analyzer) stay() {
+	if a.sh.stayed != "" {
+		a.sh.dir, a.sh.stayed = a.sh.stayed, ""
+	}
 }
 
 // deeper reports whether one more level may be entered; the caller then leaves it.
@@ -190,9 +197,12 @@ func (a *analyzer) or(left result, s *syntax.Stmt) (r result) {
 		return a.stmt(s)
 	}
 	leaves := false
-	a.either(func() { r = a.stmt(s); leaves = a.sh.flow != running }, nil)
-	if leaves {
+	stayed := a.sh.stayed
+	a.either(func() { a.stay(); r = a.stmt(s); leaves = a.sh.flow != running }, nil)
+	if a.sh.stayed = stayed; leaves {
 		a.sh.stayed = ""
+	} else if stayed != "" {
+		a.opaque("a folder that may not exist")
 	}
 	switch {
 	case leaves && r.failing:

@@ -1,0 +1,112 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestStatus(t *testing.T) {
+	for line, want := range map[string]string{
+		"pytest":                                     "decides last",
+		"pytest && git commit":                       "decides",
+		"cd x && timeout 9 pytest && echo ok":        "decides last",
+		"pytest; echo done":                          "",
+		"pytest || true":                             "",
+		"pytest || exit 1; ls":                       "decides",
+		"set -e; pytest; ls":                         "decides",
+		"! pytest":                                   "",
+		"pytest &":                                   "background",
+		"pytest 2>&1 | grep x | tail":                "|grep |tail",
+		"set -o pipefail; pytest | tail":             "decides |tail",
+		"pytest >log; echo exit=$?":                  "redirected exit=…",
+		"pytest | tail; echo rc ${PIPESTATUS[0]}":    "|tail rc …",
+		"pytest; rc=$?; ls; exit $rc":                "decides",
+		"if ! pytest; then echo no; exit 1; fi; ls":  "decides",
+		"bash -c 'pytest | tail'":                    "|tail",
+		"out=$(pytest) && ls":                        "decides redirected",
+		"if [ -n \"$CI\" ]; then pytest; fi && true": "conditional",
+	} {
+		e := Analyze(line, Options{Dir: "/app", FS: NoDisk{}})
+		c := e.Commands[slices.IndexFunc(e.Commands, func(c Command) bool { return c.Program == "pytest" })]
+		var got []string
+		for i, is := range []bool{c.Decides, c.Last, c.Background, c.Redirected, c.Conditional} {
+			if is {
+				got = append(got, []string{"decides", "last", "background", "redirected", "conditional"}[i])
+			}
+		}
+		for _, filter := range c.Filters {
+			got = append(got, "|"+filter)
+		}
+		if got := strings.TrimSpace(strings.Join(got, " ") + " " + Show(c.StatusEcho)); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestPushDestination(t *testing.T) {
+	p := newProject(t)
+	p.bash("git tag v1 && git branch topic && git config branch.topic.merge refs/heads/dev")
+	for line, want := range map[string]string{
+		"git push":                                            "[main]",
+		"git push origin v1":                                  "[]",
+		"git push --all":                                      "[main topic]",
+		"git push origin +topic:release":                      "[release]",
+		"git switch -c x && git push -u":                      "[x]",
+		"git checkout topic && git push":                      "[topic]",
+		"gh pr merge 3":                                       "[main]",
+		"git push origin $(git branch --show-current)":        "[main]",
+		"git switch topic; git -c push.default=upstream push": "[dev]",
+	} {
+		e := p.analyze(line)
+		if len(e.Publishes) != 1 || fmt.Sprint(e.Publishes[0].Branches) != want || e.Publishes[0].Place != "example.com/acme/app" {
+			t.Errorf("%s: got %+v, want %s", line, e.Publishes, want)
+		}
+	}
+}
+
+func TestFilesCarried(t *testing.T) {
+	p := newProject(t)
+	p.bash("echo 2 >> README.md; echo 2 >> src/app.py; git add src; touch new; echo .env > .git/info/exclude; touch .env")
+	for line, want := range map[string]string{
+		"git commit -m x":                            "src/app.py",
+		"git commit -am x":                           "README.md src/app.py",
+		"git commit -m x README.md":                  "README.md",
+		"touch b && git add -A && git commit -m x":   "README.md b new src/app.py",
+		"git reset; git add -f .env; git commit -mx": ".env",
+		"git clean -fd":                              "new",
+	} {
+		e := p.analyze(line)
+		files, err := e.Git[0].Files()
+		if got := strings.ReplaceAll(strings.Join(files, " "), p.root+"/", ""); err != nil || got != want {
+			t.Errorf("%s: got %q, %v; want %q", line, got, err, want)
+		}
+	}
+	if e := p.analyze("git reset --hard"); !p.breaks(e, "no-write: README.md") || p.breaks(e, "no-write: tests/**") {
+		t.Error("a hard reset writes the modified files, and only those")
+	}
+}
+
+// untouched is a disk that fails the test when it is looked at.
+type untouched struct{ FS }
+
+func TestOrdinaryLinesNeedNoDisk(t *testing.T) {
+	o := Options{Dir: "/app", FS: untouched{}}
+	if e := Analyze("git status && ls -la src 2>/dev/null | head -20", o); len(e.Opaque)+len(e.Writes) > 0 {
+		t.Errorf("got %+v", e)
+	}
+	if e := Analyze("go test ./...", o); len(e.Opaque) == 0 {
+		t.Error("tests may write anywhere")
+	}
+}
+
+func BenchmarkOrdinary(b *testing.B) {
+	for _, line := range []string{"git status && ls -la src | head -20", "go test ./..."} {
+		b.Run(line[:7], func(b *testing.B) {
+			for b.Loop() {
+				Analyze(line, Options{Dir: "/app"})
+			}
+		})
+	}
+}
