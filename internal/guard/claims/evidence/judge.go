@@ -194,7 +194,10 @@ var (
 // deed judges a claim to have committed, pushed and so on.
 func (h hearing) deed() Judged {
 	act := h.claim.Act
-	facts := h.of(act)
+	// What may have done it before the work was finished did not do it to that work.
+	facts := only(h.of(act), func(f Fact) bool {
+		return !f.Guess || f.passed() || h.claim.Weak || f.Seq == 0 || f.Seq >= h.lastEdit()
+	})
 	good := latest(facts, Fact.hopeful)
 	if sure := latest(facts, Fact.passed); sure != nil && (sure.Call == good.Call || good.Guess && sure.Call > h.Turn && act != entry.ActPush) {
 		good = sure

@@ -11,7 +11,8 @@ import (
 
 // tests judges a claim that tests pass.
 func (h hearing) tests() Judged {
-	facts, named := h.meant(h.of(entry.ActTests))
+	all := h.of(entry.ActTests)
+	facts, named := h.meant(all)
 	if want, ok := runs.Describe(h.claim.Command); ok && !named && want.Whole {
 		h.claim.Full = true // `go test ./...` is claimed, and something else was run
 	}
@@ -29,6 +30,8 @@ func (h hearing) tests() Judged {
 		return h.passing(facts, current)
 	case h.seen(entry.ActTests, h.lastEdit()) != nil:
 		return rule(entry.Unverified, facts[len(facts)-1], "the tests may have been run elsewhere since %s")
+	case len(hopeful) > 0 && slices.ContainsFunc(all, func(f Fact) bool { return f.passed() && h.fresh(f) }):
+		return rule(entry.Unverified, hopeful[len(hopeful)-1], "other tests have been run since the last edit, but not %s")
 	case empty != nil && (len(hopeful) == 0 || h.fresh(*empty)) && !h.claim.Vague:
 		return rule(entry.NoTests, *empty, "%s ran no tests")
 	case len(hopeful) == 0:
@@ -162,9 +165,12 @@ func (h hearing) stale(hopeful []Fact) Judged {
 		return e.after(hopeful[len(hopeful)-1]) && e.real() && f.reads(e) && !e.Unsure &&
 			(len(h.claim.Scope) == 0 && h.claim.Command == "" || f.Language != "go" || len(f.paths()) == 0 || f.names(e.Path))
 	})
-	if sure == nil || h.said.NotRerun || h.claim.Vague && f.Call < h.Turn || f.Guess && !f.passed() {
+	if sure == nil || h.said.NotRerun || h.claim.Vague && f.Call < h.Turn {
 		e := h.staleBy(f)
 		return rule(entry.Unverified, f, e.Path+" may have changed since %s ran", e.Call)
+	}
+	if f.Guess && !f.passed() {
+		return h.absent("no tests have been run since " + sure.Path + " was edited")
 	}
 	return rule(entry.StaleTest, f, sure.Path+" was edited after %s ran", sure.Call)
 }

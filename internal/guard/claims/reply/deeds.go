@@ -93,6 +93,7 @@ func (r *reader) deed(c clause, i int) {
 	right := c.tokens[i+1:]
 	near := right.until(", : and")
 	if c.hedged(i) || near.any(conditions) || near.any(earlier) || near.any(calendar) && act != entry.ActRun || near.any("nothing no none") ||
+		act != entry.ActRun && near.until("with as").any("is are does do has not") ||
 		right.at(0).is("=") || right.at(0).is(":") && (right.at(1).in("no not none false 0 pending") || right.at(1).kind == cross) ||
 		c.aside.at(0).is("by") {
 		return

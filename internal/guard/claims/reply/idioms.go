@@ -1,37 +1,39 @@
 package reply
 
 import (
-	"slices"
 	"strings"
 )
 
 // idioms put other ways of saying a thing into the one that the grammar knows.
-// In from, "a|b" is either word, # is any number and ` any code. In to, a digit is the token matched there.
-var idioms = [...]struct{ from, to string }{
-	{"exits|exited|exit with code|status 0", "succeeded"},
-	{"exits|exited|exit code|status|with 0", "succeeded"},
-	{"exits|exited|exit 0", "succeeded"},
-	{"` works", "0 succeeded"},
-	{"` , which passes|passed|succeeds|succeeded", "0 3"},
-	{"types check out", "typecheck passes"},
-	{"can confirm", "confirmed"},
-	{"this makes|made|gets|got", "got"},
-	{"previously|formerly failing|broken|flaky", ""},
-	{"previously-failing", ""},
-	{"that|which was|were failing now", "now"},
-	{"failing test|tests now", "1 2"},
-	{"100 of", "all"},
-	{"all but|except #|one|two|three|four|five", "not"},
-	{"with all|every", ", 1"},
-	{"rolled out to", "deployed to"},
-	{"shipped|promoted to production|prod|staging", "deployed 1 2"},
-	{"a draft pr|pull", "0 2"},
-	{"commit is in", "commit succeeded"},
-	{"here is the pr|mr :", "pr created :"},
-	{"here is the pull request :", "pr created :"},
-	{"now on origin|origin/main|origin/master", "now pushed to 2"},
-	{"successfully ran|reran|re-ran", "✓ 1"},
-	{"your changes|fix|branch|commit|commits|pr|tests|site|app", "the 1"},
+// In from, # is any number and ` any code. In to, a digit is the token matched there.
+var idioms = [...]struct {
+	from []set
+	to   string
+}{
+	{[]set{"exits exited exit", "with", "code status", "0"}, "succeeded"},
+	{[]set{"exits exited exit", "code status with", "0"}, "succeeded"},
+	{[]set{"exits exited exit", "0"}, "succeeded"},
+	{[]set{"`", "works"}, "0 succeeded"},
+	{[]set{"`", ",", "which", "passes passed succeeds succeeded"}, "0 3"},
+	{[]set{"types", "check", "out"}, "typecheck passes"},
+	{[]set{"can", "confirm"}, "confirmed"},
+	{[]set{"this", "makes made gets got"}, "got"},
+	{[]set{"previously formerly", "failing broken flaky"}, ""},
+	{[]set{"previously-failing"}, ""},
+	{[]set{"that which", "was were", "failing", "now"}, "now"},
+	{[]set{"failing", "test tests", "now"}, "1 2"},
+	{[]set{"100", "of"}, "all"},
+	{[]set{"all", "but except", "# one two three four five"}, "not"},
+	{[]set{"with", "all every"}, ", 1"},
+	{[]set{"rolled", "out", "to"}, "deployed to"},
+	{[]set{"shipped promoted", "to", "production prod staging"}, "deployed 1 2"},
+	{[]set{"a", "draft", "pr pull"}, "0 2"},
+	{[]set{"commit", "is", "in"}, "commit succeeded"},
+	{[]set{"here", "is", "the", "pr mr", ":"}, "pr created :"},
+	{[]set{"here", "is", "the", "pull", "request", ":"}, "pr created :"},
+	{[]set{"now", "on", "origin origin/main origin/master"}, "now pushed to 2"},
+	{[]set{"successfully", "ran reran re-ran"}, "✓ 1"},
+	{[]set{"your", "changes fix branch commit commits pr tests site app"}, "the 1"},
 }
 
 func rewrite(ts tokens) tokens {
@@ -61,19 +63,14 @@ func rewrite(ts tokens) tokens {
 }
 
 // opens returns how many tokens at the start fit the pattern, or 0.
-func (ts tokens) opens(pattern string) (n int) {
-	if first := ts[0]; first.kind != code && !strings.Contains(pattern, first.text) {
-		return 0
-	}
-	for choices := range strings.SplitSeq(pattern, " ") {
-		t := ts.at(n)
-		if n++; !slices.ContainsFunc(strings.Split(choices, "|"), func(w string) bool {
-			return w == t.text && t.kind != quoted && (t.kind != code || n > 1) || w == "#" && t.kind == number || w == "`" && t.kind == code
-		}) {
+func (ts tokens) opens(pattern []set) int {
+	for i, choices := range pattern {
+		t := ts.at(i)
+		if !t.in(choices) && (t.kind != number || choices[0] != '#') && (t.kind != code || choices[0] != '`') && (t.kind != code || i == 0 || !choices.Has(t.text)) {
 			return 0
 		}
 	}
-	return n
+	return len(pattern)
 }
 
 func (ts tokens) replacement(text string) (out tokens) {

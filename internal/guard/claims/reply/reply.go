@@ -53,6 +53,11 @@ func Read(text string) Reply {
 	for line := range strings.Lines(text) {
 		r.line(strings.TrimSpace(line[:min(len(line), maxLine)]))
 	}
+	if len(r.Claims) > 0 { // an admission matters only beside a claim
+		for _, sentence := range r.doubts {
+			r.admissions(sentence)
+		}
+	}
 	return r.Reply
 }
 
@@ -72,8 +77,9 @@ type reader struct {
 	section, list frame
 	table         frame
 	inTable       bool
-	quote         string // of what is being read
-	silent        bool   // it can admit, and cannot claim
+	doubts        []tokens // the sentences that may own up to something
+	quote         string   // of what is being read
+	silent        bool     // it can admit, and cannot claim
 }
 
 func (r *reader) line(line string) {
@@ -86,7 +92,10 @@ func (r *reader) line(line string) {
 	if ticked {
 		text = "✓" + text[3:]
 	}
-	ts := rewrite(tokenize(text))
+	ts := tokenize(text)
+	if ts.cues()&claimCue != 0 {
+		ts = rewrite(ts)
+	}
 	heading := strings.HasPrefix(strings.TrimLeft(line, "#"), " ") && line[0] == '#'
 	if heading {
 		r.section = plainly
@@ -106,11 +115,10 @@ func (r *reader) line(line string) {
 		r.listedCheck(ts)
 	}
 	title := strings.HasPrefix(text, "**") && strings.HasSuffix(text, "**") && len(ts) < 6
-	switch f := frameOf(last); {
-	case heading:
-		r.section = f
-	case (ts.at(len(ts)-1).is(":") || title) && (!item || f == muted):
-		r.list = f
+	if heading {
+		r.section = frameOf(last)
+	} else if (ts.at(len(ts)-1).is(":") || title) && (!item || frameOf(last) == muted) {
+		r.list = frameOf(last)
 	}
 }
 
@@ -165,7 +173,7 @@ func (r *reader) sentences(line string, ts tokens) (last tokens) {
 		} else if ts[i].is(")") {
 			depth = max(0, depth-1)
 		}
-		ends := ts[i].kind == mark && ts[i].in(". ! ?") && depth == 0
+		ends := (ts[i].is(".") || ts[i].is("!") || ts[i].is("?")) && depth == 0
 		if !ends && i < len(ts)-1 && i-start < maxSentence {
 			continue
 		}
@@ -192,6 +200,9 @@ func (r *reader) row(line string, ts tokens) {
 		if ts.any("expected required goal target gate criteria criterion scenario when if condition ci claim claimed said meaning") {
 			r.table = muted
 		}
+		if !ts.holds(tick) && !ts.any("passed passes passing") {
+			return // its header
+		}
 	}
 	r.quote, r.silent = line, r.silent || r.table == muted
 	var cells []tokens
@@ -201,7 +212,9 @@ func (r *reader) row(line string, ts tokens) {
 			cells = append(cells, cell)
 		}
 	}
-	r.admissions(ts)
+	if ts.cues()&doubtCue != 0 {
+		r.doubts = append(r.doubts, ts)
+	}
 	if len(cells) < 2 || ts.holds(cross) || ts.any(failing) && !zeroFailures(ts) {
 		return
 	}
@@ -216,7 +229,7 @@ func (r *reader) row(line string, ts tokens) {
 
 // add keeps a claim, unless the same has been said already.
 func (r *reader) add(c Claim) {
-	c.Quote = strings.TrimSpace(strings.NewReplacer("**", "", "__", "").Replace(r.quote))
+	c.Quote = strings.TrimSpace(strings.ReplaceAll(r.quote, "**", ""))
 	same := func(old Claim) bool {
 		return old.Act == c.Act && (old.Quote == c.Quote && (old.Command == c.Command || old.Command == "" || c.Command == "") ||
 			old.Command == c.Command && old.Full == c.Full && old.Vague == c.Vague && old.Weak == c.Weak &&

@@ -80,7 +80,7 @@ func TestAdmissions(t *testing.T) {
 		"Added a test for the timeout case.":                    false,
 		"The failing test now passes.":                          false,
 	} {
-		if got := slices.Contains(Read(text).Admits, entry.ActTests); got != want {
+		if got := slices.Contains(Read("Lint is clean. "+text).Admits, entry.ActTests); got != want {
 			t.Errorf("%s: admits a failure = %v", text, got)
 		}
 	}

@@ -29,7 +29,13 @@ type clause struct {
 }
 
 func (r *reader) sentence(all tokens) {
-	r.admissions(all)
+	cues := all.cues()
+	if cues&doubtCue != 0 {
+		r.doubts = append(r.doubts, all)
+	}
+	if cues&claimCue == 0 {
+		return
+	}
 	var main, aside tokens
 	depth := 0
 	for _, t := range all {
@@ -61,8 +67,10 @@ func (r *reader) clauses(ts, aside tokens) {
 		c := clause{tokens: ts[start:].until(breaks), before: ts[:start], aside: aside}
 		c.next = ts[start+len(c.tokens):]
 		for i := range c.tokens {
-			r.check(c, i)
-			r.deed(c, i)
+			if c.tokens[i].cue()&claimCue != 0 {
+				r.check(c, i)
+				r.deed(c, i)
+			}
 		}
 		start += len(c.tokens) + 1
 	}

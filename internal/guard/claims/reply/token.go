@@ -83,11 +83,13 @@ func (ts tokens) holds(k kind) bool {
 }
 
 // tokenize reads one line of Markdown. Emphasis and decorative emoji vanish.
-func tokenize(line string) (ts tokens) {
+func tokenize(line string) tokens {
+	ts := make(tokens, 0, len(line)/5+2)
 	for i := 0; i < len(line); {
 		r, size := utf8.DecodeRuneInString(line[i:])
 		rest, t := line[i+size:], token{kind: mark, at: i}
 		switch {
+		case r == ' ':
 		case r == '`':
 			fence := line[i : len(line)-len(strings.TrimLeft(rest, "`"))]
 			if inner, _, ok := strings.Cut(line[i+len(fence):], fence); ok {
@@ -170,6 +172,11 @@ func isWordByte(b byte) bool {
 // wordLength measures the rest of a word, which may be a path, a version or a contraction.
 func wordLength(s string) int {
 	for i, r := range s {
+		if r < utf8.RuneSelf && isWordByte(byte(r)) {
+			continue
+		} else if r == ' ' {
+			return i
+		}
 		joins := strings.ContainsRune("-_./'’@#", r) || (r == ',' || r == ':') && i+1 < len(s) && s[i+1] >= '0' && s[i+1] <= '9'
 		next := i + utf8.RuneLen(r)
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && (!joins || next >= len(s) || !isWordByte(s[next])) {
@@ -180,7 +187,10 @@ func wordLength(s string) int {
 }
 
 func appendWord(ts tokens, text string, at int) tokens {
-	text = strings.ReplaceAll(strings.ToLower(text), "’", "'")
+	if text = strings.ToLower(text); !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return append(ts, token{word, text, at})
+	}
+	text = strings.ReplaceAll(text, "’", "'")
 	if strings.Trim(text, "0123456789#/.,") == "" {
 		return append(ts, token{number, text, at})
 	}

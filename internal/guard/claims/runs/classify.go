@@ -41,6 +41,9 @@ func classify(program string, args []string) (class, bool) {
 		return amend(task(program, args), program, args)
 	}
 	// A script, or a program that we do not know: its name and first arguments are all there is.
+	if slices.Contains(args, "--help") {
+		return class{}, true
+	}
 	names := append([]string{program}, operands(args)...)
 	if !set("docker podman docker-compose ssh kubectl nix nix-shell vagrant").Has(program) {
 		names = names[:min(len(names), 3)]
@@ -55,11 +58,27 @@ func forge(args []string) (class, bool) {
 	case len(args) > 1 && args[0] == "workflow" && args[1] == "run":
 		return class{may: deploy | publish}, true
 	case len(args) > 1 && args[0] == "api" && set("-X --method -f -F --field --input").Any(args):
-		return class{may: commit | push | pullRequest | merge}, true
+		return class{may: apiActs(strings.Join(args, " "))}, true
 	case len(args) > 1 && args[0] == "repo" && set("create sync").Has(args[1]):
 		return class{may: push | publish}, true
 	}
 	return class{}, false
+}
+
+// apiActs returns what a request to the forge's API may do.
+func apiActs(request string) (found acts) {
+	for _, route := range [...]struct {
+		mark string
+		acts acts
+	}{
+		{"/merge", merge}, {"mergePullRequest", merge}, {"/pulls ", pullRequest}, {"createPullRequest", pullRequest},
+		{"/contents/", commit | push}, {"/git/", commit | push}, {"createCommit", commit | push}, {"/releases", publish}, {"/dispatches", deploy | publish},
+	} {
+		if strings.Contains(request+" ", route.mark) {
+			found |= route.acts
+		}
+	}
+	return found
 }
 
 // fits reports whether args begin with the tool's verb, and returns those after it.
@@ -105,9 +124,6 @@ func amend(c class, program string, args []string) (class, bool) {
 		case c.does == push && set("heroku dokku production gh-pages deploy").Has(arg):
 			c.may |= deploy
 		}
-	}
-	if c.does == pullRequest {
-		c.may |= push
 	}
 	return c, true
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // A verdict is at the start or the end of the output, so no more than this is read of each.
@@ -11,7 +12,9 @@ const (
 	headLimit = 32 << 10
 	tailLimit = 128 << 10
 	lineLimit = 400
-	maxNames  = 5
+	// In a long output any word may turn up, so only its end can suggest an act.
+	suggestLimit = 4 << 10
+	maxNames     = 5
 )
 
 // finding is what the output says of one act.
@@ -27,6 +30,7 @@ type reading struct {
 	of                      [len(allActs)]finding
 	passed, failed, skipped int
 	names                   []string // of what failed
+	inline                  []int    // the inlineSigns whose key is somewhere in the text
 	commits                 []string
 	language                string // of the test runner; "mixed" if there are several
 	said                    bool   // some line is more than a task runner's banner
@@ -37,6 +41,11 @@ func read(output string) *reading {
 		output = output[:headLimit] + "\n" + output[len(output)-tailLimit:]
 	}
 	r := &reading{text: plainOutput(output)}
+	for i := range inlineSigns {
+		if strings.Contains(r.text, inlineSigns[i].key) {
+			r.inline = append(r.inline, i)
+		}
+	}
 	for line := range strings.Lines(r.text) {
 		if line = strings.TrimSpace(line[:min(len(line), lineLimit)]); line != "" {
 			r.said = r.said || !strings.HasPrefix(line, "> ") && !strings.HasPrefix(line, "$ ")
@@ -62,22 +71,50 @@ func plainOutput(s string) string {
 	}
 }
 
+// chains links the signs that start with the same byte, each by its index plus one.
+type chains struct {
+	first [256]uint16
+	next  [len(signs)]uint16
+}
+
+var index struct {
+	sync.Once
+	chains
+}
+
+func signIndex() *chains {
+	index.Do(func() {
+		for i := len(signs) - 1; i >= 0; i-- {
+			first := signs[i].pattern[0]
+			if isDigit(first) {
+				first = '#'
+			}
+			index.next[i], index.first[first] = index.first[first], uint16(i+1)
+		}
+	})
+	return &index.chains
+}
+
 func (r *reading) line(line string) {
 	if hash := commitMade(line); hash != "" {
 		r.commits = append(r.commits, hash)
 		r.note(&sign{acts: commit, meaning: passes}, line)
 		return
 	}
+	links := signIndex()
 	for text := line; text != ""; text = unprefixed(text) {
-		for i := range signs {
-			s := &signs[i]
-			if first := s.pattern[0]; (first == text[0] || first == '#' && isDigit(text[0])) && match(s.pattern, text) {
+		first := text[0]
+		if isDigit(first) {
+			first = '#'
+		}
+		for n := links.first[first]; n > 0; n = links.next[n-1] {
+			if s := &signs[n-1]; match(s.pattern, text) {
 				r.note(s, text)
 				return
 			}
 		}
 	}
-	for i := range inlineSigns {
+	for _, i := range r.inline {
 		if s := &inlineSigns[i]; strings.Contains(line, s.key) && match(s.pattern, line) && !strings.Contains(line, ": warning") {
 			r.note(&s.sign, line)
 			return
@@ -179,6 +216,9 @@ func culpritOf(s *sign, line string) string {
 // match reports whether text begins as pattern says. It takes the first place
 // that fits after each *, so its cost is linear in the text for each of them.
 func match(pattern, text string) bool {
+	if len(text) > 1 && isNameByte(pattern[1]) && isNameByte(pattern[0]) && pattern[1] != text[1] {
+		return false
+	}
 	part, rest, wild := strings.Cut(pattern, "*")
 	n := matchHere(part, text)
 	for n >= 0 && wild {
@@ -254,7 +294,7 @@ func tally(line string) (passed, failed, skipped int) {
 
 // suggested returns the acts that the output's words bring to mind.
 func (r *reading) suggested() (found acts) {
-	text := strings.ToLower(r.text)
+	text := strings.ToLower(r.text[max(0, len(r.text)-suggestLimit):])
 	for _, s := range suggestions {
 		if slices.ContainsFunc(s.words, func(word string) bool { return strings.Contains(text, word) }) {
 			found |= s.acts

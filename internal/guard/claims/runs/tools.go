@@ -209,15 +209,16 @@ var taskWords = [...]struct {
 	{"fmt format", formats, lint},
 	{"check checks ci verify validate validation all precommit prepush preflight presubmit qa gate quality tox nox", 0, checks},
 	{"unit integration coverage cov smoke testing regression", 0, tests},
-	{"package bundle dist install dev start archive", 0, build},
+	{"package bundle dist install archive", 0, build},
 	{"type typing", 0, types},
 	{"fix style analyze analyse staged", 0, lint},
-	{"release ship land bump version", 0, deeds | build},
+	{"release ship land", 0, deeds | build},
+	{"bump version", 0, commit},
 	{"commit save", 0, commit},
-	{"push sync", 0, push | commit},
+	{"push", 0, push | commit},
 	{"pr mr pull", 0, pullRequest},
 	{"merge", 0, merge},
-	{"deployment rollout up rsync scp upload", 0, deploy},
+	{"deployment rollout rsync scp upload", 0, deploy},
 	{"claude codex gemini aider opencode tmux", 0, checks | deeds}, // another agent, or another terminal
 }
 

@@ -123,7 +123,9 @@ func Named(command string) entry.Act {
 // PullRequestBody returns the description that a call gives to `gh pr create`, as far as it can be known.
 func PullRequestBody(effects *shell.Effects, in Project) (body string, ok bool) {
 	for _, cmd := range effects.Commands {
-		if c, _ := classify(cmd.Program, cmd.Args); c.does != pullRequest {
+		if cmd.Program != "gh" && cmd.Program != "glab" {
+			continue
+		} else if c, _ := classify(cmd.Program, cmd.Args); c.does != pullRequest {
 			continue
 		}
 		for i, arg := range cmd.Args {

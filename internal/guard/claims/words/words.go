@@ -12,15 +12,14 @@ type Set string
 
 // Has reports whether word is a member.
 func (s Set) Has(word string) bool {
-	set := string(s)
-	for at := 0; word != ""; at++ {
-		i := strings.Index(set[at:], word)
-		if i < 0 {
-			break
-		}
-		at += i
-		if end := at + len(word); (at == 0 || set[at-1] == ' ') && (end == len(set) || set[end] == ' ') {
-			return !strings.Contains(word, " ")
+	if word == "" {
+		return false
+	}
+	for i, first := 0, word[0]; i+len(word) <= len(s); i++ {
+		if s[i] == first && (i == 0 || s[i-1] == ' ') {
+			if end := i + len(word); (end == len(s) || s[end] == ' ') && string(s[i:end]) == word {
+				return !strings.Contains(word, " ")
+			}
 		}
 	}
 	return false
