@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/tailscale/hujson"
 
@@ -43,8 +42,8 @@ func edits(h home.Home, p launcher.Profile, grant rule.Permissions) []edit {
 	return append(all, edit{
 		path: p.Path(spec.Instructions), adds: describe(grant), takes: "remove permissions", operators: true,
 		add: func(text string) (string, error) {
-			if len(grant.Lines()) > 0 && strings.Contains(text, "\x00") && !utf8.ValidString(text) {
-				return "", errors.New("it is saved as UTF-16: save it as UTF-8")
+			if len(grant.Lines()) > 0 && isUTF16(text) {
+				return "", errUTF16
 			}
 			return rule.AddPermissions(text, grant), nil
 		},
@@ -53,6 +52,12 @@ func edits(h home.Home, p launcher.Profile, grant rule.Permissions) []edit {
 			return rest, nil
 		},
 	})
+}
+
+var errUTF16 = errors.New("it is saved as UTF-16, which launchers do not read: save it as UTF-8")
+
+func isUTF16(text string) bool {
+	return strings.HasPrefix(text, "\xff\xfe") || strings.HasPrefix(text, "\xfe\xff")
 }
 
 func describe(grant rule.Permissions) string {

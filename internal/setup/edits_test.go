@@ -1,12 +1,14 @@
 package setup
 
 import (
+	"errors"
 	"os"
 	"strings"
 	"testing"
 
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/rule"
 )
 
 const testHome = home.Home("/home/a b/.bailiff")
@@ -85,6 +87,14 @@ func TestWireReplacesAnotherHomesHooks(t *testing.T) {
 	}
 	if after, _ := wire(testHome, spec, moved); strings.Contains(after, "/Users/old/.bailiff/bin/bailiff-hook") {
 		t.Errorf("a hook whose program is gone would stop every call:\n%s", after)
+	}
+}
+
+func TestUTF16IsNamed(t *testing.T) {
+	for _, e := range edits(testHome, launcher.ClaudeCode.Spec().Profile("/p"), rule.Permissions{Accept: true}) {
+		if _, err := e.add("\xff\xfe{\x00}\x00"); !errors.Is(err, errUTF16) {
+			t.Errorf("%s: %v", e.path, err)
+		}
 	}
 }
 

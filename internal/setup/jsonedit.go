@@ -21,6 +21,9 @@ type document struct {
 }
 
 func parseDocument(spec *launcher.Spec, text string) (*document, error) {
+	if isUTF16(text) {
+		return nil, errUTF16
+	}
 	d := &document{newline: newlineOf(text), indent: "  "}
 	if rest, ok := strings.CutPrefix(text, bom); ok {
 		d.mark, text = bom, rest
