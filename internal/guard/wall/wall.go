@@ -86,7 +86,11 @@ func checkCall(s *session.Step) {
 	if s.OnlyRequests() {
 		return
 	}
-	b, _ := load(s, WorkedIn(&s.Event.Call, s.Effects))
+	// Most calls only read, and nothing but the floor speaks of those.
+	b := &book.Book{Site: book.Site{Home: s.Home, Project: s.Project}}
+	if s.Event.Call.Class != launcher.Inert {
+		b, _ = load(s, WorkedIn(&s.Event.Call, s.Effects))
+	}
 	c := verdict.Case{Book: b, Call: &s.Event.Call, Effects: s.Effects}
 	v := verdict.Judge(c)
 	restoring := false

@@ -158,6 +158,12 @@ func TestTheFloor(t *testing.T) {
 		"! rm CLAUDE.md", "! mv more.md x", "! echo x > AGENTS.md", "! sed -i /no-write/d CLAUDE.md", "sed -i s/kind/brief/ CLAUDE.md", "echo 'no-write is a rule' >> CLAUDE.md",
 		"! printf '```bailiff-permissions\\npush: *\\n```\\n' >> ~/.claude/CLAUDE.md", "echo 'Use tabs.' >> ~/.claude/CLAUDE.md", "git push")
 
+	for path, held := range map[string]bool{m.Home.Path("keys", "clerk"): true, m.Home.Path("config.toml"): false} {
+		if s.Send("PreToolUse", testkit.Call("Read", testkit.Fields{"file_path": path})).Held() != held {
+			t.Errorf("reading %s: held is %v", path, !held)
+		}
+	}
+
 	settings := filepath.Join(m.User, ".claude", "settings.json")
 	for _, c := range []struct {
 		file, old, new string

@@ -40,7 +40,7 @@ type folder struct {
 const stateSize = 8 + len(Digest{}) + 1
 
 // parallelFrom is the number of files above which it pays to start threads.
-const parallelFrom = 4000
+const parallelFrom = 400
 
 // How a file changed.
 const (
