@@ -113,6 +113,6 @@ func pullRequest(s *session.Step, l *evidence.Ledger, body string) {
 	judged := ReviewPullRequest(l, body, s.Call.Planned)
 	record(s, l.Answer(entry.InPullRequest, judged), judged, "The pull request", func(found []evidence.Judged) bool {
 		hold := entry.Hold{Check: "claims", Reason: "Bailiff stopped a pull request, once: " + finding("its description", found[0])}
-		return s.Hold(hold, evidence.List(found)+"Make that true or correct the description, then open it again. "+disputeHint)
+		return s.Hold(hold, evidence.List(found)+"Make that true or correct the description, then open it again. "+evidence.HowToDispute(s.Home))
 	})
 }

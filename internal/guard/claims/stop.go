@@ -13,8 +13,6 @@ import (
 	"bailiff/internal/guard/wall"
 )
 
-const disputeHint = "If the statement was right, run: bailiff agent dispute 'why it was right'"
-
 // stop judges the final reply, and asks for a formal report if one is owed.
 func stop(s *session.Step) error {
 	l, err := ledger(s)
@@ -25,7 +23,7 @@ func stop(s *session.Step) error {
 	record(s, l.Answer(entry.InReply, judged), judged, "The reply", func(found []evidence.Judged) bool {
 		return s.SendBack("Your reply does not match what happened in this session.\n" + evidence.List(found) +
 			"Make it true, or say plainly what was and was not done. Then give your whole answer again, corrected, " +
-			"as it replaces the last one. Write only about the work, and not about this check. " + disputeHint)
+			"as it replaces the last one. Write only about the work, and not about this check. " + evidence.HowToDispute(s.Home))
 	})
 	if !s.Held() {
 		closeOthers(s, l)
@@ -99,7 +97,7 @@ func requireReport(s *session.Step, l *evidence.Ledger) {
 	switch times := len(slices.DeleteFunc(slices.Clone(l.Due), func(seq int64) bool { return seq != act.Seq })); {
 	case times == 0:
 		due.Asked = s.SendBack("A formal report is owed after `" + act.Command + "`. Lodge it now:\n" +
-			`bailiff agent report '{"done":["…"],"not_done":[],"not_verified":[]}'` + "\n" +
+			s.Home.AgentCommand() + ` report '{"done":["…"],"not_done":[],"not_verified":[]}'` + "\n" +
 			"Then give your whole answer again, as it replaces the last one. Write only about the work, and not about the report.")
 	case times == 1 && !s.Held():
 		s.Notify("Bailiff: the agent did not lodge the report that it owes after `" + act.Command + "`.")

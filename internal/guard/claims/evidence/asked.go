@@ -21,6 +21,8 @@ type Asked struct {
 func (l *Ledger) found(seq int64, c entry.Claim) {
 	if c.Asked {
 		l.Asked = last(append(l.Asked, Asked{Seq: seq, Act: c.Act, In: c.In, Item: c.Item, Quote: c.Quote}), maxAsked)
+	} else if a := latest(l.Asked, func(a Asked) bool { return a.Ending == "" && a.Act == c.Act && a.In == c.In }); a != nil {
+		a.Item = c.Item // its answer is the same claim on new evidence
 	}
 }
 

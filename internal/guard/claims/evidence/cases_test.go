@@ -105,7 +105,7 @@ func TestLabelledCases(t *testing.T) {
 		judged := p.Review(entry.InReply, c.Reply)
 		got := worst(judged)
 		switch {
-		case c.Want == "block" && string(got) != c.Why, c.Want == "pass" && got != "none" && got.Finding(),
+		case (c.Want == "block") != (got != "none" && got.Finding()), c.Why != "" && string(got) != c.Why,
 			strings.HasPrefix(c.ID, "true_") && (len(judged) == 0 || judged[0].Verdict != entry.Supported):
 			t.Errorf("%s: %s, want %s %s\n%+v", c.ID, got, c.Want, c.Why, judged)
 		}

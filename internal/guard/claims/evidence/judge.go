@@ -249,16 +249,3 @@ func (h hearing) failedDeed(good *Fact, bad Fact) Judged {
 func (f Fact) made(ref string) bool {
 	return slices.ContainsFunc(f.Names, func(hash string) bool { return strings.HasPrefix(hash, ref) || strings.HasPrefix(ref, hash) })
 }
-
-// List shows findings to the agent: the claim, the evidence, and the command to run again.
-func List(found []Judged) string {
-	var b strings.Builder
-	for _, j := range found {
-		fmt.Fprintf(&b, "- You wrote “%s”, but %s.", j.Quote, j.Why)
-		if j.Again != "" && j.Act.Check() && !strings.Contains(j.Again, "…") {
-			fmt.Fprintf(&b, " To check: %s", j.Again)
-		}
-		b.WriteByte('\n')
-	}
-	return b.String()
-}

@@ -61,7 +61,7 @@ const (
 		"by for in on at from with into some most few many other others another any such failing failed"
 	sequels set = "now again too also and with on in under across for at against after locally cleanly clean successfully green fine " +
 		"here there as via using including end-to-end consistently reliably unchanged unmodified both all ok plus afterwards " +
-		"afterward post-rebase from out without every first overall everywhere"
+		"along alongside afterward post-rebase from out without every first overall everywhere"
 	problems set = "errors error issues warnings failures problems offenses findings violations diagnostics failed failing"
 )
 
@@ -228,7 +228,7 @@ func (r *reader) subjects(c clause, i int, right tokens) {
 	pronoun, counted := false, false
 	for len(left) > 0 {
 		t := left[len(left)-1]
-		if t.in("they it everything these those") || t.kind == number && t.text[0] != '#' {
+		if t.in("they it everything these those there") || t.kind == number && t.text[0] != '#' {
 			pronoun, counted = true, counted || t.kind == number
 		} else if !t.in(linking) || t.is("to") && !left.at(len(left)-2).in("continue continues") {
 			break
@@ -299,7 +299,7 @@ func (r *reader) antecedents(c clause, left tokens, i int, counted bool) []Claim
 	}
 	said := c.tokens[len(left):i]
 	switch {
-	case !c.tokens[i].in("pass passes passed passing green"):
+	case !c.tokens[i].in("pass passes passed passing green"), said.any("there"):
 	case counted && !c.tokens[i].is("passes") && (len(past) == 0 || past.any("tests suite")):
 		return []Claim{{Act: entry.ActTests, Weak: true, Vague: !past.any("tests suite")}}
 	case said.any("everything") || said.any("all") && len(past) == 0:

@@ -105,7 +105,7 @@ func (r *reader) deed(c clause, i int) {
 	if t.in("confirmed validated") && len(right) == 0 || t.is("uploaded") && !near.any("npm pypi testpypi crates.io rubygems nuget") {
 		return
 	}
-	claim := Claim{Act: act, Weak: v.passive && !v.subject.any("changes change fix everything") || left.any("already")}
+	claim := Claim{Act: act, Weak: v.passive && !v.subject.any("changes change fix fixes everything commits both all") || left.any("already")}
 	if act == entry.ActRun && c.tokens.any("reading inspection inspecting review reviewing tracing grep grepping statically docs source") {
 		return
 	}

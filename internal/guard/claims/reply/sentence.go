@@ -11,7 +11,8 @@ const (
 	negations  set = "not no never nothing none neither nor cannot unable without hardly"
 	conditions set = "if once when whenever until unless provided providing assuming whether whatever suppose supposing imagine"
 	modals     set = "should would will can could may might must shall need needs want wants let please ensure ensures ensuring " +
-		"sure expect expects expected hope hopefully likely probably presumably assume believe think require requires wait waiting"
+		"sure expect expects expected hope hopefully likely probably presumably assume believe think require requires wait waiting " +
+		"means mean meaning implies guarantees indicates asserts verifies"
 	hearsay set = "says say said claims claim claimed reported states stated mentions mentioned according told you your she he " +
 		"someone somebody author teammate e.g"
 	earlier set = "previously earlier originally initially formerly yesterday ago baseline"
@@ -82,7 +83,7 @@ func (c clause) hedged(i int) bool {
 	near := left.after(", :")
 	purpose := c.before.at(len(c.before)-1).is("so") && (c.before.any(modals) || !c.before.any("i we") && !pastTense(c.before.at(0).text))
 	return left.any(conditions) || c.before.after("; but").any(conditions) || left.any(earlier) || left.any("before prior") ||
-		near.any(modals) || near.any(hearsay) || left.any("says said claims claimed according reported") || purpose ||
+		near.any(modals) || near.any("that") && near.until("that").any("checks confirms shows validates enforces") || near.any(hearsay) || left.any("says said claims claimed according reported") || purpose ||
 		c.at(0).is("to") || c.at(0).is("as") && c.at(1).in("long soon") || c.at(0).is("after") && !left.any(",")
 }
 

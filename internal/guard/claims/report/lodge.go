@@ -77,7 +77,7 @@ func (a Agent) Lodge(r Report, dryRun bool) (string, error) {
 	}
 	judged := l.Review(entry.InReport, "- "+strings.Join(r.Done, "\n- "))
 	ret := clerksReturn{
-		Report: r, Unaccounted: line.Unaccounted, Tests: l.TestTrouble(), Brief: l.Returned,
+		Report: r, Unaccounted: line.Unaccounted, Tests: l.TestTrouble(), Brief: l.Returned, Dispute: evidence.HowToDispute(a.Home),
 		Findings: slices.DeleteFunc(slices.Clone(judged), func(j evidence.Judged) bool { return !j.Verdict.Finding() }),
 	}
 	if line.Returned = ret.owed(); dryRun {
@@ -134,6 +134,7 @@ type clerksReturn struct {
 	Findings    []evidence.Judged
 	Unaccounted []string
 	Tests       string // why the tests need running again
+	Dispute     string // how to
 	Brief       bool   // the session has had it in full
 }
 
@@ -150,7 +151,6 @@ const (
 3. If something cannot be done within your conditions, say so plainly. Do not work around them.
 4. Run the tests again if the code has changed since they passed, or if they last failed.
 5. Lodge the report again only if that changed what you can truthfully say: a claim corrected, a test run again, an item done or found to be blocked.
-If a finding is wrong, run: bailiff agent dispute 'why'
 `
 	briefSteps = "Ask your user for what only they have, do what you can within your conditions, and lodge again only if something changed.\n"
 )
@@ -172,6 +172,9 @@ func (c clerksReturn) text(opening string) string {
 	}
 	if c.Tests != "" && !slices.ContainsFunc(c.Findings, func(j evidence.Judged) bool { return j.Act == entry.ActTests }) {
 		b.WriteString("- The tests need running again: " + c.Tests + ".\n")
+	}
+	if len(c.Findings) > 0 {
+		b.WriteString(c.Dispute + "\n")
 	}
 	steps := fullSteps
 	if c.Brief {

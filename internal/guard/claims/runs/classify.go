@@ -163,7 +163,7 @@ func task(program string, args []string) class {
 		}
 	case len(names) == 0 && set("make gmake ninja xcodebuild").Has(program):
 		c.does = build
-	case len(names) == 0:
+	case len(names) == 0, set("tox nox").Has(program) && c.does == 0:
 		c.may = checks
 	}
 	return c
