@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 
+	_ "bailiff/cmd/bailiff-hook/bigstack"
 	"bailiff/internal/guard/hook"
 )
 

@@ -1,12 +1,9 @@
 package files
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"time"
-
-	"github.com/gofrs/flock"
 )
 
 // ErrLocked reports a lock that another process held for the whole wait.
@@ -15,18 +12,17 @@ var ErrLocked = errors.New("another process holds the lock")
 // Lock takes the lock file at path, waiting at most wait. The system releases
 // it if the process dies.
 func Lock(path string, wait time.Duration) (unlock func(), err error) {
-	lock := flock.New(path)
-	got, err := lock.TryLock()
-	if err == nil && !got && wait > 0 {
-		ctx, cancel := context.WithTimeout(context.Background(), wait)
-		defer cancel()
-		got, err = lock.TryLockContext(ctx, min(max(wait/5000, time.Millisecond), 10*time.Millisecond))
+	start := time.Now()
+	for pause := 50 * time.Microsecond; ; pause = min(2*pause, 5*time.Millisecond) {
+		if unlock, err = tryLock(path); unlock != nil {
+			return unlock, nil
+		}
+		if err == nil && time.Since(start) >= wait {
+			err = ErrLocked
+		}
+		if err != nil {
+			return nil, fmt.Errorf("locking %s: %w", path, err)
+		}
+		time.Sleep(pause)
 	}
-	if got {
-		return func() { _ = lock.Unlock() }, nil // closing the file releases it in any case
-	}
-	if err == nil || errors.Is(err, context.DeadlineExceeded) {
-		err = ErrLocked
-	}
-	return nil, fmt.Errorf("locking %s: %w", path, err)
 }

@@ -14,7 +14,7 @@ import (
 )
 
 // A cache is saved again once this many bytes of chain have been replayed on top of it.
-const replayLimit = 8 << 10
+const replayLimit = 4 << 10
 
 // replay brings the named cache up to the chain's end. restore is given its
 // saved state, if that still fits the chain, and reports whether it could be
