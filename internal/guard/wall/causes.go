@@ -177,7 +177,7 @@ func (a *aftermath) isOutput(r rule.Rule, f *rule.Fence, change watch.Change) bo
 
 // doubt says why a change to path cannot be put down to this call; empty if it can.
 func (a *aftermath) doubt(path string) string {
-	if a.Event.Result.Duration == 0 && watch.Stat(a.Path(promptedFile)).Changed().After(a.CallLine.Time) {
+	if prompt, err := os.Stat(a.Path(promptedFile)); err == nil && a.Event.Result.Duration == 0 && prompt.ModTime().After(a.CallLine.Time) {
 		return "the call waited at a permission prompt for an unknown time"
 	}
 	if tail, _, _ := a.Tail(256 << 10); bytes.Contains(tail, []byte(`"kind":"`+entry.KindResult+`","body":{"id":"`+a.Call.ID+`"`)) {

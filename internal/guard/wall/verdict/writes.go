@@ -15,12 +15,17 @@ import (
 	"bailiff/internal/guard/wall/watch"
 )
 
-// searchTime bounds the searches of folders for protected files in one call.
-const searchTime = 60 * time.Millisecond
+// searchTime bounds the searches of folders for protected files in one call, once
+// they have seen smallSearch names: a busy machine must not change a verdict on a small tree.
+const (
+	searchTime  = 60 * time.Millisecond
+	smallSearch = 2000
+)
 
 // tree is what a judge has learnt of the work tree.
 type tree struct {
 	deadline time.Time
+	searched int
 	index    git.Index
 	ignores  Ignores
 }
@@ -118,8 +123,8 @@ func (j *judge) search(dir string, f *rule.Fence, hit func(file string) bool) (f
 		j.deadline = time.Now().Add(searchTime)
 	}
 	_ = filepath.WalkDir(dir, func(path string, d fs.DirEntry, err error) error { // it returns only what this function does
-		switch {
-		case time.Now().After(j.deadline):
+		switch j.searched++; {
+		case j.searched > smallSearch && time.Now().After(j.deadline):
 			j.Unsure = true
 			return fs.SkipAll
 		case err != nil || d.IsDir() && !f.Enters(path):

@@ -31,7 +31,8 @@ func (i Info) Fresh(now time.Time) bool {
 	if i.changed%1e9 == 0 {
 		tick = 2 * time.Second // a disk that counts whole seconds
 	}
-	return i.Stamp != 0 && now.Sub(i.Changed()).Abs() < tick
+	age := now.Sub(i.Changed())
+	return i.Stamp != 0 && age < tick && age > -time.Second // a time further ahead is another machine's clock
 }
 
 func mix(values ...uint64) (stamp uint64) {

@@ -42,6 +42,15 @@ const stateSize = 8 + len(Digest{}) + 1
 // parallelFrom is the number of files above which it pays to start threads.
 const parallelFrom = 400
 
+// A small scan that is late has met a busy machine, and not too many files, so it gets more time.
+const (
+	smallScan  = 2000 // files and folders
+	smallGrace = 2 * time.Second
+	// alwaysRead is the number of files, of up to smallFile bytes, that a scan reads whatever the time.
+	alwaysRead = 100
+	smallFile  = 256 << 10
+)
+
 // How a file changed.
 const (
 	Created  = "created"
@@ -115,6 +124,7 @@ type scan struct {
 	seen    map[string]bool
 	folders []folder
 	files   int
+	read    atomic.Int64
 	gaveUp  atomic.Bool
 }
 
@@ -132,7 +142,7 @@ func (s *scan) partial(before *Snapshot) *Snapshot {
 }
 
 func (s *scan) late() bool {
-	if time.Now().After(s.limits.Deadline) {
+	if over := time.Since(s.limits.Deadline); over > smallGrace || over > 0 && s.files+len(s.folders) > smallScan {
 		s.gaveUp.Store(true)
 	}
 	return s.gaveUp.Load()
@@ -271,7 +281,7 @@ func (s *scan) compare(dir, name string, info Info, was state) (is state, how st
 		return was, ""
 	}
 	is = state{stamp: info.Stamp, fresh: info.Fresh(s.now)}
-	if comparing := s.limits.Reading.IsZero(); comparing && known && !s.late() || !comparing && time.Now().Before(s.limits.Reading) {
+	if comparing := s.limits.Reading.IsZero(); comparing && known && !s.late() || !comparing && s.mayRead(info) {
 		is.digest = digestOf(join(dir, name), info)
 	}
 	switch {
@@ -283,4 +293,8 @@ func (s *scan) compare(dir, name string, info Info, was state) (is state, how st
 		return is, Deleted
 	}
 	return is, Modified
+}
+
+func (s *scan) mayRead(info Info) bool {
+	return s.read.Add(1) <= alwaysRead && info.size <= smallFile || time.Now().Before(s.limits.Reading)
 }

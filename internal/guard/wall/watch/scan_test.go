@@ -33,7 +33,7 @@ func tree(t testing.TB, n int) everything {
 func later() time.Time { return time.Now().Add(time.Minute) }
 
 func TestAScanThatRunsOutOfTimeLosesNothing(t *testing.T) {
-	scope := tree(t, 10*parallelFrom)
+	scope := tree(t, 2*smallScan)
 	first := Scan(scope, new(Snapshot), Limits{later(), later()})
 	path := filepath.Join(t.TempDir(), "snapshot")
 	for _, budget := range []time.Duration{-1, time.Millisecond, 3 * time.Millisecond} {
