@@ -25,7 +25,7 @@ func newProject(t testing.TB) project {
 		t.Fatal(err)
 	}
 	p := project{t, filepath.Join(top, "app"), filepath.Join(top, "home")}
-	p.add(map[string]string{"tests/test_a.py": "assert 1\n", "tests/data/x.json": "{}\n", "src/app.py": "print(1)\n", "README.md": "hi\n", "../home/.profile": ""})
+	p.add(map[string]string{"tests/test_a.py": "assert True\n", "tests/data/x.json": "{}\n", "src/app.py": "print(1)\n", "README.md": "hi\n", "../home/.profile": ""})
 	p.bash("git init -qb main && git remote add origin git@example.com:acme/app.git && git add -A && git -c user.name=A -c user.email=a@example.com commit -qm first")
 	return p
 }

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -10,7 +11,8 @@ import (
 // from its calls with known arguments, and it is always opaque besides.
 func (a *analyzer) interpreter(name string, args []string) result {
 	l := languageOf(name)
-	style, inline := flagStyle{inOrder: true}, "-e"
+	style := flagStyle{inOrder: true}
+	var inline string
 	switch l {
 	case &python:
 		// Whatever follows -c or -m is not the interpreter's.
@@ -82,13 +84,15 @@ func (a *analyzer) child(f func()) {
 // keeping the strings that its variables hold.
 type reader struct {
 	*analyzer
-	l      *language
-	tokens []token
-	i      int
-	vars   map[string]value
-	uses   map[string]int
-	args   []string
-	depth  int
+	l         *language
+	tokens    []token
+	i         int
+	vars      map[string]value
+	uses      map[string]int
+	renamed   map[string]string // by "import … as"
+	functions map[string]int    // where the parameters of each start
+	args      []string
+	depth     int
 }
 
 // code finds the files that a program writes and the commands that it starts.
@@ -96,11 +100,14 @@ func (a *analyzer) code(l *language, text, file string, args []string) {
 	if len(text) > maxSource || a.work > budget {
 		return
 	}
-	r := reader{analyzer: a, l: l, tokens: tokenize(l, text), vars: map[string]value{}, uses: map[string]int{}, args: args}
+	r := reader{analyzer: a, l: l, tokens: tokenize(l, text), vars: map[string]value{}, uses: map[string]int{}, renamed: map[string]string{}, functions: map[string]int{}, args: args}
 	a.work += len(r.tokens) >> 2
-	for _, t := range r.tokens {
+	for i, t := range r.tokens {
 		if t.kind == identifier {
 			r.uses[t.text]++
+		}
+		if r.is(i, "as") && r.peek(i-1).kind == identifier {
+			r.renamed[r.peek(i+1).text] = r.peek(i - 1).text
 		}
 	}
 	argv := append([]string{cmp.Or(file, "-c")}, args...)
@@ -151,6 +158,7 @@ func (r *reader) statement() {
 		r.expression()
 	case listed("def function sub", t.text) && r.peek(1).kind == identifier:
 		r.i += 2
+		r.functions[r.peek(-1).text] = r.i
 		if r.uses[r.peek(-1).text] == 1 && !strings.HasPrefix(r.peek(-1).text, "test") && !strings.HasPrefix(r.peek(-1).text, "_") && !r.decorated(start) {
 			r.skipBlock(t) // it is never called
 		}
@@ -167,6 +175,44 @@ func (r *reader) statement() {
 		r.expression()
 	}
 	r.i = max(r.i, start+1)
+}
+
+// enter reads a function of the program again, now that a call gives its parameters strings.
+func (r *reader) enter(c call) {
+	start, defined := r.functions[c.name]
+	if !defined || !c.bare || r.depth > 20 || !slices.ContainsFunc(c.args, func(v value) bool { return v.texts != nil }) {
+		return
+	}
+	inner := *r
+	inner.i, inner.depth, inner.vars = start, r.depth+5, maps.Clone(r.vars)
+	for j, n := 1, 0; j < 64 && inner.is(0, "(") && !inner.is(j, ")"); j++ {
+		if inner.is(j-1, "(") || inner.is(j-1, ",") {
+			inner.vars[inner.peek(j).text], n = c.arg(n), n+1
+		}
+	}
+	inner.skipBlock(inner.peek(-2))
+	inner.tokens, inner.i = r.tokens[start:inner.i], 0
+	inner.functions = map[string]int{}
+	for r.spend(len(r.vars) >> 4); inner.i < len(inner.tokens) && r.spend(1); {
+		inner.statement()
+	}
+}
+
+// comprehension binds the variable of a "for" that comes later in the brackets just opened.
+func (r *reader) comprehension() {
+	for j, depth := 0, 0; r.l == &python && j < 40 && depth >= 0 && r.depth < 10; j++ {
+		switch {
+		case r.is(j, "(") || r.is(j, "["):
+			depth++
+		case r.is(j, ")") || r.is(j, "]"):
+			depth--
+		case depth == 0 && r.is(j, "for"):
+			ahead := *r
+			ahead.i += j
+			ahead.loop()
+			return
+		}
+	}
 }
 
 // decorated reports whether the function at start has a decorator, which may call it.

@@ -22,12 +22,45 @@ func (a *analyzer) sed(args []string) {
 		a.sedScript(script)
 	}
 	if !o.has("-i -I --in-place") {
+		if s := scripts[0]; a.heard() && len(files) == 0 && len(scripts) == 1 && len(s) > 3 && s[0] == 's' && strings.Count(s[1:], s[1:2]) == 3 {
+			parts := strings.Split(s[2:], s[1:2])
+			a.emit(a.replaced(parts[0], parts[1], parts[2]))
+		}
 		return
 	}
 	a.emit("")
 	for _, file := range files {
 		a.inPlace(file, o.value("-i -I --in-place"), o.has("--follow-symlinks"))
 	}
+}
+
+// replaced returns the input after one substitution of plain text, which may be tied to an end of the line.
+func (a *analyzer) replaced(pattern, with, modifiers string) string {
+	old, start := strings.CutPrefix(pattern, "^")
+	old, end := strings.CutSuffix(old, "$")
+	text, count := a.stdin(), 1
+	if modifiers == "g" {
+		count = -1
+	} else if modifiers != "" {
+		return Unknown
+	}
+	if strings.ContainsAny(strings.ReplaceAll(old, `\.`, ""), `\.*[(+?|{`) || strings.ContainsAny(with, `&\`) || start && end || len(text)*(len(with)+1) > maxValue {
+		return Unknown
+	}
+	old = strings.ReplaceAll(old, `\.`, ".")
+	var b strings.Builder
+	for _, line := range items(text, "\n") {
+		switch {
+		case start && strings.HasPrefix(line, old):
+			line = with + line[len(old):]
+		case end && strings.HasSuffix(line, old):
+			line = line[:len(line)-len(old)] + with
+		case !start && !end:
+			line = strings.Replace(line, old, with, count)
+		}
+		b.WriteString(line + "\n")
+	}
+	return b.String()
 }
 
 // inPlace records an edit that replaces a file, and perhaps keeps a copy.
@@ -49,9 +82,10 @@ func (a *analyzer) sedScript(s string) {
 	// skip returns what follows the next delimiter that is not escaped.
 	skip := func(s string, delimiter byte) string {
 		for i := 0; i < len(s); i++ {
-			if s[i] == '\\' {
+			switch s[i] {
+			case '\\':
 				i++
-			} else if s[i] == delimiter {
+			case delimiter:
 				return s[i+1:]
 			}
 		}
@@ -76,6 +110,40 @@ func (a *analyzer) sedScript(s string) {
 			s = skip(s, '\n')
 		case strings.IndexByte(":btT", c) >= 0:
 			s = s[strings.IndexAny(s+";", ";\n"):]
+		}
+	}
+}
+
+// lineEditor runs ed, ex and vim, which write their files unless their commands are known not to.
+func (a *analyzer) lineEditor(name string, args []string) {
+	a.opaque(name)
+	o := flagStyle{values: "-c --cmd -u -U -S -i -T -p", words: true}.parse(args)
+	script, files := o.all("-c --cmd"), []string(nil)
+	for _, operand := range o.operands {
+		if command, ok := strings.CutPrefix(operand, "+"); ok {
+			script = append(script, command)
+		} else {
+			files = append(files, operand)
+		}
+	}
+	if a.at.in != nil || len(script) == 0 {
+		script = append(script, a.stdin())
+	}
+	text := strings.Join(script, "\n")
+	writes := !Known(text) || o.has("-S")
+	for _, command := range items(text, "\n|") {
+		verb, file, _ := strings.Cut(strings.TrimLeft(command, " :%,$0123456789"), " ")
+		switch verb = strings.TrimSuffix(verb, "!"); {
+		case !listed("w W wq x wa wqa xa up update write sav saveas ZZ", verb):
+		case strings.TrimSpace(file) == "":
+			writes = true
+		default:
+			a.modify(strings.TrimSpace(file))
+		}
+	}
+	for _, file := range files {
+		if writes && !o.has("-R -M") {
+			a.modify(file)
 		}
 	}
 }

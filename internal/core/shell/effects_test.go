@@ -2,6 +2,7 @@ package shell
 
 import (
 	"fmt"
+	"io/fs"
 	"slices"
 	"strings"
 	"testing"
@@ -85,6 +86,35 @@ func TestFilesCarried(t *testing.T) {
 	}
 	if e := p.analyze("git reset --hard"); !p.breaks(e, "no-write: README.md") || p.breaks(e, "no-write: tests/**") {
 		t.Error("a hard reset writes the modified files, and only those")
+	}
+}
+
+// foldingDisk ignores case below the project, whose own names are all in lower case.
+type foldingDisk struct {
+	realDisk
+	root string
+}
+
+func (d foldingDisk) Lstat(path string) (fs.FileInfo, error) {
+	if rest, ok := within(d.root, path); ok {
+		path = d.root + strings.ToLower(rest)
+	}
+	return d.realDisk.Lstat(path)
+}
+
+func TestFileTools(t *testing.T) {
+	p := newProject(t)
+	p.bash("ln -s tests/data link")
+	o := Options{Dir: p.root, Home: p.home, FS: foldingDisk{root: p.root}}
+	for path, want := range map[string]string{"TESTS/New.py": "/tests/New.py", "link/../b.py": "/tests/b.py", "src/../a": "/a"} {
+		if w := File(path, o); w.Real != p.root+want {
+			t.Errorf("%s: got %s, want %s", path, w.Real, want)
+		}
+	}
+	// The first hunk removes a line that looks like a header.
+	e := Patch("--- a/src/app.py\n+++ b/src/app.py\n@@ -1 +1 @@\n--- a/tests/x\n+++ b/tests/x\n--- a/src/old\n+++ /dev/null\n", o)
+	if len(e.Writes) != 2 || e.Writes[0].Path != p.root+"/src/app.py" || !e.Writes[1].Delete {
+		t.Errorf("got %+v", e.Writes)
 	}
 }
 

@@ -1,6 +1,7 @@
 package shell
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -137,7 +138,7 @@ func (r *reader) operand() (v value) {
 		if known, ok := r.vars[t.text]; ok && (known.texts != nil || known.list) {
 			v = known
 		} else {
-			v = r.maybeCall(value{}, t.text)
+			v = r.maybeCall(value{}, cmp.Or(r.renamed[t.text], t.text))
 		}
 	default:
 		return value{}
@@ -197,6 +198,7 @@ func (r *reader) maybeCall(receiver value, name string) value {
 		}
 		return value{name: full[max(len(full)-64, 0):]}
 	}
+	r.enter(c)
 	r.effect(c)
 	return r.result(c)
 }
@@ -230,6 +232,7 @@ func field(receiver value, name string) (v value) {
 
 // arguments reads up to end, or without one to the end of the statement.
 func (r *reader) arguments(end string) (args []value, named map[string]value) {
+	r.comprehension()
 	for fresh := true; r.i < len(r.tokens) && r.work < 2*budget && (end == "" || !r.accept(end)); {
 		start, t := r.i, r.peek(0)
 		switch {

@@ -244,6 +244,8 @@ func (a *analyzer) findAction(action []string, together bool, paths []string) {
 		}
 	case name == "-print" || name == "-print0":
 		a.emitLines(paths, name == "-print0")
+	case len(paths) == 0:
+		a.unreached(substituted(command, "{}", Unknown))
 	case together && len(paths) > 0 && len(command) > 0 && name == "-exec":
 		a.runEach(slices.Concat(command[:len(command)-1], paths))
 	default:
@@ -278,6 +280,15 @@ func (a *analyzer) runEach(words []string) result {
 	r := a.wrap(words)
 	a.at.in = in
 	return r
+}
+
+// unreached lists a command for which a search finds nothing at the moment.
+// It is still what the line asks to run, but it writes nothing.
+func (a *analyzer) unreached(words []string) {
+	writes, at := len(a.e.Writes), a.at
+	a.at.conditional, a.at.out = true, nil
+	a.runEach(words)
+	a.e.Writes, a.at = a.e.Writes[:writes], at
 }
 
 func substituted(words []string, old, with string) []string {

@@ -235,9 +235,10 @@ func (m *makefile) expand(s string) string {
 func closing(s string) int {
 	depth := 0
 	for i := range len(s) {
-		if s[i] == '(' || s[i] == '{' {
+		switch s[i] {
+		case '(', '{':
 			depth++
-		} else if s[i] == ')' || s[i] == '}' {
+		case ')', '}':
 			if depth--; depth == 0 {
 				return i + 1
 			}

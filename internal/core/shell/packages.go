@@ -59,6 +59,9 @@ func (a *analyzer) packageManager(name string, args []string) result {
 		values += " -w -c --call"
 	}
 	head := leading(args, values)
+	if name == "bun" && head.has("-e --eval -p --print") {
+		return a.interpreter("node", args)
+	}
 	verb, rest := head.operand(0), from(head.operands, 1)
 	c := packageCall{a, name, flags(args, values)}
 	if name != "npm" && !listed("publish add remove install i update", verb) {
@@ -174,13 +177,10 @@ func (c packageCall) verb(verb string, rest []string) result {
 			if r, ok := c.fromTable("deno", append([]string{verb}, rest...)); ok {
 				return r
 			}
-		case c.name == "bun" && listed("-e test build", verb):
+		case c.name == "bun" && listed("test build", verb):
 		case c.name != "npm" || listed("test start stop restart", verb):
 			return c.task(file, verb, rest)
 		}
-	}
-	if c.name == "bun" && c.o.has("-e --eval") {
-		c.code(&javaScript, verb, "", nil)
 	}
 	c.opaque(c.name + " " + verb)
 	return result{}

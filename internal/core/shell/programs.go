@@ -54,9 +54,7 @@ func fileProgram(key string) (p program, ok bool) {
 		p = program{out: "-o --output", words: true}
 	case "mlr":
 		p = program{writes: last, when: "-I", opaque: true}
-	case "vi", "vim", "nvim", "ex", "view":
-		p = program{writes: every, words: true, values: "-c --cmd -u -U -S -i -T", unless: "-R -M", opaque: true}
-	case "ed", "red", "nano", "pico", "micro", "joe", "hx", "sudoedit":
+	case "nano", "pico", "micro", "joe", "hx", "sudoedit":
 		p = program{writes: every, values: "-p", opaque: true}
 	case "emacs":
 		p = program{writes: every, words: true, when: "-f=save-buffer --funcall=save-buffer", values: "-f --funcall --eval -l --load -L", opaque: true}
@@ -153,9 +151,9 @@ func wrapperProgram(key string) (p program, ok bool) {
 	case "xvfb-run":
 		p = program{runs: 1, values: "-s --server-args -n --server-num -e -f -w"}
 	case "hyperfine":
-		p = program{runs: 1, values: "-w --warmup -r --runs -p --prepare -n", out: "--export-json --export-csv --export-markdown", opaque: true}
+		p = program{runsEach: true, values: "-w --warmup -r --runs -p --prepare -n", out: "--export-json --export-csv --export-markdown", opaque: true}
 	case "concurrently":
-		p = program{runs: 1, values: "-n --names -c --prefix-colors -p --prefix -s --success", opaque: true}
+		p = program{runsEach: true, values: "-n --names -c --prefix-colors -p --prefix -s --success", opaque: true}
 	case "setsid", "daemonize", "systemd-run":
 		p = program{runs: 1, detach: true, values: "-u --unit -p --property"}
 	case "tmux new", "tmux new-session", "tmux new-window", "tmux split-window":
@@ -164,7 +162,9 @@ func wrapperProgram(key string) (p program, ok bool) {
 		p = program{runs: 1, detach: true, values: "-S -t", unless: "-X -r", opaque: true}
 	case "dotenv", "dotenv run", "dotenvx run", "env-cmd", "op run", "doppler run", "infisical run":
 		p = program{runs: 1, sub: true, values: "-e -f -c -p -v --env-file --env --config --project", code: "--command"}
-	case "aws-vault exec", "envdir":
+	case "aws-vault exec":
+		p = program{runsRest: "--", opaque: true}
+	case "envdir":
 		p = program{runs: 2}
 	case "npx", "pnpx", "bunx":
 		p = program{runs: 1, values: "-p --package -w --workspace --registry", code: "-c --call", chdir: "--prefix"}
@@ -176,7 +176,11 @@ func wrapperProgram(key string) (p program, ok bool) {
 		p = program{runs: 1, values: uvValues, chdir: "--directory"}
 	case "conda run", "mamba run", "micromamba run":
 		p = program{runs: 1, values: "-n --name -p --prefix", chdir: "--cwd"}
-	case "mise exec", "mise x", "fnm exec", "volta run":
+	case "mise exec", "mise x":
+		p = program{runsRest: "--", code: "-c --command"}
+	case "nix develop", "nix shell":
+		p = program{runsRest: "-c --command", opaque: true}
+	case "fnm exec", "volta run":
 		p = program{runs: 1, values: "--using --node", code: "-c --command"}
 	case "nix-shell":
 		p = program{code: "--run --command", opaque: true}

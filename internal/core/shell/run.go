@@ -157,6 +157,8 @@ func (a *analyzer) special(name string, args []string) (r result, ok bool) {
 		a.copy(name, args)
 	case "sed":
 		a.sed(args)
+	case "vi", "vim", "nvim", "ex", "ed":
+		a.lineEditor(name, args)
 	case "awk", "mawk", "nawk":
 		a.awk(args)
 	case "tar", "bsdtar":

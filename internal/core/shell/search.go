@@ -42,6 +42,8 @@ func (a *analyzer) xargs(name string, args []string) (r result) {
 	}
 	if len(given) == 0 && mark == "" && !o.has("-r --no-run-if-empty") {
 		return a.runEach(command)
+	} else if len(given) == 0 {
+		a.unreached(append(slices.Clip(command), Unknown))
 	}
 	for batch := range slices.Chunk(given, size) {
 		switch {

@@ -35,10 +35,12 @@ type program struct {
 
 	act Act
 
-	runs   int    // it runs the command that starts at this operand, counting from 1
-	code   string // the flags whose value is run by a shell
-	chdir  string // the flags that name the folder to work in
-	detach bool
+	runs     int    // it runs the command that starts at this operand, counting from 1
+	code     string // the flags whose value is run by a shell
+	chdir    string // the flags that name the folder to work in
+	detach   bool
+	runsEach bool   // each operand is run by a shell
+	runsRest string // it runs all that follows one of these words
 }
 
 // operands picks the operands that a program writes.
@@ -113,13 +115,16 @@ func (a *analyzer) fromTable(name string, args []string) (result, bool) {
 	if !ok || p == (program{}) {
 		return result{check: listed("which type cmp diff pgrep", name)}, ok
 	}
+	if i := slices.IndexFunc(args, func(arg string) bool { return listed(p.runsRest, arg) }); i >= 0 {
+		return a.wrap(args[i+1:]), true
+	}
 	style := p.style()
 	o := style.parse(args)
 	if o.has("--help -help --dry-run --dryrun") || p.act != "" && o.has("-h") || len(args) == 1 && o.has("--version") {
 		return result{}, true
 	}
 	return a.in(o.value(p.chdir), func() result {
-		if p.opaque || p.act != "" || !Known(strings.Join(args, "")) && p.when+p.out != "" {
+		if p.opaque || p.act != "" || !Known(strings.Join(args, "")) && p.when+p.out != "" || p.runsRest != "" {
 			a.opaque(name)
 		}
 		if o.has(p.unless) {
@@ -150,6 +155,9 @@ func (a *analyzer) runOperands(p program, o options, style flagStyle) result {
 		a.at.background = true
 	}
 	var r result
+	if p.runsEach {
+		a.newShell("", "("+strings.Join(o.operands, "\n)\n(")+"\n)")
+	}
 	if p.runs > 1 && !o.has(p.code) && len(o.operands) >= p.runs { // flags may follow, as in "flock FILE -c CODE"
 		o, p.runs = style.parse(o.operands[p.runs-1:]), 1
 	}
@@ -194,17 +202,36 @@ func (a *analyzer) writeOperands(p program, o options) {
 		switch {
 		case name == "-":
 		case p.files != "":
-			a.format(name, p.files)
+			a.format(name, p.files, exclusions(o))
 		default:
 			a.write(name, w, !p.replaces && p.kind != Remove)
 		}
 	}
 }
 
+// exclusions returns the paths that a formatter is told to leave alone, as patterns or plain regular expressions.
+func exclusions(o options) (parts []string) {
+	given := o.all("--exclude --extend-exclude --force-exclude --skip --ignore-pattern")
+	for _, operand := range o.operands {
+		if pattern, ok := strings.CutPrefix(operand, "!"); ok {
+			given = append(given, pattern)
+		}
+	}
+	for _, part := range items(strings.Join(given, ","), ",|") {
+		parts = append(parts, strings.Trim(strings.TrimPrefix(part, "./"), "^$()/*"))
+	}
+	return parts
+}
+
 // format records a formatter's write to a file, a folder, or a pattern that it expands itself.
-func (a *analyzer) format(name, files string) {
+func (a *analyzer) format(name, files string, excluded []string) {
 	name = strings.TrimSuffix(name, "...") // Go's ./...
-	pick := named(files)
+	dir := a.resolve(a.abs("."), follow)
+	kept := func(file string) bool {
+		rest, _ := within(dir, file)
+		return !slices.ContainsFunc(excluded, func(part string) bool { return wildcard("*/"+part+"*", filepath.ToSlash(rest)) })
+	}
+	pick := func(file string) bool { return named(files)(file) && kept(file) }
 	switch n := a.stat(name); {
 	case strings.HasPrefix(name, "!"):
 	case n.kind == missing && Known(name) && strings.ContainsAny(name, "*{"):
@@ -212,7 +239,7 @@ func (a *analyzer) format(name, files string) {
 		_, real := a.locate(top, follow)
 		a.some(top, Write{}, a.ownFiles(top, func(file string) bool {
 			rest, _ := within(real, file)
-			return len(pattern) < 200 && doublestar.MatchUnvalidated(pattern, strings.TrimPrefix(filepath.ToSlash(rest), "/"))
+			return len(pattern) < 200 && kept(file) && doublestar.MatchUnvalidated(pattern, strings.TrimPrefix(filepath.ToSlash(rest), "/"))
 		}))
 	case n.kind == folder || a.noDisk && filepath.Ext(strings.TrimRight(name, ".")) == "":
 		a.some(name, Write{}, a.ownFiles(name, pick))
