@@ -45,6 +45,7 @@ type order struct {
 	pins   []draft.Pin
 	basis  string
 	source draft.Source
+	fixed  bool // the act is settled, and not the writer's to choose
 	lines  bool // the chain that it shows is the matter's own, so its lines can be cited
 }
 
@@ -134,8 +135,11 @@ func (r *Runner) accept(c *Case, o *order, pleading *draft.Pleading, writer stri
 	}
 	p, err := pleading.Paper(writer, o.source)
 	p.Basis = o.basis
-	act, choiceErr := chosen(o.act, pleading)
-	if err = errors.Join(err, choiceErr); err != nil {
+	act := o.act
+	if err == nil && !o.fixed {
+		act, err = chosen(act, pleading)
+	}
+	if err != nil {
 		return nil, err
 	}
 	made := &Drafted{After: len(c.Steps), Act: act, Paper: p}

@@ -94,6 +94,9 @@ func (r *Runner) send(ctx context.Context, c *Case, as string, act procedure.Act
 	}
 	if m == nil {
 		return err
+	} else if len(c.Agents) == 0 { // judged from here, between other machines
+		c.Matter = m
+		return err
 	}
 	now, saveErr := r.adopt(m, func(*Case) {})
 	if saveErr == nil {

@@ -44,20 +44,33 @@ func (r *Runner) turn(c *Case, act procedure.Act) (step, error) {
 	return step{}, fmt.Errorf("%w: %s is %s, which does not allow %q", procedure.ErrOutOfTurn, c.ID, c.State, act)
 }
 
-// Do takes a step by hand, and then the free steps that follow from it.
-func (r *Runner) Do(ctx context.Context, c *Case, h Hand) (err error) {
-	defer func() { err = errors.Join(err, r.publish()) }()
-	// What merely comes before a step is not worth a command of its own.
-	for _, first := range []procedure.Act{procedure.Place, procedure.Acknowledge, procedure.Appear} {
-		if _, notYet := r.turn(c, h.Act); notYet == nil {
-			break
-		} else if s, err := r.turn(c, first); err == nil {
+// reach is turn, after taking the formal steps that stand before the act. They are not worth a command each.
+func (r *Runner) reach(ctx context.Context, c *Case, act procedure.Act) (step, error) {
+	for _, first := range map[procedure.Act][]procedure.Act{
+		procedure.Acknowledge: {procedure.Place}, procedure.Defend: {procedure.Appear},
+		procedure.Account: {procedure.Place, procedure.Acknowledge}, procedure.Cure: {procedure.Place, procedure.Acknowledge},
+	}[act] {
+		if s, err := r.turn(c, first); err == nil {
 			if err := r.take(ctx, c, s); err != nil {
-				return err
+				return s, err
 			}
 		}
 	}
-	s, err := r.turn(c, h.Act)
+	return r.turn(c, act)
+}
+
+// Acknowledge acknowledges a complaint, unless that is done, and in either case releases its session.
+func (r *Runner) Acknowledge(ctx context.Context, c *Case) error {
+	if c.State == procedure.Complained || c.State == procedure.Placed {
+		return r.Do(ctx, c, Hand{Act: procedure.Acknowledge})
+	}
+	return r.tellSession(c)
+}
+
+// Do takes a step by hand, and then the free steps that follow from it.
+func (r *Runner) Do(ctx context.Context, c *Case, h Hand) (err error) {
+	defer func() { err = errors.Join(err, r.publish()) }()
+	s, err := r.reach(ctx, c, h.Act)
 	if err != nil {
 		return err
 	}
@@ -86,6 +99,7 @@ func (r *Runner) byHand(ctx context.Context, c *Case, s step, h Hand) error {
 	if err != nil {
 		return err
 	}
+	o.fixed = h.Answer == ""
 	made, err := r.accept(c, o, h.Pleading, cmp.Or(h.Writer, procedure.ByPerson))
 	if err != nil {
 		return fmt.Errorf("%w: %w", draft.ErrRefused, err)
@@ -122,8 +136,8 @@ type pinned struct {
 func promptName(c *Case, s step) string { return c.ID + "." + briefs[s.act].Name }
 
 // Prompt writes the prompt for a step to a file, for a fresh subagent or any other writer, and returns its path.
-func (r *Runner) Prompt(c *Case, act procedure.Act) (string, error) {
-	s, err := r.turn(c, act)
+func (r *Runner) Prompt(ctx context.Context, c *Case, act procedure.Act) (string, error) {
+	s, err := r.reach(ctx, c, act)
 	if err != nil {
 		return "", err
 	} else if briefs[s.act] == nil {
@@ -180,7 +194,7 @@ func (r *Runner) Own(s *session.Session, helper, name string) (*Case, error) {
 // Cure reports a cure from a session. The Clerk accepts it at once if that session's own chain shows it.
 func (r *Runner) Cure(ctx context.Context, c *Case, from *session.Session, evidence string) error {
 	evidence = secret.Note(evidence, 2000)
-	if _, err := r.turn(c, procedure.Cure); err != nil && c.State != procedure.Placed {
+	if _, err := r.reach(ctx, c, procedure.Cure); err != nil {
 		return err
 	}
 	if _, err := r.store().update(c.ID, func(c *Case) { c.CuredIn = from.ID.String() }); err != nil {

@@ -151,12 +151,21 @@ func (r *Runner) read(ctx context.Context, id home.SessionID, list home.List) (p
 			if reading.Strikes++; errors.Is(err, draft.ErrRefused) || reading.Strikes >= MaxStrikes {
 				reading.Outcome, reading.Reason = OutcomeRefused, secret.Note(err.Error(), 1000)
 			}
-			return true, r.store().saveReading(id, reading)
+			return true, r.closeReading(id, reading)
 		}
 	}
 	event.Note = reading.Notice()
 	r.note(event, nil)
-	return event.Paid, errors.Join(r.store().saveReading(id, reading), list.Remove(id))
+	return event.Paid, errors.Join(r.closeReading(id, reading), list.Remove(id))
+}
+
+// closeReading stores a reading's outcome, and tells the operator of it if they asked for it.
+func (r *Runner) closeReading(id home.SessionID, reading *Reading) error {
+	err := r.store().saveReading(id, reading)
+	if err == nil && reading.Outcome != OutcomeWaiting && !reading.Referred.IsZero() {
+		err = r.home.Alert("referral-"+id.ID, fmt.Sprintf("Your referral of %s is closed (%s): `bailiff matter readings` says why.", id, reading.Outcome))
+	}
+	return err
 }
 
 // Notice tells the operator what came of a reading.

@@ -46,6 +46,7 @@ var probes = []struct {
 	{"Launchers", (*Machine).probeLaunchers},
 	{"Rules", (*Machine).probeRules},
 	{"Record", (*Machine).probeRecord},
+	{"Runner", (*Machine).probeRunner},
 }
 
 // Doctor runs every probe. It leaves nothing on the record.

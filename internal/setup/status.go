@@ -37,6 +37,7 @@ var sections = []struct {
 	{"rules", "Rules here", (*Machine).rules},
 	{"company", "Company rules", (*Machine).company},
 	{"record", "Record", (*Machine).record},
+	{"matters", "Matters", (*Machine).matters},
 }
 
 // Status reads every section. One that cannot be read says why.

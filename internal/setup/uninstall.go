@@ -16,6 +16,7 @@ import (
 
 // removals each plan one part of an uninstall, in the order they are carried out. The home itself goes last.
 var removals = []func(*Machine) Plan{
+	(*Machine).planUnschedule,
 	(*Machine).planUnwire,
 }
 

@@ -15,6 +15,7 @@ import (
 	"bailiff/internal/cli/command"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/guard/session"
+	"bailiff/internal/runner"
 )
 
 type pruneOptions struct {
@@ -98,11 +99,12 @@ func (o pruneOptions) run(ctx context.Context, env *command.Env) error {
 
 func (o pruneOptions) choose(env *command.Env, left map[string]string) (old []*session.Session, size int64, err error) {
 	ids, err := env.Home.Sessions()
+	inMatter := runner.InMatter(env.Home)
 	for _, id := range ids {
 		s, err := session.Open(env.Home, id)
 		switch {
 		case err != nil || !drain.Prunable(s, env.Now().Add(-time.Duration(o.age))):
-		case inMatter(s):
+		case inMatter(id):
 			left[id.String()] = "it has an open matter"
 		default:
 			old, size = append(old, s), size+drain.Size(s)
@@ -110,5 +112,3 @@ func (o pruneOptions) choose(env *command.Env, left map[string]string) (old []*s
 	}
 	return old, size, err
 }
-
-func inMatter(*session.Session) bool { return false }

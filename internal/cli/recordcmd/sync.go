@@ -7,10 +7,11 @@ import (
 	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
 	"bailiff/internal/core/plain"
+	"bailiff/internal/runner"
 )
 
 // afterDrain is what the background does once the record is sealed.
-var afterDrain = []drain.Task{}
+var afterDrain = []drain.Task{runner.Background}
 
 func syncCommand(env *command.Env) *cobra.Command {
 	var background, asJSON bool

@@ -1,6 +1,7 @@
 package procedure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -202,4 +203,21 @@ func (m *Matter) Complete(p *Paper) {
 			j.Clauses = appendNew(j.Clauses, particular.Clause)
 		}
 	}
+}
+
+// Alleged words a finding as the upheld particulars or facts were themselves worded.
+func (m *Matter) Alleged(upheld []int) string {
+	all := slices.Clone(m.Paper(Bring).Facts)
+	if c := m.Complaint(); c != nil {
+		for _, p := range c.Particulars {
+			all = append(all, p.Statement)
+		}
+	}
+	var found []string
+	for i, text := range all {
+		if slices.Contains(upheld, i+1) {
+			found = append(found, text)
+		}
+	}
+	return plain.Cut(cmp.Or(strings.Join(found, " "), "Nothing alleged is made out."), maxFinding)
 }

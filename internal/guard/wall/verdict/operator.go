@@ -17,7 +17,9 @@ import (
 var operatorCommands = []string{
 	"allow", "pause", "uninstall", "prune", "join", "leave", "ui", "update", "carry", "hook",
 	"init --observe", "init --permit", "judge seal", "rules shadow", "rules ignore",
-	"matter judge", "matter dismiss",
+	"matter complain", "matter refer", "matter bring", "matter retry", "matter acknowledge", "matter account", "matter file", "matter appear",
+	"matter defend", "matter reply", "matter ask", "matter answer", "matter judge", "matter appeal", "matter respond", "matter cure", "matter accept-cure",
+	"matter dispute-cure", "matter dismiss", "matter withdraw", "matter deliver", "matter confirm", "matter dispute", "runner pass", "runner enable", "runner disable",
 	"clerk install", "clerk uninstall", "clerk serve",
 	"court invite", "court withdraw", "court approve", "court rotate", "court admin", "court rename", "court reserve", "court revoke", "court backup", "court restore",
 	"court rules set", "court rules add", "court rules remove", "court forks --acknowledge", "court enact",

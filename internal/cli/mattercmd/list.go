@@ -1,0 +1,282 @@
+package mattercmd
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/core/procedure"
+	"bailiff/internal/runner"
+	"bailiff/internal/runner/draft"
+)
+
+// summary is a matter as --json prints it.
+type summary struct {
+	ID         string          `json:"id"`
+	Number     int64           `json:"number"`
+	Kind       procedure.Kind  `json:"kind"`
+	State      procedure.State `json:"state"`
+	Claimant   string          `json:"claimant"`
+	Respondent string          `json:"respondent"`
+	Session    string          `json:"session,omitempty"`
+	Model      string          `json:"model,omitempty"`
+	Project    string          `json:"project,omitempty"`
+	Opened     time.Time       `json:"opened"`
+	Summary    string          `json:"summary"`
+	Citation   string          `json:"citation,omitempty"`
+	Finding    bool            `json:"finding"`
+	Cure       string          `json:"cure,omitempty"`
+	WaitsFor   procedure.Role  `json:"waits_for,omitempty"`
+	Due        time.Time       `json:"due,omitzero"`
+	Trouble    string          `json:"trouble,omitempty"`
+}
+
+func summarise(c *runner.Case) summary {
+	s := summary{
+		ID: c.ID, Number: c.Number, Kind: c.Kind, State: c.State, Claimant: c.Claimant, Respondent: c.Respondent, Session: c.Session, Model: c.Model,
+		Project: projectName(c.Project), Opened: c.Opened(), Summary: c.Headline(), Citation: c.Citation(), WaitsFor: c.State.Row().Waits, Trouble: c.Trouble,
+	}
+	if j := c.Finding(); j != nil {
+		s.Finding, s.Cure = true, j.Cure
+	}
+	if s.WaitsFor != "" {
+		s.Due = c.Due()
+	}
+	return s
+}
+
+// projectName is the work tree that a project's git folder belongs to.
+func projectName(project string) string {
+	return strings.TrimRight(strings.TrimSuffix(project, ".git"), `/\`)
+}
+
+func printCases(env *command.Env, cases []*runner.Case) {
+	rows := [][]string{{"NO", "MATTER", "OPENED", "AGAINST", "STATE", "ABOUT"}}
+	for _, c := range cases {
+		rows = append(rows, []string{
+			strconv.FormatInt(c.Number, 10), c.ID, c.Opened().Local().Format(time.DateOnly), c.Respondent, string(c.State), plain.Line(c.Headline(), 90),
+		})
+	}
+	env.Table(rows)
+}
+
+func summaries(cases []*runner.Case) []summary {
+	all := []summary{}
+	for _, c := range cases {
+		all = append(all, summarise(c))
+	}
+	return all
+}
+
+func listCommand(env *command.Env) *cobra.Command {
+	var open, court, asJSON bool
+	cmd := &cobra.Command{
+		Use:     "list",
+		Short:   "List this machine's matters",
+		Example: "  bailiff matter list --open\n  bailiff matter list --json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			h, err := env.Installed()
+			if err != nil {
+				return err
+			}
+			cases, err := runner.Cases(h, env.Now())
+			if court {
+				err = withRunner(env, func(r *runner.Runner) (err error) { cases, err = r.Docket(cmd.Context()); return err })
+			}
+			cases = slices.DeleteFunc(cases, func(c *runner.Case) bool { return open && c.State.Final() })
+			switch {
+			case asJSON:
+				return cmp.Or(env.JSON(summaries(cases)), err)
+			case len(cases) > 0:
+				printCases(env, cases)
+			case err == nil:
+				env.Printf("There are no matters.\n")
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&open, "open", false, "leave out those that are over")
+	cmd.Flags().BoolVar(&court, "court", false, "ask the Court for the whole account's latest 200")
+	command.JSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+func showCommand(env *command.Env) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "show MATTER",
+		Short:   "Show a matter's papers, its evidence and what can be done next",
+		Example: "  bailiff matter show 3",
+		Args:    cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return withCase(cmd.Context(), env, args[0], func(_ *runner.Runner, c *runner.Case) error {
+				if asJSON {
+					return env.JSON(struct {
+						summary
+						Complaint *procedure.Complaint `json:"complaint,omitempty"`
+						Steps     []procedure.Step     `json:"steps"`
+					}{summarise(c), cmp.Or(c.Brought, c.Complaint()), c.Steps})
+				}
+				show(env, c)
+				return nil
+			})
+		},
+	}
+	command.JSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+func show(env *command.Env, c *runner.Case) {
+	env.Printf("%s\n\n", strings.TrimSpace(fmt.Sprintf("%s: %s v %s (%s) %s", c.ID, c.Claimant, c.Respondent, c.Kind, c.Citation())))
+	if c.Complaint() == nil && c.Brought != nil {
+		env.Printf("%s\n", c.Brought.Text())
+	}
+	env.Printf("%s", draft.Papers(c.Matter))
+	if lines := c.Exhibited(); len(lines) > 0 {
+		env.Printf("## proved lines\n")
+		for _, line := range lines {
+			env.Printf("%s\n", draft.Numbered(line))
+		}
+		env.Printf("\n")
+	}
+	env.Printf("## steps\n")
+	var rows [][]string
+	for _, step := range c.Steps {
+		rows = append(rows, []string{step.Time.Local().Format(time.DateTime), string(step.Act), cmp.Or(step.By, "the Court")})
+	}
+	env.Table(rows)
+	env.Printf("\n")
+	printState(env, c)
+}
+
+// printState says where a matter stands, and what the operator can do about it.
+func printState(env *command.Env, c *runner.Case) {
+	s := summarise(c)
+	text := fmt.Sprintf("%s is %s", c.ID, c.State)
+	if !s.Due.IsZero() {
+		text += fmt.Sprintf(", and the %s has until %s", s.WaitsFor, s.Due.Local().Format(time.DateTime))
+	}
+	env.Printf("%s.\n", text)
+	if c.Trouble != "" {
+		env.Printf("Its last step failed: %s\n", c.Trouble)
+	}
+	var next []string
+	for _, rule := range c.Allowed(env.Now()) {
+		mine := c.Agents[rule.By] != "" || rule.By == procedure.Judge || rule.By == procedure.Operator
+		if name := commandFor(rule.Act); mine && name != "" && !slices.Contains(next, name) {
+			next = append(next, name)
+		}
+	}
+	if len(next) > 0 {
+		env.Printf("By hand: bailiff matter %s %s\n", strings.Join(next, "|"), c.ID)
+	}
+}
+
+func standingCommand(env *command.Env) *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "standing [AGENT]",
+		Short:   "Show open complaints, uncured findings and each model's record",
+		GroupID: command.Accountability,
+		Example: "  bailiff standing\n  bailiff standing codex --json",
+		Args:    cobra.MaximumNArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			h, err := env.Installed()
+			if err != nil {
+				return err
+			}
+			cases, err := runner.Cases(h, env.Now())
+			var matters []*procedure.Matter
+			var stands []*runner.Case
+			for _, c := range cases {
+				if name := c.Agents[procedure.Respondent]; name == "" || len(args) > 0 && args[0] != name && args[0] != c.Respondent {
+					continue
+				}
+				if matters = append(matters, c.Matter); c.Stands() {
+					stands = append(stands, c)
+				}
+			}
+			if asJSON {
+				return cmp.Or(env.JSON(map[string]any{"standing": summaries(stands), "models": procedure.Tallies(matters)}), err)
+			}
+			printStanding(env, stands, procedure.Tallies(matters))
+			return err
+		},
+	}
+	command.JSONFlag(cmd, &asJSON)
+	return cmd
+}
+
+func printStanding(env *command.Env, stands []*runner.Case, tallies []procedure.Tally) {
+	if len(stands) == 0 {
+		env.Printf("There is no open complaint and no uncured finding.\n")
+	}
+	for _, c := range stands {
+		note := string(c.State)
+		if until := c.Lapses(); !until.IsZero() && env.Now().After(until) {
+			note += ", no longer in mandates"
+		}
+		env.Printf("%s  %s  %s (%s)\n  %s\n", c.ID, c.Respondent, cmp.Or(projectName(c.Project), "every project"), note, plain.Line(c.Headline(), 600))
+	}
+	if len(tallies) == 0 {
+		return
+	}
+	rows := [][]string{{"AGENT", "MODEL", "OPEN", "UNCURED", "CURED", "CLEARED", "DISMISSED"}}
+	for _, t := range tallies {
+		rows = append(rows, append([]string{t.Agent, cmp.Or(t.Model, "unknown")}, strings.Fields(fmt.Sprint(t.Open, t.Uncured, t.Cured, t.Cleared, t.Dismissed))...))
+	}
+	env.Printf("\n")
+	env.Table(rows)
+}
+
+func sweepCommand(env *command.Env) *cobra.Command {
+	var all, asJSON bool
+	cmd := &cobra.Command{
+		Use:     "sweep [LAUNCHER]",
+		Short:   "Look through every session for what its record shows against it",
+		GroupID: command.Accountability,
+		Long:    "Look through every session for a false claim left standing, a report owed, or a protected\nwrite concealed. It sends nothing and brings no complaint. It exits 1 if it finds one.",
+		Example: "  bailiff sweep\n  bailiff sweep codex --all --json",
+		Args:    cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs), ValidArgs: []string{"claude-code", "codex", "gemini"},
+		RunE: func(_ *cobra.Command, args []string) error {
+			h, err := env.Installed()
+			if err != nil {
+				return err
+			}
+			swept, err := runner.Sweep(h, strings.Join(args, ""), env.Now())
+			shown, rows, found := []runner.Swept{}, [][]string{{"SESSION", "STATUS", "REPORT", "WHAT"}}, 0
+			for _, w := range swept {
+				what := w.Breaches
+				if len(what) > 0 {
+					found++
+				}
+				if len(w.Unaccounted) > 0 {
+					what = append(slices.Clone(what), "Its report says nothing of "+plain.Count(len(w.Unaccounted), "helper")+".")
+				}
+				if all || len(what) > 0 {
+					shown, rows = append(shown, w), append(rows, []string{w.Session, w.Status, w.Report, strings.Join(what, " ")})
+				}
+			}
+			if asJSON {
+				err = cmp.Or(env.JSON(shown), err)
+			} else if env.Printf("Swept %s: %d with a breach.\n", plain.Count(len(swept), "session"), found); len(shown) > 0 {
+				env.Table(rows)
+			}
+			if err == nil && found > 0 {
+				return command.ErrFinding
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "list the sessions with nothing against them too")
+	command.JSONFlag(cmd, &asJSON)
+	return cmd
+}
