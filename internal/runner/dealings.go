@@ -49,9 +49,6 @@ func (r *Runner) naming(c *Case) (found []*session.Session, searched int) {
 
 // names reports whether there is a record for a model to answer another agent from.
 func (r *Runner) names(c *Case) bool {
-	if !r.config.Runner.Drafting {
-		return false
-	}
 	found, _ := r.naming(c)
 	return len(found) > 0
 }

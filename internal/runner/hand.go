@@ -102,7 +102,7 @@ func (r *Runner) byHand(ctx context.Context, c *Case, s step, h Hand) error {
 	o.fixed = h.Answer == ""
 	made, err := r.accept(c, o, h.Pleading, cmp.Or(h.Writer, procedure.ByPerson))
 	if err != nil {
-		return fmt.Errorf("%w: %w", draft.ErrRefused, err)
+		return fmt.Errorf("%q was not taken: %w", s.act, err)
 	}
 	return r.send(ctx, c, cmp.Or(c.Agents[s.side], procedure.OperatorName), made.Act, made.Paper)
 }

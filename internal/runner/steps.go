@@ -66,33 +66,37 @@ func (r *Runner) plan(c *Case) (step, bool) {
 	if !ok || c.Court != r.court() || c.signer(s.side) == "" {
 		return s, false
 	}
-	// A model has the first half of a period. The rest is the record's, so that a cap or an outage never costs a party its turn.
-	half := now.After(c.Clock.Delivered.Add(c.Period(c.State.Row().Period) / 2))
-	model := func(wanted bool) bool {
-		s.paid = true
-		s.paid = wanted && r.config.Runner.Drafting && c.Strikes[s.key()] < MaxStrikes
-		return s.paid
+	ran := func(part time.Duration) bool {
+		return !c.Due().IsZero() && !now.Before(c.Clock.Delivered.Add(c.Period(c.State.Row().Period)/part))
 	}
+	// A model has the first half of a period. The rest is the record's, so that a cap or an outage never costs a party its turn.
+	half, whole := ran(2), ran(1)
 	switch s.act {
 	case procedure.Acknowledge, procedure.Account:
 		if r.answersForItself(c) {
 			return step{act: procedure.File, side: procedure.Claimant}, c.Expired(now) && (c.byRule() || c.fromReading())
+		} else if s.act == procedure.Account { // its period is short, and the record's answer at its end is still in time
+			s.paid = r.modelFor(c, s) && !whole && !r.uncontested(c)
+			return s, s.paid || c.byRule() || whole
 		}
-		overdue := !now.Before(c.Due())
-		return s, s.act == procedure.Acknowledge || model(!overdue && !r.uncontested(c)) || c.byRule() || overdue
 	case procedure.File:
-		return r.planFiling(c)
+		return r.planFiling(c, s)
 	case procedure.Defend, procedure.SetAside, procedure.Reply, procedure.Respond:
-		model(!half && !c.Proved() && (c.Kind == procedure.KindComplaint || s.side == procedure.Respondent && r.names(c)))
+		s.paid = r.modelFor(c, s) && !half && !c.Proved() && (c.Kind == procedure.KindComplaint || s.side == procedure.Respondent && r.names(c))
 	case procedure.Answer:
-		return s, model(!half) || half
+		s.paid = r.modelFor(c, s) && !half
+		return s, s.paid || half
 	case procedure.Decide:
-		judge, err := r.desk.Driver(draft.Judge, c.launcher())
-		return s, model(r.config.Runner.Judge && (err != nil || judge.Writer() != c.Paper(procedure.Decide).Writer))
+		if s.paid = r.modelFor(c, s) && r.config.Runner.Judge; s.paid {
+			judge, err := r.desk.Driver(draft.Judge, c.launcher())
+			return s, err != nil || judge.Writer() != c.Paper(procedure.Decide).Writer
+		}
+		return s, false
 	case procedure.AcceptCure:
-		return s, model(c.CuredIn != "" && !c.Expired(now))
+		s.paid = r.modelFor(c, s) && c.CuredIn != "" && !whole
+		return s, s.paid
 	case procedure.Dispute:
-		model(!half && c.Kind == procedure.KindCompletion && r.names(c))
+		s.paid = r.modelFor(c, s) && !half && c.Kind == procedure.KindCompletion && r.names(c)
 	case procedure.Deliver: // the receiving agent's own
 		return s, false
 	default:
@@ -100,8 +104,13 @@ func (r *Runner) plan(c *Case) (step, bool) {
 	return s, true
 }
 
-func (r *Runner) planFiling(c *Case) (step, bool) {
-	s := step{act: procedure.File, side: procedure.Claimant}
+// modelFor reports whether a model may be asked for a step.
+func (r *Runner) modelFor(c *Case, s step) bool {
+	s.paid = true
+	return r.config.Runner.Drafting && c.Strikes[s.key()] < MaxStrikes
+}
+
+func (r *Runner) planFiling(c *Case, s step) (step, bool) {
 	if r.curedOnRecord(c) {
 		return step{act: procedure.AcceptCure, side: procedure.Claimant}, true
 	}
@@ -109,8 +118,8 @@ func (r *Runner) planFiling(c *Case) (step, bool) {
 	if !c.byRule() && !c.fromReading() || r.answersForItself(c) && r.now().Before(due) {
 		return s, false // one brought by hand is filed by hand, and a live session has its time to cure
 	}
-	s.paid = true
-	s.paid = c.fromReading() && r.config.Runner.Drafting && c.Strikes[s.key()] < MaxStrikes && r.now().Before(due.Add(time.Hour))
+	// A model first says whether the account shows a cure, if it can within the hour.
+	s.paid = c.fromReading() && r.modelFor(c, s) && r.now().Before(due.Add(time.Hour))
 	return s, true
 }
 

@@ -103,8 +103,6 @@ func (m *Matter) checkJudgment(role Role, p *Paper) error {
 		return errors.New("a cure can be ordered only from the respondent: nothing is ever ordered against the operator")
 	case len(j.Upheld) == 0 && (j.Cure != "" || j.Sum != ""):
 		return errors.New("a judgment that upholds nothing orders no cure and names no sum")
-	case len(j.Upheld) > 0 && m.Kind == KindComplaint && (len(p.Lines) == 0 || len(j.Clauses) == 0):
-		return errors.New("a finding cites at least one line of the record and one clause")
 	}
 	var errs []error
 	allegations := m.Allegations()
@@ -112,6 +110,9 @@ func (m *Matter) checkJudgment(role Role, p *Paper) error {
 		if n < 1 || n > allegations {
 			errs = append(errs, fmt.Errorf("there is no particular %d to uphold", n))
 		}
+	}
+	if errs == nil && len(j.Upheld) > 0 && m.Kind == KindComplaint && (len(p.Lines) == 0 || len(j.Clauses) == 0) {
+		return errors.New("a finding cites at least one line of the record and one clause")
 	}
 	mandateText := "\n## Clauses\n" + mandate.Clauses
 	if f := m.Paper(File).Filing; f != nil {

@@ -91,8 +91,8 @@ const (
 	AskedClaimant   State = "asked-claimant"
 	Declared        State = "declared" // a finding with nothing to cure
 	Ordered         State = "ordered"  // a finding with an order to cure
-	Curing          State = "curing"
-	Cleared         State = "cleared" // judgment for the respondent
+	Curing          State = "to-cure"  // the order has been acknowledged
+	Cleared         State = "cleared"  // judgment for the respondent
 	Appealed        State = "appealed"
 	Challenged      State = "challenged" // appealed by the claimant
 	CureReported    State = "cure-reported"

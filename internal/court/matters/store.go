@@ -101,8 +101,8 @@ func (d Docket) settle(ctx context.Context, tx store.Tx, f *file, by register.Lo
 	}
 	for _, step := range f.Steps[f.stored.steps:] {
 		lodger := by
-		if step.Role == procedure.Court {
-			lodger = register.Lodger{}
+		if step.Role == procedure.Court || by.ID == 0 { // a person has no key, so the Court vouches for their step
+			lodger = register.Lodger{Handle: "court"}
 		}
 		if _, err := d.c.Register.LodgeIn(ctx, tx, lodger, lodgement(f.Matter, step)); err != nil {
 			return err
