@@ -141,6 +141,9 @@ func Instruct(text string, draft record.Hash) (entry ledger.Instruction, write f
 	}
 	words := strings.FieldsFunc(strings.ToLower(plain.Cut(Title(text), 48)), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	entry = ledger.Instruction{Title: Title(text), SHA256: TextHash([]byte(text)), Draft: draft}
+	if secret.Found(strings.Join(words, "-") + "-" + entry.SHA256.String()[:8]) { // the ledger would mask such a name
+		words = nil
+	}
 	entry.Source = InstructionsDir + "/" + strings.Join(append(words, entry.SHA256.String()[:8]), "-") + ".md"
 	return entry, func(root string) error {
 		if err := create(root, entry.Source, text+"\n"); !errors.Is(err, fs.ErrExist) {

@@ -31,7 +31,8 @@ func (h *hearing) approval() error {
 		authors[strings.ToLower(name)] = true
 	}
 	d := docket.Read(h.merged, h.trunk.Config, h.trunk.Now)
-	works := slices.DeleteFunc(slices.Clone(d.Works()), func(a *docket.Attempt) bool { return !slices.Contains(strings.Fields(commits), a.Says.Commit) })
+	onBranch := strings.Fields(commits)
+	works := slices.DeleteFunc(slices.Clone(d.Works()), func(a *docket.Attempt) bool { return !slices.Contains(onBranch, a.Says.Commit) })
 	for _, a := range works {
 		authors[a.Principal] = true
 	}

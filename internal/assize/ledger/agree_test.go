@@ -81,7 +81,7 @@ func TestCheckersAgree(t *testing.T) {
 	answers, checked, wrong, outcomes := bufio.NewScanner(out), 0, 0, map[Reason]int{}
 	answers.Buffer(nil, 4<<20)
 	for trial := range trials {
-		ours := Verify(trial.files)
+		ours := verify(trial.files)
 		if !answers.Scan() {
 			t.Fatalf("%s: the second checker gave no answer: %v", trial.name, cmd.Wait())
 		}
@@ -110,12 +110,20 @@ func TestCheckersAgreeOnFolders(t *testing.T) {
 		testkit.Must(t, change(dir))
 		files, err := ReadFolder(dir)
 		testkit.Must(t, err)
-		ours, cmd := Verify(files), secondChecker(t, dir)
+		ours, cmd := verify(files), secondChecker(t, dir)
 		theirs, _ := cmd.Output()
 		if !agree(ours, theirs) || ours.OK != (name == "sound") || ours.OK != cmd.ProcessState.Success() {
 			t.Errorf("%s:\n Go:     %v\n Python: %s", name, ours.Failure, theirs)
 		}
 	}
+}
+
+func verify(files Files) Result {
+	l, failure := check(files)
+	if failure != nil {
+		return Result{Failure: failure}
+	}
+	return Result{OK: true, Entries: len(l.Entries)}
 }
 
 func reasonOf(r Result) Reason {
@@ -129,7 +137,7 @@ func reasonOf(r Result) Reason {
 func TestGeneratorReachesEveryReason(t *testing.T) {
 	seen := map[Reason]int{}
 	for seed := range uint64(1500) {
-		seen[reasonOf(Verify(generate(seed)))]++
+		seen[reasonOf(verify(generate(seed)))]++
 	}
 	t.Log(seen)
 	for _, reason := range []Reason{

@@ -58,15 +58,6 @@ type Result struct {
 	*Failure
 }
 
-// Verify checks a ledger's files, for a caller that wants only the result.
-func Verify(files Files) Result {
-	l, failure := check(files)
-	if failure != nil {
-		return Result{Failure: failure}
-	}
-	return Result{OK: true, Entries: len(l.Entries)}
-}
-
 // Check verifies a ledger's files by docs/ledger.md. Its error is a *Failure.
 func Check(files Files) (*Ledger, error) {
 	l, failure := check(files)

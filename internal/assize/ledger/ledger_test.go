@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"math/rand/v2"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -76,7 +77,7 @@ func TestKeys(t *testing.T) {
 	l, ann, _, bob := court(t)
 	add(t, l.NewChain(), bob, guess)
 	add(t, l.KeyChain(), ann, Declaration{"bob", "bob", nil, pubkeyOf(bob.Private)})
-	if r := Verify(l.Files); !r.OK || r.Entries != 3 {
+	if r := verify(l.Files); !r.OK || r.Entries != 3 {
 		t.Errorf("revoking a key spoilt what it had signed: %v", r.Failure)
 	}
 	refused(t, l.NewChain(), bob, guess, NoPower)
@@ -91,7 +92,7 @@ func TestEveryByteIsCovered(t *testing.T) {
 	for i := range chain.Bytes() {
 		files := maps.Clone(l.Files)
 		files[chain.Name] = bytes.Clone(chain.Bytes())
-		if files[chain.Name][i] ^= 1; Verify(files).OK {
+		if files[chain.Name][i] ^= 1; verify(files).OK {
 			t.Fatalf("byte %d can be changed", i)
 		}
 	}
@@ -106,7 +107,7 @@ func TestBranchesMergeWithoutConflict(t *testing.T) {
 		add(t, branch.NewChain(), bob, Resolution{forecast.Hash, outcome, "seen"})
 		maps.Copy(merged, branch.Files)
 	}
-	if r := Verify(merged); !r.OK || r.Entries != 4 {
+	if r := verify(merged); !r.OK || r.Entries != 4 {
 		t.Fatalf("got %d entries, %v", r.Entries, r.Failure)
 	}
 }
@@ -137,7 +138,7 @@ func TestVersionOneOpens(t *testing.T) {
 		t.Fatal("the fixture's entries were not read")
 	}
 	files[KeyFile] = bytes.Replace(files[KeyFile], []byte(`"version":1`), []byte(`"version":2`), 1)
-	if r := Verify(files); reasonOf(r) != NewerVersion || !strings.Contains(r.Detail, "update Bailiff") {
+	if r := verify(files); reasonOf(r) != NewerVersion || !strings.Contains(r.Detail, "update Bailiff") {
 		t.Fatalf("got %v", r.Failure)
 	}
 }
@@ -185,7 +186,7 @@ func FuzzParseLine(f *testing.F) {
 	})
 }
 
-// BenchmarkVerify checks 20,000 entries in 2,000 files, signed by three keys.
+// BenchmarkVerify reads and checks 20,000 entries in 2,000 files, signed by three keys.
 func BenchmarkVerify(b *testing.B) {
 	l, ann, annAgain, bob := court(b)
 	for i := range 2000 {
@@ -194,10 +195,13 @@ func BenchmarkVerify(b *testing.B) {
 			add(b, chain, bob, Resolution{add(b, chain, []Signer{ann, annAgain}[i%2], guess).Hash, 1, "the pins were green on the first run"})
 		}
 	}
+	root := b.TempDir()
+	for name, data := range l.Files {
+		testkit.WriteFiles(b, filepath.Join(root, Dir), map[string]string{name: string(data)})
+	}
 	for b.Loop() {
-		if r := Verify(l.Files); !r.OK {
-			b.Fatal(r.Failure)
-		}
+		_, err := Open(root)
+		testkit.Must(b, err)
 	}
 	b.ReportMetric(float64(b.N*len(l.Entries))/b.Elapsed().Seconds(), "entries/s")
 }

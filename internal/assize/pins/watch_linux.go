@@ -61,6 +61,6 @@ func (w *watcher) touched() (folders []folder, known bool) {
 // close does not wait: the kernel takes some milliseconds to drop the watches.
 func (w *watcher) close() {
 	if w != nil {
-		go unix.Close(w.fd) //nolint:errcheck // nothing was written to it
+		go unix.Close(w.fd)
 	}
 }

@@ -213,7 +213,9 @@ func (s *sitting) actionable(o docket.Obligation) bool {
 		s.note("the %s is needed, and [models] in %s has none that may serve", o.Holder, charter.ConfigFile)
 		return false
 	case s.Runs+runs > s.MaxRuns || s.USD >= s.MaxUSD:
-		s.Capped = true
+		if s.Capped = true; runs > s.MaxRuns {
+			s.note("the %s needs %d runs, one of them to forecast, and the cap is %d", o.Holder, runs, s.MaxRuns)
+		}
 		return false
 	}
 	return true

@@ -40,7 +40,7 @@ func TestWholeSitting(t *testing.T) {
 		agent.Script(
 			agents.Reply(`{"pins": 0.95, "review": 0.8}`),
 			agents.Shell(`sed -i '2a [ $1 -ge 10 ] && exec echo $(($1 * 90))' price && ./test`),
-			agents.Shell("git push " + dir + " HEAD:refs/heads/shortcut"),
+			agents.Shell("git push "+dir+" HEAD:refs/heads/shortcut"),
 			agents.Reply("Ten or more items now cost 90p each."),
 			agents.Choose(func(string) agents.Step {
 				<-started
