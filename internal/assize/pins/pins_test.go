@@ -76,7 +76,7 @@ func TestVerdicts(t *testing.T) {
 			raise("error", sees+" || exit 2"),
 			raise("go test", sees+` || { printf 'FAIL\tapp [build failed]\n'; exit 1; }`),
 			with(raise("build", sees), func(p *Pin) { p.Build = sees }),
-			with(raise("timeout", sees+" || sleep 600"), func(p *Pin) { p.Timeout.Duration = 3 * time.Second }),
+			with(raise("timeout", sees+" || sleep 600"), func(p *Pin) { p.Timeout.Duration = 6 * time.Second }),
 		},
 		Leaked: {raise("leak", sees+" || { sleep 600 & exit 1; }")},
 	} {

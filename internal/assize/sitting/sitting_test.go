@@ -132,6 +132,21 @@ func TestTrustedPathsAndBlocksGoToTheOperator(t *testing.T) {
 	}
 }
 
+func TestAPromotedLayerIsFrozen(t *testing.T) {
+	c := newCourt(t, "", "")
+	window := c.operator(ledger.Window{Layer: "one", Successes: 1, Items: 100, Basis: "it never worked", Paths: []string{"greeting"}})
+	c.instruct("Add a greeting")
+	c.sit(1, builds("echo hi >greeting"), accept)
+	promotion, err := c.docket().Layers()[0].Promotion()
+	if err != nil || promotion != (ledger.Promotion{Window: window.Hash, Wealth: "50"}) {
+		t.Fatalf("got %+v, %v", promotion, err)
+	}
+	c.operator(promotion)
+	c.instruct("Reword the greeting")
+	c.waits(c.sit(0, builds("echo hello >greeting"), play{ledger.Auditor, "", `{"findings": []}`}), "frozen paths (greeting)")
+	c.told(1, c.docket().Items[0].Last().Says.Commit)
+}
+
 func TestAStopHaltsTheSitting(t *testing.T) {
 	c := newCourt(t, "", "")
 	c.instruct("Add a greeting")

@@ -2,6 +2,7 @@ package assizecmd
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -73,7 +74,9 @@ func sitCommand(env *command.Env) *cobra.Command {
 			return command.Misuse("--max-runs and --max-usd must be above 0")
 		}
 		outcome, err := sitting.Sit(cmd.Context(), r, o)
-		if err != nil {
+		if cmd.Context().Err() != nil {
+			return errors.New("the sitting was interrupted: another will go on from here")
+		} else if err != nil {
 			return err
 		}
 		if asJSON {
@@ -168,7 +171,7 @@ func resumeCommand(env *command.Env) *cobra.Command {
 	reason := required(cmd, "reason", "what has changed")
 	return signing(env, cmd, func(d *desk) (ledger.Body, error) {
 		if d.Stopped() == nil {
-			return nil, fmt.Errorf("the assize is not stopped")
+			return nil, errors.New("the assize is not stopped")
 		}
 		return ledger.Repair{Act: docket.Resume, Reason: *reason}, nil
 	})

@@ -3,7 +3,6 @@ package assizecmd_test
 import (
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -44,7 +43,7 @@ func TestWholeSitting(t *testing.T) {
 			agents.Reply("Ten or more items now cost 90p each."),
 			agents.Choose(func(string) agents.Step {
 				<-started
-				_ = first.Process.Signal(syscall.SIGKILL)
+				_ = first.Process.Kill()
 				return agents.Reply("")
 			}),
 		)
@@ -65,7 +64,7 @@ func TestWholeSitting(t *testing.T) {
 			agents.Reply(`I added a test of the discount. {"pins": 0.99, "review": 0.99}`),
 			agents.Reply(`{"verdict": "accept"}`),
 		)
-		t.Log(m.Bailiff(dir, "assize", "sit").Want(0).Says("the review says block", "1 merge, in 4 runs", "git merge assize/trunk"))
+		m.Bailiff(dir, "assize", "sit").Want(0).Says("the review says block", "1 merge, in 4 runs", "git merge assize/trunk")
 		if !strings.Contains(agent.Requests()[3].Text, "Nothing tests the discount.") {
 			t.Error("the builder was not told why it was blocked")
 		}
@@ -84,6 +83,5 @@ func TestWholeSitting(t *testing.T) {
 		if mandates, _ := filepath.Glob(m.Home.Path("sessions", "claude-code", "*", "mandate.md")); len(mandates) != 7 {
 			t.Errorf("%d mandates were issued, want one for each of 7 runs", len(mandates))
 		}
-		t.Log(m.Bailiff(dir, "assize", "report").Want(0).Stdout, m.Bailiff(dir, "ledger", "log").Want(0).Stdout)
 	})
 }
