@@ -137,6 +137,19 @@ func TestAKeptCopyFollowsTheSource(t *testing.T) {
 	}
 }
 
+func TestCopiesGoWithTheirWorkTree(t *testing.T) {
+	gone, kept := project(t, map[string]string{"src/limit": "1\n"}), project(t, map[string]string{"src/limit": "1\n", FileName: "[[pin]]\nname='p'\ncheck='x'\nmutant=[{path='a',old='b'}]"})
+	transcript := run(t, gone, Options{}, raise("p", sees)).Pins[0].Trials[0].Transcript
+	testkit.Must(t, os.RemoveAll(gone.Root))
+	run(t, kept, Options{}, raise("p", "true"))
+	if _, err := os.Stat(transcript); err == nil {
+		t.Error("the state of a removed work tree stays")
+	}
+	if last, err := Last(kept.Root); err != nil || last[0].Verdict != Survived {
+		t.Errorf("got %+v, %v", last, err)
+	}
+}
+
 func TestSkipping(t *testing.T) {
 	r := project(t, map[string]string{"src/limit": "1\n", "tests/a": "", "docs/a": ""})
 	pin := raise("p", sees)

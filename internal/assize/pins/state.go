@@ -34,7 +34,7 @@ func openState(ctx context.Context, root string) (*state, error) {
 	for err == nil || errors.Is(err, files.ErrLocked) && ctx.Err() == nil {
 		var unlock func()
 		if unlock, err = files.Lock(filepath.Join(dir, "lock"), 200*time.Millisecond); err == nil {
-			sweep(dir)
+			sweep(dir, root)
 			return &state{dir, unlock}, nil
 		}
 	}
@@ -50,13 +50,17 @@ func openState(ctx context.Context, root string) (*state, error) {
 	}}, err
 }
 
-// sweep removes the state of work trees whose pins have not run for a long time.
-func sweep(own string) {
-	_ = os.Chtimes(own, time.Time{}, time.Now())
+// sweep notes whose state own is, and removes that of work trees that are gone or long unused.
+func sweep(own, root string) {
+	_ = files.Replace(filepath.Join(own, "root"), []byte(root)) // without it, the state only stays longer
 	all, _ := os.ReadDir(filepath.Dir(own))
 	for _, entry := range all {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandoned {
-			_ = repo.RemoveAll(filepath.Join(filepath.Dir(own), entry.Name())) // it is tried again next time
+		dir := filepath.Join(filepath.Dir(own), entry.Name())
+		theirs, _ := os.ReadFile(filepath.Join(dir, "root"))
+		_, err := os.Stat(string(theirs))
+		gone := len(theirs) > 0 && errors.Is(err, os.ErrNotExist)
+		if info, err := entry.Info(); err == nil && (gone || time.Since(info.ModTime()) > abandoned) {
+			_ = repo.RemoveAll(dir) // it is tried again next time
 		}
 	}
 }

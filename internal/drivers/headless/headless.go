@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -107,6 +108,9 @@ func Run(ctx context.Context, r Request) (result Result, err error) {
 	cmd := exec.Command(r.Program, args...)
 	cmd.Dir, cmd.Env = r.Dir, r.Env
 	cmd.Env = slices.Concat(cmd.Environ(), d.env)
+	if filepath.IsAbs(r.Dir) {
+		cmd.Env = append(cmd.Env, "PWD="+r.Dir)
+	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(r.Prompt), &stdout, &stderr
 	timeout := cmp.Or(r.Timeout, DefaultTimeout)
 	ran, err := child.Run(ctx, cmd, child.Options{Timeout: timeout})
