@@ -6,9 +6,12 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"bailiff/internal/testkit"
 )
 
 func startIsolated(cmd *exec.Cmd) error {
@@ -18,6 +21,17 @@ func startIsolated(cmd *exec.Cmd) error {
 		GidMappings: []syscall.SysProcIDMap{{HostID: os.Getgid(), Size: 1}},
 	}
 	return cmd.Start()
+}
+
+// privateTmp is how much of /tmp to hide: all of it, unless the test needs
+// something there. Codex keeps a folder there for each user id, and in here everyone is 0.
+func privateTmp() string {
+	self, _ := os.Executable()
+	paths := strings.ReplaceAll(strings.Join(append(os.Environ(), self, testkit.Root(), os.TempDir()), ":"), "=", ":")
+	if strings.Contains(paths, ":/tmp") {
+		return "/tmp/codex-daemon-0"
+	}
+	return "/tmp"
 }
 
 // prepareNamespace brings loopback up, and hides the machine's own launcher settings.
@@ -31,8 +45,8 @@ func prepareNamespace() error {
 	if err != nil {
 		return err
 	}
-	for _, dir := range []string{"/etc/claude-code", "/etc/codex", "/etc/gemini-cli"} {
-		if err := unix.Mount("none", dir, "tmpfs", 0, ""); err != nil && !errors.Is(err, unix.ENOENT) {
+	for _, dir := range []string{"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", privateTmp()} {
+		if err := unix.Mount("none", dir, "tmpfs", 0, "mode=700"); err != nil && !errors.Is(err, unix.ENOENT) {
 			return fmt.Errorf("hiding %s: %w", dir, err)
 		}
 	}
