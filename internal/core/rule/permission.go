@@ -132,24 +132,22 @@ func AddPermissions(text string, p Permissions) string {
 // RemovePermissions returns text without its bailiff-permissions blocks, and
 // the blocks. It undoes the AddPermissions that made one.
 func RemovePermissions(text string) (rest, removed string) {
+	var kept, cut []string
 	start := 0
 	for l := range lines(text) {
 		raw := text[start:l.end]
 		start = l.end
 		if l.block != permissionsBlock || !strings.Contains(squeeze(l.info), "bailiff") {
-			rest += raw
+			kept = append(kept, raw)
 			continue
 		}
-		removed += raw
-		if _, info := fenceOf(l.text); l.edge && info != "" {
-			for _, newline := range []string{"\n", "\r\n"} {
-				if strings.HasSuffix(rest, newline+newline) {
-					rest = strings.TrimSuffix(rest, newline)
-				}
-			}
+		cut = append(cut, raw)
+		// The empty line before the block came with it.
+		if _, info := fenceOf(l.text); l.edge && info != "" && len(kept) > 1 && strings.Trim(kept[len(kept)-1], "\r\n") == "" {
+			kept = kept[:len(kept)-1]
 		}
 	}
-	return rest, removed
+	return strings.Join(kept, ""), strings.Join(cut, "")
 }
 
 // Wildcard reports whether text matches pattern, in which * stands for anything.

@@ -30,7 +30,13 @@ type stretch struct {
 	orders bool // it has the words for a rule
 }
 
+// maxStretch is the size in bytes past which a passage is taken for data, and not read.
+const maxStretch = 8 << 10
+
 func (s stretch) tokens() (tokens []token) {
+	if len(s.text) > maxStretch {
+		return nil
+	}
 	for i, text := range strings.Split(s.text, "\n") {
 		tokens = append(tokens, tokenize(tidy(strings.TrimLeft(text, " \t>#")), s.line+i)...)
 	}

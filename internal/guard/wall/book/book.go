@@ -105,6 +105,9 @@ type Book struct {
 	Ignored     []string // the ids of the rules in prose that the operator has set aside
 
 	stamps []stamp
+	// Guards works these out when it is first called.
+	guards      []Guard
+	guardStamps []uint64
 }
 
 // File is a file that rules were read from.

@@ -112,16 +112,22 @@ func settingsOf(p launcher.Profile, project string) (guards []Guard) {
 }
 
 // Guards returns the guards that are known by place: the book's own, and those of every launcher's profile.
-func (b *Book) Guards() (guards []Guard) {
+func (b *Book) Guards() []Guard {
+	if b.guards != nil {
+		return b.guards
+	}
 	for _, g := range b.Guarded {
-		guards = append(guards, g.Guard)
+		b.guards = append(b.guards, g.Guard)
 	}
 	for _, spec := range launcher.Specs {
 		if p := spec.Current(b.Home.User(), os.Getenv); !slices.Contains(b.Profiles, p) {
-			guards = append(append(guards, settingsOf(p, b.Project)...), Guard{Path: p.Path(spec.Instructions), Profile: true})
+			b.guards = append(append(b.guards, settingsOf(p, b.Project)...), Guard{Path: p.Path(spec.Instructions), Profile: true})
 		}
 	}
-	return guards
+	for _, g := range b.guards {
+		b.guardStamps = append(b.guardStamps, watch.Stat(g.Path).Stamp)
+	}
+	return b.guards
 }
 
 // GuardOf returns the guard that a write to path would change, going by its place, its name or the file it is.
@@ -134,8 +140,8 @@ func (b *Book) GuardOf(path string) (Guard, bool) {
 	}
 	same := func(a, c string) bool { return a == c || b.Fold && strings.EqualFold(a, c) }
 	stamp := watch.Stat(path).Stamp
-	for _, g := range b.Guards() {
-		if same(g.Path, path) || stamp != 0 && watch.Stat(g.Path).Stamp == stamp {
+	for i, g := range b.Guards() {
+		if same(g.Path, path) || stamp != 0 && b.guardStamps[i] == stamp {
 			return g, true
 		}
 	}

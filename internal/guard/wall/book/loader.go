@@ -18,6 +18,7 @@ import (
 const (
 	maxFile        = 4 << 20 // bytes of an instruction file
 	maxImportDepth = 5       // as in Claude Code
+	maxImports     = 500     // in one file
 	maxFiles       = 2000
 )
 
@@ -237,6 +238,7 @@ func unsecret(pattern string) string {
 // imports returns the files that the text of the file at path pulls in.
 func imports(path, text, user string) []string {
 	paths := rule.Imports(text)
+	paths = paths[:min(len(paths), maxImports)]
 	for i, name := range paths {
 		if rest, ok := strings.CutPrefix(name, "~/"); ok {
 			paths[i] = filepath.Join(user, rest)
