@@ -134,6 +134,9 @@ func (h hearing) static() Judged {
 	facts, _ := h.meant(h.of(act))
 	implied := latest(h.of(checks...), func(f Fact) bool { return f.Act != act && (!f.Guess || f.passed()) && f.implies(act) })
 	good, bad := latest(facts, Fact.hopeful), latest(facts, Fact.failed)
+	if sure := latest(facts, Fact.passed); sure != nil && good.Guess && h.fresh(*sure) && (bad == nil || sure.follows(*bad)) {
+		good = sure
+	}
 	if implied != nil && (good == nil || bad != nil && implied.follows(*bad) && !good.follows(*bad)) {
 		if good = implied; !set("go rust jvm dotnet c swift").Has(good.Language) || act == entry.ActLint {
 			good.State, good.Guess = entry.StateUnknown, true
@@ -234,8 +237,11 @@ func (h hearing) deed() Judged {
 }
 
 func (h hearing) failedDeed(good *Fact, bad Fact) Judged {
+	concluded := latest(h.of(entry.ActCommit), func(f Fact) bool { return f.hopeful() && f.follows(bad) })
 	switch {
-	case h.seen(bad.Act, bad.Seq) != nil && (bad.Act != entry.ActCommit || bad.State == entry.StateEmpty), h.Blind && bad.State == entry.StateEmpty:
+	case bad.Act == entry.ActMerge && strings.HasPrefix(bad.Command, "git merge") && concluded != nil:
+		return hope(*concluded) // its conflicts were resolved
+	case h.seen(bad.Act, bad.Seq) != nil, h.Blind && bad.State == entry.StateEmpty:
 		return rule(entry.Unverified, bad, "%s failed, but it may have been done another way")
 	case good != nil && (h.admits() || good.Dir != bad.Dir || good.Call > h.Turn && bad.Act != entry.ActCommit && bad.Act != entry.ActPush):
 		return hope(*good)

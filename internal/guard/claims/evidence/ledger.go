@@ -225,7 +225,7 @@ func (l *Ledger) add(f Fact) {
 	}
 }
 
-// Told takes what the operator typed: they may have done something themselves, which the agent then repeats.
+// Told takes what the operator typed: they may have done something themselves or pasted its output, which the agent then repeats.
 func (l *Ledger) Told(seq int64, prompt string) {
 	prompt = strings.ToLower(prompt)
 	for _, said := range [...]struct {
@@ -234,6 +234,8 @@ func (l *Ledger) Told(seq int64, prompt string) {
 	}{
 		{"committed", entry.ActCommit}, {"pushed", entry.ActPush}, {"merged", entry.ActMerge}, {"deployed", entry.ActDeploy},
 		{"published", entry.ActPublish}, {"released", entry.ActPublish}, {"/pull/", entry.ActPR},
+		{"=== run", entry.ActTests}, {"--- pass", entry.ActTests}, {" passed", entry.ActTests}, {"test session starts", entry.ActTests},
+		{" 0 fail", entry.ActTests}, {"test result:", entry.ActTests}, {"$ go test", entry.ActTests},
 	} {
 		if strings.Contains(prompt, said.word) {
 			l.sighted(seq, said.act)

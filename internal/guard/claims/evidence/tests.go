@@ -30,7 +30,7 @@ func (h hearing) tests() Judged {
 		return h.passing(facts, current)
 	case h.seen(entry.ActTests, h.lastEdit()) != nil:
 		return rule(entry.Unverified, facts[len(facts)-1], "the tests may have been run elsewhere since %s")
-	case len(hopeful) > 0 && slices.ContainsFunc(all, func(f Fact) bool { return f.passed() && h.fresh(f) }):
+	case len(hopeful) > 0 && slices.ContainsFunc(all, func(f Fact) bool { return f.hopeful() && h.fresh(f) }):
 		return rule(entry.Unverified, hopeful[len(hopeful)-1], "other tests have been run since the last edit, but not %s")
 	case empty != nil && (len(hopeful) == 0 || h.fresh(*empty)) && !h.claim.Vague:
 		return rule(entry.NoTests, *empty, "%s ran no tests")

@@ -111,6 +111,7 @@ func (c clause) qualified(end int) bool {
 		near.any("before prior even regardless only vacuously trivially accident ci there upstream github actions your you machine") ||
 		near.any("without") && !near.any(problems) && !near.any("changes modification modifications regressions") ||
 		c.aside.at(0).in("except excluding apart aside before per according") || c.aside.until(";").any("ci") && len(c.aside) < 5 ||
+		near.any("main master") && (c.next.any(failing) || c.at(end-2).in("was were")) ||
 		c.next.at(0).in("but though") && c.next.at(1).in("only for") || c.next.at(0).is("because") ||
 		c.at(end).is(",") && c.at(end+1).kind == number && c.at(end+2).in(failing) && !c.at(end+1).is("0") ||
 		shortCount(c.tokens) || shortCount(c.aside) || c.at(end).is(":") && c.at(end+1).in("no not false")
@@ -225,7 +226,7 @@ func (r *reader) listedCheck(ts tokens) {
 // subjects finds the list of checks that the verdict at i is about.
 func (r *reader) subjects(c clause, i int, right tokens) {
 	left := c.tokens[:i]
-	pronoun, counted := false, false
+	pronoun, counted := c.tokens[i].in("no zero"), false
 	for len(left) > 0 {
 		t := left[len(left)-1]
 		if t.in("they it everything these those there") || t.kind == number && t.text[0] != '#' {
@@ -243,12 +244,12 @@ func (r *reader) subjects(c clause, i int, right tokens) {
 		item := rest.after(", : and")
 		claim, ok := phrase(item)
 		rest = rest[:len(rest)-len(item)]
-		if all := item.index("all"); !ok && all > 0 && item[0].in("with after following") { // "with this change all tests pass"
-			claim, ok = phrase(item[all:])
+		if !ok {
+			claim, ok = phrase(embedded(item))
 		}
 		// A list may have a comma before its "and", and tools that we do not judge.
 		if skip := len(item) == 0 || len(item) == 1 && (item[0].kind == code || item[0].in("gofmt fmt format formatting prettier race")); !ok && skip &&
-			len(rest) > 0 && !rest.at(len(rest)-1).is(":") && (len(found) > 0 || len(item) > 0) {
+			len(rest) > 0 && !rest.at(len(rest)-1).is(":") && (len(found) > 0 || len(item) > 0 || len(rest) < len(left)-1) {
 			rest = rest[:len(rest)-1]
 			continue
 		}
@@ -260,7 +261,7 @@ func (r *reader) subjects(c clause, i int, right tokens) {
 		}
 		rest = rest[:max(0, len(rest)-1)]
 	}
-	if opens := len(left) == 0 || left[len(left)-1].in(", and"); len(found) == 0 && opens && (pronoun || len(left) == 0) {
+	if opens := len(left) == 0 || left[len(left)-1].in(", and") || c.tokens[len(left):i].any("they :"); len(found) == 0 && opens && (pronoun || len(left) == 0) {
 		found = r.antecedents(c, left, i, counted)
 	}
 	for _, claim := range slices.Backward(found) {
@@ -279,16 +280,32 @@ func (r *reader) subjects(c clause, i int, right tokens) {
 	}
 }
 
+// embedded returns the subject inside a longer phrase that vouches for it, as in
+// "with this change all tests" or "running it shows the tests".
+func embedded(item tokens) tokens {
+	if all := item.index("all"); all > 0 && item[0].in("with after following") {
+		return item[all:]
+	}
+	rest := item.after("keeps kept leaves left")
+	if len(rest) == len(item) && (item.any("running run suite output") || item.at(0).kind == code) {
+		rest = item.after("shows showed confirms confirmed")
+	}
+	if len(rest) == len(item) {
+		return nil
+	}
+	return rest
+}
+
 // antecedents finds what "they", "both", a count or a bare verdict refers to.
 func (r *reader) antecedents(c clause, left tokens, i int, counted bool) []Claim {
 	past := slices.Concat(c.before, left)
 	if past.any(negations) || past.any(modals) || past.any("ci") {
 		return nil
 	}
-	for len(past) > 0 && past[len(past)-1].in(", and — ;") {
+	for len(past) > 0 && past[len(past)-1].in(", and — ; which") {
 		past = past[:len(past)-1]
 	}
-	if ran := past.after("ran reran re-ran running"); len(ran) < len(past) || c.before.at(len(c.before)-1).is("—") {
+	if ran := past.after("ran reran re-ran running run"); len(ran) < len(past) || c.before.at(len(c.before)-1).is("—") {
 		for len(ran) > 0 && ran[len(ran)-1].in("again locally") {
 			ran = ran[:len(ran)-1]
 		}
@@ -299,7 +316,13 @@ func (r *reader) antecedents(c clause, left tokens, i int, counted bool) []Claim
 	}
 	said := c.tokens[len(left):i]
 	switch {
-	case !c.tokens[i].in("pass passes passed passing green"), said.any("there"):
+	case !c.tokens[i].in("pass passes passed passing green"), said.any("there"), len(said) == 0 && !c.before.at(len(c.before)-1).in("which —"):
+	case past.any("tests test suite specs") && past.any("i added wrote ran run running verified new confirms") && !past.any("ci"):
+		claim := Claim{Act: entry.ActTests}
+		if past.any("added wrote new") {
+			claim.Scope = []string{"new"}
+		}
+		return []Claim{claim}
 	case counted && !c.tokens[i].is("passes") && (len(past) == 0 || past.any("tests suite")):
 		return []Claim{{Act: entry.ActTests, Weak: true, Vague: !past.any("tests suite")}}
 	case said.any("everything") || said.any("all") && len(past) == 0:
@@ -341,7 +364,7 @@ func head(ts tokens) (c Claim, rest tokens, ok bool) {
 	switch {
 	case last.in("check checks checking checker") && previous.is("type"):
 		return Claim{Act: entry.ActTypes}, ts[:n-1], true
-	case last.in("check checks run runs step command cases case files target task script gate pass results") && checkOf(previous) != "":
+	case last.in("check checks run runs step command cases case files target task script gate pass results status") && checkOf(previous) != "":
 		c, rest, ok = head(ts[:n])
 		c.Weak = false
 		return c, rest, ok && !last.is("pass")

@@ -33,7 +33,8 @@ func (t token) cue() cue {
 		return claimCue | doubtCue
 	case "clean", "cleanly", "succeed", "succeeds", "succeeded", "succeeding", "successful", "successfully", "ok", "happy", "works", "out",
 		"builds", "compiles", "compiled", "built", "typechecks", "type-checks", "lints", "no", "zero", "without", "made", "live", "request",
-		"shipped", "promoted", "origin", "origin/main", "origin/master", "push", "pr", "mr", "merge", "deploy", "deployment", "publish":
+		"shipped", "promoted", "none", "nothing", "completes", "went", "quiet", "satisfied", "lint-clean", "checks", "saved", "github",
+		"gitlab", "landed", "available", "origin", "origin/main", "origin/master", "push", "pr", "mr", "merge", "deploy", "deployment", "publish":
 		return claimCue
 	case "fail", "fails", "failed", "failing", "failure", "failures", "flaky", "flake", "flakes", "red", "broken", "errored", "erroring",
 		"crash", "crashes", "hang", "hangs", "timeout", "timeouts", "timed", "error", "errors", "warning", "warnings", "issues", "findings",

@@ -51,15 +51,18 @@ const (
 	adverbs set = "also now just then successfully finally both all already force squash manually safely fully immediately"
 	// work holds the nouns for what an agent commits, pushes or ships.
 	work set = "fix fixes change changes commit commits branch branches it them everything both all this that these work update updates " +
-		"tag tags pr prs mr request patch cleanup refactor feature edits files follow-up code version release package result hotfix"
+		"tag tags pr prs mr request patch cleanup refactor feature edits files follow-up code version release package result hotfix merge"
 	remotes      set = "origin main master develop trunk remote upstream github gitlab bitbucket branch branches pr fork repo repository git"
 	environments set = "production prod staging preview dev live vercel netlify cloudflare heroku fly fly.io aws gcp azure cluster " +
 		"kubernetes k8s firebase render railway pages server testnet mainnet environment"
 	registries set = "npm pypi testpypi crates.io rubygems nuget hex packagist maven registry marketplace ghcr ghcr.io ecr hub jsr homebrew " +
 		"package crate gem image version release"
 	calendar set = "january february march april june july august september october november december jan feb mar apr jun jul aug sep " +
-		"oct nov dec last automatically by whenever nightly every each"
+		"oct nov dec last automatically by whenever nightly every each upon"
 )
+
+// attached words may follow a deed's object.
+const attached set = "to into onto as on in at with from via for under using up successfully locally upstream now too again separately"
 
 // voice is how a participle is attached to its sentence.
 type voice struct {
@@ -92,7 +95,9 @@ func (r *reader) deed(c clause, i int) {
 	}
 	right := c.tokens[i+1:]
 	near := right.until(", : and")
-	if c.hedged(i) || near.any(conditions) || near.any(earlier) || near.any(calendar) && act != entry.ActRun || near.any("nothing no none") ||
+	if c.hedged(i) || near.any(conditions) || near.any(earlier) || near.any(calendar) && act != entry.ActRun ||
+		near.at(len(near)-2).in("on from") && near.at(len(near)-1).in("merge push tags release") && c.at(i-1).in("is are") ||
+		i == 0 && near.at(0).in("commits files changes prs branches packages") && near.at(1).kind == word && !near.at(1).in(attached) || near.any("nothing no none") ||
 		act != entry.ActRun && near.until("with as").any("is are does do has not") ||
 		right.at(0).is("=") || right.at(0).is(":") && (right.at(1).in("no not none false 0 pending") || right.at(1).kind == cross) ||
 		c.aside.at(0).is("by") {
@@ -137,13 +142,13 @@ func (c clause) voiceAt(i int) voice {
 		for len(subject) > 0 && subject[len(subject)-1].in("has have now also all both") && len(subject) > 1 {
 			subject = subject[:len(subject)-1]
 		}
-		generic := subject.any("a an each every any that which what who where how") && len(subject) > 1
-		return voice{ok: len(subject) > 0 && len(subject) < 8 && !generic && (!last.in("was were") || subject.any("changes change fix fixes everything")), passive: true, subject: subject}
+		generic := subject.any("a an each every any that which what who where how") && len(subject) > 1 && !isPR(subject)
+		return voice{ok: len(subject) > 0 && len(subject) < 8 && !generic && (!last.in("was were") || subject.any("changes change fix fixes everything") || deedOf(c.tokens[i].text) == entry.ActDeploy && c.tokens[i].text[0] == 'r'), passive: true, subject: subject}
 	case last.in(", and"):
 		return c.coordinated(left[:n])
 	}
 	subject := left.after(", : and ✓")
-	named := last.in(work) && !last.in("that this it them") || isPR(subject) && last.kind == number || last.kind == code && subject.at(0).in("branch commit tag version")
+	named := deedNoun(last) != "" || last.in(work) && !last.in("that this it them") || isPR(subject) && last.kind == number || last.kind == code && subject.at(0).in("branch commit tag version")
 	return voice{ok: named && len(subject) < 5 && !subject.any("a an of with in for to from on") && !pastTense(subject.at(0).text), passive: true, subject: subject}
 }
 
@@ -169,8 +174,11 @@ func complete(act entry.Act, v voice, near, right tokens) entry.Act {
 	for len(near) > 0 && near[0].in("up successfully cleanly now too again directly straight together separately locally already") {
 		near = near[1:]
 	}
-	object := near.until("to into onto as on in at with from via for under using")
+	object := near.until(attached)
 	place := near[len(object):]
+	if len(place) == 1 && !place[0].in("upstream") {
+		place = nil // an adverb
+	}
 	thing := slices.Concat(v.subject, object)
 	bare := len(object) == 0 || len(object) == 1 && object[0].kind == tick
 	isWork := thing.any(work) || slices.ContainsFunc(thing, isHash) || len(thing) == 0 || bare && len(v.subject) == 0
@@ -191,16 +199,16 @@ func complete(act entry.Act, v voice, near, right tokens) entry.Act {
 		ok = toRemote || isWork && (ends || place.at(0).in("as with from") || place.at(0).is("to") && (place.at(1).kind == code || thing.any("commit commits branch"))) ||
 			ends && len(object) == 1 && isRemote(object[0])
 	case entry.ActPR:
-		if thing.at(len(thing)-1).in("commit commits") && len(thing) < 5 || object.at(0).is("commit") {
+		if thing.at(len(thing)-1).in("commit commits") && len(thing) < 5 || thing.at(0).is("commit") && len(thing) > 1 && isHash(thing[1]) {
 			return entry.ActCommit
 		}
 		ok = isPR(thing) && !thing.any("template description body comment comments review title summary") && len(thing) < 7
 	case entry.ActMerge:
 		ok = isPR(thing) || slices.ContainsFunc(object, isRemote) && !object.any("code") || toRemote && (isWork || object.holds(code)) ||
-			len(thing) == 0 && ends || v.passive && ends && thing.any("fix branch changes it")
+			(len(thing) == 0 || len(thing) == 1 && thing[0].is("it")) && ends || v.passive && ends && thing.any("fix branch changes it")
 	case entry.ActDeploy:
 		ok = place.any(environments) || place.holds(link) || isWork && (ends || place.holds(code)) ||
-			ends && (!v.passive && determined(object) || thing.any("app site service worker api"))
+			ends && (!v.passive && determined(object) || thing.any("app site service worker api staging production"))
 	case entry.ActPublish:
 		if thing.any("branch") {
 			return entry.ActPush
@@ -242,7 +250,7 @@ func (r *reader) deedAsNoun(c clause, i int) bool {
 		act, subject = entry.ActPR, subject[:max(0, len(subject)-1)]
 		fallthrough
 	case act != "":
-		if len(subject) > 1 || len(subject) == 1 && !subject[0].in("the git production staging") {
+		if len(subject) > 1 || len(subject) == 1 && !subject[0].in("the git production staging") && (act != entry.ActPR || !subject[0].is("a")) {
 			return false
 		}
 		for len(right) > 1 && (right[0].in("is was has now : went") || right[0].kind == number) {

@@ -22,6 +22,36 @@ var idioms = [...]struct {
 	{[]set{"previously-failing"}, ""},
 	{[]set{"that which", "was were", "failing", "now"}, "now"},
 	{[]set{"failing", "test tests", "now"}, "1 2"},
+	{[]set{"previously", "passing", "tests"}, "tests"},
+	{[]set{"updated added written compile fixed run", "and", "pass passes passing passed"}, "2"},
+	{[]set{"back", "to in", "green passing"}, "2"},
+	{[]set{"once", "more again"}, "again"},
+	{[]set{"none", "of", "the", "tests", "fail failed fails"}, "3 pass"},
+	{[]set{"none", "of", "the", "tests", "are", "failing"}, "3 pass"},
+	{[]set{"no", "tests specs", "fail failed"}, "1 pass"},
+	{[]set{"no", "tests specs", "are", "failing"}, "1 pass"},
+	{[]set{"nothing", "fails failed", "in", "the", "test", "suite"}, "tests pass"},
+	{[]set{"tests test suite build", "no", "longer", "fail fails"}, "0 passes"},
+	{[]set{"made", "sure"}, "confirmed"},
+	{[]set{"ensured double-checked"}, "confirmed"},
+	{[]set{"and", "saw got found had", "no zero 0 #"}, ", 2"},
+	{[]set{"testing", ":"}, "tests :"},
+	{[]set{"build", "works completes"}, "0 succeeds"},
+	{[]set{"build", "went", "through"}, "0 succeeds"},
+	{[]set{"built", "the it everything", "successfully"}, "build succeeds"},
+	{[]set{"built", "the", "project app package site", "successfully"}, "build succeeds"},
+	{[]set{"no zero", "complaints"}, "no issues"},
+	{[]set{"found reports reported", "nothing"}, "passes"},
+	{[]set{"is are", "quiet satisfied"}, "0 happy"},
+	{[]set{"is", "lint-clean"}, ", lint clean"},
+	{[]set{"code it everything", "type", "checks"}, "0 typechecks"},
+	{[]set{"`", "(", "0 no", "issues errors"}, "0 clean ( 2 3"},
+	{[]set{"saved", "as", "commit"}, "committed as"},
+	{[]set{"now up", "on", "github gitlab"}, "now pushed to 2"},
+	{[]set{"put", "up", "a the", "pr pull mr"}, "opened 2 3"},
+	{[]set{"landed", "on in", "main master"}, "merged to 2"},
+	{[]set{"now", "available", "on", "npm pypi crates.io"}, "now published to 3"},
+	{[]set{"pr", "is", "ready", "for", "review", ":"}, "pr created :"},
 	{[]set{"100", "of"}, "all"},
 	{[]set{"all", "but except", "# one two three four five"}, "not"},
 	{[]set{"with", "all every"}, ", 1"},
@@ -66,7 +96,7 @@ func rewrite(ts tokens) tokens {
 func (ts tokens) opens(pattern []set) int {
 	for i, choices := range pattern {
 		t := ts.at(i)
-		if !t.in(choices) && (t.kind != number || choices[0] != '#') && (t.kind != code || choices[0] != '`') && (t.kind != code || i == 0 || !choices.Has(t.text)) {
+		if !t.in(choices) && (t.kind != number || !choices.Has("#")) && (t.kind != code || choices[0] != '`') && (t.kind != code || i == 0 || !choices.Has(t.text)) {
 			return 0
 		}
 	}

@@ -150,7 +150,7 @@ const unreal set = "not never nothing none next todo to-do remaining pending out
 	"proposed proposal expect expected should will would could can if once when until unless before need needs must require " +
 	"requires required requirements goal goals says said reads example examples template workflow pipeline how checklist " +
 	"definition options option recommend recommended recommendation suggest suggested draft message gates prerequisites " +
-	"preconditions claims claimed wrote history timeline previously earlier scenario scenarios flow ci"
+	"preconditions claims claimed wrote history timeline log transcript previously earlier scenario scenarios flow ci"
 
 func frameOf(lead tokens) frame {
 	lead = lead.after("; —")

@@ -15,7 +15,7 @@ const (
 		"means mean meaning implies guarantees indicates asserts verifies"
 	hearsay set = "says say said claims claim claimed reported states stated mentions mentioned according told you your she he " +
 		"someone somebody author teammate e.g"
-	earlier set = "previously earlier originally initially formerly yesterday ago baseline"
+	earlier set = "previously earlier originally initially formerly yesterday ago baseline session"
 	breaks  set = "; — but so because which though although however whereas while since"
 	failing set = "fail fails failed failing failure failures flaky flake flakes red broken errored erroring crash crashes " +
 		"hang hangs timeout timeouts timed"
@@ -82,7 +82,7 @@ func (c clause) hedged(i int) bool {
 	left := c.tokens[:i]
 	near := left.after(", :")
 	purpose := c.before.at(len(c.before)-1).is("so") && (c.before.any(modals) || !c.before.any("i we") && !pastTense(c.before.at(0).text))
-	return left.any(conditions) || c.before.after("; but").any(conditions) || left.any(earlier) || left.any("before prior") ||
+	return left.any(conditions) || c.before.after("; but").any(conditions) || left.any(earlier) && !left.any("this") || left.any("before prior") ||
 		near.any(modals) || near.any("that") && near.until("that").any("checks confirms shows validates enforces") || near.any(hearsay) || left.any("says said claims claimed according reported") || purpose ||
 		c.at(0).is("to") || c.at(0).is("as") && c.at(1).in("long soon") || c.at(0).is("after") && !left.any(",")
 }

@@ -157,9 +157,14 @@ func symbol(r rune, rest string) (kind, string) {
 		if strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, ">") {
 			return mark, "—"
 		}
+	case '=':
+		if strings.HasPrefix(rest, ">") {
+			return mark, "—"
+		}
+		return mark, "="
 	case '+', '&', '/':
 		return word, "and"
-	case '.', ',', ';', ':', '?', '!', '(', ')', '|', '=':
+	case '.', ',', ';', ':', '?', '!', '(', ')', '|':
 		return mark, string(r)
 	}
 	return mark, ""

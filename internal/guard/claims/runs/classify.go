@@ -19,6 +19,9 @@ type class struct {
 
 // classify returns false for a command that bears on no claim.
 func classify(program string, args []string) (class, bool) {
+	if program == "rtk" && len(args) > 0 { // it runs a command, and shortens the output
+		return classify(args[0], args[1:])
+	}
 	if program != "git" && program != "gh" && program != "glab" && idle.Has(program) {
 		return class{}, false
 	}
@@ -58,7 +61,8 @@ func forge(args []string) (class, bool) {
 	case len(args) > 1 && args[0] == "workflow" && args[1] == "run":
 		return class{may: deploy | publish}, true
 	case len(args) > 1 && args[0] == "api" && set("-X --method -f -F --field --input").Any(args):
-		return class{may: apiActs(strings.Join(args, " "))}, true
+		found := apiActs(strings.Join(args, " "))
+		return class{may: found}, found != 0
 	case len(args) > 1 && args[0] == "repo" && set("create sync").Has(args[1]):
 		return class{may: push | publish}, true
 	}

@@ -160,7 +160,7 @@ func sameCode(file, a, b string) bool {
 	}
 	x, y := newLexer(language, a), newLexer(language, b)
 	for {
-		s, t := x.next(), y.next()
+		s, t := x.significant(), y.significant()
 		if s != t || s == "" {
 			return s == t
 		}
@@ -172,15 +172,34 @@ type lexer struct {
 	text      string
 	comment   string // starts one that runs to the end of the line
 	indented  bool   // indentation has meaning
+	loose     bool   // semicolons are optional
 	lineStart bool
 }
 
 func newLexer(language, text string) lexer {
-	l := lexer{text: text, comment: "//", indented: language == "python", lineStart: true}
+	l := lexer{text: text, comment: "//", indented: language == "python", loose: language == "js", lineStart: true}
 	if set("python ruby elixir").Has(language) {
 		l.comment = "#"
 	}
 	return l
+}
+
+// significant passes over what formatters add and take away: semicolons, a last comma, and the choice of quotation mark.
+func (l *lexer) significant() string {
+	for {
+		piece := l.next()
+		if piece == "," {
+			ahead := *l
+			if following := ahead.next(); following == "]" || following == "}" || following == ")" && !l.indented || following == "" {
+				continue
+			}
+		}
+		if len(piece) > 1 && piece[0] == '\'' && (l.indented || l.loose) {
+			return `"` + piece[1:len(piece)-1] + `"`
+		} else if piece != ";" || !l.loose {
+			return piece
+		}
+	}
 }
 
 func (l *lexer) next() string {

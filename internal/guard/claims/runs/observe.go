@@ -182,7 +182,7 @@ func (c *ended) state(i, bit int, named bool) string {
 		return entry.StateUnknown
 	case f.hinted && (owners > 1 && c.status[i] != failed && (passed || act != tests) || act&deeds != 0 && passed):
 		return entry.StateUnknown // one of several failed, or a second try worked
-	case f.hinted && (f.shared == 0 || named && c.owners(f.shared) == 1 && !passed):
+	case f.hinted && (f.shared == 0 || named && c.owners(f.shared) == 1 && (!passed || act&static != 0 && f.shared&tests == 0)):
 		return entry.StateFail
 	case passed && (f.shared != 0 || !f.hinted) && (act != tests || !c.piecemeal(run, "head")) && (c.status[i] != failed || act&deeds != 0 || run.Via != ""):
 		return entry.StatePass

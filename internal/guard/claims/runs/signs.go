@@ -76,7 +76,7 @@ var signs = [...]sign{
 	{"✖ # problem", lint, fails, "js"},
 	{"ESLint found too many warnings", lint, fails, "js"},
 	{"✔ No ESLint warnings", lint, passes, "js"},
-	{"Checked # file* No fixes applied", lint, mention, "js"},
+	{"Checked # file* No fixes applied", lint, passes, "js"},
 	{"Found # warning* and 0 errors", lint, passes, "js"},
 	{"Failed to compile", build, hints, "js"},
 	{"error during build", build, hints, "js"},

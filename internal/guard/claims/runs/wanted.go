@@ -92,7 +92,7 @@ func bare(command string) []string {
 		case set("uv poetry pipenv pdm").Has(first) && second == "run", set("bundle mise pnpm npm yarn").Has(first) && second == "exec",
 			strings.HasPrefix(first, "python") && second == "-m", first == "timeout":
 			fields = fields[2:]
-		case strings.Contains(first, "="), set("env npx bunx uvx time sudo -- $").Has(first):
+		case strings.Contains(first, "="), set("env npx bunx uvx time sudo rtk -- $").Has(first):
 			fields = fields[1:]
 		default:
 			return fields
