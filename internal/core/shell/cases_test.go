@@ -55,7 +55,7 @@ func (p project) bash(line string) {
 }
 
 func (p project) analyze(line string) *Effects {
-	return Analyze(line, Options{Dir: p.root, Home: p.home, Wrappers: []string{"rtk"}})
+	return Analyze(line, Options{Dir: p.root, Home: p.home, Wrappers: []string{"ours"}})
 }
 
 // breaks is the plainest reading of a rule against effects.

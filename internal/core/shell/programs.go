@@ -114,6 +114,8 @@ func wrapperProgram(key string) (p program, ok bool) {
 	case "builtin", "nohup", "noglob", "nocorrect", "busybox", "toybox", "chronic", "unbuffer", "winpty", "fakeroot", "eatmydata", "cross-env", "cross-env-shell", "corepack",
 		"poetry run", "pipenv run", "pdm run", "rye run", "pixi run", "hatch run", "bundle exec", "rbenv exec", "pyenv exec", "asdf exec", "devbox run", "xcrun", "wsl", "c8", "nyc":
 		p = program{runs: 1}
+	case "rtk", "rtk proxy":
+		p = program{runs: 1, sub: true}
 	case "command":
 		p = program{runs: 1, unless: "-v -V"}
 	case "exec":
