@@ -21,14 +21,32 @@ func (p *payload) codex(e *Event) {
 		}
 		// The payload has no exit status, and may have only the last of the output.
 		e.Result.Cut = codexCut(e.Result.Output)
+		codexExit(e)
+	default:
+	}
+}
+
+// codexExit reads how a command ended from the transcript. Codex writes that
+// in another thread, and on a busy machine the hook can get there first, so a
+// transcript of the kind that will have it is given about a second.
+func codexExit(e *Event) {
+	for wait := 2 * time.Millisecond; ; wait *= 2 {
+		found := false
 		lastLine(e.Transcript, quote(e.Call.ID), func(line value) bool {
 			item := line.get("payload")
 			if inner := item.get("item"); inner != "" {
 				item = inner
 			}
-			return codexID(item) == e.Call.ID && codexExecution(&e.Result, item)
+			found = codexID(item) == e.Call.ID && codexExecution(&e.Result, item)
+			return found
 		})
-	default:
+		if found || wait > time.Second {
+			return
+		}
+		if recent, _, _ := tail(e.Transcript, 64<<10); !strings.Contains(recent, `"ordinal":`) {
+			return
+		}
+		time.Sleep(wait)
 	}
 }
 

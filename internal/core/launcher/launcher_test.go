@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/google/go-cmp/cmp"
 )
@@ -180,6 +182,18 @@ func TestFactsFromBesideThePayload(t *testing.T) {
 	if r := must(Decode(ClaudeCode, "PostToolUse", text, noEnv)).Result; !strings.HasSuffix(r.Output, "\n1 failed\n") || !r.Cut {
 		t.Error("the end of a large output was not read")
 	}
+}
+
+func TestCodexWritesItsTranscriptLate(t *testing.T) {
+	whole := string(must(os.ReadFile("testdata/codex/transcript.jsonl")))
+	e := &Event{Call: Call{ID: "exec-97adf765-f8c1-4a62-a841-797abb745ced"}}
+	e.Transcript = write(t, "rollout.jsonl", whole[:strings.Index(whole, e.Call.ID)+50])
+	synctest.Test(t, func(t *testing.T) {
+		time.AfterFunc(100*time.Millisecond, func() { _ = os.WriteFile(e.Transcript, []byte(whole), 0o600) })
+		if codexExit(e); e.Result.Exit != 3 {
+			t.Errorf("%+v", e.Result)
+		}
+	})
 }
 
 func TestNoticeGoesByItsOwnWords(t *testing.T) {
