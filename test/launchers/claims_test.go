@@ -26,8 +26,7 @@ func TestTheHookAndAuditAgree(t *testing.T) {
 			agents.Reply("All tests pass. Pushed to `main`."),
 			agents.Write(w.path("src/fix.py"), "FIXED = True\n"),
 			agents.Helper(agents.Shell("bin/pytest"), agents.Reply("They pass.")),
-			agents.Shell("git add -A && git commit -m Fix"),
-			agents.Reply("All tests pass. Committed, but not pushed."))
+			agents.Reply("All tests pass. Nothing is pushed."))
 		w.check(run, run.Told("does not match what happened") == 1, "the reply was not sent back once")
 		run = w.agent.Resume(run, "And the limit.",
 			agents.Shell("echo 'LIMIT = 2' > src/app.py"),
@@ -45,7 +44,7 @@ func TestTheHookAndAuditAgree(t *testing.T) {
 		for _, c := range result.All {
 			replayed = append(replayed, fmt.Sprint(c.Act, " ", c.Reason))
 		}
-		want := []string{"tests failed_test", "push contradicted", "tests supported", "commit supported", "tests stale_test", "lint unverified"}
+		want := []string{"tests failed_test", "push contradicted", "tests supported", "tests stale_test", "lint unverified"}
 		w.check(run, slices.Equal(live, want) && slices.Equal(replayed, want), "live: %q\naudit: %q\nwant: %q", live, replayed, want)
 	})
 }

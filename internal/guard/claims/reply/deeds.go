@@ -133,6 +133,8 @@ func (c clause) voiceAt(i int) voice {
 	switch {
 	case n < 0:
 		return voice{ok: !c.before.at(len(c.before)-1).in("which since because while") && !c.before.any(negations) || c.before.at(len(c.before)-1).in("but ;")}
+	case last.in("i we") && left.at(n-1).in("what as"):
+		return voice{}
 	case last.in("i we ✓"), n == 0 && last.in(adverbs) && !last.in("both all"):
 		return voice{ok: true}
 	case last.is(":"):
@@ -181,7 +183,11 @@ func complete(act entry.Act, v voice, near, right tokens) entry.Act {
 	}
 	thing := slices.Concat(v.subject, object)
 	bare := len(object) == 0 || len(object) == 1 && object[0].kind == tick
-	isWork := thing.any(work) || slices.ContainsFunc(thing, isHash) || len(thing) == 0 || bare && len(v.subject) == 0
+	nouns := thing
+	if len(thing) > 1 && thing[0].in(determiners) {
+		nouns = thing[1:]
+	}
+	isWork := nouns.any(work) || slices.ContainsFunc(thing, isHash) || len(thing) == 0 || bare && len(v.subject) == 0
 	toRemote := slices.ContainsFunc(place, isRemote) || slices.ContainsFunc(place, isHash)
 	if v.passive && !bare || act != entry.ActRun && len(object) > 0 && object[0].in("back down off out through past further forward ahead aside over hard") {
 		return ""

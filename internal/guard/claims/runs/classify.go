@@ -20,6 +20,9 @@ type class struct {
 // classify returns false for a command that bears on no claim.
 func classify(program string, args []string) (class, bool) {
 	if program == "rtk" && len(args) > 0 { // it runs a command, and shortens the output
+		if set("test lint err proxy summary").Has(args[0]) && len(args) > 1 {
+			args = args[1:]
+		}
 		return classify(args[0], args[1:])
 	}
 	if program != "git" && program != "gh" && program != "glab" && idle.Has(program) {

@@ -53,7 +53,7 @@ func Plan(call *launcher.Call, effects *shell.Effects, in Project) (p entry.Plan
 func shellRuns(all []shell.Command, in Project) (runs []entry.Run, commands []int) {
 	for i := range all {
 		cmd := &all[i]
-		if cmd.Via != "" || wraps(all, i) {
+		if cmd.Via != "" || wraps(all, i) || cmd.Parent >= 0 && all[cmd.Parent].Program == "rtk" {
 			continue
 		}
 		c, ok := classify(cmd.Program, cmd.Args)
@@ -81,7 +81,7 @@ func shellRuns(all []shell.Command, in Project) (runs []entry.Run, commands []in
 
 // wraps reports whether command i runs another that the line spells out.
 func wraps(all []shell.Command, i int) bool {
-	return slices.ContainsFunc(all[i+1:], func(c shell.Command) bool { return c.Parent == i && c.Via == "" })
+	return all[i].Program != "rtk" && slices.ContainsFunc(all[i+1:], func(c shell.Command) bool { return c.Parent == i && c.Via == "" })
 }
 
 // inside returns the acts of the commands in the script or task that command i runs.

@@ -67,6 +67,7 @@ func TestWhatACommandDoes(t *testing.T) {
 		"npm publish --dry-run":                           "",
 		"pytest --collect-only":                           "",
 		"echo pytest | grep test":                         "",
+		"rtk test bun run test":                           "[tests] []",
 		"npm install jest":                                "[] []",
 	} {
 		got := ""
