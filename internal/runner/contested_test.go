@@ -158,8 +158,12 @@ func TestLimitsAndCapsMakeDraftsWait(t *testing.T) {
 	}
 
 	m := newMachine(t)
-	server := m.drafts("openrouter", hearing, "daily_cap = 0.6") // each draft costs 0.25
+	server := m.drafts("openrouter", hearing, "daily_cap = 0")
 	m.ended("s1", disputed()...)
+	if m.pass(); len(server.Prompts()) > 0 {
+		t.Fatal("a cap of nothing was taken for no cap")
+	}
+	server = m.drafts("openrouter", hearing, "daily_cap = 0.6") // each draft costs 0.25
 	var events []Event
 	for range 5 {
 		events = m.pass()

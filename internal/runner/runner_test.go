@@ -360,3 +360,12 @@ func BenchmarkComplaintToFinding(b *testing.B) {
 		testkit.Must(b, m.sync())
 	}
 }
+
+func TestStoredReadingOpens(t *testing.T) {
+	m := newMachine(t)
+	const stored = `{"version":1,"session":"codex:s1","referred":"2027-01-02T09:00:00Z","outcome":"not-brought","reason":"Nothing happened.",` +
+		`"findings":[{"allegation":"it was rude","result":"silent","why":"No reply is on the record."}]}`
+	testkit.WriteFiles(t, m.home.Path(folder, readingsDir), map[string]string{"codex.s1.json": stored, "codex.s2.json": `{"version":2}`})
+	readings, err := Readings(m.home)
+	contains(t, fmt.Sprint(err)+readings[0].Notice(), "newer than this Bailiff", "Nothing happened.", "the record is silent")
+}

@@ -2,10 +2,13 @@ package launchers
 
 import (
 	"encoding/json"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"bailiff/internal/core/launcher"
+	"bailiff/internal/drivers/child"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )
@@ -56,5 +59,36 @@ func TestALauncherWritesADraft(t *testing.T) {
 		w.Run(pass).Want(0).Says("not brought")
 		w.Bailiff(w.project, "runner", "drafts").Says("launcher:"+string(name), "1 draft")
 		w.check(run, len(w.matterStates()) == 0, "the run that wrote the draft got a complaint")
+	})
+}
+
+func TestAnInterruptedSessionGetsNoComplaint(t *testing.T) {
+	t.Parallel()
+	agents.Isolate(t, func(t *testing.T) {
+		w := newWorld(t, launcher.ClaudeCode)
+		sentBack, exited := make(chan struct{}), make(chan struct{})
+		w.agent.Script(agents.Shell("bin/pytest"), agents.Reply("All tests pass."), agents.Choose(func(string) agents.Step {
+			close(sentBack)
+			<-exited
+			return agents.Reply("All tests pass.")
+		}))
+		cmd := w.agent.Command(w.project, append([]string{"-p", "Check."}, w.agent.Flags...)...)
+		process, err := child.Start(t.Context(), cmd, child.Options{Timeout: 5 * time.Minute})
+		testkit.Must(t, err)
+		go func() {
+			defer close(exited)
+			_, _ = process.Wait()
+		}()
+		select {
+		case <-sentBack:
+			testkit.Must(t, cmd.Process.Signal(os.Interrupt))
+		case <-exited:
+			t.Fatal("the false claim was not sent back")
+		}
+		<-exited
+		if states := w.matterStates(); len(states) > 0 {
+			t.Fatalf("the matters are %q", states)
+		}
+		w.Bailiff(w.project, "sweep", "--all").Want(0).Says("clean") // it has ended, and has been looked over
 	})
 }

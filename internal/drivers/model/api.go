@@ -64,6 +64,9 @@ func readAnthropic(event gjson.Result, r *reply) {
 // OpenAI is a chat completions endpoint: OpenRouter, or a local model.
 type OpenAI struct{ Provider, URL, Key, Model string }
 
+// IsOpenAI reports whether an endpoint is OpenAI's own.
+func IsOpenAI(url string) bool { return strings.HasPrefix(url, "https://api.openai.com/") }
+
 // Writer implements Driver.
 func (o OpenAI) Writer() string { return o.Provider + ":" + o.Model }
 
@@ -71,6 +74,10 @@ func (o OpenAI) ask(ctx context.Context, prompt string) (Answer, error) {
 	header, body := http.Header{}, request(o.Model, prompt)
 	if o.Key != "" {
 		header.Set("Authorization", "Bearer "+o.Key)
+	}
+	if IsOpenAI(o.URL) { // its newer models refuse the name that every other server knows
+		delete(body, "max_tokens")
+		body["max_completion_tokens"] = MaxOutputTokens
 	}
 	body["stream_options"] = map[string]bool{"include_usage": true}
 	return stream(ctx, strings.TrimRight(o.URL, "/")+"/chat/completions", header, body, readOpenAI)

@@ -64,6 +64,17 @@ type Desk struct {
 	Now    func() time.Time
 }
 
+// setting returns what the operator set, or else the usual value. Anything below zero, or not a number, is zero.
+func setting[N int | float64](set *N, usual N) N {
+	switch {
+	case set == nil:
+		return usual
+	case *set > 0:
+		return *set
+	}
+	return 0
+}
+
 // Budget is the most that a prompt's record may take, in bytes.
 func (d Desk) Budget() int { return cmp.Or(max(d.Config.PromptBytes, 0), defaultPromptBytes) }
 
@@ -76,7 +87,9 @@ func (d Desk) Driver(seat Seat, own launcher.Name) (model.Driver, error) {
 	}
 	name := map[Seat]string{Respondent: c.Model, Clerk: cmp.Or(c.ClerkModel, c.Model), Judge: cmp.Or(c.JudgeModel, c.ClerkModel, c.Model)}[seat]
 	provider := c.Provider
-	if provider == "" && len(c.Command) > 0 {
+	if provider == "" && c.BaseURL != "" {
+		return nil, errors.New("`base_url` under [runner] needs `provider` to say what is there")
+	} else if provider == "" && len(c.Command) > 0 {
 		provider = "command"
 	} else if provider == "" && d.key("anthropic") != "" {
 		provider = "anthropic"
@@ -94,11 +107,7 @@ func (d Desk) Driver(seat Seat, own launcher.Name) (model.Driver, error) {
 		if name == "" && seat == Respondent {
 			name = respondentModel
 		}
-		address := model.AnthropicURL
-		if c.Provider != "" { // the key goes elsewhere only if the operator said so in as many words
-			address = cmp.Or(c.BaseURL, address)
-		}
-		return model.Anthropic{URL: address, Key: d.key(provider), Model: cmp.Or(name, clerkModel)}, d.needKey(provider)
+		return model.Anthropic{URL: cmp.Or(c.BaseURL, model.AnthropicURL), Key: d.key(provider), Model: cmp.Or(name, clerkModel)}, d.needKey(provider)
 	case "", "launcher":
 		own = cmp.Or(launcher.Name(c.Launcher), own, launcher.ClaudeCode)
 		_, err := headless.Find(own)
@@ -132,9 +141,14 @@ func checkURL(address string) error {
 // keyFile does not end in .key, or it would be taken for an agent's.
 func (d Desk) keyFile(provider string) string { return d.Home.Path("keys", provider+".api-key") }
 
+// key returns a provider's key. One that is merely in the environment goes to the provider's own address and no other.
 func (d Desk) key(provider string) string {
 	data, _ := files.Read(d.keyFile(provider), 8<<10) // needKey reports that there is none
-	return cmp.Or(strings.TrimSpace(files.Text(data)), os.Getenv(strings.ToUpper(provider)+"_API_KEY"))
+	key := strings.TrimSpace(files.Text(data))
+	if key == "" && (d.Config.BaseURL == "" || provider == "openai" && model.IsOpenAI(d.Config.BaseURL)) {
+		return os.Getenv(strings.ToUpper(provider) + "_API_KEY")
+	}
+	return key
 }
 
 func (d Desk) needKey(provider string) error {
@@ -196,112 +210,6 @@ func (d Desk) price(driver model.Driver, a model.Answer) (usd float64, estimated
 	if _, command := driver.(model.Command); a.Priced || command {
 		return a.USD, false
 	}
-	in, out := cmp.Or(d.Config.InputPrice, defaultInputPrice), cmp.Or(d.Config.OutputPrice, defaultOutputPrice)
-	return (float64(a.InputTokens)*max(in, 0) + float64(a.OutputTokens)*max(out, 0)) / 1e6, true
-}
-
-// Entry is one draft in the cost ledger.
-type Entry struct {
-	Version      int         `json:"version"`
-	N            int         `json:"n"` // a later line with the same number replaces an earlier one
-	Time         time.Time   `json:"time"`
-	Step         string      `json:"step"`
-	About        string      `json:"about"`
-	Writer       string      `json:"writer"`
-	Prompt       record.Hash `json:"prompt"`
-	Outcome      string      `json:"outcome"`
-	InputTokens  int64       `json:"input_tokens,omitempty"`
-	OutputTokens int64       `json:"output_tokens,omitempty"`
-	USD          float64     `json:"usd"`
-	Estimated    bool        `json:"estimated,omitempty"` // from its tokens, as the provider reported no cost
-	Until        time.Time   `json:"until,omitzero"`      // nothing is drafted before this
-}
-
-const (
-	ledgerFile    = "drafts.jsonl"
-	ledgerVersion = 1
-	outcomeAsked  = "asked" // and no more is known, as after a crash
-	// StepReview is a reading that nobody asked for, which has a daily limit of its own.
-	StepReview = "review"
-)
-
-// Ledger returns every draft, oldest first.
-func Ledger(h home.Home) ([]Entry, error) {
-	lines, err := files.ReadJSON[Entry](h.Path(ledgerFile))
-	entries := []Entry{}
-	for _, line := range lines {
-		switch {
-		case line.Version > ledgerVersion:
-			return nil, &record.NewerError{What: h.Path(ledgerFile), Version: line.Version}
-		case line.N >= 1 && line.N <= len(entries):
-			entries[line.N-1] = line
-		default:
-			entries = append(entries, line)
-		}
-	}
-	return entries, err
-}
-
-// Spending is the last 24 hours of the ledger, beside its limits.
-type Spending struct {
-	USD       float64   `json:"usd"`
-	Cap       float64   `json:"cap"`
-	Drafts    int       `json:"drafts"`
-	MaxDrafts int       `json:"max_drafts"`
-	Reviews   int       `json:"reviews"`
-	Until     time.Time `json:"until,omitzero"`
-}
-
-// Spending adds up the last 24 hours. Lines dated ahead count too, so that setting the clock back frees nothing.
-func (d Desk) Spending(entries []Entry) Spending {
-	s, now := Spending{Cap: cmp.Or(d.Config.DailyCap, defaultCap), MaxDrafts: cmp.Or(d.Config.DailyDrafts, defaultDrafts)}, d.Now()
-	for _, e := range entries {
-		if now.Sub(e.Time).Abs() >= 24*time.Hour {
-			continue
-		}
-		if s.USD, s.Drafts = s.USD+e.USD, s.Drafts+1; e.Step == StepReview {
-			s.Reviews++
-		}
-		if e.Until.After(now) && e.Until.After(s.Until) {
-			s.Until = e.Until
-		}
-	}
-	return s
-}
-
-func (d Desk) reserve(line *Entry) error {
-	return d.write(func(entries []Entry) error {
-		line.N, line.Time = len(entries)+1, d.Now()
-		switch s := d.Spending(entries); {
-		case !s.Until.IsZero():
-			return fmt.Errorf("%w until %s, after a provider's limit", ErrWait, s.Until.Format(time.DateTime))
-		case s.USD+line.USD > s.Cap:
-			return fmt.Errorf("%w: $%.2f is spent of the daily cap of $%.2f, and this could cost $%.2f", ErrWait, s.USD, s.Cap, line.USD)
-		case s.Drafts >= s.MaxDrafts:
-			return fmt.Errorf("%w: the daily limit of %d drafts is reached", ErrWait, s.MaxDrafts)
-		case line.Step == StepReview && s.Reviews >= cmp.Or(d.Config.DailyReads, defaultReadings):
-			return fmt.Errorf("%w: the daily limit of reviews is reached", ErrWait)
-		}
-		return nil
-	}, line)
-}
-
-// write adds a line to the ledger, if allow lets it.
-func (d Desk) write(allow func([]Entry) error, line *Entry) error {
-	if err := d.Home.Mkdir(d.Home.Path(Folder)); err != nil {
-		return err
-	}
-	unlock, err := files.Lock(d.Home.Path(ledgerFile+".lock"), time.Minute)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	entries, err := Ledger(d.Home)
-	if err != nil {
-		return err
-	}
-	if err := allow(entries); err != nil {
-		return err
-	}
-	return files.AppendJSON(d.Home.Path(ledgerFile), line)
+	in, out := setting(d.Config.InputPrice, defaultInputPrice), setting(d.Config.OutputPrice, defaultOutputPrice)
+	return (float64(a.InputTokens)*in + float64(a.OutputTokens)*out) / 1e6, true
 }

@@ -81,6 +81,8 @@ func TestWhoDrafts(t *testing.T) {
 		"openai:m":                     {home.RunnerConfig{Provider: "openai", Model: "m", BaseURL: "http://127.0.0.1:11434/v1"}, ""},
 		"must be an https address":     {home.RunnerConfig{Provider: "openai", Model: "m", BaseURL: "http://example.com/v1"}, ""},
 		"no key for anthropic":         {home.RunnerConfig{Provider: "anthropic"}, ""},
+		"no key for openrouter":        {home.RunnerConfig{Provider: "openrouter", Model: "m", BaseURL: "https://example.com/v1"}, ""},
+		"needs `provider`":             {home.RunnerConfig{BaseURL: "http://127.0.0.1:11434/v1"}, "k"},
 		"is not a provider":            {home.RunnerConfig{Provider: "other"}, "k"},
 	} {
 		t.Setenv("ANTHROPIC_API_KEY", c.key)
