@@ -5,7 +5,7 @@ INIT ?=
 # With exactly these flags a build matches `bailiff judge seal`.
 BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w -buildid='
 
-.PHONY: build install test race lint cross demo bench
+.PHONY: build install test race lint cross pins demo bench
 
 build:
 	$(BUILD) -o .build/bin/ ./cmd/...
@@ -26,12 +26,15 @@ lint:
 	CGO_ENABLED=0 golangci-lint run ./...
 	CGO_ENABLED=0 go vet -trimpath ./...
 	ruff check .
-	mypy --strict checker
+	mypy --strict checker examples internal/judge
 
 cross:
 	for os in darwin windows; do for arch in amd64 arm64; do \
 		GOOS=$$os GOARCH=$$arch $(BUILD) -o .build/$$os-$$arch/ ./cmd/... || exit 1; \
 	done; done
+
+pins: build
+	CGO_ENABLED=0 scripts/scratch .build/bin/bailiff pins
 
 demo: build
 	@scripts/scratch scripts/demo '$(CURDIR)/.build/bin'
