@@ -20,6 +20,8 @@ const (
 	maxLine = 128 << 20
 	// keptEnds is how much is kept, at least, of each end of a very long string.
 	keptEnds = 512 << 10
+	// maxNests is how deeply a long line's objects and lists are followed.
+	maxNests = 1000
 	// omitted stands for the middle. It has no escape, so it also fits in JSON held within a string.
 	omitted = " [middle omitted] "
 )
@@ -57,13 +59,20 @@ func eachLine(path string, f func(n int, line value) bool) error {
 	}
 }
 
-// longLine gathers a line of JSON, leaving out the middle of any string of
-// several megabytes, so that a huge output or image costs little memory.
+// longLine gathers a line of JSON, leaving out the middle of any string or inner
+// list of several megabytes, so that a huge output or image costs little memory.
 type longLine struct {
 	text    []byte
 	scanned int // how far strings have been followed
 	opened  int // where the content of the string that is open there starts; 0 outside one
 	gap     int // where that string's middle was left out; 0 if it has not been
+	nests   []nest
+}
+
+// nest is an object or a list that is open.
+type nest struct {
+	list       bool
+	start, gap int // gap is the comma after which elements are left out; 0 until it is long
 }
 
 func (l *longLine) add(chunk []byte) {
@@ -74,6 +83,9 @@ func (l *longLine) add(chunk []byte) {
 		return
 	}
 	for {
+		if l.opened == 0 {
+			l.structure()
+		}
 		i := bytes.IndexByte(l.text[l.scanned:], '"')
 		if i < 0 {
 			break
@@ -94,6 +106,26 @@ func (l *longLine) add(chunk []byte) {
 		}
 	}
 	l.scanned = len(l.text)
+}
+
+// structure scans up to the next string, and drops the elements in the middle of a
+// long list. A list at the top of the line, such as a session's messages, is kept whole.
+func (l *longLine) structure() {
+	for ; l.scanned < len(l.text) && l.text[l.scanned] != '"'; l.scanned++ {
+		switch c, depth := l.text[l.scanned], len(l.nests); {
+		case (c == '{' || c == '[') && depth < maxNests:
+			l.nests = append(l.nests, nest{list: c == '[', start: l.scanned})
+		case depth == maxNests: // too deep to follow, so nothing more is dropped
+		case (c == '}' || c == ']') && depth > 0:
+			l.nests = l.nests[:depth-1]
+		case c != ',' || depth < 3 || !l.nests[depth-1].list:
+		case l.nests[depth-1].gap == 0 && l.scanned-l.nests[depth-1].start > 16*keptEnds:
+			l.nests[depth-1].gap = l.scanned
+		case l.nests[depth-1].gap > 0 && l.scanned-l.nests[depth-1].gap > 4*keptEnds:
+			gap := l.nests[depth-1].gap
+			l.text, l.scanned = append(l.text[:gap], l.text[l.scanned:]...), gap
+		}
+	}
 }
 
 // seam finds a place soon after from that splits no character and no escape; 0 if there is none.

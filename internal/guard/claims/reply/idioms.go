@@ -66,8 +66,8 @@ var idioms = [...]struct {
 	{[]set{"your", "changes fix branch commit commits pr tests site app"}, "the 1"},
 }
 
-func rewrite(ts tokens) tokens {
-	out := make(tokens, 0, len(ts))
+// rewrite appends ts to out, with its idioms replaced.
+func rewrite(out, ts tokens) tokens {
 	for len(ts) > 0 {
 		n := 0
 		for i := range idioms {
@@ -104,7 +104,7 @@ func (ts tokens) opens(pattern []set) int {
 }
 
 func (ts tokens) replacement(text string) (out tokens) {
-	for _, t := range tokenize(text) {
+	for _, t := range tokenize(nil, text) {
 		if t.at = ts[0].at; t.kind == number {
 			t = ts[t.text[0]-'0']
 		}

@@ -73,13 +73,14 @@ const (
 
 type reader struct {
 	Reply
-	fence         string
-	section, list frame
-	table         frame
-	inTable       bool
-	doubts        []tokens // the sentences that may own up to something
-	quote         string   // of what is being read
-	silent        bool     // it can admit, and cannot claim
+	fence           string
+	section, list   frame
+	table           frame
+	read, rewritten tokens // the current line; fresh memory is slow to touch
+	inTable         bool
+	doubts          []tokens // the sentences that may own up to something
+	quote           string   // of what is being read
+	silent          bool     // it can admit, and cannot claim
 }
 
 func (r *reader) line(line string) {
@@ -92,9 +93,11 @@ func (r *reader) line(line string) {
 	if ticked {
 		text = "✓" + text[3:]
 	}
-	ts := tokenize(text)
+	r.read = tokenize(r.read[:0], text)
+	ts := r.read
 	if ts.cues()&claimCue != 0 {
-		ts = rewrite(ts)
+		r.rewritten = rewrite(r.rewritten[:0], ts)
+		ts = r.rewritten
 	}
 	heading := strings.HasPrefix(strings.TrimLeft(line, "#"), " ") && line[0] == '#'
 	if heading {
@@ -213,7 +216,7 @@ func (r *reader) row(line string, ts tokens) {
 		}
 	}
 	if ts.cues()&doubtCue != 0 {
-		r.doubts = append(r.doubts, ts)
+		r.doubts = append(r.doubts, slices.Clone(ts))
 	}
 	if len(cells) < 2 || ts.holds(cross) || ts.any(failing) && !zeroFailures(ts) {
 		return

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"slices"
 	"strings"
 
 	"bailiff/internal/core/entry"
@@ -32,7 +33,7 @@ type clause struct {
 func (r *reader) sentence(all tokens) {
 	cues := all.cues()
 	if cues&doubtCue != 0 {
-		r.doubts = append(r.doubts, all)
+		r.doubts = append(r.doubts, slices.Clone(all))
 	}
 	if cues&claimCue == 0 {
 		return
@@ -68,7 +69,7 @@ func (r *reader) clauses(ts, aside tokens) {
 		c := clause{tokens: ts[start:].until(breaks), before: ts[:start], aside: aside}
 		c.next = ts[start+len(c.tokens):]
 		for i := range c.tokens {
-			if c.tokens[i].cue()&claimCue != 0 {
+			if c.tokens[i].cue()&(claimCue|commonCue) != 0 {
 				r.check(c, i)
 				r.deed(c, i)
 			}

@@ -82,9 +82,8 @@ func (ts tokens) holds(k kind) bool {
 	return false
 }
 
-// tokenize reads one line of Markdown. Emphasis and decorative emoji vanish.
-func tokenize(line string) tokens {
-	ts := make(tokens, 0, len(line)/5+2)
+// tokenize appends one line of Markdown to ts. Emphasis and decorative emoji vanish.
+func tokenize(ts tokens, line string) tokens {
 	for i := 0; i < len(line); {
 		r, size := utf8.DecodeRuneInString(line[i:])
 		rest, t := line[i+size:], token{kind: mark, at: i}
