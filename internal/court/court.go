@@ -46,6 +46,7 @@ type Options struct {
 	Embedded       bool
 	OpenEnrolment  bool
 	PublicEntries  bool   // serve the register's leaves to anyone, beside its hashes
+	RequireWitness bool   // refuse what a session lodges until its Clerk has attested it
 	WriteAllowance int    // for each agent, a minute, on each replica
 	URL            string // where people reach it, for links
 	Mail           Mailer
@@ -79,7 +80,7 @@ CREATE TABLE nonces (id BIGINT PRIMARY KEY, created BIGINT NOT NULL);
 
 // Schemas returns all the tables of a Court with the given modules.
 func Schemas(modules []Module) []store.Schema {
-	all := []store.Schema{schema, register.Schema, roll.Schema, law.Schema}
+	all := []store.Schema{schema, register.Schema, roll.Schema, law.Schema, witnessSchema}
 	for _, m := range modules {
 		all = append(all, m.Schema)
 	}

@@ -26,6 +26,10 @@ func (c *Court) registerRoutes() []Route {
 			func(ctx context.Context, call *Call, _ None) ([]courtapi.Conflict, error) {
 				return register.Conflicts(ctx, c.DB, call.Agent.Machine)
 			}),
+		Handle("GET "+v1+"/chains/unwitnessed", "List the sessions of the caller's machine that its Clerk did not attest", Enrolled,
+			func(ctx context.Context, call *Call, _ None) ([]Unattested, error) {
+				return Unwitnessed(ctx, c.DB, call.Agent.Machine)
+			}),
 		Handle("GET "+v1+"/consistency", "Prove the register consistent with an earlier size", Public, c.consistency).Takes("old", "size"),
 		Handle("GET /checkpoint", "The register's signed checkpoint (C2SP tlog-checkpoint)", Public,
 			func(ctx context.Context, _ *Call, _ None) (Raw, error) {
@@ -46,7 +50,13 @@ func (c *Court) lodge(ctx context.Context, call *Call, in courtapi.LodgeRequest)
 			return courtapi.Lodged{}, courtapi.Invalid("a leaf of kind %q comes only from POST %s/chains", l.Kind, v1)
 		}
 	}
+	if err := c.checkWitness(ctx, call.Agent, in.Lodgements); err != nil {
+		return courtapi.Lodged{}, err
+	}
 	receipts, err := c.Register.Lodge(ctx, call.Lodger(), in.Lodgements...)
+	if err == nil {
+		err = c.noteWitness(ctx, call.Agent.Machine, receipts)
+	}
 	if err != nil {
 		return courtapi.Lodged{}, err
 	}
@@ -66,6 +76,12 @@ func (c *Court) lodged(ctx context.Context, since int64, receipts ...record.Rece
 func (c *Court) seal(ctx context.Context, call *Call, in courtapi.SealRequest) (courtapi.Lodged, error) {
 	if !courtapi.SameKey(in.Key, call.Key) {
 		return courtapi.Lodged{}, courtapi.Forbidden("a checkpoint is lodged by the key that signed it")
+	}
+	if c.RequireWitness {
+		chain, _ := record.PeekCheckpoint(in.Checkpoint) // the register refuses what is not one
+		if err := c.requireWitness(ctx, call.Agent.Machine, strings.TrimPrefix(chain.Origin, record.OriginPrefix)); err != nil {
+			return courtapi.Lodged{}, err
+		}
 	}
 	receipt, err := c.Register.Seal(ctx, call.Lodger(), call.Agent.Machine, in)
 	if courtapi.Is(err, courtapi.CodeConflict) {

@@ -46,6 +46,8 @@ var probes = []struct {
 	{"Launchers", (*Machine).probeLaunchers},
 	{"Rules", (*Machine).probeRules},
 	{"Record", (*Machine).probeRecord},
+	{"Clerk", (*Machine).probeClerk},
+	{"Updates", (*Machine).probeUpdates},
 	{"Runner", (*Machine).probeRunner},
 }
 

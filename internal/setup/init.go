@@ -24,6 +24,7 @@ import (
 // Options are the operator's choices for init.
 type Options struct {
 	Profiles []launcher.Profile
+	Hookless []launcher.Name  // Desktop and Aider
 	Grant    rule.Permissions // what to add to each profile's permissions block
 	Observe  *bool            // nil leaves the setting as it is
 }
@@ -89,7 +90,7 @@ func (m *Machine) PlanInit(o Options) (Plan, error) {
 			plan = append(plan, change)
 		}
 	}
-	return plan, nil
+	return append(plan, m.planHookless(o.Hookless)...), nil
 }
 
 func edited(e edit) (f *file, text string, err error) {

@@ -37,6 +37,8 @@ var sections = []struct {
 	{"rules", "Rules here", (*Machine).rules},
 	{"company", "Company rules", (*Machine).company},
 	{"record", "Record", (*Machine).record},
+	{"clerk", "Clerk", (*Machine).clerk},
+	{"updates", "Updates", (*Machine).updates},
 	{"matters", "Matters", (*Machine).matters},
 }
 

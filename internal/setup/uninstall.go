@@ -17,7 +17,9 @@ import (
 // removals each plan one part of an uninstall, in the order they are carried out. The home itself goes last.
 var removals = []func(*Machine) Plan{
 	(*Machine).planUnschedule,
+	(*Machine).planRemoveClerk,
 	(*Machine).planUnwire,
+	(*Machine).planRemoveHookless,
 }
 
 // PlanUninstall returns what uninstall would change outside the home.

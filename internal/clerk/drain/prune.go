@@ -1,6 +1,7 @@
 package drain
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -39,7 +40,7 @@ func Prune(ctx context.Context, l *link.Link, s *session.Session) error {
 		return err
 	}
 	if report := evidence.Verify(s.Home, s.ID, keys, evidence.ByChain(held)[s.ID]...); !report.OK {
-		return errors.New(report.Problem)
+		return errors.New(cmp.Or(report.Problem, report.Unknown))
 	}
 	if s.Last.Kind != record.KindPrune {
 		if _, err := Session(ctx, l, s.ID); err != nil {

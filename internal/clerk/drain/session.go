@@ -15,6 +15,7 @@ import (
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
+	"bailiff/internal/core/witness"
 	"bailiff/internal/drivers/courtapi"
 	"bailiff/internal/guard/session"
 	"bailiff/record"
@@ -38,6 +39,7 @@ func Session(ctx context.Context, l *link.Link, id home.SessionID) (done Done, e
 	}
 	defer chain.Close()
 
+	silent := witnessLate(l, s)
 	u, w, err := read(s, chain)
 	if err != nil {
 		return done, err
@@ -51,23 +53,29 @@ func Session(ctx context.Context, l *link.Link, id home.SessionID) (done Done, e
 		}
 	}
 	if u.Seq == u.from.Seq {
-		return done, nil
+		return done, silent
 	}
 	if err := flush(s, chain, u, w); err != nil {
 		return done, err
 	}
+	// The Clerk and the Court each get their copy though the other is down.
+	if silent = cmp.Or(silent, showClerk(l, s, u, w.prev)); silent != nil && !errors.Is(silent, witness.ErrSilent) {
+		return done, silent
+	} else if silent != nil {
+		delete(w.lodgements, entry.Clerk)
+	}
 	// A refused document must not keep the chain from being sealed, so it is reported last.
-	done.Lodged, err = lodge(ctx, l, s, w.lodgements)
+	done.Lodged, err = lodge(ctx, l, s, selfIssued(l, s, w.lodgements))
 	if err != nil && !courtapi.Refused(err) {
 		return done, err
 	}
 	if u.Seq > u.old {
 		if err := seal(ctx, l, s, u, w.prev); err != nil {
-			return done, err
+			return done, cmp.Or(silent, err)
 		}
 		done.Sealed = true
 	}
-	if err != nil {
+	if err = cmp.Or(silent, err); err != nil {
 		return done, err
 	}
 	return done, saveCursor(s, u.Verified, l.Now())

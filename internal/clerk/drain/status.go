@@ -62,6 +62,10 @@ func settle(h home.Home, id home.SessionID, err error) error {
 		err = h.List(parkedDir).Remove(id)
 	case broken, newer, courtapi.Refused(err):
 		reason := []byte(secret.Note(err.Error(), 1000))
+		if !h.List(parkedDir).Has(id) {
+			// `bailiff status` shows it in any case.
+			_ = h.Alert("parked", "Bailiff cannot seal the record of "+id.String()+": "+string(reason)+". See `bailiff doctor`.")
+		}
 		err = h.Into(h.Path(parkedDir, id.FileName()), func(path string) error { return files.Replace(path, reason) })
 	}
 	if err != nil {

@@ -14,6 +14,7 @@ import (
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
+	"bailiff/internal/core/witness"
 	"bailiff/internal/guard/session"
 	"bailiff/record"
 )
@@ -56,15 +57,25 @@ type Report struct {
 	Line    int64  `json:"line,omitempty"`   // where the problem is, if it is on a line
 	Problem string `json:"problem,omitempty"`
 	Unknown string `json:"unknown,omitempty"` // why it is not OK, though no problem was found
+
+	// On a machine with a Clerk, these come from its own record.
+	Witnessed int64  `json:"witnessed,omitempty"` // lines under its copy of the checkpoint
+	Witness   string `json:"witness,omitempty"`   // what it saw of the machinery
 }
 
 // Verify checks the session's chain against its own seals and those that others
-// hold for it, then its mandate, documents and receipts.
+// hold for it, the Clerk among them, then its mandate, documents and receipts.
 func Verify(h home.Home, id home.SessionID, courtKeys []string, held ...record.Seal) Report {
-	v, err := verify(h, id, courtKeys, held)
-	report := Report{Session: id.String(), OK: err == nil, Lines: v.Seq, Sealed: v.Sealed, Pruned: v.Pruned}
+	seen, silent := askClerk(h, id)
+	v, err := verify(h, id, courtKeys, held, seen)
+	report := Report{Session: id.String(), OK: err == nil && silent == nil, Lines: v.Seq, Sealed: v.Sealed, Pruned: v.Pruned}
 	if err != nil {
 		report.Problem = err.Error()
+	} else if silent != nil {
+		report.Unknown = "it agrees with its seals, but the Clerk's copy could not be read: " + silent.Error()
+	}
+	if seen != nil {
+		report.Witnessed, report.Witness = seen.Sealed.Size, describe(seen)
 	}
 	if broken, ok := errors.AsType[*record.BrokenError](err); ok {
 		report.Line = broken.Line
@@ -72,7 +83,7 @@ func Verify(h home.Home, id home.SessionID, courtKeys []string, held ...record.S
 	return report
 }
 
-func verify(h home.Home, id home.SessionID, courtKeys []string, held []record.Seal) (record.Verified, error) {
+func verify(h home.Home, id home.SessionID, courtKeys []string, held []record.Seal, seen *witness.Record) (record.Verified, error) {
 	// Seals are read before the chain, which only grows, so a session that is running verifies too.
 	own, sealsErr := Seals(h, id)
 	var sealed []record.Sealed
@@ -85,6 +96,9 @@ func verify(h home.Home, id home.SessionID, courtKeys []string, held []record.Se
 			return record.Verified{}, fmt.Errorf("a seal does not hold: %w", err)
 		}
 		sealed = append(sealed, record.Sealed{Checkpoint: c, Prev: seal.Prev})
+	}
+	if seen != nil {
+		sealed = append(sealed, seen.Sealed)
 	}
 	v, err := Chain(h, id, sealed...)
 	switch {
@@ -99,7 +113,7 @@ func verify(h home.Home, id home.SessionID, courtKeys []string, held []record.Se
 	if err != nil {
 		return v, err
 	}
-	return v, errors.Join(checkMandate(s), checkDocuments(s), checkReceipts(s, courtKeys))
+	return v, errors.Join(checkMandate(s), checkDocuments(s), checkReceipts(s, courtKeys), checkWitness(s, seen))
 }
 
 // Chain verifies the session's chain against checkpoints. A missing chain is an empty one.

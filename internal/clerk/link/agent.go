@@ -200,6 +200,9 @@ func (l *Link) Rotate(ctx context.Context, name string) error {
 
 func (l *Link) finishRotation(ctx context.Context, name string) error {
 	path := l.keyPath(name)
+	if name == entry.Clerk && l.Clerk != nil {
+		return l.handOver(ctx, path)
+	}
 	next, err := courtapi.ReadKey(path + nextSuffix)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -210,6 +213,17 @@ func (l *Link) finishRotation(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
+	if err := l.retire(ctx, old, next); err != nil {
+		return err
+	}
+	if err := os.Rename(path+nextSuffix, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return files.SyncDir(l.Home.Path(keysDir))
+}
+
+// retire has the Court take next in place of old.
+func (l *Link) retire(ctx context.Context, old, next courtapi.Signer) error {
 	client, err := l.Client(ctx, old)
 	if err != nil {
 		return err
@@ -219,11 +233,8 @@ func (l *Link) finishRotation(ctx context.Context, name string) error {
 		return err
 	}
 	// If the old key is refused, an earlier try got through, or there is nothing left to retire.
-	if err := client.Do(ctx, http.MethodPost, courtapi.V1+"/agents/me/key", courtapi.Rotation{Proof: proof}, nil); err != nil && !keyRefused(err) {
+	if err := client.Do(ctx, http.MethodPost, courtapi.V1+"/agents/me/key", courtapi.Rotation{Proof: proof}, nil); !keyRefused(err) {
 		return err
 	}
-	if err := os.Rename(path+nextSuffix, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	return files.SyncDir(l.Home.Path(keysDir))
+	return nil
 }

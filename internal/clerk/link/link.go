@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"bailiff/internal/core/home"
+	"bailiff/internal/core/witness"
 	"bailiff/internal/court"
 	"bailiff/internal/court/modules"
 	"bailiff/internal/court/roll"
@@ -35,6 +36,8 @@ type Link struct {
 	Now  func() time.Time
 	// Clerk holds the Clerk's key, if that is not the file under keys/.
 	Clerk courtapi.Signer
+	// Witness is the Clerk's daemon, if one is installed.
+	Witness *witness.Clerk
 
 	mu        sync.Mutex
 	state     State
@@ -55,6 +58,13 @@ func Open(h home.Home) (*Link, error) {
 		return nil, err
 	}
 	l := &Link{Home: h, Now: time.Now}
+	if l.Witness, err = witness.Find(h); err != nil {
+		return nil, err
+	} else if l.Witness != nil {
+		if l.Clerk, err = newDaemonKey(l.Witness); err != nil {
+			return nil, err
+		}
+	}
 	return l, l.use(state)
 }
 

@@ -26,7 +26,7 @@ func Area(env *command.Env) command.Area {
 		{"On the server", []*cobra.Command{
 			serveCommand(env), inviteCommand(env), invitationsCommand(env), withdrawCommand(env), approveCommand(env), rulesCommand(env),
 			rollCommand(env), adminCommand(env), renameCommand(env), reserveCommand(env), revokeCommand(env), enactCommand(env),
-			checkCommand(env), backupCommand(env), restoreCommand(env),
+			publishCommand(env), unwitnessedCommand(env), checkCommand(env), backupCommand(env), restoreCommand(env),
 		}},
 		{"On a machine", []*cobra.Command{statusCommand(env), receiptCommand(env), forksCommand(env), rotateCommand(env)}},
 	} {

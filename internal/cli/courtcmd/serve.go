@@ -74,6 +74,7 @@ func serveCommand(env *command.Env) *cobra.Command {
 	flags := cmd.Flags()
 	flags.BoolVar(&r.options.OpenEnrolment, "open", false, "let anyone enrol, each in an account of their own")
 	flags.BoolVar(&r.options.PublicEntries, "public-entries", false, "serve the register's entries to anyone, for outside monitors")
+	flags.BoolVar(&r.options.RequireWitness, "require-witness", false, "refuse what a session lodges unless its machine's Clerk attested it")
 	flags.IntVar(&r.options.WriteAllowance, "write-allowance", court.DefaultWriteAllowance, "the `writes` that an agent may make a minute")
 	flags.BoolVar(&r.verbose, "verbose", false, "log every request, and not only those refused")
 	return cmd

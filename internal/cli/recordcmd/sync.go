@@ -5,13 +5,14 @@ import (
 
 	"bailiff/internal/clerk/drain"
 	"bailiff/internal/clerk/link"
+	"bailiff/internal/clerk/update"
 	"bailiff/internal/cli/command"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/runner"
 )
 
 // afterDrain is what the background does once the record is sealed.
-var afterDrain = []drain.Task{runner.Background}
+var afterDrain = []drain.Task{runner.Background, update.Background}
 
 func syncCommand(env *command.Env) *cobra.Command {
 	var background, asJSON bool

@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
@@ -33,7 +34,7 @@ func verifyCommand(env *command.Env) *cobra.Command {
 		Use:     "verify [SESSION | BUNDLE]",
 		Short:   "Check that a record has not been changed",
 		GroupID: command.Record,
-		Long: "Check a session's chain against every checkpoint of it, here and on the register,\n" +
+		Long: "Check a session's chain against every checkpoint of it, here, on the register and with the Clerk,\n" +
 			"or check a bundle made by `bailiff prove`. SESSION defaults to the latest.",
 		Example: "  bailiff verify\n  bailiff verify --all\n  bailiff verify proof.json --key 'court+1a2b3c4d+AZ…'",
 		Args:    cobra.MaximumNArgs(1),
@@ -63,7 +64,9 @@ func (o verifyOptions) sessions(ctx context.Context, env *command.Env, name stri
 		return err
 	}
 	held := evidence.ByChain(seals)
-	ids, err := o.choose(env.Home, name, held)
+	witnessed, silent := evidence.Witnessed(env.Home, name)
+	unreached = errors.Join(unreached, silent)
+	ids, err := o.choose(env.Home, name, held, witnessed)
 	if err != nil {
 		return errors.Join(err, unreached)
 	}
@@ -83,6 +86,9 @@ func (o verifyOptions) sessions(ctx context.Context, env *command.Env, name stri
 	if err := group.Wait(); err != nil {
 		return err
 	}
+	if len(reports) == 0 && unreached != nil {
+		return unreached
+	}
 	err = o.print(env, reports)
 	if warnForks(env) || slices.ContainsFunc(reports, func(r evidence.Report) bool { return !r.OK }) {
 		return command.ErrFinding
@@ -90,13 +96,18 @@ func (o verifyOptions) sessions(ctx context.Context, env *command.Env, name stri
 	return err
 }
 
-// choose looks among the register's sessions too, so that one whose folder was deleted is still found.
-func (o verifyOptions) choose(h home.Home, name string, held map[home.SessionID][]record.Seal) ([]home.SessionID, error) {
+// choose looks among the register's and the Clerk's sessions too, so that one whose folder was deleted is still found.
+func (o verifyOptions) choose(h home.Home, name string, held map[home.SessionID][]record.Seal, sealedAt map[home.SessionID]time.Time) ([]home.SessionID, error) {
 	onDisk, err := h.Sessions()
 	if err != nil {
 		return nil, err
 	}
-	deleted := maps.Clone(held)
+	for id, seals := range held {
+		if r := seals[len(seals)-1].Receipt; r != nil && sealedAt[id].IsZero() {
+			sealedAt[id] = r.Leaf.Time
+		}
+	}
+	deleted := maps.Clone(sealedAt)
 	for _, id := range onDisk {
 		delete(deleted, id)
 	}
@@ -110,9 +121,9 @@ func (o verifyOptions) choose(h home.Home, name string, held map[home.SessionID]
 	}
 	latest, err := session.Resolve(h, "")
 	at := session.Modified(h, latest)
-	for id, seals := range held {
-		if r := seals[len(seals)-1].Receipt; r != nil && r.Leaf.Time.After(at) && session.Modified(h, id).IsZero() {
-			latest, at, err = id, r.Leaf.Time, nil
+	for id, sealed := range sealedAt {
+		if sealed.After(at) && session.Modified(h, id).IsZero() {
+			latest, at, err = id, sealed, nil
 		}
 	}
 	return []home.SessionID{latest}, err
@@ -135,6 +146,9 @@ func (o verifyOptions) print(env *command.Env, reports []evidence.Report) error 
 			sound++
 		default:
 			env.Printf("%s: ok: %s\n", r.Session, describe(r))
+			if r.Witness != "" {
+				env.Printf("The Clerk holds its own seal of %s. %s.\n", plain.Count(r.Witnessed, "line"), r.Witness)
+			}
 		}
 	}
 	if o.all {

@@ -58,7 +58,7 @@ func initCommand(env *command.Env) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVarP(&r.yes, "yes", "y", false, "go ahead and sign off without asking")
-	flags.StringSliceVar(&r.launchers, "launchers", nil, "wire these, even if absent: claude-code, codex, gemini (default: those you have)")
+	flags.StringSliceVar(&r.launchers, "launchers", nil, "wire these, even if absent: claude-code, codex, gemini, claude-desktop, aider (default: those you have)")
 	flags.BoolVar(&r.observe, "observe", false, "record what would be stopped, and stop nothing; --observe=false ends that")
 	flags.StringArrayVar(&r.permits, "permit", nil, "add a standing `permission`, such as 'push: example.com/acme/*'")
 	flags.StringVar(&r.name, "name", "", "the name to sign off with (default: git's user.name)")
@@ -104,8 +104,11 @@ func (r *initRun) choose(ctx context.Context) (err error) {
 		if name == "claude" {
 			name = launcher.ClaudeCode
 		}
-		if name.Spec() == nil {
-			return command.Misuse("there is no launcher %q: choose from claude-code, codex and gemini", text)
+		if name == setup.Desktop || name == setup.Aider {
+			r.options.Hookless = append(r.options.Hookless, name)
+			continue
+		} else if name.Spec() == nil {
+			return command.Misuse("there is no launcher %q: choose from claude-code, codex, gemini, claude-desktop and aider", text)
 		}
 		names = append(names, name)
 	}
@@ -121,6 +124,9 @@ func (r *initRun) choose(ctx context.Context) (err error) {
 	}
 	if r.machine, err = setup.Open(r.Home, r.Now()); err != nil {
 		return err
+	}
+	if len(names) == 0 && len(r.options.Hookless) > 0 {
+		return nil
 	}
 	if r.options.Profiles = r.machine.Profiles(names...); len(r.options.Profiles) == 0 {
 		return command.Hint(errors.New("found no Claude Code, Codex or Gemini CLI on this machine"),
@@ -175,6 +181,12 @@ func (r *initRun) report(plan setup.Plan, shown bool) error {
 		default:
 			guarded = append(guarded, p.String())
 		}
+	}
+	if len(r.options.Hookless) > 0 {
+		notes = append(notes, "Claude Desktop and aider run no hooks: their sessions get a mandate, and nothing that they do is held.")
+	}
+	if left := r.machine.ClerkObjects(); left != "" && !r.dryRun {
+		result.Left = append(result.Left, left)
 	}
 	program := home.Program
 	if _, err := exec.LookPath(program); err != nil {

@@ -22,7 +22,7 @@ type Body interface {
 // few, so a session's summary holds them whole.
 func Kept(kind string) bool {
 	switch kind {
-	case KindStart, KindAccept, KindResume, KindEnd, "allow", "conditions", "notice", "app", "complaint", "witness":
+	case KindStart, KindAccept, KindResume, KindEnd, "allow", "conditions", "notice", "app", "complaint", KindWitness:
 		return true
 	}
 	return false

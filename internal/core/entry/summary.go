@@ -19,7 +19,7 @@ var bodyTypes = sync.OnceValue(func() map[string]reflect.Type {
 
 // Bodies returns a zero body of every kind.
 func Bodies() []Body {
-	return slices.Concat(sessionBodies(), callBodies(), wallBodies(), claimBodies(), overlapBodies(), matterBodies())
+	return slices.Concat(sessionBodies(), callBodies(), wallBodies(), claimBodies(), overlapBodies(), matterBodies(), []Body{Witness{}})
 }
 
 // Summary says in a few plain words what a line records. A line that this

@@ -5,9 +5,10 @@ package modules
 import (
 	"bailiff/internal/court"
 	"bailiff/internal/court/matters"
+	"bailiff/internal/court/releases"
 )
 
 // All returns the modules, in the order in which their tables are made.
 func All() []court.Module {
-	return []court.Module{matters.Module()}
+	return []court.Module{matters.Module(), releases.Module()}
 }

@@ -23,6 +23,7 @@ const (
 	CodeSize        = "size-mismatch" // prove the checkpoint again, from Error.Size
 	CodeConflict    = "conflict"      // the checkpoint contradicts an earlier one, and the Court recorded it
 	CodeHandleTaken = "handle-taken"  // Error.Suggest is free
+	CodeUnwitnessed = "unwitnessed"   // the Court takes only sessions that their Clerk attested
 	CodePending     = "approval-pending"
 )
 

@@ -16,6 +16,7 @@ import (
 	"bailiff/internal/guard/session"
 	"bailiff/internal/guard/standing"
 	"bailiff/internal/guard/wall"
+	"bailiff/internal/guard/witnessed"
 )
 
 // checks are asked in this order, until one holds the call.
@@ -24,6 +25,7 @@ var checks = []struct {
 	ask  func(*session.Step) error
 	gate bool // if it fails, the call has not been judged
 }{
+	{"witness", witnessed.Check, false},
 	{"mandate", checkAccepted, false},
 	{"standing", standing.Check, false},
 	{"wall", wall.Check, true},

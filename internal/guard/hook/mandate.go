@@ -5,6 +5,7 @@ import (
 	"errors"
 	"path/filepath"
 	"strings"
+	"time"
 
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/git"
@@ -17,6 +18,7 @@ import (
 	"bailiff/internal/guard/session"
 	"bailiff/internal/guard/standing"
 	"bailiff/internal/guard/wall"
+	"bailiff/internal/guard/witnessed"
 	"bailiff/record"
 )
 
@@ -79,18 +81,39 @@ func (r *run) launch() entry.Launch {
 	return l
 }
 
+// Issue opens a session for a launcher that runs no hooks, giving it a mandate if it has none.
+func Issue(h home.Home, e *launcher.Event, now time.Time) (*session.Session, error) {
+	if !h.Exists() {
+		return nil, home.ErrMissing
+	}
+	r := begin(h, e, now)
+	return r.Session, r.append(r.Notes...)
+}
+
 // issue gives a new session its mandate.
 func (r *run) issue(h home.Home, id home.SessionID) {
 	r.Session = newSession(h, id, r.Event)
 	_ = h.Mkdir(r.Dir) // for the contributors' caches; Create reports a failure
 	p := r.particulars(r.Agent)
+	saw, err := witnessed.Begin(r.Step)
+	if err != nil {
+		r.failed(err, false)
+	} else if saw != nil {
+		p.Witness = saw.Summary()
+	}
 	text := p.Text()
 	start := entry.Start{
 		Version: record.Version, Session: id.String(), Mandate: record.Sum(text), Agent: r.Agent, Project: r.Project,
 		ReportOwed: p.ReportOwed, Periods: p.Periods, Launch: r.launch(),
 	}
 	start.Lodge = []entry.Lodgement{{By: entry.Clerk, Kind: entry.LeafOrder, SHA256: start.Mandate}}
+	if saw != nil && saw.State != entry.Witnessed {
+		start.Lodge = []entry.Lodgement{{Kind: entry.LeafMandate, SHA256: start.Mandate}}
+	}
 	lines := []entry.Body{start}
+	if saw != nil {
+		lines = append(lines, *saw)
+	}
 	if p.SignOff != "" {
 		lines = append(lines, Acceptance(start.Mandate, p.SignOff))
 	}

@@ -1,0 +1,5 @@
+package update
+
+import "errors"
+
+func exchange(string, string) error { return errors.ErrUnsupported }
