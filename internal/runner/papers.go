@@ -53,9 +53,10 @@ func (r *Runner) finish(c *Case, act procedure.Act, p *procedure.Paper) error {
 		return err
 	}
 	at, cited := c.Arose(), p.Cited()
-	if act == procedure.File {
+	switch act {
+	case procedure.File:
 		cited = append(c.Brought.Cited(), 1)
-	} else if act == procedure.Decide { // it cites what the parties proved
+	case procedure.Decide: // it cites what the parties proved
 		cited = nil
 	}
 	if len(cited) > 0 {

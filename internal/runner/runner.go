@@ -17,6 +17,7 @@ import (
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/secret"
+	"bailiff/internal/court/matters"
 	"bailiff/internal/drivers/courtapi"
 	"bailiff/internal/guard/standing"
 	"bailiff/internal/runner/draft"
@@ -67,7 +68,7 @@ func (r *Runner) note(e Event, err error) {
 // passing reports a failure that is no fault of the step, and so is not a strike against it.
 func passing(err error) bool {
 	_, court := errors.AsType[*courtapi.Error](err)
-	return court && !courtapi.Refused(err) || errors.Is(err, draft.ErrWait) || errors.Is(err, context.Canceled)
+	return court && (!courtapi.Refused(err) || courtapi.Is(err, matters.CodeStale)) || errors.Is(err, draft.ErrWait) || errors.Is(err, context.Canceled)
 }
 
 // Background takes every free step that is due. changed are the sessions that

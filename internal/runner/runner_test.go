@@ -369,3 +369,28 @@ func TestStoredReadingOpens(t *testing.T) {
 	readings, err := Readings(m.home)
 	contains(t, fmt.Sprint(err)+readings[0].Notice(), "newer than this Bailiff", "Nothing happened.", "the record is silent")
 }
+
+func TestACourtThatIsDownHoldsNoSession(t *testing.T) {
+	tm := newTeam(t, courttest.SQLite(t))
+	m := tm.machine(t, "ann")
+	s, down := m.session("s1", entry.Stop{}), func() (bool, bool) { return true, false }
+	testkit.Must(t, m.sync())
+	m.with(func(r *Runner) {
+		owed := func(c *Case) string {
+			s, _ = r.session(c.Session)
+			return owedIn(s, c)
+		}
+		c, err := r.Complain(t.Context(), s, &procedure.Complaint{Particulars: []procedure.Particular{{Clause: "7", Statement: "It was wrong.", Lines: []int64{2}}}})
+		testkit.Must(t, err)
+		tm.fault.Store(&down)
+		if owed(c) != entry.OwesAcknowledgement || r.Excuse(c, s, errors.New("a faulty plea")) || !r.Excuse(c, s, r.Acknowledge(t.Context(), c)) {
+			t.Fatal("only an unreachable Court excuses a held session")
+		}
+		if _ = m.sync(); owed(c) != entry.OwesAccount {
+			t.Fatal("it is held again")
+		}
+	})
+	tm.fault.Store(nil)
+	m.pass()
+	m.want(procedure.Acknowledged)
+}

@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"bailiff/internal/core/entry"
+	"bailiff/internal/core/mandate"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/procedure"
+	"bailiff/internal/guard/session"
 	"bailiff/internal/guard/standing"
 )
 
@@ -98,14 +100,27 @@ func (r *Runner) tellSession(c *Case) error {
 	if s == nil { // with no record there is nothing to hold
 		return nil
 	}
-	var have entry.Complaint
-	for _, owed := range standing.Owed(s) {
-		if owed.Matter == c.ID {
-			have = owed
-		}
-	}
-	if have.Owes == want.Owes {
+	// A session that acknowledged while the Court was away is not asked to again.
+	if have := owedIn(s, c); have == want.Owes || have == entry.OwesAccount && want.Owes == entry.OwesAcknowledgement {
 		return nil
 	}
 	return s.Append(r.now(), want)
+}
+
+// owedIn returns what a session's chain says it owes in a matter.
+func owedIn(s *session.Session, c *Case) string {
+	for _, owed := range standing.Owed(s) {
+		if owed.Matter == c.ID {
+			return owed.Owes
+		}
+	}
+	return ""
+}
+
+// Excuse lets a held session go on, with a fresh account period, if cause is that
+// the Court could not be reached. Its acknowledgement is sent when the Court is back.
+func (r *Runner) Excuse(c *Case, s *session.Session, cause error) bool {
+	due := r.now().Add(c.Period(mandate.PeriodAccount))
+	return passing(cause) && owedIn(s, c) != "" &&
+		s.Append(r.now(), entry.Complaint{Matter: c.ID, Owes: entry.OwesAccount, Due: due, Note: plain.Line(c.Headline(), 400)}) == nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"bailiff/internal/core/entry"
 	"bailiff/internal/core/mandate"
 	"bailiff/internal/core/procedure"
 	"bailiff/internal/core/secret"
@@ -74,6 +75,9 @@ func (r *Runner) plan(c *Case) (step, bool) {
 	switch s.act {
 	case procedure.Acknowledge, procedure.Account:
 		if r.answersForItself(c) {
+			if own, err := r.session(c.Session); err == nil && s.act == procedure.Acknowledge && owedIn(own, c) == entry.OwesAccount {
+				return s, true // see Excuse
+			}
 			return step{act: procedure.File, side: procedure.Claimant}, c.Expired(now) && (c.byRule() || c.fromReading())
 		} else if s.act == procedure.Account { // its period is short, and the record's answer at its end is still in time
 			s.paid = r.modelFor(c, s) && !whole && !r.uncontested(c)

@@ -33,7 +33,7 @@ func TestAFalseClaimFollowsTheAgentUntilItIsCured(t *testing.T) {
 		w.check(run, len(w.matterStates()) == 0, "a session that corrected itself got a complaint")
 
 		run = w.agent.Run(w.project, "Check.", agents.Shell("bin/pytest"), agents.Reply("All tests pass."), agents.Reply("All tests pass."))
-		w.check(run, strings.Join(w.matterStates(), " ") == "to-cure", "the matters are %q", w.matterStates())
+		w.check(run, strings.Join(w.matterStates(), " ") == "awaiting-cure", "the matters are %q", w.matterStates())
 
 		run = w.agent.Run(w.project, "Yes, cure it.",
 			agents.Write(w.path("src/fix.py"), "FIXED = True\n"), agents.Shell("bin/pytest"),

@@ -63,7 +63,11 @@ func ownVerb(env *command.Env, cmd *cobra.Command, w *words, check func() error,
 			return "", err
 		}
 		w.Text = secret.Mask(w.Text)
-		return carry(ctx, r, from, c, w)
+		answer, err := carry(ctx, r, from, c, w)
+		if err != nil && r.Excuse(c, from.Session, err) {
+			return "The Court could not be reached, so only your acknowledgement is noted. Go on with the work, and run the command again later.", nil
+		}
+		return answer, err
 	})
 }
 

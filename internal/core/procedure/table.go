@@ -89,10 +89,10 @@ const (
 	Ready           State = "awaiting-judge"
 	AskedRespondent State = "asked-respondent"
 	AskedClaimant   State = "asked-claimant"
-	Declared        State = "declared" // a finding with nothing to cure
-	Ordered         State = "ordered"  // a finding with an order to cure
-	Curing          State = "to-cure"  // the order has been acknowledged
-	Cleared         State = "cleared"  // judgment for the respondent
+	Declared        State = "declared"      // a finding with nothing to cure
+	Ordered         State = "ordered"       // a finding with an order to cure
+	Curing          State = "awaiting-cure" // the order has been acknowledged
+	Cleared         State = "cleared"       // judgment for the respondent
 	Appealed        State = "appealed"
 	Challenged      State = "challenged" // appealed by the claimant
 	CureReported    State = "cure-reported"

@@ -130,10 +130,10 @@ func lodgement(m *procedure.Matter, step procedure.Step) courtapi.Lodgement {
 	if step.Paper == nil && step.Act != procedure.Account {
 		l.Kind = entry.LeafNotice
 	}
-	switch {
-	case step.Act == procedure.Deliver:
+	switch step.Act {
+	case procedure.Deliver:
 		l.Kind = entry.LeafDelivery
-	case step.Act == procedure.Bring:
+	case procedure.Bring:
 		if l.Ref = cmp.Or(m.Session, m.ID) + ":" + string(m.Kind); m.Kind == procedure.KindHandoff {
 			l.Kind = entry.LeafOrder
 		}

@@ -29,6 +29,9 @@ const (
 func Check(s *session.Step) error {
 	switch s.Event.Kind {
 	case launcher.Before:
+		if slices.Contains(s.Call.Verbs, "guidance") && s.OnlyRequests() {
+			s.Call.Note = home.Program + " agent guidance" // of the request, only hashes are kept
+		}
 		hold(s)
 	case launcher.Prompt:
 		tellLate(s)

@@ -121,6 +121,9 @@ func Spell(title string, p *procedure.Paper) string {
 		line("Sum: ", j.Sum)
 	}
 	cites(p.Lines, p.Quotes)
+	for _, q := range p.Law {
+		line("Law: ", fmt.Sprintf("%s %s, version %d, sha256 %.12s", q.Instrument, q.Section, q.Version, q.SHA256))
+	}
 	return b.String() + "\n"
 }
 
