@@ -1,0 +1,61 @@
+version: 2
+project_name: bailiff
+dist: .build/dist
+
+before:
+  hooks:
+    - packaging/prepare .build/completions {{ if not .IsSnapshot }}{{ .Version }}{{ end }}
+
+# With exactly these flags a build matches `bailiff judge seal`. The version is a constant in internal/core/release.
+builds:
+  - &build
+    id: bailiff
+    main: ./cmd/bailiff
+    binary: bailiff
+    env: [CGO_ENABLED=0]
+    flags: [-trimpath, -buildvcs=false]
+    ldflags: ["-s -w -buildid="]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
+  - <<: *build
+    id: bailiff-hook
+    main: ./cmd/bailiff-hook
+    binary: bailiff-hook
+
+# Each archive unpacks to a folder such as linux-amd64, so that unpacking several gives what `bailiff release sign` takes.
+archives:
+  - name_template: "bailiff-{{ .Version }}-{{ .Os }}-{{ .Arch }}"
+    wrap_in_directory: "{{ .Os }}-{{ .Arch }}"
+    formats: [tar.gz]
+    format_overrides:
+      - {goos: windows, formats: [zip]}
+    files:
+      - LICENSE
+      - docs/*.md
+      - {src: .build/completions/*, dst: completions, strip_parent: true}
+
+nfpms:
+  - formats: [deb, rpm]
+    maintainer: The Bailiff authors
+    description: Holds coding agents to their word. Each user runs `bailiff init` once.
+    license: Apache-2.0
+    section: devel
+    bindir: /usr/bin
+    recommends: [git]
+    suggests: [acl] # for the Clerk
+    contents:
+      - {src: LICENSE, dst: /usr/share/doc/bailiff/copyright}
+      - {src: docs/*.md, dst: /usr/share/doc/bailiff/}
+      - {src: .build/completions/bailiff.bash, dst: /usr/share/bash-completion/completions/bailiff}
+      - {src: .build/completions/bailiff.fish, dst: /usr/share/fish/vendor_completions.d/bailiff.fish}
+      - {src: .build/completions/bailiff.zsh, dst: /usr/share/zsh/vendor-completions/_bailiff, packager: deb}
+      - {src: .build/completions/bailiff.zsh, dst: /usr/share/zsh/site-functions/_bailiff, packager: rpm}
+
+checksum:
+  name_template: checksums.txt
+
+changelog:
+  disable: true
+
+release:
+  disable: true

@@ -1,0 +1,2 @@
+// Package witness tests the Clerk with real accounts.
+package witness
