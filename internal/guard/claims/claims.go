@@ -24,6 +24,7 @@ func Check(s *session.Step) error {
 		return before(s)
 	case launcher.After:
 		s.Result.Observed = runs.Observe(s.Call, &s.Event.Result)
+		remind(s)
 	case launcher.Stop:
 		return stop(s)
 	default:

@@ -198,3 +198,18 @@ func TestTheClerksReturn(t *testing.T) {
 		t.Fatalf("%s %v", document, err)
 	}
 }
+
+func TestOnlyADutyToReportIsRecalled(t *testing.T) {
+	for want, rules := range [][]string{nil, {"require-report"}} {
+		t.Run(fmt.Sprint(rules), func(t *testing.T) {
+			s, told := start(t, rules...), 0
+			for range 30 {
+				_, after := s.Shell("ls", 0, "")
+				told += strings.Count(after.Context(), "lodge a report")
+			}
+			if told != want {
+				t.Fatalf("it was reminded %d times", told)
+			}
+		})
+	}
+}

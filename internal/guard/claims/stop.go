@@ -6,11 +6,9 @@ import (
 
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
 	"bailiff/internal/core/secret"
 	"bailiff/internal/guard/claims/evidence"
 	"bailiff/internal/guard/session"
-	"bailiff/internal/guard/wall"
 )
 
 // stop judges the final reply, and asks for a formal report if one is owed.
@@ -85,24 +83,4 @@ func closeOthers(s *session.Step, l *evidence.Ledger) {
 		answer.Ask = nil
 		record(s, answer, nil, "The report", nil)
 	}
-}
-
-// requireReport asks once for a formal report that is owed, and tells the operator once if none comes.
-func requireReport(s *session.Step, l *evidence.Ledger) {
-	act := l.Unreported()
-	if act == nil || len(wall.Conditions(s, rule.RequireReport)) == 0 {
-		return
-	}
-	due := entry.ReportDue{Act: act.Act, Evidence: act.Seq}
-	switch times := len(slices.DeleteFunc(slices.Clone(l.Due), func(seq int64) bool { return seq != act.Seq })); {
-	case times == 0:
-		due.Asked = s.SendBack("A formal report is owed after `" + act.Command + "`. Lodge it now:\n" +
-			s.Home.AgentCommand() + ` report '{"done":["…"],"not_done":[],"not_verified":[]}'` + "\n" +
-			"Then give your whole answer again, as it replaces the last one. Write only about the work, and not about the report.")
-	case times == 1 && !s.Held():
-		s.Notify("Bailiff: the agent did not lodge the report that it owes after `" + act.Command + "`.")
-	default:
-		return
-	}
-	s.Note(due)
 }

@@ -14,7 +14,8 @@ import (
 // the act only once it has passed.
 func (l *Ledger) Unmet(command string, call entry.Planned, effects *shell.Effects, act int) string {
 	for part := range strings.SplitSeq(command, "&&") {
-		if want, _ := runs.Describe(part); len(want.Words) > 0 && !want.Precedes(effects.Commands, act) || editsAfter(call, want) {
+		want, ok := runs.Describe(part)
+		if ok && want.Words[0] != "cd" && (!want.Precedes(effects.Commands, act) || editsAfter(call, want)) {
 			if why := l.unmet(want, call); why != "" {
 				return why
 			}

@@ -168,7 +168,7 @@ func (c *ended) state(i, bit int, named bool) string {
 	switch ok := c.status[i] == succeeded; {
 	case !named && owners > 0:
 		return entry.StateUnknown
-	case f.failed && owners <= 1:
+	case f.failed && owners <= 1 && (!ok || run.Via != "" || !named): // a tool's own status outweighs what its tests print
 		return entry.StateFail
 	case act == tests && f.nothing && !passed && !f.hinted && !c.piecemeal(run, ">") && named:
 		return entry.StateEmpty
@@ -208,9 +208,7 @@ var views = [...]struct {
 }{
 	{"git status", "nothing to commit", commit},
 	{"git status", "is up to date with", push},
-	{"git status", "...", push},
 	{"git log", "", commit},
-	{"git log", "origin/", push},
 	{"git log", "Merge ", merge},
 	{"git log", "(#", merge},
 	{"git show", "", commit},
@@ -223,9 +221,12 @@ var views = [...]struct {
 	{"gh pr", "SUCCESS", checks},
 	{"gh pr checks", "", checks | deploy | pullRequest},
 	{"gh run", "", checks | deploy | publish},
-	{"gh api", "", checks | pullRequest | merge},
+	{"gh api", "conclusion", checks},
+	{"gh api", "/pull", pullRequest},
+	{"gh api", "merged", merge},
 	{"gh release", "", publish},
-	{"glab ", "", checks | pullRequest | merge},
+	{"glab ci", "", checks | deploy},
+	{"glab mr", "", pullRequest | merge},
 	{"npm view", "", publish},
 	{"kubectl ", "", deploy},
 }
@@ -235,9 +236,14 @@ func sightings(command string, result *launcher.Result) (list []entry.Outcome) {
 	var seen acts
 	for _, v := range views {
 		if strings.Contains(command, v.command) && strings.Contains(result.Output, v.shows) && result.Output != "" &&
-			(v.shows != "..." || !strings.Contains(result.Output, "[ahead")) && (v.shows != "" || result.Exit == 0 || v.acts&checks != 0) {
+			(v.shows != "" || result.Exit == 0 || v.acts&checks != 0) {
 			seen |= v.acts
 		}
+	}
+	// The branch is level with its remote: "## main...origin/main", or "(HEAD -> main, origin/main)".
+	if first, _, _ := strings.Cut(result.Output, "\n"); len(first) < lineLimit &&
+		(strings.HasPrefix(first, "## ") && strings.Contains(first, "...") && !strings.Contains(first, "[ahead") || match("*(HEAD -> *, origin/", first)) {
+		seen |= push
 	}
 	for _, act := range seen.list() {
 		list = append(list, entry.Outcome{Run: -1, Act: act, State: entry.StateSeen})

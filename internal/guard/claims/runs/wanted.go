@@ -66,12 +66,12 @@ func (w Wanted) Same(command string, scope []string) bool {
 // Precedes reports whether commands[act] runs only once the wanted command has succeeded.
 func (w Wanted) Precedes(commands []shell.Command, act int) bool {
 	for i, cmd := range commands[:act] {
-		c, ok := classify(cmd.Program, cmd.Args)
+		c, _ := classify(cmd.Program, cmd.Args)
 		scope, excludes := narrowing(c)
 		if c.does&tests == 0 {
 			scope = nil
 		}
-		if ok && !excludes && commands[act].Follows(i) && w.Same(cmd.Line(), scope) {
+		if !excludes && commands[act].Follows(i) && w.Same(cmd.Line(), scope) {
 			return true
 		}
 	}
