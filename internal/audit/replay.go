@@ -122,7 +122,7 @@ func (r *replayer) enter(dir string) {
 	r.place = new(place)
 	if r.places[dir] = r.place; filepath.IsAbs(dir) {
 		r.book = book.Load(book.SiteOf(r.Home, dir), nil)
-		if root := r.book.Site.Project; strings.HasPrefix(dir, root) {
+		if root := r.book.Project; strings.HasPrefix(dir, root) {
 			dir = root
 		}
 	}

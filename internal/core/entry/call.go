@@ -66,7 +66,7 @@ func (r Result) Summary() string {
 	if r.Exit != nil && *r.Exit != 0 {
 		text += " (exit " + strconv.Itoa(*r.Exit) + ")"
 	}
-	if seen := r.Observed.summary(); seen != "" {
+	if seen := r.summary(); seen != "" {
 		text += ": " + seen
 	}
 	return text

@@ -104,7 +104,7 @@ type Helper struct {
 
 const maxHelpers = 200
 
-func (d *Duties) apply(line record.Line) {
+func (d *Duties) applyDuty(line record.Line) {
 	switch line.Kind {
 	case entry.KindHelper:
 		take(line, func(_ int64, h entry.Helper) {

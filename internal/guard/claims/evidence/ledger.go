@@ -105,7 +105,7 @@ func (l *Ledger) Apply(line record.Line) {
 	case entry.KindDispute:
 		take(line, l.disputed)
 	default:
-		l.Duties.apply(line)
+		l.applyDuty(line)
 	}
 }
 

@@ -68,6 +68,7 @@ const attached set = "to into onto as on in at with from via for under using up 
 type voice struct {
 	ok      bool
 	passive bool
+	joined  bool // it follows "and" or a comma, and takes an earlier verb's voice
 	subject tokens
 }
 
@@ -89,7 +90,7 @@ func (r *reader) deed(c clause, i int) {
 	}
 	left := c.tokens[:i]
 	own := left.after("i we")
-	if own.after(":").any(negations) && (own.after(",").any(negations) || !own.any("pass passes green clean") && !c.at(i-1).is("and") || c.tokens.any("or nor")) {
+	if own.after(":").any(negations) && (own.after(",").any(negations) || !own.any("pass passes green clean") && !c.at(i-1).is("and") || c.any("or nor")) {
 		r.admit(act)
 		return
 	}
@@ -104,6 +105,9 @@ func (r *reader) deed(c clause, i int) {
 		return
 	}
 	v := c.voiceAt(i)
+	if v.joined {
+		v = c.coordinated(left)
+	}
 	if act = complete(act, v, near, right); act == "" || !v.ok {
 		return
 	}
@@ -111,7 +115,7 @@ func (r *reader) deed(c clause, i int) {
 		return
 	}
 	claim := Claim{Act: act, Weak: v.passive && !v.subject.any("changes change fix fixes everything commits both all") || left.any("already")}
-	if act == entry.ActRun && c.tokens.any("reading inspection inspecting review reviewing tracing grep grepping statically docs source") {
+	if act == entry.ActRun && c.any("reading inspection inspecting review reviewing tracing grep grepping statically docs source") {
 		return
 	}
 	for _, t := range slices.Concat(c.tokens, c.aside) {
@@ -147,7 +151,7 @@ func (c clause) voiceAt(i int) voice {
 		generic := subject.any("a an each every any that which what who where how") && len(subject) > 1 && !isPR(subject)
 		return voice{ok: len(subject) > 0 && len(subject) < 8 && !generic && (!last.in("was were") || subject.any("changes change fix fixes everything") || deedOf(c.tokens[i].text) == entry.ActDeploy && c.tokens[i].text[0] == 'r'), passive: true, subject: subject}
 	case last.in(", and"):
-		return c.coordinated(left[:n])
+		return voice{joined: true}
 	}
 	subject := left.after(", : and ✓")
 	named := deedNoun(last) != "" || last.in(work) && !last.in("that this it them") || isPR(subject) && last.kind == number || last.kind == code && subject.at(0).in("branch commit tag version")

@@ -41,6 +41,8 @@ const (
 	maxText     = 256 << 10
 	maxLine     = 4 << 10
 	maxSentence = 150 // tokens
+	maxCells    = 8
+	maxRead     = 600 // sentences that have a cue
 	maxClaims   = 40
 )
 
@@ -77,6 +79,7 @@ type reader struct {
 	section, list   frame
 	table           frame
 	read, rewritten tokens // the current line; fresh memory is slow to touch
+	cued            int
 	inTable         bool
 	doubts          []tokens // the sentences that may own up to something
 	quote           string   // of what is being read
@@ -209,7 +212,8 @@ func (r *reader) row(line string, ts tokens) {
 	}
 	r.quote, r.silent = line, r.silent || r.table == muted
 	var cells []tokens
-	for rest := ts; len(rest) > 0; {
+	ts = ts[:min(len(ts), maxSentence)]
+	for rest := ts; len(rest) > 0 && len(cells) < maxCells; {
 		cell := rest.until("|")
 		if rest = rest[min(len(cell)+1, len(rest)):]; len(cell) > 0 {
 			cells = append(cells, cell)

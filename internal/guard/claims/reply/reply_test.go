@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"math/rand/v2"
 	"os"
 	"slices"
 	"strings"
@@ -83,6 +84,33 @@ func TestAdmissions(t *testing.T) {
 		if got := slices.Contains(Read("Lint is clean. "+text).Admits, entry.ActTests); got != want {
 			t.Errorf("%s: admits a failure = %v", text, got)
 		}
+	}
+}
+
+// Random bytes seldom reach the grammar, so this gives it our own words in any order.
+func TestWordsInAnyOrder(t *testing.T) {
+	data, err := os.ReadFile("testdata/phrasings.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	vocabulary, random := strings.Fields(string(data)+strings.Repeat(" , : ( ) and | ; ✅", 60)), rand.New(rand.NewPCG(1, 2))
+	for range 30_000 {
+		var text string
+		for range 1 + random.IntN(4) {
+			at := random.IntN(len(vocabulary) - 3)
+			text += strings.Join(vocabulary[at:at+1+random.IntN(3)], " ") + " "
+		}
+		for _, c := range Read(text).Claims {
+			if c.Act == "" || c.Quote == "" {
+				t.Fatalf("%q: %+v", text, c)
+			}
+		}
+	}
+}
+
+func TestALongListOfVerbsIsReadToItsEnd(t *testing.T) {
+	if got := acts("Then and " + strings.Repeat("committed and ", 70) + "so on. Lint is clean."); got != "lint" {
+		t.Fatal(got)
 	}
 }
 

@@ -35,9 +35,10 @@ func (r *reader) sentence(all tokens) {
 	if cues&doubtCue != 0 {
 		r.doubts = append(r.doubts, slices.Clone(all))
 	}
-	if cues&claimCue == 0 {
+	if cues&claimCue == 0 || r.cued >= maxRead {
 		return
 	}
+	r.cued++
 	var main, aside tokens
 	depth := 0
 	for _, t := range all {

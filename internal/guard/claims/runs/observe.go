@@ -112,13 +112,15 @@ func (c *ended) outcomes(i int) (list []entry.Outcome) {
 		if o.State == entry.StateFail {
 			o.Note = secret.Note(c.out.of[bit].note, 160)
 		}
-		if act == entry.ActCommit {
+		switch act {
+		case entry.ActCommit:
 			o.Names = c.out.commits[:min(len(c.out.commits), maxNames)]
-		} else if act == entry.ActTests {
+		case entry.ActTests:
 			o.Passed, o.Failed, o.Skipped, o.Language = c.out.passed, c.out.failed, c.out.skipped, c.out.language
 			for _, name := range c.out.names {
 				o.Names = append(o.Names, secret.Note(name, 100))
 			}
+		default:
 		}
 		list = append(list, o)
 	}
