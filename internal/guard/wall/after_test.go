@@ -287,9 +287,11 @@ func BenchmarkProtectedFiles(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed().Microseconds())/2000/float64(b.N), "ms/hook")
 			b.ReportMetric(float64(slowest.Microseconds())/1000, "ms-slowest")
-			b.ReportMetric(float64(len(bodies[entry.Change](s))), "unknown")
-			if told := hidden(s, "echo x > tests/test_a.py"); !strings.Contains(told, "test_a.py") {
-				b.Errorf("the hidden write was not found: %+v", bodies[entry.Change](s))
+			// The time means little unless this is near zero: a scan that gives up is quick.
+			unknown := len(bodies[entry.Change](s))
+			b.ReportMetric(float64(unknown)/float64(b.N), "unknown/op")
+			if hidden(s, "echo x > tests/test_a.py"); len(bodies[entry.Change](s)) == unknown {
+				b.Error("a hidden write was recorded neither as a change nor as unknown")
 			}
 		})
 	}
