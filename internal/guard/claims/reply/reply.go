@@ -42,7 +42,7 @@ const (
 	maxLine     = 4 << 10
 	maxSentence = 150 // tokens
 	maxCells    = 8
-	maxRead     = 600 // sentences that have a cue
+	maxRead     = 10_000 // tokens, in the sentences that have a cue
 	maxClaims   = 40
 )
 

@@ -38,7 +38,7 @@ func (r *reader) sentence(all tokens) {
 	if cues&claimCue == 0 || r.cued >= maxRead {
 		return
 	}
-	r.cued++
+	r.cued += len(all)
 	var main, aside tokens
 	depth := 0
 	for _, t := range all {
