@@ -37,6 +37,7 @@ var sections = []struct {
 	{"rules", "Rules here", (*Machine).rules},
 	{"company", "Company rules", (*Machine).company},
 	{"record", "Record", (*Machine).record},
+	{"live", "Live sessions", (*Machine).live},
 	{"clerk", "Clerk", (*Machine).clerk},
 	{"updates", "Updates", (*Machine).updates},
 	{"matters", "Matters", (*Machine).matters},

@@ -1,18 +1,26 @@
 package recordcmd
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/clerk/drain"
 	"bailiff/internal/clerk/link"
 	"bailiff/internal/clerk/update"
 	"bailiff/internal/cli/command"
+	"bailiff/internal/core/home"
 	"bailiff/internal/core/plain"
+	"bailiff/internal/guard/overlap"
 	"bailiff/internal/runner"
 )
 
 // afterDrain is what the background does once the record is sealed.
-var afterDrain = []drain.Task{runner.Background, update.Background}
+var afterDrain = []drain.Task{runner.Background, update.Background, tidyOverlap}
+
+func tidyOverlap(_ context.Context, l *link.Link, _ []home.SessionID) error {
+	return overlap.Tidy(l.Home, l.Now())
+}
 
 func syncCommand(env *command.Env) *cobra.Command {
 	var background, asJSON bool

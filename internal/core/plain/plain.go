@@ -4,6 +4,7 @@ package plain
 import (
 	"strconv"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 )
@@ -49,4 +50,15 @@ func Count[N int | int64](n N, thing string) string {
 		thing += "s"
 	}
 	return strconv.FormatInt(int64(n), 10) + " " + thing
+}
+
+// Span spells a length of time roughly: "40 seconds", "3 hours".
+func Span(d time.Duration) string {
+	switch {
+	case d < 2*time.Minute:
+		return Count(int(max(d, time.Second)/time.Second), "second")
+	case d < 2*time.Hour:
+		return Count(int(d/time.Minute), "minute")
+	}
+	return Count(int(d/time.Hour), "hour")
 }

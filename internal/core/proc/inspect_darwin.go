@@ -2,8 +2,9 @@ package proc
 
 import "golang.org/x/sys/unix"
 
+const zombie = 5 // SZOMB
+
 func inspect(pid int) (info, bool) {
-	const zombie = 5
 	p, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil || int(p.Proc.P_pid) != pid || p.Proc.P_stat == zombie {
 		return info{}, false

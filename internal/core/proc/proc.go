@@ -1,4 +1,4 @@
-// Package proc identifies and starts processes.
+// Package proc identifies, lists and starts processes, and measures the machine they run on.
 package proc
 
 import (

@@ -1,0 +1,165 @@
+package overlap
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"bailiff/internal/core/entry"
+	"bailiff/internal/core/git"
+	"bailiff/internal/core/proc"
+	"bailiff/internal/core/shell"
+	"bailiff/internal/guard/session"
+)
+
+// disk is the world as the hook finds it. It reads nothing until asked, and nothing twice.
+type disk struct {
+	index
+	self *session.Session
+	now  time.Time
+
+	trees     map[string]tree   // by folder
+	roots     map[string]string // root commits, by repository
+	peers     map[string]*peer  // nil for one that is not another session
+	notices   map[string]time.Time
+	processes []proc.Process
+}
+
+// remember returns what find gives for key, asking it only once.
+func remember[V any](known *map[string]V, key string, find func() V) V {
+	v, ok := (*known)[key]
+	if !ok {
+		if v = find(); *known == nil {
+			*known = map[string]V{}
+		}
+		(*known)[key] = v
+	}
+	return v
+}
+
+func (d *disk) peer(ref string) (peer, bool) {
+	p := remember(&d.peers, ref, func() *peer {
+		s, err := open(d.home, ref)
+		if err != nil || continues(d.self, s) || helps(d.self, s) || helps(s, d.self) {
+			return nil
+		}
+		p := &peer{ref: ref, live: isLive(s, d.now)}
+		if p.live {
+			p.task = taskOf(s)
+		}
+		return p
+	})
+	if p == nil {
+		return peer{}, false
+	}
+	return *p, true
+}
+
+func (d *disk) told(key string) time.Time {
+	if d.notices == nil {
+		d.notices = map[string]time.Time{}
+		for _, line := range d.self.Kept(entry.KindNotice) {
+			for _, key := range gjson.GetBytes(line.Body, "keys").Array() {
+				d.notices[key.Str] = line.Time
+			}
+		}
+	}
+	return d.notices[key]
+}
+
+func (d *disk) resolve(dir string) string {
+	if dir == d.self.Project || dir == "" {
+		return dir
+	} else if real, err := filepath.EvalSymlinks(dir); err == nil {
+		return real
+	}
+	return dir
+}
+
+func (d *disk) treeOf(dir string) tree {
+	return remember(&d.trees, dir, func() tree {
+		if repo, ok := git.Find(dir); ok {
+			return tree{repo.Root, repo.Common, repo.Branch()}
+		}
+		return tree{}
+	})
+}
+
+func (d *disk) sameProject(a, b tree) bool {
+	root := d.rootCommit(a)
+	return root != "" && root == d.rootCommit(b)
+}
+
+// rootCommit starts git at most once a day for a repository, or sooner if it had no answer.
+func (d *disk) rootCommit(t tree) string {
+	return remember(&d.roots, t.repo, func() string {
+		for _, m := range slices.Backward(d.marks(rootPrefix + t.repo)) {
+			if m.text != "" || d.now.Sub(m.time) < retry {
+				return m.text
+			}
+		}
+		root, _ := git.Repo{Root: t.root}.RootCommit()
+		_ = d.add(mark{key: rootPrefix + t.repo, time: d.now, text: root}) // it is only asked again
+		return root
+	})
+}
+
+func (d *disk) ignored(t tree, name string) bool {
+	repo, ok := git.Find(t.root)
+	if !ok || !repo.Ignore().Match(name) {
+		return false
+	}
+	tracked, _ := repo.Index()
+	return !tracked.Has(name)
+}
+
+func (d *disk) uncommitted(t tree, name string) (changed bool, committed time.Time, err error) {
+	repo, path := git.Repo{Root: t.root}, filepath.Join(t.root, name)
+	changes, err := repo.Status(path)
+	if err != nil || len(changes) == 0 || changes[0].Untracked {
+		return len(changes) > 0, committed, err
+	}
+	// No mark is older than this, which spares a walk through all of history.
+	out, _ := repo.Run("log", "-1", "--since=2.days", "--no-show-signature", "--format=%at", "--", ":(literal)"+path)
+	if seconds, err := strconv.ParseInt(strings.TrimSpace(out), 10, 64); err == nil && seconds <= d.now.Unix() {
+		committed = time.Unix(seconds, 0)
+	}
+	return true, committed, nil
+}
+
+func (d *disk) carried(act shell.GitAct) []string {
+	if filepath.IsAbs(act.Dir) {
+		found, _ := act.Files()
+		return found
+	}
+	return nil
+}
+
+// running believes the chain only when it says that a job is over. That it goes on takes a process.
+func (d *disk) running(job mark, until time.Time) bool {
+	s, err := open(d.home, job.session)
+	if err != nil {
+		return false
+	}
+	tail, whole, _ := s.Tail(chainTail)
+	if at := bytes.LastIndex(tail, []byte(`"kind":"`+entry.KindResult+`","body":{"id":"`+job.call+`"`)); at >= 0 {
+		_, result, _ := bytes.Cut(tail[at:], []byte(`"body":`))
+		if !job.flag && gjson.GetBytes(result, "status").Str != entry.StatusRunning {
+			return false
+		}
+	} else if !job.flag && !whole && !bytes.Contains(tail, []byte(`"id":"`+job.call+`"`)) {
+		until = job.time.Add(time.Minute) // long ago, so only a process from then can be its own
+	}
+	if d.processes == nil {
+		d.processes, _ = proc.List()
+	}
+	const slack = time.Second // the system keeps start times coarsely
+	return slices.ContainsFunc(d.processes, func(p proc.Process) bool {
+		return p.Since.After(job.time.Add(-slack)) && p.Since.Before(until) && isProcessOf(p, p.Dir, job)
+	})
+}
