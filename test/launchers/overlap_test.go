@@ -51,7 +51,8 @@ func TestTwoLaunchersSideBySide(t *testing.T) {
 				got = append(got, notice.Topic)
 				w.check(run, run.Told(notice.Text) == 1, "the model was told %d times: %s", run.Told(notice.Text), notice.Text)
 			}
-			w.check(run, slices.Equal(got, topics) && len(lines[entry.Hold](w, run)) == holds, "notices %q, want %q with %d holds", got, topics, holds)
+			stopped := slices.DeleteFunc(lines[entry.Hold](w, run), func(h entry.Hold) bool { return !h.Stops() })
+			w.check(run, slices.Equal(got, topics) && len(stopped) == holds, "notices %q, want %q with %d holds", got, topics, holds)
 		}
 		twice := func(commands ...string) (steps []agents.Step) {
 			for _, command := range commands {
