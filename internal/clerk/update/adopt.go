@@ -37,6 +37,13 @@ type adoption struct {
 	reached func(step string)
 }
 
+// tidy finishes an update that was killed just after the exchange, which left the earlier programs under the wrong name.
+func tidy(h home.Home) {
+	if _, err := os.Stat(h.Path(previousDir)); err != nil {
+		_ = os.Rename(h.Path(nextDir), h.Path(previousDir)) // there is usually nothing to move
+	}
+}
+
 func (a *adoption) step(name string) {
 	if a.reached != nil {
 		a.reached(name)

@@ -126,7 +126,9 @@ func run(ctx context.Context, l *link.Link, s State, o Options) (Result, error) 
 		result.Outcome = Older
 		return result, nil
 	case !slices.ContainsFunc(wanted, differs):
-		result.Outcome, result.Installed = Current, m.Version
+		if result.Outcome, result.Installed = Current, m.Version; !o.CheckOnly {
+			tidy(l.Home)
+		}
 		return result, nil
 	case l.Witness != nil && l.Witness.ReleaseKey != s.Key:
 		return result, refused("the Clerk does not trust the release key, and would refuse the new programs: run `bailiff clerk install`")
