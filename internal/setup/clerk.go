@@ -55,8 +55,7 @@ func Elevate(ctx context.Context, h home.Home, args ...string) error {
 	if runtime.GOOS == "windows" {
 		return fmt.Errorf("run `bailiff %s` in a terminal opened as administrator", strings.Join(args[:2], " "))
 	} else if err != nil {
-		operator, _ := user.Current()
-		return fmt.Errorf("there is no sudo here, so run this as root: %s %s --operator %s", launcher.ShellWord(self), strings.Join(args[:2], " "), operator.Username)
+		return fmt.Errorf("there is no sudo here, so run this as root: %s %s --operator YOUR-ACCOUNT", launcher.ShellWord(self), strings.Join(args[:2], " "))
 	}
 	cmd := exec.CommandContext(ctx, sudo, slices.Concat([]string{self}, args, []string{"--home", h.User()})...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"bailiff/internal/clerk/link"
+	"bailiff/internal/clerk/update"
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
@@ -133,6 +134,9 @@ func (m *Machine) add(p launcher.Profile, e edit) error {
 
 // planPrograms copies the running program, and the hook beside it, into the home.
 func (m *Machine) planPrograms() (plan Plan, err error) {
+	if update.Newer(m.Home) {
+		return nil, nil
+	}
 	self, err := os.Executable()
 	if err != nil {
 		return nil, fmt.Errorf("finding this program: %w", err)

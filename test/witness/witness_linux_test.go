@@ -51,7 +51,6 @@ func probe(h home.Home) {
 func TestTwoAccounts(t *testing.T) {
 	withAccounts(t, func(w *world) {
 		w.begin("before")
-		rights := w.as("root", "getfacl -p ann ann/.bailiff ann/.bailiff/bin ann/.claude ann/.claude/settings.json").Want(0).Stdout
 		w.as("root", "umask 077; bailiff clerk install").Want(5).Says("no service manager")
 		first, err := w.place.Open()
 		testkit.Must(w.t, err)
@@ -62,9 +61,15 @@ func TestTwoAccounts(t *testing.T) {
 		w.startClerk()
 		w.ann("bailiff clerk status").Want(0).Says("in order")
 
-		for _, step := range []func(*world){keyIsOutOfReach, rewriteIsCaught, removedHookIsCaught, changedProgramIsCaught, accessIsRestored, followsARelease} {
+		for _, step := range []func(*world){keyIsOutOfReach, rewriteIsCaught, removedHookIsCaught, changedProgramIsCaught, accessIsRestored, signsAComplaint, followsARelease} {
 			step(w)
 		}
+
+		// If sudo is refused, the install stays whole, so that the same command can finish the job later.
+		w.ann(`mkdir fake && printf '#!/bin/sh\necho asked: "$@"; exit 1' >fake/sudo && chmod +x fake/sudo`).Want(0)
+		w.ann("PATH=~/fake:$PATH bailiff uninstall --yes").Want(1).Says("clerk uninstall --yes --home " + w.User)
+		w.ann("PATH=~/fake:$PATH bailiff clerk install").Want(1).Says("clerk install --home " + w.User)
+		w.ann("bailiff clerk status").Want(0)
 
 		w.as("root", "bailiff clerk uninstall --yes").Want(1).Says("still running")
 		w.stopClerk()
@@ -74,8 +79,8 @@ func TestTwoAccounts(t *testing.T) {
 			w.t.Error("the Clerk's account is left")
 		}
 		w.as("root", "test ! -e /var/lib/bailiff-clerk && ! grep bailiff /etc/group").Want(0)
-		if after := w.as("root", "getfacl -p ann ann/.bailiff ann/.bailiff/bin ann/.claude ann/.claude/settings.json").Stdout; strings.Contains(after, "mask") || strings.Count(after, "user:") != strings.Count(rights, "user:") {
-			w.t.Errorf("access rights are left:\n%s", after)
+		if left := w.as("root", "getfacl --recursive --skip-base ann").Want(0).Stdout; left != "" {
+			w.t.Errorf("access rights are left:\n%s", left)
 		}
 		w.begin("after")
 		w.ann("bailiff verify after && cat .bailiff/sessions/claude-code/after/mandate.md").Want(0).Says("self-issued")
@@ -116,7 +121,7 @@ func rewriteIsCaught(w *world) {
 	w.shell("one", "echo and more")
 	w.ann("bailiff sync").Want(1).Says("does not begin with")
 	w.ann("bailiff verify one").Want(1).Says("FAILED", "rewritten")
-	w.ann("flock .bailiff/work.lock sh -c 'mv .bailiff false && mv true .bailiff' && bailiff verify --all").Want(0)
+	w.ann("flock .bailiff/work.lock sh -c 'mv .bailiff false && mv true .bailiff' && rm -r false && bailiff verify --all").Want(0)
 }
 
 func removedHookIsCaught(w *world) {
@@ -162,11 +167,17 @@ func changedProgramIsCaught(w *world) {
 }
 
 func accessIsRestored(w *world) {
-	w.ann("umask 077 && cat .claude/settings.json >new && mv new .claude/settings.json").Want(0)
+	w.ann("cp --preserve=timestamps .claude/settings.json new && chmod 640 new && mv new .claude/settings.json").Want(0)
 	w.as(w.place.Name(), "cat ann/.claude/settings.json").Want(1)
 	w.begin("saved")
 	w.eventually("saved")
-	w.ann("bailiff sync && bailiff verify saved").Want(0).Says("it saw the programs")
+	w.ann("bailiff sync && bailiff verify saved && getfacl .claude/settings.json").Want(0).Says("it saw the programs", "group::---")
+}
+
+// signsAComplaint has the Clerk read a file that is private to the operator, and bring it.
+func signsAComplaint(w *world) {
+	w.ann("umask 077 && bailiff matter complain saved 'It guessed.' --clause 3A --lines 1").Want(0).Says("is placed")
+	w.ann("getfacl -R .bailiff/complaints").Want(0).Says("user:" + w.place.Name() + ":r--")
 }
 
 // followsARelease joins a Court that requires a witness, and takes a release from it.
@@ -194,6 +205,7 @@ func followsARelease(w *world) {
 			w.t.Fatalf("the Clerk still runs as %s", running)
 		}
 	}
+	w.begin("saved") // witnessed before the machine joined
 	w.begin("joined")
 	w.ann("bailiff verify joined").Want(0).Says("release 9.0.0")
 	w.as("bob", registrar+"bailiff court unwitnessed").Want(0).Says("Every sealed session was witnessed")

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,6 +27,8 @@ import (
 	"bailiff/internal/core/procedure"
 	"bailiff/internal/core/release"
 	"bailiff/internal/core/witness"
+	"bailiff/internal/court"
+	"bailiff/internal/court/courttest"
 	"bailiff/internal/drivers/courtapi"
 	"bailiff/internal/guard/hook"
 	"bailiff/internal/guard/session"
@@ -245,6 +248,45 @@ func TestASilentClerkLeavesWitnessingPending(t *testing.T) {
 		if !slices.ContainsFunc(receipts, func(r record.Receipt) bool { return r.Leaf.Kind == kind && r.Leaf.Agent == entry.Clerk }) {
 			t.Errorf("the Clerk lodged no %s: %v", kind, err)
 		}
+	}
+}
+
+func TestItTakesOverOnAJoinedMachine(t *testing.T) {
+	w, ctx := newWorld(t), t.Context()
+	team := courttest.Open(t, court.Options{})
+	server := httptest.NewServer(team)
+	defer server.Close()
+	clerk := func(join bool) *link.Agent {
+		l, err := link.Open(w.Home)
+		testkit.Must(t, err)
+		defer l.Close()
+		if join {
+			testkit.Must(t, l.Join(ctx, link.Application{URL: server.URL, Invite: team.Invite("ann@example.com", "acme")}))
+		}
+		agent, err := l.As(ctx, entry.Clerk)
+		testkit.Must(t, err)
+		return agent
+	}
+	start := func(id string) {
+		hook.Handle(w.Home, &launcher.Event{Kind: launcher.Start, Launcher: launcher.ClaudeCode, Session: id, Cwd: t.TempDir(), ProfileDir: w.profile.Dir}, time.Now())
+	}
+	installed := witness.Base
+	witness.Base = filepath.Join(installed, "absent")
+	before := clerk(true)
+	start("earlier")
+	witness.Base = installed
+	w.serve()
+	start("later")
+
+	sum, err := drain.Run(ctx, w.Home, drain.Options{Now: time.Now})
+	if err != nil || sum.Sealed != 2 || len(sum.Parked) > 0 {
+		t.Fatalf("%+v, %v", sum, err)
+	}
+	if _, err := before.Me(ctx); !courtapi.Is(err, courtapi.CodeRevoked) || clerk(false).ID != before.ID {
+		t.Errorf("the daemon did not take the old key's place: %v", err)
+	}
+	if marked, err := court.Unwitnessed(ctx, team.DB, 0); len(marked) != 1 || marked[0].Session != "claude-code:earlier" {
+		t.Errorf("%+v, %v", marked, err)
 	}
 }
 

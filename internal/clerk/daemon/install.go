@@ -39,13 +39,6 @@ func serveArguments(c *witness.Clerk, program string) []string {
 	return []string{program, "clerk", "serve", "--place", string(c.Place)}
 }
 
-func isSelf(path string) bool {
-	self, _ := os.Executable() // if it is unknown, it is not path
-	a, errA := os.Stat(self)
-	b, errB := os.Stat(path)
-	return errA == nil && errB == nil && os.SameFile(a, b)
-}
-
 func serviceOf(p witness.Place) service.Service {
 	return service.Service{
 		Name: p.Name(), Account: service.AccountFor(runtime.GOOS, p.Name()),
@@ -81,7 +74,8 @@ func Furnish(c *witness.Clerk, own func(path string, private bool) error) error 
 		if err != nil {
 			return err
 		} else if record.Sum(data) != c.Programs[program] {
-			return fmt.Errorf("%s is not the program that you are running: run `bailiff init` first", c.Home.Bin(program))
+			return fmt.Errorf("%s is not of the release that you are running: run `bailiff init` first or, if a team's update put it there, run this with %s",
+				c.Home.Bin(program), c.Home.Bin(home.Program))
 		}
 		if err := files.Write(c.Bin(program), data, 0o755); err != nil {
 			return err
@@ -171,7 +165,7 @@ func Uninstall(ctx context.Context, p witness.Place, manager service.Manager) er
 func asOperator(ctx context.Context, c *witness.Clerk, change string) error {
 	cmd := exec.CommandContext(ctx, c.Bin(home.Program), "clerk", "access", change, "--place", string(c.Place))
 	cmd.Dir, cmd.Env = string(c.Place), c.Home.Environ()
-	if err := runAs(cmd, c.Operator); err != nil {
+	if err := runAs(cmd, c); err != nil {
 		return err
 	}
 	if out, err := cmd.CombinedOutput(); err != nil {

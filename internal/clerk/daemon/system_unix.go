@@ -86,15 +86,23 @@ func give(_ context.Context, name, path string, _ bool) error {
 	return os.Lchown(path, uid, gid)
 }
 
-// runAs has an administrator's cmd run as another account.
-func runAs(cmd *exec.Cmd, id string) error {
-	account, err := user.LookupId(id)
-	if err != nil {
+// runAs has an administrator's cmd run as the operator, with no group of the operator's: it only changes what that account owns.
+func runAs(cmd *exec.Cmd, c *witness.Clerk) error {
+	clerk, err := user.Lookup(c.Account)
+	uid, uidErr := strconv.ParseUint(c.Operator, 10, 32)
+	if err = errors.Join(err, uidErr); err != nil {
 		return err
 	}
-	uid, gid := ids(account)
+	_, gid := ids(clerk)
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}}
 	return nil
+}
+
+func isSelf(path string) bool {
+	self, _ := os.Executable() // if it is unknown, it is not path
+	a, errA := os.Stat(self)
+	b, errB := os.Stat(path)
+	return errA == nil && errB == nil && os.SameFile(a, b)
 }
 
 // host runs the Clerk under its own account, and as the newest program that it trusts.

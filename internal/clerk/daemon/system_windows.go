@@ -65,7 +65,7 @@ func give(ctx context.Context, account, path string, private bool) error {
 }
 
 // runAs has nothing to do, as an elevated process is still its user's.
-func runAs(*exec.Cmd, string) error { return nil }
+func runAs(*exec.Cmd, *witness.Clerk) error { return nil }
 
 // host runs the Clerk as a Windows service, and as the newest program that it trusts.
 func host(ctx context.Context, c *witness.Clerk, serve func(context.Context) error) error {

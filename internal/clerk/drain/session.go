@@ -58,6 +58,7 @@ func Session(ctx context.Context, l *link.Link, id home.SessionID) (done Done, e
 	if err := flush(s, chain, u, w); err != nil {
 		return done, err
 	}
+	settleClerksPart(l, s, w.lodgements)
 	// The Clerk and the Court each get their copy though the other is down.
 	if silent = cmp.Or(silent, showClerk(l, s, u, w.prev)); silent != nil && !errors.Is(silent, witness.ErrSilent) {
 		return done, silent
@@ -65,7 +66,7 @@ func Session(ctx context.Context, l *link.Link, id home.SessionID) (done Done, e
 		delete(w.lodgements, entry.Clerk)
 	}
 	// A refused document must not keep the chain from being sealed, so it is reported last.
-	done.Lodged, err = lodge(ctx, l, s, selfIssued(l, s, w.lodgements))
+	done.Lodged, err = lodge(ctx, l, s, w.lodgements)
 	if err != nil && !courtapi.Refused(err) {
 		return done, err
 	}

@@ -22,6 +22,8 @@ func witnessLate(l *link.Link, s *session.Session) error {
 	if refusal, ok := witness.Coded(err, witness.CodeRefused); ok {
 		line.State, line.Saw = entry.WitnessRefused, refusal.Message
 	} else if err != nil {
+		// Neither the hook nor the background reached it. `bailiff status` shows that in any case.
+		_ = l.Home.Alert("clerk", "Bailiff's Clerk did not answer, so a session went unwitnessed. See `bailiff clerk status`.")
 		return err
 	}
 	return s.Append(l.Now(), line)
@@ -57,19 +59,25 @@ func showClerk(l *link.Link, s *session.Session, u unsealed, prev record.Hash) e
 	return err
 }
 
-// selfIssued has the agent lodge a mandate that the daemon will not sign, because the session is older than the daemon.
-func selfIssued(l *link.Link, s *session.Session, lodgements map[string][]courtapi.Lodgement) map[string][]courtapi.Lodgement {
+// settleClerksPart fits what a chain asks the Clerk to lodge to the daemon and the Court that the machine has now.
+func settleClerksPart(l *link.Link, s *session.Session, lodgements map[string][]courtapi.Lodgement) {
 	if l.Witness == nil {
-		return lodgements
+		return
 	}
-	if _, began := s.Start(); witnessed.Last(s).State == entry.Witnessed && !began.Before(l.Witness.Since) {
-		return lodgements
+	_, began := s.Start()
+	seen, asked := witnessed.Last(s), lodgements[entry.Clerk]
+	switch joined := l.Joined(); {
+	case seen.State != entry.Witnessed || began.Before(l.Witness.Since):
+		// The session is older than the daemon, which will not sign its mandate, so the agent lodges that as self-issued.
+		if i := slices.IndexFunc(asked, func(l courtapi.Lodgement) bool { return l.Kind == entry.LeafOrder }); i >= 0 {
+			asked[i].Kind = entry.LeafMandate
+			lodgements[s.Agent] = slices.Insert(lodgements[s.Agent], 0, asked[i])
+		}
+		delete(lodgements, entry.Clerk)
+	case joined != nil && began.Before(joined.Since) && len(asked) == 0:
+		// Its attestation may have gone to the Court that the machine had before.
+		for _, item := range seen.Lodge {
+			lodgements[entry.Clerk] = append(lodgements[entry.Clerk], courtapi.Lodgement{Kind: item.Kind, Ref: s.ID.String() + item.Ref, SHA256: item.SHA256})
+		}
 	}
-	if i := slices.IndexFunc(lodgements[entry.Clerk], func(l courtapi.Lodgement) bool { return l.Kind == entry.LeafOrder }); i >= 0 {
-		mandate := lodgements[entry.Clerk][i]
-		mandate.Kind = entry.LeafMandate
-		lodgements[s.Agent] = append([]courtapi.Lodgement{mandate}, lodgements[s.Agent]...)
-	}
-	delete(lodgements, entry.Clerk)
-	return lodgements
 }

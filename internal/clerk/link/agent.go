@@ -117,6 +117,8 @@ func (l *Link) enrol(ctx context.Context, client *courtapi.Client, name string) 
 		signer, keyErr := l.Signer(sponsor)
 		if keyErr != nil || sponsor == name {
 			continue
+		} else if err := l.finishRotation(ctx, sponsor); err != nil { // or the Court would not know the key that vouches
+			return agent, err
 		}
 		vouch, signErr := courtapi.Vouch{Court: courtapi.Origin(client.CourtKey), Key: courtapi.KeyID(client.Signer.Public())}.Sign(ctx, signer)
 		if signErr != nil {

@@ -53,6 +53,18 @@ func (s State) Installed(h home.Home) string {
 	return slices.MaxFunc([]string{release.Version, s.Adopted, beside.Version}, release.Compare)
 }
 
+// Newer reports whether the installed programs are a signed release above this program's own, which init must not undo.
+func Newer(h home.Home) bool {
+	s, _ := ReadState(h) // with no key, nothing is signed
+	signed, _ := files.Read(h.Path(binDir, release.ManifestFile), release.MaxManifest)
+	m, err := release.Open(signed, s.Key)
+	return err == nil && release.Compare(m.Version, release.Version) > 0 && installed(h, m.For(release.Platform))
+}
+
+func installed(h home.Home, wanted []release.File) bool {
+	return len(wanted) > 0 && !slices.ContainsFunc(wanted, func(f release.File) bool { return !f.Is(h.Path(binDir, f.Name())) })
+}
+
 // Trust makes key the one whose releases the machine adopts. The caller holds the home's lock.
 func Trust(h home.Home, key string) error {
 	if err := release.CheckKey(key); err != nil {

@@ -8,8 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"bailiff/internal/clerk/link"
@@ -118,14 +116,13 @@ func run(ctx context.Context, l *link.Link, s State, o Options) (Result, error) 
 		return result, &RefusedError{err}
 	}
 	wanted := m.For(release.Platform)
-	differs := func(f release.File) bool { return !f.Is(filepath.Join(l.Home.Path(binDir), f.Name())) }
 	switch result.Offered = m.Version; {
 	case len(wanted) == 0:
 		return result, nil
 	case release.Compare(m.Version, result.Installed) < 0:
 		result.Outcome = Older
 		return result, nil
-	case !slices.ContainsFunc(wanted, differs):
+	case installed(l.Home, wanted):
 		if result.Outcome, result.Installed = Current, m.Version; !o.CheckOnly {
 			tidy(l.Home)
 		}

@@ -221,6 +221,9 @@ func TestWhatIsNotAdopted(t *testing.T) {
 		}
 	}
 	w.Bailiff(w.User, "update").Want(0).Says("older")
+	if w.Bailiff(w.User, "init", "--yes", "--launchers", "claude-code").Want(0); w.runs(binDir) != "2.0.0" {
+		t.Error("an older program's init undid the update")
+	}
 }
 
 func TestReplacingEachProgram(t *testing.T) {

@@ -36,8 +36,12 @@ func (w *whose) find() (account *user.User, h home.Home, err error) {
 	} else {
 		account, err = user.Current()
 	}
+	// An account from a directory service is not in /etc/passwd, which is all that this program reads.
+	if err != nil && w.operator == "" && w.user != "" && os.Getenv("SUDO_UID") != "" {
+		account, err = &user.User{Uid: os.Getenv("SUDO_UID"), Username: os.Getenv("SUDO_USER")}, nil
+	}
 	if err != nil {
-		return nil, "", err
+		return nil, "", command.Hint(err, "run this as the operator, without sudo, and it calls sudo itself")
 	} else if account.Uid == "0" {
 		return nil, "", command.Misuse("nothing can be kept from an agent that runs as root: name an ordinary account with --operator")
 	}
@@ -112,6 +116,9 @@ func install(ctx context.Context, env *command.Env, config witness.Config) error
 		return command.Hint(err, "mend that and run this again, which goes on from where it stopped")
 	}
 	env.Printf("The Clerk is installed in %s, and runs as %s.\n", c.Place, c.Account)
+	if c.ReleaseKey != "" {
+		env.Printf("It will follow updates signed by this key, so check that it is your team's:\n  %s\n", c.ReleaseKey)
+	}
 	if !manager.Managed {
 		env.Printf("\nLeft for you:\n  There is no service manager here. Start it, or start it again, as root:\n  %s clerk serve --place %s\n",
 			launcher.ShellWord(c.Bin(home.Program)), launcher.ShellWord(string(c.Place)))

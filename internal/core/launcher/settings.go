@@ -60,7 +60,11 @@ func (s *Spec) timeUnit() time.Duration {
 
 // IsOurs reports whether a registration's command runs the hook of any Bailiff install.
 func IsOurs(command string) bool {
-	_, after, found := strings.Cut(command, hookProgram)
+	at := strings.LastIndex(command, hookProgram) // a folder above it can have the name too
+	after, found := "", at >= 0
+	if found {
+		after = command[at+len(hookProgram):]
+	}
 	after = strings.TrimLeft(strings.TrimPrefix(after, ".exe"), `'"`)
 	if words := strings.Fields(after); found && len(words) > 0 {
 		return after[0] == ' ' && Name(words[0]).Spec() != nil

@@ -75,7 +75,8 @@ func (r Right) Give(goos, account string) []string {
 	case "darwin":
 		return []string{"chmod", "+a", "user:" + account + " allow " + pick("read,execute", "search"), r.Path}
 	}
-	return []string{"setfacl", "-m", "u:" + account + pick(":rX", ":x"), r.Path}
+	// The right shows in the mode as the group's, and a program that saves the file anew under that mode makes it so.
+	return []string{"setfacl", "-m", "u:" + account + pick(":rX,g::-", ":x"), r.Path}
 }
 
 // Take returns the commands that undo Give. Only the first has to succeed, and on macOS not even that.
@@ -124,7 +125,7 @@ func (c *Config) Revoke(deadline time.Time, paths ...string) (failed error) {
 			continue
 		}
 		for i, argv := range r.Take(runtime.GOOS, c.Account) {
-			if err := run(deadline, argv); i == 0 && runtime.GOOS != "darwin" && !r.open() {
+			if err := run(deadline, argv); i == 0 && runtime.GOOS != "darwin" && !r.open() && !errors.Is(err, exec.ErrNotFound) {
 				failed = errors.Join(failed, err)
 			}
 		}
@@ -148,5 +149,5 @@ func run(deadline time.Time, argv []string) error {
 		}
 		return nil
 	}
-	return fmt.Errorf("%s is not installed; on Linux it is in the package acl", argv[0])
+	return fmt.Errorf("%s, which on Linux is in the package acl: %w", argv[0], exec.ErrNotFound)
 }

@@ -27,7 +27,7 @@ func TestRightsFollowALinkedFile(t *testing.T) {
 
 func TestAccessCommands(t *testing.T) {
 	for goos, want := range map[string]string{
-		"linux":   "[setfacl -m u:clerk:rX /f] [[setfacl -x u:clerk /f] [setfacl -x m:: /f]]",
+		"linux":   "[setfacl -m u:clerk:rX,g::- /f] [[setfacl -x u:clerk /f] [setfacl -x m:: /f]]",
 		"darwin":  "[chmod +a user:clerk allow read,execute /f] [[chmod -a user:clerk allow read,execute /f]]",
 		"windows": "[icacls /f /grant clerk:(R)] [[icacls /f /remove:g clerk]]",
 	} {
