@@ -65,6 +65,9 @@ func Elevate(ctx context.Context, h home.Home, args ...string) error {
 // accessible lists all that the Clerk may have been given leave to read.
 func (m *Machine) accessible(c *witness.Clerk) []string {
 	paths := c.Inspected(append(m.Profiles(), c.Profiles...)...)
+	for _, program := range witness.Programs() { // an update moves them aside, rights and all
+		paths = append(paths, m.Home.Path(update.PreviousDir, filepath.Base(m.Home.Bin(program))))
+	}
 	_ = filepath.WalkDir(c.Complaints, func(path string, _ os.DirEntry, err error) error { // there may be none
 		paths = append(paths, path)
 		return err

@@ -24,10 +24,12 @@ import (
 
 // The folders of programs, within the home.
 const (
-	binDir      = "bin"
-	nextDir     = "bin.next"
-	previousDir = "bin.previous"
+	binDir  = "bin"
+	nextDir = "bin.next"
 )
+
+// PreviousDir holds the programs that the last update replaced.
+const PreviousDir = "bin.previous"
 
 const downloadWait = 5 * time.Minute
 
@@ -39,8 +41,8 @@ type adoption struct {
 
 // tidy finishes an update that was killed just after the exchange, which left the earlier programs under the wrong name.
 func tidy(h home.Home) {
-	if _, err := os.Stat(h.Path(previousDir)); err != nil {
-		_ = os.Rename(h.Path(nextDir), h.Path(previousDir)) // there is usually nothing to move
+	if _, err := os.Stat(h.Path(PreviousDir)); err != nil {
+		_ = os.Rename(h.Path(nextDir), h.Path(PreviousDir)) // there is usually nothing to move
 	}
 }
 
@@ -53,7 +55,7 @@ func (a *adoption) step(name string) {
 // adopt builds the new folder of programs beside the one in use, tries them,
 // and exchanges the two in one step. Until then nothing that runs has changed.
 func (a *adoption) adopt(ctx context.Context, wanted []release.File, signed []byte) error {
-	next, previous := a.home.Path(nextDir), a.home.Path(previousDir)
+	next, previous := a.home.Path(nextDir), a.home.Path(PreviousDir)
 	if err := os.RemoveAll(next); err != nil {
 		return err
 	}
@@ -144,7 +146,7 @@ func (a *adoption) try(ctx context.Context, f release.File, path string) error {
 // replaceEach is for where two folders cannot be exchanged, as on Windows. Each
 // program is replaced whole, and the next check finishes what is left.
 func (a *adoption) replaceEach(wanted []release.File) error {
-	if err := os.Mkdir(a.home.Path(previousDir), 0o755); err != nil {
+	if err := os.Mkdir(a.home.Path(PreviousDir), 0o755); err != nil {
 		return err
 	}
 	names := []string{release.ManifestFile}
@@ -152,7 +154,7 @@ func (a *adoption) replaceEach(wanted []release.File) error {
 		names = append(names, f.Name())
 	}
 	for _, name := range names {
-		now, next, kept := a.home.Path(binDir, name), a.home.Path(nextDir, name), a.home.Path(previousDir, name)
+		now, next, kept := a.home.Path(binDir, name), a.home.Path(nextDir, name), a.home.Path(PreviousDir, name)
 		if old, err := files.Read(now, release.MaxFile); err == nil {
 			if err := files.Write(kept, old, 0o755); err != nil {
 				return err

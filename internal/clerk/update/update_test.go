@@ -157,8 +157,8 @@ func TestKilledAtEachStep(t *testing.T) {
 			t.Errorf("killed at %q, the hook no longer guards", step)
 		}
 		w.Run(w.Command(w.User, w.Home.Bin(home.Program), "update")).Want(0)
-		if w.runs(binDir) != next || w.runs(previousDir) != old {
-			t.Errorf("killed at %q, the next try left %q, and kept %q", step, w.runs(binDir), w.runs(previousDir))
+		if w.runs(binDir) != next || w.runs(PreviousDir) != old {
+			t.Errorf("killed at %q, the next try left %q, and kept %q", step, w.runs(binDir), w.runs(PreviousDir))
 		}
 	}
 	if unchanged() != before {
@@ -233,8 +233,8 @@ func TestReplacingEachProgram(t *testing.T) {
 		testkit.WriteFiles(t, w.Home.Path(folder), map[string]string{home.Program: text, home.HookProgram: text, release.ManifestFile: version})
 	}
 	testkit.Must(t, (&adoption{home: w.Home}).replaceEach([]release.File{{Program: home.Program}, {Program: home.HookProgram}}))
-	if w.runs(binDir) != "2.0.0" || w.runs(previousDir) != "1.0.0" {
-		t.Errorf("it runs %s, and kept %s", w.runs(binDir), w.runs(previousDir))
+	if w.runs(binDir) != "2.0.0" || w.runs(PreviousDir) != "1.0.0" {
+		t.Errorf("it runs %s, and kept %s", w.runs(binDir), w.runs(PreviousDir))
 	}
 }
 

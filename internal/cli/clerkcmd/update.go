@@ -105,7 +105,7 @@ func (r *updateRun) run(cmd *cobra.Command) error {
 	r.Printf("%s\n", map[string]string{
 		update.Current:   "Release " + result.Installed + " is current.",
 		update.Available: "Release " + result.Offered + " is available. `bailiff update` adopts it.",
-		update.Adopted:   "Adopted release " + result.Installed + ". The earlier programs are in " + r.Home.Path("bin.previous") + ".",
+		update.Adopted:   "Adopted release " + result.Installed + ". The earlier programs are in " + r.Home.Path(update.PreviousDir) + ".",
 		update.Older:     "The Court offers " + result.Offered + ", which is older. Staying on " + result.Installed + ".",
 		update.None:      "The Court publishes no release for " + release.Platform + ".",
 	}[result.Outcome])
