@@ -42,8 +42,12 @@ func (r *Register) Checkpoint(ctx context.Context) (int64, string, error) {
 
 // Find returns receipts for the first hundred leaves that carry a document's hash.
 func (r *Register) Find(ctx context.Context, document record.Hash) ([]record.Receipt, error) {
+	positions, err := probed(ctx, r.db, probe(document))
+	if err != nil {
+		return nil, err
+	}
 	found, err := store.All(ctx, r.db, scanOnlyLeaf,
-		`SELECT `+leafColumns+` FROM leaves WHERE probe = $1 AND sha256 = $2 ORDER BY position LIMIT $3`, probe(document), document[:], maxFound)
+		`SELECT `+leafColumns+` FROM leaves WHERE position IN LIST($1) AND sha256 = $2 ORDER BY position LIMIT $3`, positions, document[:], maxFound)
 	if err != nil {
 		return nil, err
 	}

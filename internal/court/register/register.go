@@ -9,7 +9,6 @@ package register
 
 import (
 	"context"
-	"encoding/binary"
 	"fmt"
 	"time"
 
@@ -32,7 +31,7 @@ CREATE TABLE chains (
 	prev TEXT NOT NULL, position BIGINT NOT NULL, PRIMARY KEY (machine, ref));
 CREATE TABLE chain_conflicts (
 	position BIGINT PRIMARY KEY, machine BIGINT NOT NULL, ref TEXT NOT NULL, held TEXT NOT NULL, offered TEXT NOT NULL, at BIGINT NOT NULL);
-`}}
+`, probeTables}}
 
 // Register is the log.
 type Register struct {
@@ -120,9 +119,6 @@ type identity struct {
 	courtapi.Lodgement
 }
 
-// probe is the indexed part of a hash. A short key keeps the index small enough to stay in memory.
-func probe(h record.Hash) int64 { return int64(binary.BigEndian.Uint64(h[:])) >> 16 }
-
 func (r *Register) add(ctx context.Context, tx store.Tx, jobs []*job) error {
 	tree, checkpoint, err := r.head(ctx, tx)
 	if err != nil {
@@ -153,6 +149,9 @@ func (r *Register) add(ctx context.Context, tx store.Tx, jobs []*job) error {
 	}
 	if len(rows) > 0 {
 		if err := tx.Insert(ctx, "leaves (position, probe, agent_id, version, agent, kind, ref, sha256, at, hashes)", rows); err != nil {
+			return err
+		}
+		if err := index(ctx, tx, first, tree.Size()); err != nil {
 			return err
 		}
 		if checkpoint, err = r.saveHead(ctx, tx, tree); err != nil {
@@ -194,12 +193,16 @@ func lodged(ctx context.Context, tx store.Tx, jobs []*job) (map[identity]*record
 		}
 	}
 	known := make(map[identity]*record.Receipt, len(probes))
+	positions, err := probed(ctx, tx, probes...)
+	if err != nil || len(positions) == 0 {
+		return known, err
+	}
 	return known, tx.Each(ctx, func(row store.Row) error {
 		var agent int64
 		found, err := scanLeaf(row, &agent)
 		known[identity{agent, courtapi.Lodgement{Kind: found.Leaf.Kind, Ref: found.Leaf.Ref, SHA256: found.Leaf.SHA256}}] = &found
 		return err
-	}, `SELECT `+leafColumns+`, agent_id FROM leaves WHERE probe IN LIST($1)`, probes)
+	}, `SELECT `+leafColumns+`, agent_id FROM leaves WHERE position IN LIST($1)`, positions)
 }
 
 // grow adds a leaf to the tree, and returns the hashes that it completed, lowest level first.

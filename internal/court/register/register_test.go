@@ -42,10 +42,32 @@ func TestRegister(t *testing.T) {
 			"replicas share one log":                    testReplicas,
 			"audit finds any change":                    testAudit,
 			"a refused transaction adds nothing":        testRollback,
+			"old and new leaves are both found":         testFindingAcrossTheMove,
 		} {
 			t.Run(name, func(t *testing.T) { test(t, newDatabase()) })
 		}
 	})
+}
+
+func testFindingAcrossTheMove(t *testing.T, database string) {
+	c := courttest.Open(t, court.Options{Database: database})
+	const size = 1<<15 + 2 // the last is lodged after the others have moved to the large table
+	batch := make([]courtapi.Lodgement, size)
+	for n := range batch {
+		batch[n] = document(int64(n))
+	}
+	for _, part := range [][]courtapi.Lodgement{batch[:1], batch[1 : size-1], batch[size-1:]} {
+		_, err := c.Register.Lodge(t.Context(), codex, part...)
+		testkit.Must(t, err)
+	}
+	for _, n := range []int64{0, 1, size - 2, size - 1} {
+		again, err := c.Register.Lodge(t.Context(), codex, batch[n])
+		testkit.Must(t, err)
+		found, err := c.Register.Find(t.Context(), batch[n].SHA256)
+		if err != nil || len(found) != 1 || found[0].Index != n || again[0].Index != n {
+			t.Errorf("leaf %d: lodged again at %d, and found %v, %v", n, again[0].Index, found, err)
+		}
+	}
 }
 
 func testProofsIndependently(t *testing.T, database string) {

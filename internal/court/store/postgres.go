@@ -108,6 +108,7 @@ type postgresOn struct {
 }
 
 func forPostgres(query string) string {
+	query = strings.TrimSuffix(query, " WITHOUT ROWID")
 	if !strings.Contains(query, "IN LIST") {
 		return query
 	}

@@ -28,7 +28,7 @@ const (
 	// fullfsync is what makes a sync reach the disk on macOS. The cache is a
 	// ceiling, which only a large register reaches.
 	sqliteOptions = "_pragma=busy_timeout(15000)&_pragma=foreign_keys(1)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)" +
-		"&_pragma=cache_size(-65536)&_pragma=wal_autocheckpoint(16000)&_pragma=journal_size_limit(134217728)"
+		"&_pragma=temp_store(MEMORY)&_pragma=cache_size(-65536)&_pragma=wal_autocheckpoint(16000)&_pragma=journal_size_limit(134217728)"
 )
 
 // sqliteDB keeps one connection for writing, so that its page cache stays

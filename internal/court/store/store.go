@@ -2,7 +2,8 @@
 // interface, with one dialect.
 //
 // Queries number their parameters ($1) and use TEXT, BIGINT and BYTEA columns;
-// times are Unix milliseconds. `x IN LIST($1)` takes an []int64. Writes run one
+// times are Unix milliseconds. `x IN LIST($1)` takes an []int64, and PostgreSQL
+// ignores WITHOUT ROWID. Writes run one
 // at a time across all replicas, so a transaction that reads and then writes
 // needs no further locking.
 package store
