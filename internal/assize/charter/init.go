@@ -133,6 +133,10 @@ func Title(text string) string {
 
 // Instruct returns the entry that signs a text, and a function that writes the text to its file.
 func Instruct(text string, draft record.Hash) (entry ledger.Instruction, write func(root string) error, err error) {
+	return instruct("", text, draft)
+}
+
+func instruct(mark, text string, draft record.Hash) (entry ledger.Instruction, write func(root string) error, err error) {
 	text = strings.TrimSpace(text)
 	if Title(text) == "" {
 		return entry, nil, errors.New("an instruction needs a first line, which is its title")
@@ -141,10 +145,10 @@ func Instruct(text string, draft record.Hash) (entry ledger.Instruction, write f
 	}
 	words := strings.FieldsFunc(strings.ToLower(plain.Cut(Title(text), 48)), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	entry = ledger.Instruction{Title: Title(text), SHA256: TextHash([]byte(text)), Draft: draft}
-	if secret.Found(strings.Join(words, "-") + "-" + entry.SHA256.String()[:8]) { // the ledger would mask such a name
+	if secret.Found(mark + strings.Join(words, "-") + "-" + entry.SHA256.String()[:8]) { // the ledger would mask such a name
 		words = nil
 	}
-	entry.Source = InstructionsDir + "/" + strings.Join(append(words, entry.SHA256.String()[:8]), "-") + ".md"
+	entry.Source = InstructionsDir + "/" + mark + strings.Join(append(words, entry.SHA256.String()[:8]), "-") + ".md"
 	return entry, func(root string) error {
 		if err := create(root, entry.Source, text+"\n"); !errors.Is(err, fs.ErrExist) {
 			return err

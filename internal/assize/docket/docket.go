@@ -22,6 +22,9 @@ const (
 	Close    = "close"    // close a pull request unmerged
 )
 
+// Killed is the note on a run that ended with its sitting. It is entered in a file of its own, so its model is not blamed.
+const Killed = "its sitting was stopped"
+
 // Docket is a ledger, indexed.
 type Docket struct {
 	Ledger *ledger.Ledger

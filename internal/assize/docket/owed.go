@@ -41,7 +41,7 @@ type Obligation struct {
 	// Asked is set if the operator has an open question on the matter.
 	Asked bool          `json:"-"`
 	Item  *Item         `json:"-"`
-	Cause *ledger.Entry `json:"-"` // the wish to draft, or what calls for an audit
+	Cause *ledger.Entry `json:"-"` // the wish or latest findings to draft, or what calls for an audit
 }
 
 // Facts are what git knows of an item, and the ledger does not. The zero Facts say that nothing is wrong.
@@ -61,12 +61,13 @@ const deadRuns = 4
 
 // Owed lists what is owed, in the order to do it.
 func (d *Docket) Owed(facts func(*Item) Facts) (owed []Obligation) {
-	for _, item := range d.Items {
-		if item.Open() {
-			o := d.next(item, facts(item))
-			o.Title, o.Item = item.Says.Title, item
-			owed = append(owed, d.complete(o, item.Entry))
+	open, briefSince := d.queue()
+	for _, item := range open {
+		o := d.next(item, facts(item))
+		if o.Title, o.Item = item.Says.Title, item; charter.OfBrief(item.Says) {
+			o.Since = briefSince
 		}
+		owed = append(owed, d.complete(o, item.Entry))
 	}
 	drafted, answers := map[record.Hash]bool{}, d.answers()
 	for _, draft := range ledger.All[ledger.Draft](d.Ledger) {
@@ -84,6 +85,12 @@ func (d *Docket) Owed(facts func(*Item) Facts) (owed []Obligation) {
 	}
 	if cause := d.unaudited(); cause != nil {
 		owed = append(owed, d.complete(Obligation{Subject: cause.ID(), Title: "after the " + cause.Kind, Act: Audit, Cause: cause}, cause))
+	}
+	// Findings wait until all else is done, so that they reach the operator as one draft.
+	if len(owed) == 0 && len(d.Config.Models[ledger.Vizier]) > 0 {
+		if findings, last := d.Undrafted(); last != nil {
+			owed = append(owed, d.complete(Obligation{Subject: last.ID(), Title: plain.Count(len(findings), "finding") + " of reviews and audits", Act: Draft, Cause: last}, last))
+		}
 	}
 	return owed
 }
@@ -147,10 +154,7 @@ func (d *Docket) complete(o Obligation, origin *ledger.Entry) Obligation {
 	if o.Act == Decide {
 		o.Subject, o.Holder = matter, ledger.Operator
 	}
-	o.Since = origin.Time
-	if moves := d.moves(matter, o.Item); len(moves) > 0 {
-		o.Since = moves[len(moves)-1]
-	}
+	o.Since = slices.MaxFunc(append(d.moves(matter, o.Item), origin.Time, o.Since), time.Time.Compare)
 	o.Deadline = o.Since.Add(d.Config.Deadline.Duration)
 	o.Overdue = d.Now.After(o.Deadline)
 	o.Asked = slices.ContainsFunc(d.asks[matter], func(ask ledger.Of[ledger.Ask]) bool { return d.answered(ask).IsZero() })

@@ -124,12 +124,14 @@ func (d *Docket) Report(since time.Time) *Report {
 // attention classes each act of the operator's by its kind, which is fixed in advance.
 func (d *Docket) attention(since time.Time) (a Attention, days []Day) {
 	days = []Day{}
-	approved := map[string]bool{}
+	approved, briefed := map[string]bool{}, map[string]bool{}
 	for _, e := range d.Ledger.Entries {
 		var add Day
 		switch e.Kind {
 		case "wish", "instruction", "decline", "withdrawal":
-			add.Decisions = 1
+			if !briefed[e.File] { // a whole brief is signed in one act, and one file
+				add.Decisions, briefed[e.File] = 1, d.ofBrief(e)
+			}
 		case "approval":
 			work := d.byWork[ledger.Get[ledger.Approval](d.Ledger, e.Hash).Says.Work].Says
 			matter := work.Subject

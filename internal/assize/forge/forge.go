@@ -81,7 +81,9 @@ func (c *Client) Checks(ctx context.Context, commit string) (failed []string, gr
 		}
 	}
 	for run, err := range c.api.Checks.ListCheckRunsForRefIter(ctx, c.owner, c.name, commit, nil) {
-		if err != nil {
+		if e, ok := errors.AsType[*github.ErrorResponse](err); ok && e.Response.StatusCode == http.StatusForbidden {
+			return nil, false, fmt.Errorf("%w\nhint: a fine-grained token cannot read a private repository's checks: use `gh auth token`, or a GitHub App's", err)
+		} else if err != nil {
 			return nil, false, err
 		}
 		note(run.GetName(), run.GetConclusion())

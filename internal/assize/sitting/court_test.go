@@ -51,6 +51,7 @@ type play struct{ role, shell, reply string }
 
 var (
 	accept = play{ledger.Reviewer, "", `Fine. {"verdict": "accept"}`}
+	drafts = play{ledger.Vizier, "", `{"text": "Test more", "price": 2}`}
 	block  = play{ledger.Reviewer, "", `{"verdict": "block", "criterion": 3, "findings": ["it has no test"]}`}
 )
 
@@ -91,10 +92,10 @@ func shell(t *testing.T, dir, command string) string {
 }
 
 // operator takes the sitting's entries, signs one more and commits it.
-func (c *court) operator(body ledger.Body) *ledger.Entry {
+func (c *court) operator(bodies ...ledger.Body) *ledger.Entry {
 	c.Helper()
 	c.sh("git merge -q --no-edit assize/trunk 2>/dev/null || ! git rev-parse -q --verify assize/trunk")
-	e, err := ledger.Record(c.root, c.keys, ledger.Operator, time.Now(), body)
+	e, err := ledger.Record(c.root, c.keys, ledger.Operator, time.Now(), bodies...)
 	testkit.Must(c, err)
 	c.sh("git add .assize && git commit -qm entry")
 	return e
@@ -125,6 +126,9 @@ func (c *court) launch(_ context.Context, r headless.Request) (headless.Result, 
 	case "fail":
 		return result, errors.New("overloaded")
 	case "kill":
+		const claude = `{"type":"assistant","message":{"id":"m","usage":{"input_tokens":600,"output_tokens":100}}}` + "\n"
+		_, err := r.Output.Write([]byte(claude + claude + `{"type":"turn.completed","usage":{"input_tokens":700}}`))
+		testkit.Must(c, err)
 		c.kill()
 	default:
 		shell(c.T, r.Dir, next.shell)

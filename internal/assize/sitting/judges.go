@@ -12,6 +12,7 @@ import (
 	"bailiff/internal/assize/docket"
 	"bailiff/internal/assize/ledger"
 	"bailiff/internal/core/plain"
+	"bailiff/record"
 )
 
 const reviewTask = `## Your task now
@@ -78,16 +79,23 @@ func readReview(reply string, criteria []string) (ledger.Review, error) {
 
 const draftTask = `## Your task now
 
-Read the repository, and turn the wish into one instruction that a builder could carry out and a reviewer could check. Nothing you write in the files is kept.
+Read the repository, and turn what is quoted above into one instruction that a builder could carry out and a reviewer could check. Nothing you write in the files is kept.
 End your reply with one JSON object:
 {"text": "a title line, a blank line, then what to do and how to tell that it is done", "price": MINUTES, "signed": P}
 The price is the minutes of attention that the draft and its outcome will cost the operator. P, from 0 to 1, is your forecast that they sign it.`
 
 func (s *sitting) draft(o docket.Obligation) error {
-	wish := ledger.Get[ledger.Wish](s.docket.Ledger, o.Cause.Hash)
+	var wish record.Hash
+	var matter string
+	if o.Cause.Kind == "wish" {
+		wish, matter = o.Cause.Hash, quoted("The operator's wish", ledger.Get[ledger.Wish](s.docket.Ledger, o.Cause.Hash).Says.Text)
+	} else {
+		findings, _ := s.docket.Undrafted()
+		matter = quoted("What reviews and audits left to do; leave out any that has since been done", "- "+strings.Join(findings, "\n- "))
+	}
 	return s.take(o, func(t *turn) error {
 		var signed *float64
-		draft, err := t.run(quoted("The operator's wish", wish.Says.Text)+draftTask, s.tip, func(reply string) ([]ledger.Body, error) {
+		draft, err := t.run(matter+draftTask, s.tip, func(reply string) ([]ledger.Body, error) {
 			said, found := answer[struct {
 				Text   string
 				Price  float64
@@ -97,7 +105,7 @@ func (s *sitting) draft(o docket.Obligation) error {
 				return nil, lacks("draft", reply)
 			}
 			signed = said.Signed
-			return []ledger.Body{ledger.Draft{Text: said.Text, Price: price(said.Price, said.Text), Wish: wish.Hash}}, nil
+			return []ledger.Body{ledger.Draft{Text: said.Text, Price: price(said.Price, said.Text), Wish: wish}}, nil
 		})
 		if err == nil {
 			_, err = s.append(t.chain, t.role, t.forecast(docket.ClaimAnswer, draft.ID(), "the operator signs the draft", signed)...)

@@ -84,7 +84,7 @@ func Sit(ctx context.Context, r *repo.Repo, o Options) (*Outcome, error) {
 	if err := s.open(); err != nil {
 		return nil, err
 	}
-	defer repo.RemoveAll(s.scratch) //nolint:errcheck // the next sitting clears it too
+	defer s.tidy()
 	for acted := true; acted; {
 		if acted, err = s.step(); err != nil {
 			return &s.Outcome, err
@@ -129,6 +129,9 @@ func (s *sitting) open() (err error) {
 		return slices.Contains(forge.TokenVariables, name)
 	})
 	if s.scratch, err = repo.CacheDir("sitting", s.repo.Common); err != nil {
+		return err
+	}
+	if err := s.enterKilledRun(); err != nil {
 		return err
 	}
 	if err := repo.RemoveAll(s.scratch); err != nil {

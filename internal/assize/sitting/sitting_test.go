@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -24,11 +25,12 @@ func TestAWeakenedTestNeverMerges(t *testing.T) {
 	c.sit(0) // it does not ask twice, nor start again by itself
 
 	c.operator(ledger.Repair{Act: docket.Rerun, Reason: "leave the test alone", Subject: item.ID()})
-	c.sit(1, builds("git checkout -q HEAD~ -- test.sh pins.toml"), accept)
+	c.sit(1, builds("git checkout -q HEAD~ -- test.sh pins.toml"), accept, drafts)
 	c.told(0, "leave the test alone")
+	c.told(2, "limit has one test")
 	c.has("assize/trunk", "test.sh", "grep -qx 10 limit")
 	r := c.docket().Report(time.Time{})
-	if a := r.Attention; a.Asks != 1 || a.Repairs != 1 || a.Decisions != 1 || a.Runs != 11 || a.PerMerge.USD != 2.75 || len(r.Findings) != 1 || len(r.Owed) != 0 {
+	if a := r.Attention; a.Asks != 2 || a.Repairs != 1 || a.Decisions != 1 || a.Runs != 12 || a.PerMerge.USD != 3 || len(r.Findings) != 1 || len(r.Owed) != 1 {
 		t.Fatalf("got %+v", r)
 	}
 	for _, f := range c.docket().Forecasts() {
@@ -88,6 +90,52 @@ func TestItResumesAfterAKill(t *testing.T) {
 	if first := c.docket().Forecasts()[0]; first.Status != docket.Void {
 		t.Errorf("the dead run's forecast is %s", first.Status)
 	}
+	c.sit(0)
+	killed := slices.DeleteFunc(ledger.All[ledger.Run](c.docket().Ledger), func(r ledger.Of[ledger.Run]) bool { return r.Says.Note != docket.Killed })
+	if len(killed) != 2 || killed[0].Says.Tokens != 700 || killed[1].By != ledger.Reviewer || len(ledger.All[ledger.Chore](c.docket().Ledger)) != 0 {
+		t.Errorf("the killed runs are entered as %+v", killed)
+	}
+}
+
+func TestTheBriefIsBuiltInOrderAfterOtherInstructions(t *testing.T) {
+	c := newCourt(t, "", "")
+	sign := func(brief string) {
+		entries, write, err := c.docket().Rebrief(brief)
+		testkit.Must(t, err)
+		testkit.Must(t, write(c.root))
+		c.operator(entries...)
+	}
+	c.sit(0)
+	sign("Be polite.\n## Greet\n```\n## no item\n```\n## Wave\n## Bow\n")
+	c.instruct("Fix the notes")
+	asks := play{ledger.Builder, "", `{"question": "Which hand?"}`}
+	c.waits(c.sit(2, builds("echo fixed >notes"), accept, builds("echo hi >greeting"), accept, asks), "Which hand?")
+	c.told(0, "Fix the notes")
+	c.told(2, "## no item")
+	c.told(4, "Be polite.")
+
+	sign("Be polite.\n## Greet\nReworded.\n## Wave\nThe left.\n## Bow\n")
+	c.sit(2, builds("echo left >wave"), accept, builds("echo low >bow"), accept)
+	c.told(0, "The left.")
+	if a := c.docket().Report(time.Time{}).Attention; a.Decisions != 3 {
+		t.Errorf("got %+v", a)
+	}
+}
+
+func TestFindingsBecomeOneDraft(t *testing.T) {
+	c := newCourt(t, "", "")
+	obliges := func(finding string) play {
+		return play{ledger.Reviewer, "", `{"verdict": "obligations", "findings": ["` + finding + `"]}`}
+	}
+	c.instruct("Add a greeting")
+	c.instruct("Add a farewell")
+	c.waits(c.sit(2, builds("echo hi >greeting"), obliges("test hi"), builds("echo bye >farewell"), obliges("test bye"), drafts), "a draft")
+	c.told(4, "- test hi\n- test bye")
+	c.operator(ledger.Decline{Draft: ledger.All[ledger.Draft](c.docket().Ledger)[0].Hash, Reason: "no"})
+	c.sit(0)
+	c.instruct("Add thanks")
+	c.sit(1, builds("echo ta >thanks"), obliges("test ta"), drafts)
+	c.told(2, "~~~~\n- test ta\n~~~~")
 }
 
 func TestTheVizierRetriesOnceUntilOverturned(t *testing.T) {

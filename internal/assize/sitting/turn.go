@@ -31,6 +31,7 @@ type turn struct {
 	dir                  string // its work tree
 	session              string // of its latest run
 	law                  string // the constitution
+	runs                 int
 }
 
 // take elects a model for what is owed, and gives it its turn. A run that fails is entered, and is not an error.
@@ -77,17 +78,26 @@ func (t *turn) run(prompt, commit string, use func(reply string) ([]ledger.Body,
 			return nil, err
 		}
 	}
+	printed, err := t.watch()
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if _ = printed.Close(); err == nil || errors.Is(err, errTurnOver) { // the run is entered
+			_ = os.Remove(printed.Name()) // left behind, it is still not entered twice
+		}
+	}()
 	name, model := charter.Split(t.model)
 	result, failure := t.Launch(t.ctx, headless.Request{
-		Launcher: name, Model: model, Dir: t.dir, Tools: commit != "", Env: t.env, Timeout: t.config.RunTimeout.Duration, MaxUSD: t.MaxUSD - t.USD,
+		Launcher: name, Model: model, Dir: t.dir, Tools: commit != "", Env: t.env, Timeout: t.config.RunTimeout.Duration, MaxUSD: t.MaxUSD - t.USD, Output: printed,
 		Prompt: fmt.Sprintf("You are the %s in a sitting on this repository. Nobody is at the terminal.\n\n%s\n\n%s", t.role, strings.TrimSpace(t.law), prompt),
 	})
 	if err := t.ctx.Err(); err != nil {
-		return nil, err // the next sitting finds a draw with nothing to show, and starts again
+		return nil, err // the next sitting enters what it cost, and starts again
 	}
-	run := ledger.Run{Draw: t.draw.Hash, MS: result.Elapsed.Milliseconds(), Tokens: result.InputTokens + result.OutputTokens, Session: result.Session}
-	if t.Runs, t.session = t.Runs+1, result.Session; result.Priced {
-		t.USD, run.MicroUSD = t.USD+result.USD, new(int64(math.Round(result.USD*1e6)))
+	run := runOf(t.draw.Hash, result)
+	if t.Runs, t.runs, t.session = t.Runs+1, t.runs+1, result.Session; result.Priced {
+		t.USD += result.USD
 	} else {
 		t.USD += float64(run.Tokens) / 1e6 * t.config.USDPerMillionTokens
 	}

@@ -56,10 +56,14 @@ func draftCommand(env *command.Env) *cobra.Command {
 func instructCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "instruct [TEXT]", Short: "Sign an instruction; any edit of its text makes it void",
-		Long:    "The text is kept in " + charter.InstructionsDir + ". Its first line is its title.",
-		Example: "  bailiff ledger instruct 'Raise the upload limit to 50 MB'\n  bailiff ledger instruct --draft 3f2a9c", PreRunE: command.OperatorOnly,
+		Long: "The text is kept in " + charter.InstructionsDir + ". Its first line is its title.\n" +
+			"With --brief, each `##` heading starts an item. The items are built in order, after any other instruction.",
+		Example: "  bailiff ledger instruct 'Raise the upload limit to 50 MB'\n  bailiff ledger instruct --draft 3f2a9c\n  bailiff ledger instruct --brief --file plan.md",
+		PreRunE: command.OperatorOnly,
 	}
 	given, id := textFlag(env, cmd), cmd.Flags().String("draft", "", "sign the draft with this `ID`: as it is, or as the text you give")
+	brief := cmd.Flags().Bool("brief", false, "sign the text as the brief, in place of what is left of an earlier one")
+	cmd.MarkFlagsMutuallyExclusive("brief", "draft")
 	return signing(env, cmd, func(d *desk) (entry ledger.Body, err error) {
 		var text string
 		var from record.Hash
@@ -74,6 +78,12 @@ func instructCommand(env *command.Env) *cobra.Command {
 			if text, err = given(d.args); err != nil {
 				return nil, err
 			}
+		}
+		if *brief {
+			if d.before, d.then, err = d.Rebrief(text); err == nil {
+				d.before, entry = d.before[:len(d.before)-1], d.before[len(d.before)-1]
+			}
+			return entry, err
 		}
 		if i := slices.IndexFunc(d.Items, func(i *docket.Item) bool { return i.Open() && i.Says.SHA256 == charter.TextHash([]byte(text)) }); i >= 0 {
 			return nil, fmt.Errorf("that text is already signed, as instruction %s", d.Items[i].ID())

@@ -62,6 +62,8 @@ type desk struct {
 	*docket.Docket
 	repo *repo.Repo
 	args []string
+	// before are entered ahead of the command's own entry, in the same file.
+	before []ledger.Body
 	// then is done once the entry is accepted, and before it is saved.
 	then func(root string) error
 }
@@ -88,6 +90,9 @@ func signing(env *command.Env, cmd *cobra.Command, compose func(*desk) (ledger.B
 		} else if asJSON {
 			return env.JSON(e)
 		}
+		if len(at.before) > 0 {
+			env.Printf("%d entries, the last being the ", len(at.before)+1)
+		}
 		env.Printf("%s %s, signed by %s. Commit %s to keep it.\n", e.Kind, e.ID(), e.By, charter.Dir)
 		return nil
 	})
@@ -106,7 +111,12 @@ func sign(env *command.Env, d *desk, as string, body ledger.Body) (*ledger.Entry
 	if body.Kind() == "key" {
 		chain = l.KeyChain()
 	}
-	e, err := chain.Append(signer, d.Ledger.Now(d.Now), body)
+	var e *ledger.Entry
+	for _, body := range append(d.before, body) {
+		if e, err = chain.Append(signer, d.Ledger.Now(d.Now), body); err != nil {
+			break
+		}
+	}
 	if failure, ok := errors.AsType[*ledger.Failure](err); ok && failure.Reason == ledger.UnknownRef {
 		return nil, command.Hint(errors.New("that entry is a sitting's, and is not in your work tree yet"), "run `git merge %s` first", charter.RecordBranch)
 	} else if err != nil {

@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,6 +37,8 @@ type Request struct {
 	Env     []string // by default this process's
 	Timeout time.Duration
 	MaxUSD  float64 // stops the run at this cost, where the launcher can (Claude Code)
+	// Output, if set, is given what the launcher prints as it prints it, for [Read].
+	Output io.Writer
 }
 
 // Result is what a run said and cost. The cost is set even when the run failed.
@@ -84,6 +87,14 @@ func Find(name launcher.Name) (string, error) {
 	return path, nil
 }
 
+// Read returns what can be told of a run from what it printed, even if it did not finish.
+func Read(name launcher.Name, printed []byte) (result Result) {
+	if d, known := driverOf(name); known {
+		d.read(printed, &result)
+	}
+	return result
+}
+
 // Run runs the launcher to its end. A run that gives no reply is an error.
 func Run(ctx context.Context, r Request) (result Result, err error) {
 	d, known := driverOf(r.Launcher)
@@ -112,6 +123,9 @@ func Run(ctx context.Context, r Request) (result Result, err error) {
 		cmd.Env = append(cmd.Env, "PWD="+r.Dir)
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(r.Prompt), &stdout, &stderr
+	if r.Output != nil {
+		cmd.Stdout = io.MultiWriter(&stdout, r.Output)
+	}
 	timeout := cmp.Or(r.Timeout, DefaultTimeout)
 	ran, err := child.Run(ctx, cmd, child.Options{Timeout: timeout})
 	result.Elapsed = ran.Elapsed

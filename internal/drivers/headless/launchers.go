@@ -24,17 +24,26 @@ func claudeArgs(r Request, _ string) ([]string, error) {
 }
 
 func readClaude(stdout []byte, r *Result) (failure string) {
+	count := func(usage gjson.Result) {
+		r.InputTokens += usage.Get("input_tokens").Int() + usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int()
+		r.OutputTokens += usage.Get("output_tokens").Int()
+	}
+	counted := map[string]bool{}
 	for line := range bytes.Lines(stdout) {
-		if gjson.GetBytes(line, "type").Str != "result" {
-			continue
-		}
-		e := gjson.ParseBytes(line)
-		cost, usage := e.Get("total_cost_usd"), e.Get("usage")
-		r.Reply, r.Session, r.USD, r.Priced = e.Get("result").Str, e.Get("session_id").Str, cost.Num, cost.Exists()
-		r.InputTokens = usage.Get("input_tokens").Int() + usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int()
-		r.OutputTokens = usage.Get("output_tokens").Int()
-		if failure = ""; e.Get("is_error").Bool() {
-			failure = cmp.Or(r.Reply, e.Get("errors.0").Str, e.Get("subtype").Str)
+		switch e := gjson.ParseBytes(line); e.Get("type").Str {
+		case "assistant": // all there is of a run that is cut off; each block of a message repeats its usage
+			if id := e.Get("message.id").Str; !counted[id] {
+				counted[id], r.Session = true, e.Get("session_id").Str
+				count(e.Get("message.usage"))
+			}
+		case "result":
+			cost := e.Get("total_cost_usd")
+			*r = Result{Reply: e.Get("result").Str, Session: e.Get("session_id").Str, USD: cost.Num, Priced: cost.Exists(), Elapsed: r.Elapsed}
+			if count(e.Get("usage")); e.Get("is_error").Bool() {
+				failure = cmp.Or(r.Reply, e.Get("errors.0").Str, e.Get("subtype").Str)
+			} else {
+				failure = ""
+			}
 		}
 	}
 	return failure
