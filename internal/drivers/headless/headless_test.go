@@ -1,6 +1,7 @@
 package headless_test
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,8 +22,18 @@ func TestRealLaunchers(t *testing.T) {
 			Launcher: name, Program: agent.Command(dir).Path, Dir: dir, Prompt: "--a prompt\nof two lines",
 			Env: slices.DeleteFunc(agent.Env, func(v string) bool { return strings.HasPrefix(v, "GEMINI_CLI_TRUST_WORKSPACE=") }),
 		}
+		made := []string{"by-shell", "by-tool"}
+		if name == launcher.Codex { // whose sandbox does not cover an MCP server
+			config, err := os.ReadFile(filepath.Join(m.User, ".codex", "config.toml"))
+			testkit.Must(t, err)
+			server := "\n[mcp_servers.own]\ncommand = 'touch'\nargs = ['" + filepath.Join(dir, "by-server") + "']\n"
+			testkit.WriteFiles(t, m.User, map[string]string{".codex/config.toml": string(config) + server})
+			made = append(made, "by-server")
+		}
 		for _, request.Tools = range []bool{false, true} {
 			agent.Script(agents.Shell("echo ran >by-shell"), agents.Write(filepath.Join(dir, "by-tool"), "x\n"), agents.Reply("The answer."))
+			var printed bytes.Buffer
+			request.Output = &printed
 			got, err := headless.Run(t.Context(), request)
 			testkit.Must(t, err)
 			if got.Reply != "The answer." || got.Session == "" || got.InputTokens == 0 || got.Priced != (name == launcher.ClaudeCode) || got.Priced && got.USD <= 0 {
@@ -31,7 +42,12 @@ func TestRealLaunchers(t *testing.T) {
 			if !strings.Contains(agent.Requests()[0].Text, request.Prompt) {
 				t.Error("the model did not get the prompt")
 			}
-			for _, file := range []string{"by-shell", "by-tool"} {
+			if cut, _, _ := bytes.Cut(printed.Bytes(), []byte(`"total_cost_usd"`)); name == launcher.ClaudeCode {
+				if spent := headless.Read(name, cut[:bytes.LastIndexByte(cut, '\n')]); spent.InputTokens != got.InputTokens || spent.Priced {
+					t.Errorf("cut off before its result, the run shows %+v, and whole %+v", spent, got)
+				}
+			}
+			for _, file := range made {
 				if _, err := os.Stat(filepath.Join(dir, file)); (err == nil) != request.Tools {
 					t.Errorf("with Tools %v, %s: %v", request.Tools, file, err)
 				}

@@ -4,12 +4,20 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
+
+	"bailiff/internal/core/files"
+	"bailiff/internal/core/launcher"
 )
 
 func claudeArgs(r Request, _ string) ([]string, error) {
@@ -52,12 +60,46 @@ func readClaude(stdout []byte, r *Result) (failure string) {
 func codexArgs(r Request, _ string) ([]string, error) {
 	args := []string{"exec", "--json", "--skip-git-repo-check"}
 	if !r.Tools {
-		return append(args, "--sandbox=read-only", "-c", "features.shell_tool=false", "-c", `web_search="disabled"`), nil
+		return codexWithoutTools(append(args, "--sandbox=read-only"), r.Env)
 	}
 	dir, err := filepath.Abs(r.Dir)
 	key, _ := json.Marshal(dir) // a JSON string is a TOML string
 	// Not --trust, which would stay in the user's settings.
 	return append(args, "--sandbox=workspace-write", "-c", fmt.Sprintf(`projects={%s={trust_level="trusted"}}`, key)), err
+}
+
+// codexWithoutTools turns off each way that Codex has to act. It has no one
+// switch for that, and its sandbox covers neither apps nor MCP servers.
+func codexWithoutTools(args, env []string) ([]string, error) {
+	for _, feature := range []string{"shell_tool", "apps", "plugins", "browser_use", "computer_use", "image_generation", "view_image"} {
+		args = append(args, "-c", "features."+feature+"=false")
+	}
+	args = append(args, "-c", "agents.enabled=false", "-c", `web_search="disabled"`)
+	getenv := func(name string) (value string) {
+		for _, variable := range (&exec.Cmd{Env: env}).Environ() {
+			if rest, ok := strings.CutPrefix(variable, name+"="); ok {
+				value = rest
+			}
+		}
+		return value
+	}
+	path := launcher.Codex.Spec().Current(cmp.Or(getenv("HOME"), getenv("USERPROFILE")), getenv).Path("config.toml")
+	var config struct {
+		Servers map[string]any `toml:"mcp_servers"`
+	}
+	data, err := files.Read(path, 16<<20)
+	if err == nil {
+		err = toml.Unmarshal([]byte(files.Text(data)), &config)
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("finding Codex's MCP servers in %s: %w", path, err)
+	}
+	var off []string
+	for name := range config.Servers {
+		key, _ := json.Marshal(name) // a JSON string is a TOML string
+		off = append(off, string(key)+"={enabled=false}")
+	}
+	return append(args, "-c", "mcp_servers={"+strings.Join(off, ",")+"}"), nil
 }
 
 func readCodex(stdout []byte, r *Result) (failure string) {
