@@ -163,7 +163,7 @@ func TestLimitsAndCapsMakeDraftsWait(t *testing.T) {
 	if m.pass(); len(server.Prompts()) > 0 {
 		t.Fatal("a cap of nothing was taken for no cap")
 	}
-	server = m.drafts("openrouter", hearing, "daily_cap = 0.6") // each draft costs 0.25
+	server = m.drafts("openrouter", hearing, "daily_cap = 0.85") // each draft costs 0.25
 	var events []Event
 	for range 5 {
 		events = m.pass()

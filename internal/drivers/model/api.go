@@ -35,7 +35,7 @@ func (a Anthropic) Writer() string { return "anthropic:" + a.Model }
 
 func (a Anthropic) ask(ctx context.Context, prompt string) (Answer, error) {
 	header := http.Header{"X-Api-Key": {a.Key}, "Anthropic-Version": {"2023-06-01"}}
-	return stream(ctx, strings.TrimRight(a.URL, "/")+"/v1/messages", header, request(a.Model, prompt), readAnthropic)
+	return stream(ctx, strings.TrimRight(a.URL, "/")+"/v1/messages", header, request(a, a.Model, prompt), readAnthropic)
 }
 
 func readAnthropic(event gjson.Result, r *reply) {
@@ -71,13 +71,13 @@ func IsOpenAI(url string) bool { return strings.HasPrefix(url, "https://api.open
 func (o OpenAI) Writer() string { return o.Provider + ":" + o.Model }
 
 func (o OpenAI) ask(ctx context.Context, prompt string) (Answer, error) {
-	header, body := http.Header{}, request(o.Model, prompt)
+	header, body := http.Header{}, request(o, o.Model, prompt)
 	if o.Key != "" {
 		header.Set("Authorization", "Bearer "+o.Key)
 	}
 	if IsOpenAI(o.URL) { // its newer models refuse the name that every other server knows
 		delete(body, "max_tokens")
-		body["max_completion_tokens"] = MaxOutputTokens
+		body["max_completion_tokens"] = MaxOutputTokens(o)
 	}
 	body["stream_options"] = map[string]bool{"include_usage": true}
 	return stream(ctx, strings.TrimRight(o.URL, "/")+"/chat/completions", header, body, readOpenAI)
@@ -97,12 +97,15 @@ func readOpenAI(event gjson.Result, r *reply) {
 	if usage := event.Get("usage"); usage.IsObject() {
 		r.InputTokens, r.OutputTokens = usage.Get("prompt_tokens").Int(), usage.Get("completion_tokens").Int()
 		r.USD, r.Priced = usage.Get("cost").Float(), usage.Get("cost").Type == gjson.Number
+		if usage.Get("is_byok").Bool() { // on the operator's own key at a provider, cost is only OpenRouter's fee
+			r.USD += usage.Get("cost_details.upstream_inference_cost").Float()
+		}
 	}
 }
 
-func request(model, prompt string) map[string]any {
+func request(d Driver, model, prompt string) map[string]any {
 	return map[string]any{
-		"model": model, "max_tokens": MaxOutputTokens, "stream": true,
+		"model": model, "max_tokens": MaxOutputTokens(d), "stream": true,
 		"messages": []map[string]string{{"role": "user", "content": prompt}},
 	}
 }
@@ -159,6 +162,7 @@ func readStream(body io.Reader, read func(gjson.Result, *reply)) (Answer, error)
 			return r.Answer, errTooLong
 		}
 	}
+	r.Unmetered = !r.ended && r.fault == nil
 	if err := cmp.Or(lines.Err(), r.fault); err != nil {
 		return r.Answer, err
 	} else if !r.ended {

@@ -19,8 +19,19 @@ import (
 	"bailiff/internal/drivers/headless"
 )
 
-// MaxOutputTokens bounds an answer, where the provider takes a bound.
-const MaxOutputTokens = 8192
+// MaxOutputTokens bounds an answer, where the provider takes a bound. A model's
+// thinking counts against it, and one with a small context refuses a large bound.
+func MaxOutputTokens(d Driver) int64 {
+	switch d := d.(type) {
+	case Anthropic:
+		return 32_000
+	case OpenAI:
+		if d.Provider == "openrouter" || IsOpenAI(d.URL) {
+			return 16_000
+		}
+	}
+	return 8192
+}
 
 const maxAnswer = 1 << 20
 
@@ -31,6 +42,8 @@ type Answer struct {
 	OutputTokens int64
 	USD          float64
 	Priced       bool // the provider reported USD
+	// Unmetered is set if the call broke off. Providers count at the end, so it may have cost more than it shows.
+	Unmetered bool
 }
 
 // Driver reaches one model.
@@ -62,7 +75,7 @@ func Ask(ctx context.Context, d Driver, prompt string, timeout time.Duration) (A
 	answer, err := d.ask(limited, prompt)
 	switch {
 	case err != nil && limited.Err() != nil && ctx.Err() == nil:
-		err = fmt.Errorf("no answer within %v", timeout)
+		answer.Unmetered, err = true, fmt.Errorf("no answer within %v", timeout)
 	case err == nil && strings.TrimSpace(answer.Text) == "":
 		err = errors.New("the answer was empty")
 	}
@@ -132,7 +145,7 @@ func (l Launcher) ask(ctx context.Context, prompt string) (Answer, error) {
 // soundsLimited recognises a limit that comes only as words: from a launcher, or with the status 400.
 func soundsLimited(message string) bool {
 	message = strings.ToLower(message)
-	for _, words := range []string{"usage limit", "rate limit", "rate_limit", "weekly limit", "hit your limit", "credit balance", "quota", "too many requests"} {
+	for _, words := range []string{"usage limit", "rate limit", "rate_limit", "weekly limit", "session limit", "spend limit", "hit your limit", "credit balance", "quota", "too many requests"} {
 		if strings.Contains(message, words) {
 			return true
 		}

@@ -45,6 +45,8 @@ func TestProviders(t *testing.T) {
 				}
 			case err == nil || !strings.Contains(err.Error(), c.fault) || limited != c.limited || answer.Text != "":
 				t.Errorf("%s, %s: %+v, %v", name, d.Writer(), answer, err)
+			case answer.Unmetered != (c.reply.Drop || c.reply.Hang):
+				t.Errorf("%s, %s: Unmetered is %v", name, d.Writer(), answer.Unmetered)
 			case c.reply.RetryAfter != "" && limit.Wait != 90*time.Second:
 				t.Errorf("%s, %s: waits %v", name, d.Writer(), limit.Wait)
 			}
@@ -57,6 +59,15 @@ func TestAnAnswerCutAtItsLimitIsNotUsedButIsCounted(t *testing.T) {
 	for stop, d := range map[string]Driver{"max_tokens": Anthropic{url, models.Key, "m"}, "length": OpenAI{"openai", url, models.Key, "m"}} {
 		if answer, err := Ask(t.Context(), d, stop, time.Minute); !errors.Is(err, errCutShort) || answer.OutputTokens != 200 {
 			t.Errorf("%s: %+v, %v", stop, answer, err)
+		}
+	}
+}
+
+func TestOpenRoutersFeeIsNotTheWholeCost(t *testing.T) {
+	for byok, want := range map[string]float64{"true": 1.25, "false": 0.25} {
+		event := `data: {"choices":[{"finish_reason":"stop"}],"usage":{"cost":0.25,"is_byok":` + byok + `,"cost_details":{"upstream_inference_cost":1}}}`
+		if answer, err := readStream(strings.NewReader(event), readOpenAI); err != nil || answer.USD != want {
+			t.Errorf("is_byok %s: %+v, %v", byok, answer, err)
 		}
 	}
 }

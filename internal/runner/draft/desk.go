@@ -34,15 +34,13 @@ const (
 
 // The defaults of the [runner] section.
 const (
-	defaultCap         = 5.0
-	defaultDrafts      = 50
-	defaultReadings    = 12
-	defaultPromptBytes = 350_000
-	defaultTimeout     = 600
-	// Where a provider reports no cost, these err on the high side.
-	defaultInputPrice, defaultOutputPrice = 5.0, 25.0
-	respondentModel, clerkModel           = "claude-sonnet-5", "claude-opus-5"
-	backOff                               = time.Hour
+	defaultCap                  = 5.0
+	defaultDrafts               = 50
+	defaultReadings             = 12
+	defaultPromptBytes          = 350_000
+	defaultTimeout              = 600
+	respondentModel, clerkModel = "claude-sonnet-5-5", "claude-opus-5-5"
+	backOff                     = time.Hour
 )
 
 // Folder, within the home, is where a drafting command or launcher runs.
@@ -186,13 +184,14 @@ func (d Desk) Draft(ctx context.Context, task Task) error {
 func (d Desk) attempt(ctx context.Context, driver model.Driver, task Task, prompt string) error {
 	// The most that it could cost is on the ledger first, so that neither a crash nor a second process can pass the cap.
 	line := Entry{Version: ledgerVersion, Step: task.Step, About: task.About, Writer: driver.Writer(), Prompt: record.Sum([]byte(prompt)), Outcome: outcomeAsked}
-	line.USD, line.Estimated = d.price(driver, model.Answer{InputTokens: int64(len(prompt) / 3), OutputTokens: model.MaxOutputTokens})
+	line.USD, line.Estimated = d.price(driver, model.Answer{InputTokens: int64(len(prompt) / 2), OutputTokens: model.MaxOutputTokens(driver)})
 	if err := d.reserve(&line); err != nil {
 		return err
 	}
 	answer, err := model.Ask(ctx, driver, prompt, time.Duration(cmp.Or(max(d.Config.Timeout, 0), defaultTimeout))*time.Second)
 	line.InputTokens, line.OutputTokens, line.Outcome = answer.InputTokens, answer.OutputTokens, "failed"
-	if answer.Priced || answer.InputTokens > 0 || answer.Text == "" { // an answer with no usage keeps its estimate
+	// A call that broke off, or an answer with no usage, keeps its estimate.
+	if answer.Priced || !answer.Unmetered && (answer.InputTokens > 0 || answer.Text == "") {
 		line.USD, line.Estimated = d.price(driver, answer)
 	}
 	if limit, ok := errors.AsType[*model.LimitError](err); ok {
@@ -210,6 +209,21 @@ func (d Desk) price(driver model.Driver, a model.Answer) (usd float64, estimated
 	if _, command := driver.(model.Command); a.Priced || command {
 		return a.USD, false
 	}
-	in, out := setting(d.Config.InputPrice, defaultInputPrice), setting(d.Config.OutputPrice, defaultOutputPrice)
+	usual := usualPrice(driver)
+	in, out := setting(d.Config.InputPrice, usual), setting(d.Config.OutputPrice, 5*usual)
 	return (float64(a.InputTokens)*in + float64(a.OutputTokens)*out) / 1e6, true
+}
+
+// usualPrice is dollars for a million tokens of input; output is five times that.
+// For Anthropic it is the most that a family's models list at, and for an unknown family that of the dearest.
+func usualPrice(driver model.Driver) float64 {
+	switch a, anthropic := driver.(model.Anthropic); {
+	case !anthropic, strings.Contains(a.Model, "opus"):
+		return 5
+	case strings.Contains(a.Model, "sonnet"):
+		return 3
+	case strings.Contains(a.Model, "haiku"):
+		return 1
+	}
+	return 10
 }
