@@ -39,8 +39,12 @@ func edits(h home.Home, p launcher.Profile, grant rule.Permissions) []edit {
 	} else {
 		all[0].adds += ", and let agents run `bailiff agent`"
 	}
-	return append(all, edit{
-		path: p.Path(spec.Instructions), adds: describe(grant), takes: "remove permissions", operators: true,
+	return append(all, grantEdit(p, grant))
+}
+
+func grantEdit(p launcher.Profile, grant rule.Permissions) edit {
+	return edit{
+		path: p.Path(p.Launcher.Spec().Instructions), adds: describe(grant), takes: "remove permissions", operators: true,
 		add: func(text string) (string, error) {
 			if len(grant.Lines()) > 0 && isUTF16(text) {
 				return "", errUTF16
@@ -51,7 +55,7 @@ func edits(h home.Home, p launcher.Profile, grant rule.Permissions) []edit {
 			rest, _ := rule.RemovePermissions(text)
 			return rest, nil
 		},
-	})
+	}
 }
 
 var errUTF16 = errors.New("it is saved as UTF-16, which launchers do not read: save it as UTF-8")

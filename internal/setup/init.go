@@ -81,17 +81,32 @@ func (m *Machine) PlanInit(o Options) (Plan, error) {
 		plan = append(plan, m.planObserve(*o.Observe)...)
 	}
 	for _, p := range o.Profiles {
-		for _, e := range edits(m.Home, p, o.Grant) {
-			change := Change{Path: e.path, What: e.adds, apply: func(context.Context) error { return m.add(p, e) }}
-			if f, text, err := edited(e); err != nil {
-				change.Failed = err.Error()
-			} else if text == f.text {
-				continue
-			}
-			plan = append(plan, change)
-		}
+		plan = append(plan, m.planEdits(p, edits(m.Home, p, o.Grant)...)...)
 	}
 	return append(plan, m.planHookless(o.Hookless)...), nil
+}
+
+// PlanGrant returns what would add permissions to each profile that runs our hooks.
+func (m *Machine) PlanGrant(grant rule.Permissions) (plan Plan) {
+	for _, p := range m.Profiles() {
+		if m.unwired(p) == "" {
+			plan = append(plan, m.planEdits(p, grantEdit(p, grant))...)
+		}
+	}
+	return plan
+}
+
+func (m *Machine) planEdits(p launcher.Profile, all ...edit) (plan Plan) {
+	for _, e := range all {
+		change := Change{Path: e.path, What: e.adds, apply: func(context.Context) error { return m.add(p, e) }}
+		if f, text, err := edited(e); err != nil {
+			change.Failed = err.Error()
+		} else if text == f.text {
+			continue
+		}
+		plan = append(plan, change)
+	}
+	return plan
 }
 
 func edited(e edit) (f *file, text string, err error) {

@@ -289,6 +289,9 @@ func TestRefreshLaw(t *testing.T) {
 	}
 	tm.answerWith(tm.Court)
 	testkit.Must(t, l.Refresh(ctx, true))
+	if told := h.TakeAlerts(); len(told) != 1 || !strings.Contains(told[0], "version 2 of Amended") {
+		t.Errorf("the operator is told %q", told)
+	}
 	tm.answerWith(courttest.Open(t, court.Options{Key: tm.Key}))
 	wantError(t, l.Refresh(ctx, true), "lacks version 2")
 	if title(now) != first || title(later) != "Amended" {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
@@ -98,5 +99,14 @@ func (l *Link) refreshLaw(ctx context.Context) error {
 			return err
 		}
 	}
-	return save("index", signed)
+	if err := save("index", signed); err != nil {
+		return err
+	}
+	for _, i := range book {
+		if len(held) > 0 && !slices.ContainsFunc(held, func(was law.Instrument) bool { return was.ID == i.ID && was.Version >= i.Version }) {
+			err = errors.Join(err, l.Home.Alert("law-"+i.ID, fmt.Sprintf("The Court has published version %d of %s, in force from %s: bailiff law --all",
+				i.Version, i.Title, i.From.Format(time.DateOnly))))
+		}
+	}
+	return err
 }

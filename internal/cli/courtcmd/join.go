@@ -16,13 +16,14 @@ import (
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
 	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/setup"
 )
 
 type joinRun struct {
 	*command.Env
-	application   link.Application
-	authority     string
-	approve, json bool
+	application        link.Application
+	authority          string
+	approve, yes, json bool
 }
 
 func joinCommand(env *command.Env) *cobra.Command {
@@ -47,6 +48,7 @@ func joinCommand(env *command.Env) *cobra.Command {
 	flags, a := cmd.Flags(), &r.application
 	flags.StringVar(&a.Invite, "invite", "", "the `token` from your invitation")
 	flags.BoolVar(&r.approve, "approve", false, "ask for this install to be approved, and wait")
+	flags.BoolVarP(&r.yes, "yes", "y", false, "with --approve, grant the permissions chosen with the approval without asking")
 	flags.StringVar(&a.Email, "email", "", "your `address`, with --approve or at a Court that is open to all")
 	flags.StringVar(&a.Name, "name", "", "your `name`, at a Court that is open to all")
 	flags.StringVar(&a.CourtKey, "court-key", "", "the `key` that the Court must have; by default, the first one seen is pinned")
@@ -88,7 +90,7 @@ func (r *joinRun) run(ctx context.Context, l *link.Link) (err error) {
 		return err
 	}
 	if asked {
-		r.offerPermissions(ctx, l)
+		return errors.Join(unfinished, r.grant(ctx, l))
 	}
 	return unfinished
 }
@@ -103,21 +105,48 @@ func enrolAll(ctx context.Context, l *link.Link) error {
 	return err
 }
 
-// offerPermissions leaves the step to the operator, as a Court can only tighten what a machine allows.
-func (r *joinRun) offerPermissions(ctx context.Context, l *link.Link) {
+// grant writes the permissions that were chosen with the approval. They are the
+// Court's word, and a Court alone loosens nothing, so the operator confirms them here.
+func (r *joinRun) grant(ctx context.Context, l *link.Link) error {
 	approval, err := l.Approval(ctx)
 	if err != nil {
-		r.Warnf("The approval's record could not be read: %v", err)
+		return fmt.Errorf("this machine has joined, but the approval's permissions could not be read: %w", err)
 	}
-	flags := ""
+	chosen := rule.Permissions{Origin: fmt.Sprintf("chosen with the approval %s, by %s, for %s", approval.Code, approval.By, approval.Computer)}
+	later := "bailiff init"
 	for _, line := range approval.Lines {
-		if p, err := rule.ParsePermission(line); err == nil && p.Act != rule.Accept {
-			flags += " --permit " + launcher.ShellWord(p.String())
+		switch p, err := rule.ParsePermission(line); {
+		case err != nil:
+		case p.Act == rule.Accept:
+			chosen.Accept, chosen.SignOff = true, rule.SignOff(approval.Email, r.Now())
+		default:
+			chosen.Acts, later = append(chosen.Acts, p), later+" --permit "+launcher.ShellWord(p.String())
 		}
 	}
-	if flags != "" {
-		r.Warnf("Standing permissions were chosen with the approval. To grant them, run:\n  bailiff init%s", flags)
+	m, err := setup.Open(r.Home, r.Now())
+	if err != nil {
+		return err
 	}
+	plan := m.PlanGrant(chosen)
+	if len(plan) == 0 {
+		return nil
+	}
+	r.Warnf("These standing permissions were %s:\n  %s", chosen.Origin, strings.Join(chosen.Lines(), "\n  "))
+	if !r.yes {
+		if r.yes, _ = r.Confirm("Grant them on this machine?", true); !r.yes { // with no terminal, the answer is no
+			r.Warnf("They are not granted. To grant them, run:\n  %s", later)
+			return nil
+		}
+	}
+	err = plan.Apply(ctx)
+	for _, change := range plan {
+		if change.Failed != "" {
+			err = errors.Join(err, fmt.Errorf("%s is left as it was: %s", m.Short(change.Path), change.Failed))
+		} else {
+			r.Warnf("Granted in %s.", m.Short(change.Path))
+		}
+	}
+	return err
 }
 
 func leaveCommand(env *command.Env) *cobra.Command {

@@ -13,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -144,21 +145,32 @@ func TestJoinOverTLSOnApproval(t *testing.T) {
 	s := serve(registrar, "", "--tls-cert", "cert.pem", "--tls-key", "key.pem", "--key", "court.key")
 
 	m.Bailiff(m.User, "join", s.url, "--approve").Want(1).Says("certificate")
-	join := m.Command(m.User, home.Program, "join", s.url, "--approve", "--ca", certificate)
-	said, err := join.StderrPipe()
-	testkit.Must(t, err)
-	testkit.Must(t, join.Start())
-	t.Cleanup(func() { _ = join.Process.Kill() })
-	lines := bufio.NewReader(said)
-	first, err := lines.ReadString('\n')
-	testkit.Must(t, err)
-	code := strings.TrimSuffix(strings.Fields(first)[3], ".")
-	registrar.Bailiff(registrar.User, "court", "approve").Want(0).Says(code)
-	registrar.Bailiff(registrar.User, "court", "approve", code).Want(2).Says("names nobody")
-	registrar.Bailiff(registrar.User, "court", "approve", code, "--email", "bo@example.com", "--permit", "push: example.com/acme/*").Want(0)
-	rest, _ := io.ReadAll(lines)
-	if err := join.Wait(); err != nil || !strings.Contains(string(rest), "bailiff init --permit 'push: example.com/acme/*'") {
-		t.Fatalf("join ended with %v, and said %s", err, rest)
+	join := func(m *testkit.Machine, yes string) (told, profile string) {
+		join := m.Command(m.User, home.Program, "join", s.url, "--approve", "--ca", certificate, yes)
+		said, err := join.StderrPipe()
+		testkit.Must(t, err)
+		testkit.Must(t, join.Start())
+		t.Cleanup(func() { _ = join.Process.Kill() })
+		lines := bufio.NewReader(said)
+		first, err := lines.ReadString('\n')
+		testkit.Must(t, err)
+		code := strings.TrimSuffix(strings.Fields(first)[3], ".")
+		registrar.Bailiff(registrar.User, "court", "approve").Want(0).Says(code)
+		registrar.Bailiff(registrar.User, "court", "approve", code).Want(2).Says("names nobody")
+		registrar.Bailiff(registrar.User, "court", "approve", code, "--email", "bo@example.com", "--permit", "push: example.com/acme/*").Want(0)
+		rest, _ := io.ReadAll(lines)
+		if err := join.Wait(); err != nil {
+			t.Fatalf("join ended with %v, and said %s", err, rest)
+		}
+		text, err := os.ReadFile(filepath.Join(m.User, ".claude", "CLAUDE.md"))
+		testkit.Must(t, err)
+		return string(rest), string(text)
+	}
+	if told, profile := join(m, "--yes=false"); !strings.Contains(told, "bailiff init --permit 'push: example.com/acme/*'") || strings.Contains(profile, "push:") {
+		t.Fatalf("unasked, join said %s, and left %s", told, profile)
+	}
+	if told, profile := join(testkit.Installed(t), "--yes"); !regexp.MustCompile(`\n# chosen with the approval \S+, by .+\npush: example.com/acme/\*\n`).MatchString(profile) {
+		t.Fatalf("join said %s, and left %s", told, profile)
 	}
 	m.Bailiff(m.User, "court", "status").Want(0).Says("bo-clerk")
 	registrar.Bailiff(registrar.User, "court", "revoke", "bo@example.com").Want(0)

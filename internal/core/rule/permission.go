@@ -36,6 +36,8 @@ type Permissions struct {
 	// SignOff is the comment directly above accept, such as "signed off by Dev on 2027-01-02".
 	SignOff string       `json:"sign_off,omitempty"`
 	Acts    []Permission `json:"acts,omitempty"`
+	// Origin is a comment for [AddPermissions] to put above the acts that it adds.
+	Origin string `json:"-"`
 }
 
 // Lines returns each permission as the operator would write it.
@@ -121,10 +123,14 @@ func AddPermissions(text string, p Permissions) string {
 		}
 		add = append(add, Accept)
 	}
+	first := len(add)
 	for _, act := range p.Acts {
 		if line := act.String(); !slices.Contains(have.Lines(), line) && !slices.Contains(add, line) {
 			add = append(add, line)
 		}
+	}
+	if p.Origin != "" && len(add) > first {
+		add = slices.Insert(add, first, "# "+plain.Line(strings.ReplaceAll(p.Origin, "`", "'"), 300))
 	}
 	return addLines(text, permissionsBlock, add)
 }
