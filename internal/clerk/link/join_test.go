@@ -279,6 +279,7 @@ func TestRefreshLaw(t *testing.T) {
 		testkit.Must(t, err)
 		return i.Title
 	}
+	testkit.Must(t, l.Refresh(ctx, true))
 	first, later := title(now), now.Add(2*time.Hour)
 	_, err := law.Publish(ctx, tm.DB, "register", "# Amended\n\n1. Words.\n", now.Add(time.Hour), now)
 	testkit.Must(t, err)
