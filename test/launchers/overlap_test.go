@@ -7,6 +7,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/launcher"
 	"bailiff/internal/testkit"
@@ -43,6 +45,11 @@ func TestTwoLaunchersSideBySide(t *testing.T) {
 			if time.Now().After(deadline) {
 				t.Fatal("the first launcher never started its job")
 			}
+		}
+		live := gjson.Get(m.Bailiff(w.project, "status", "--json").Want(0).Stdout, "live")
+		if s := live.Get("0"); len(live.Array()) != 1 || s.Get("launcher").Str != string(first.Launcher) || s.Get("model").Str == "" || s.Get("project").Str != w.project ||
+			s.Get("branch").Str != "feat/x" || s.Get("task").Str != "Raise the limit to two." || s.Get("jobs.0.command").Str != "pytest" {
+			t.Fatalf("live sessions: %s", live.Raw)
 		}
 		gets := func(run *agents.Run, holds int, topics ...string) {
 			t.Helper()

@@ -1,6 +1,7 @@
 package launcher
 
 import (
+	"cmp"
 	"errors"
 	"io"
 	"os"
@@ -66,4 +67,16 @@ func lastLine(path, mark string, found func(line value) bool) {
 			return
 		}
 	}
+}
+
+// LatestModel returns the model that any launcher's transcript last names, or "".
+func LatestModel(transcript string) (model string) {
+	lastLine(transcript, `"model":"`, func(line value) bool {
+		named := cmp.Or(line.get("message").get("model").str(), line.get("payload").get("model").str(), line.get("model").str())
+		if !strings.HasPrefix(named, "<") { // Claude Code's own messages come from "<synthetic>"
+			model = named
+		}
+		return model != ""
+	})
+	return model
 }

@@ -15,6 +15,7 @@ import (
 	"bailiff/internal/core/proc"
 	"bailiff/internal/core/shell"
 	"bailiff/internal/guard/session"
+	"bailiff/record"
 )
 
 // disk is the world as the hook finds it. It reads nothing until asked, and nothing twice.
@@ -124,7 +125,7 @@ func (d *disk) uncommitted(t tree, name string) (changed bool, committed time.Ti
 	if err != nil || len(changes) == 0 || changes[0].Untracked {
 		return len(changes) > 0, committed, err
 	}
-	// No mark is older than this, which spares a walk through all of history.
+	// Marks are kept no longer than this, which spares a walk through all of history.
 	out, _ := repo.Run("log", "-1", "--since=2.days", "--no-show-signature", "--format=%at", "--", ":(literal)"+path)
 	if seconds, err := strconv.ParseInt(strings.TrimSpace(out), 10, 64); err == nil && seconds <= d.now.Unix() {
 		committed = time.Unix(seconds, 0)
@@ -146,14 +147,17 @@ func (d *disk) running(job mark, until time.Time) bool {
 	if err != nil {
 		return false
 	}
-	tail, whole, _ := s.Tail(chainTail)
-	if at := bytes.LastIndex(tail, []byte(`"kind":"`+entry.KindResult+`","body":{"id":"`+job.call+`"`)); at >= 0 {
-		_, result, _ := bytes.Cut(tail[at:], []byte(`"body":`))
-		if !job.flag && gjson.GetBytes(result, "status").Str != entry.StatusRunning {
+	tail, _, _ := s.Tail(chainTail)
+	latest := func(kind string) int {
+		return bytes.LastIndex(tail, []byte(`"kind":"`+kind+`","body":{"id":"`+job.call+`"`))
+	}
+	// Gemini gives a repeated call the same id, so a result counts only after the latest call.
+	if call, result := latest(entry.KindCall), latest(entry.KindResult); result > call && !job.flag {
+		if _, body, _ := bytes.Cut(tail[result:], []byte(`"body":`)); gjson.GetBytes(body, "status").Str != entry.StatusRunning {
 			return false
 		}
-	} else if !job.flag && !whole && !bytes.Contains(tail, []byte(`"id":"`+job.call+`"`)) {
-		until = job.time.Add(time.Minute) // long ago, so only a process from then can be its own
+	} else if soon := job.time.Add(time.Minute); call < 0 && soon.Before(until) {
+		until = soon // the call was long ago, so only a process from then can be its own
 	}
 	if d.processes == nil {
 		d.processes, _ = proc.List()
@@ -162,4 +166,28 @@ func (d *disk) running(job mark, until time.Time) bool {
 	return slices.ContainsFunc(d.processes, func(p proc.Process) bool {
 		return p.Since.After(job.time.Add(-slack)) && p.Since.Before(until) && isProcessOf(p, p.Dir, job)
 	})
+}
+
+// earlierWrites reads again from the chain the marks that were dropped when the session ended.
+func (d *disk) earlierWrites() (marks []mark) {
+	tail, _, _ := d.self.Tail(chainTail)
+	seen := map[mark]bool{}
+	for _, raw := range slices.Backward(bytes.Split(tail, []byte("\n"))) {
+		line, err := record.Parse(raw)
+		if err != nil || line.Kind != entry.KindCall || d.now.Sub(line.Time) > keepWork || gjson.GetBytes(line.Body, "held").Bool() {
+			continue
+		}
+		for _, written := range gjson.GetBytes(line.Body, "writes").Array() {
+			file := d.self.Abs(written.Str)
+			t := d.treeOf(filepath.Dir(file))
+			for _, m := range []mark{{key: filePrefix + nameIn(t, file), tree: t}, {key: presenceKey, tree: t}} {
+				if !seen[m] && len(seen) < maxFiles && shell.Known(file) {
+					seen[m] = true
+					m.session, m.time = d.self.ID.String(), line.Time
+					marks = append(marks, m)
+				}
+			}
+		}
+	}
+	return marks
 }

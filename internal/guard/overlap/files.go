@@ -26,7 +26,7 @@ func (r *review) write(t tree, file string) {
 	fresh := t.root != "" && r.overwrite(t, name, marks)
 	r.leave(mark{key: filePrefix + name, tree: t, flag: fresh})
 	for _, m := range slices.Backward(marks) {
-		if m.session == r.self || r.now.Sub(m.time) > idleAfter || len(r.found) > maxPeers {
+		if m.session == r.self || r.now.Sub(m.time) > idleAfter {
 			continue
 		}
 		shared, same := noticeKey(entry.TopicShared, t.root, name), noticeKey(entry.TopicFile, m.session)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -23,6 +24,7 @@ const (
 	maxShard  = 16 << 20
 	indexWait = 200 * time.Millisecond
 	keepJobs  = 24 * time.Hour // and root commits
+	keepWork  = 48 * time.Hour
 )
 
 // The keys of marks.
@@ -123,13 +125,21 @@ func (x *index) shard(name string) string {
 	return text
 }
 
-func (x *index) marks(key string) []mark { return parseMarks(x.shard(shardOf(key)), field(key)+"\t") }
+// byTime puts in their place the marks that a resumed session added late.
+func byTime(marks []mark) []mark {
+	slices.SortStableFunc(marks, func(a, b mark) int { return a.time.Compare(b.time) })
+	return marks
+}
+
+func (x *index) marks(key string) []mark {
+	return byTime(parseMarks(x.shard(shardOf(key)), field(key)+"\t"))
+}
 
 func (x *index) allMarks() (marks []mark) {
 	for _, name := range allShards() {
 		marks = append(marks, parseMarks(x.shard(name), "")...)
 	}
-	return marks
+	return byTime(marks)
 }
 
 // lock keeps an append from landing in a file that Tidy is about to replace.
@@ -176,7 +186,7 @@ func Tidy(h home.Home, now time.Time) (failed error) {
 			s, err := open(h, m.session)
 			over[m.session] = errors.Is(err, session.ErrNone) || err == nil && s.Ended()
 		}
-		return !over[m.session]
+		return !over[m.session] && now.Sub(m.time) < keepWork
 	}
 	for _, name := range allShards() {
 		// The sessions are read before the lock is taken, and most files need no change.
@@ -204,7 +214,7 @@ func (x *index) rewrite(name string, needed func(mark) bool) error {
 // compact keeps each session's latest mark of each thing, if it is needed. A
 // mark that says a file had no changes stays as long as an older one that it cancels.
 func compact(text string, needed func(mark) bool) string {
-	marks := parseMarks(text, "")
+	marks := byTime(parseMarks(text, ""))
 	latest, older := map[mark]int{}, map[[2]string]bool{}
 	for i, m := range marks {
 		latest[mark{key: m.key, session: m.session, tree: m.tree, flag: m.flag}] = i

@@ -115,7 +115,7 @@ func (r *review) job(j job) {
 		}
 		seen = append(seen, m.session)
 		// A job that was detached may outlive its session, so only the process counts.
-		once := noticeKey(entry.TopicJob, m.session, m.call, key)
+		once := noticeKey(entry.TopicJob, m.session, m.time.UTC().String(), key)
 		if p, ok := r.peer(m.session); ok && !r.said(once) && r.running(m, until) {
 			r.found = append(r.found, sameJob(p, m.text, r.now.Sub(m.time), once))
 		}

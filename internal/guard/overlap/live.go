@@ -11,6 +11,7 @@ import (
 
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/home"
+	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/guard/session"
 )
@@ -109,9 +110,8 @@ func taskOf(s *session.Session) string {
 	return ""
 }
 
-// modelOf prefers the latest stop, since not every launcher names the model at the start.
+// modelOf prefers the transcript: not every launcher names the model at the start, and the operator may change it.
 func modelOf(s *session.Session) string {
-	tail, _, _ := s.Tail(chainTail)
-	_, stop, _ := bytes.Cut(tail[max(0, bytes.LastIndex(tail, []byte(`"kind":"stop"`))):], []byte(`"kind":"stop","body":`))
-	return cmp.Or(gjson.GetBytes(stop, "model").Str, s.Launch().Model)
+	launch := s.Launch()
+	return plain.Line(cmp.Or(launcher.LatestModel(launch.Transcript), launch.Model), 100)
 }

@@ -21,7 +21,8 @@ import (
 // Check is asked about every event. For a call that writes nothing and starts no job, it reads nothing.
 func Check(s *session.Step) error {
 	config := s.Config.Overlap
-	if s.Event.Kind != launcher.Before && s.Event.Kind != launcher.Prompt {
+	resumed := s.Event.Kind == launcher.Start && len(s.Kept(entry.KindEnd)) > 0
+	if s.Event.Kind != launcher.Before && s.Event.Kind != launcher.Prompt && !resumed {
 		return nil
 	}
 	d := &disk{index: index{home: s.Home}, self: s.Session, now: s.Now}
@@ -42,7 +43,10 @@ func Check(s *session.Step) error {
 		if tell(s, r.found) {
 			return nil
 		}
-	case home.On(config.Work) && !slices.ContainsFunc(d.marks(askedKey), func(m mark) bool { return m.session == r.self }):
+	case !home.On(config.Work):
+	case resumed:
+		r.left = d.earlierWrites()
+	case !slices.ContainsFunc(d.marks(askedKey), func(m mark) bool { return m.session == r.self }):
 		r.leave(mark{key: askedKey, tree: d.treeOf(s.Project)})
 	}
 	_ = d.add(r.left...) // a notice missed later is not worth a word now, and a full disk is reported by the record
@@ -59,6 +63,7 @@ func tell(s *session.Step, found []finding) bool {
 	if len(found) == 0 {
 		return false
 	}
+	found = shortened(found)
 	first := slices.IndexFunc(found, func(f finding) bool { return f.risk })
 	if first < 0 {
 		first = slices.IndexFunc(found, func(f finding) bool { return f.holds(s.Config.Overlap.Strict) })
@@ -81,4 +86,16 @@ func tell(s *session.Step, found []finding) bool {
 	}
 	s.Tell("From Bailiff: " + strings.Join(others, "\n"))
 	return false
+}
+
+// shortened keeps a crowd's notices few. Those that it drops count as given.
+func shortened(found []finding) (kept []finding) {
+	for _, f := range found {
+		if last := len(kept) - 1; last >= maxPeers && !f.risk && f.topic != entry.TopicTasks {
+			kept[last].keys = append(kept[last].keys, f.keys...)
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	return kept
 }

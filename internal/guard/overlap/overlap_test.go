@@ -229,6 +229,11 @@ func TestStrict(t *testing.T) {
 	a, b := pair(t, "[overlap]\nstrict = true\n")
 	a.Git(a.Project, "checkout", "-qb", "feat/x")
 	a.Write("src/app.py", "LIMIT = 2\n")
+	for i := range 8 { // more than are named
+		crowd := a.Start(a.Project)
+		crowd.Write("m"+strconv.Itoa(i), "x")
+		crowd.Write("m"+strconv.Itoa(i), "x")
+	}
 	held(t, b.Write("README.md", "b\n"), "branch feat/x")
 	silent(t, b.Write("README.md", "b\n"))
 	held(t, before(b, "git push"), "still writing")
@@ -261,6 +266,8 @@ func TestForegroundJob(t *testing.T) {
 	a.Prompt("Run the tests")
 	call := testkit.Call("Bash", testkit.Fields{"command": "bin/pytest -q tests --api-key hunter2"})
 	a.Send("PreToolUse", call)
+	a.Finish(call, 0, "")
+	a.Send("PreToolUse", call)                                            // under the same id, as Gemini would
 	silent(t, before(a.Start(a.Project), "bin/pytest tests --api-key x")) // asked for, but no process of it is alive
 
 	_, end := run(t, a.Project, "bin/pytest", "-q", "tests", "--api-key", "hunter2")
@@ -313,4 +320,6 @@ func TestTidyLeavesOnlyWhatIsNeeded(t *testing.T) {
 	if a.End(); lines() != 0 {
 		t.Fatal("marks outlive their sessions")
 	}
+	a.Send("SessionStart", testkit.Fields{"source": "resume"})
+	held(t, before(a.Start(a.Project), "git stash"), "src/app.py")
 }

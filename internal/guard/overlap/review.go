@@ -16,7 +16,7 @@ const (
 	recent    = 30 * time.Minute // a session that wrote to a branch within this is still on it
 	refresh   = 5 * time.Minute  // a session's presence is marked again after this
 	retry     = 10 * time.Minute // a command that is repeated within this is the same call again
-	maxPeers  = 5                // named in one call's notices
+	maxPeers  = 5                // whose tasks are told, and notices that one call gets beyond its holds
 	maxFiles  = 200              // looked up for one call
 )
 
@@ -116,7 +116,9 @@ func (r *review) work() {
 		if byGit || w.Kind == shell.Create || w.Kind == shell.Attributes || !shell.Known(w.Real) || w.Real == "" || w.Some && !w.Delete {
 			continue // a formatter that is given a folder loses nothing
 		}
-		if files++; files > maxFiles {
+		if strings.Contains(filepath.ToSlash(w.Real), "/.git/") {
+			continue
+		} else if files++; files > maxFiles {
 			break
 		}
 		t := r.treeOf(filepath.Dir(w.Real))
@@ -171,7 +173,7 @@ func (r *review) enter(t tree) {
 		r.tasks(t, key)
 	}
 	for _, m := range slices.Backward(present) {
-		if m.tree.branch != t.branch || !featureBranch(t.branch) || m.session == r.self || r.now.Sub(m.time) > recent || len(r.found) > maxPeers {
+		if m.tree.branch != t.branch || !featureBranch(t.branch) || m.session == r.self || r.now.Sub(m.time) > recent {
 			continue
 		}
 		if key := branchKey(m.session, t); !r.said(key) && r.together(t, m.tree) {
