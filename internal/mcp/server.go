@@ -59,7 +59,7 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		Description: "Report what is done, not done and not verified, under this conversation's own accepted mandate. The text stays on " +
 			"this computer, and its hash goes to the register. With dry_run it returns what would be lodged, and lodges nothing."}, s.lodge)
 	err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
-	if ctx.Err() != nil || errors.Is(err, io.EOF) {
+	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err

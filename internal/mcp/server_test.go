@@ -68,7 +68,7 @@ func TestCallsOutOfOrderAndTheDryRun(t *testing.T) {
 	if !strings.Contains(signed.Get("mandate").Str, "no-write: tests/**") {
 		t.Errorf("the mandate lacks the project's rule: %s", signed)
 	}
-	done := []string{"Wrote the summary"}
+	done := []string{"All tests pass", "Pushed to main"}
 	c.call("accept_mandate", fields{}, nil, mcp.CodeIDRequired)
 	c.call("lodge_report", fields{"done": done}, nil, mcp.CodeIDRequired)
 	c.call("accept_mandate", fields{"mandate_id": "claude-desktop:../x"}, nil, mcp.CodeNotIssued)
@@ -84,6 +84,9 @@ func TestCallsOutOfOrderAndTheDryRun(t *testing.T) {
 	got := reports(t, m, id)
 	if len(got) != 1 || got[0] != dry.Get("document").Str || record.Sum([]byte(got[0])).String() != dry.Get("sha256").Str {
 		t.Fatalf("the dry run said %s, and it lodged %q", dry, got)
+	}
+	if answer := dry.Get("message").Str; strings.Contains(answer, "returns it") {
+		t.Errorf("a session whose calls are not recorded was held to the record: %s", answer)
 	}
 	m.Bailiff(m.User, "sync").Want(0)
 	m.Bailiff(m.User, "court", "receipt", dry.Get("sha256").Str).Want(0).Says(dry.Get("ref").Str)

@@ -81,8 +81,10 @@ func (r *updateRun) run(cmd *cobra.Command) error {
 		if err != nil {
 			return err
 		}
-		defer r.Home.Wake() // a hook that met the lock started no drain
-		defer unlock()
+		defer func() {
+			unlock()
+			_ = r.Home.Wake() // a hook that met the lock started no drain; the outbox keeps its work
+		}()
 	}
 	if cmd.Flags().Changed("trust") {
 		if err := release.CheckKey(strings.TrimSpace(r.trust)); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/home"
+	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/secret"
 	"bailiff/internal/guard/claims/evidence"
@@ -75,7 +76,10 @@ func (a Agent) Lodge(r Report, dryRun bool) (string, error) {
 	if a.Helper != "" {
 		line.Unaccounted = nil
 	}
-	judged := l.Review(entry.InReport, "- "+strings.Join(r.Done, "\n- "))
+	var judged []evidence.Judged
+	if launcher.Name(a.ID.Launcher).Spec() != nil { // with no hooks the record shows no work, which is no evidence against any
+		judged = l.Review(entry.InReport, "- "+strings.Join(r.Done, "\n- "))
+	}
 	ret := clerksReturn{
 		Report: r, Unaccounted: line.Unaccounted, Tests: l.TestTrouble(), Brief: l.Returned, Dispute: evidence.HowToDispute(a.Home),
 		Findings: slices.DeleteFunc(slices.Clone(judged), func(j evidence.Judged) bool { return !j.Verdict.Finding() }),
