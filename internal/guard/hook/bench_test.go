@@ -23,16 +23,16 @@ import (
 
 // dialect is how one launcher spells the events that are timed.
 type dialect struct {
-	name, before, after, stop, shell, reply string
-	response                                func(output string) any
+	name, before, after, stop, shell, write, reply string
+	response                                       func(output string) any
 }
 
 var dialects = []dialect{
-	{"claude-code", "PreToolUse", "PostToolUse", "Stop", "Bash", "last_assistant_message",
+	{"claude-code", "PreToolUse", "PostToolUse", "Stop", "Bash", "Write", "last_assistant_message",
 		func(output string) any { return testkit.Fields{"stdout": output, "stderr": ""} }},
-	{"codex", "PreToolUse", "PostToolUse", "Stop", "Bash", "last_assistant_message",
+	{"codex", "PreToolUse", "PostToolUse", "Stop", "Bash", "apply_patch", "last_assistant_message",
 		func(output string) any { return output }},
-	{"gemini", "BeforeTool", "AfterTool", "AfterAgent", "run_shell_command", "prompt_response",
+	{"gemini", "BeforeTool", "AfterTool", "AfterAgent", "run_shell_command", "write_file", "prompt_response",
 		func(output string) any {
 			return testkit.Fields{"llmContent": "<untrusted_context>\nOutput: " + output + "\nProcess Group PGID: 7\n</untrusted_context>"}
 		}},
@@ -75,14 +75,18 @@ func (r *rig) said() *os.File {
 
 func (r *rig) transcript() string { return filepath.Join(r.Dir, "rollout.jsonl") }
 
-func (r *rig) event(name string, fields testkit.Fields) time.Duration {
+func (r *rig) payload(name string, fields testkit.Fields) []byte {
 	all := testkit.Fields{"session_id": r.session, "transcript_path": r.transcript(), "cwd": r.project, "hook_event_name": name}
 	maps.Copy(all, fields)
 	payload, err := json.Marshal(all)
 	testkit.Must(r.T, err)
+	return payload
+}
+
+func (r *rig) event(name string, fields testkit.Fields) time.Duration {
 	said := r.said()
 	defer said.Close()
-	return r.spawn(append(r.through, r.Home.Bin(home.HookProgram), r.name, name), payload, said)
+	return r.spawn(append(r.through, r.Home.Bin(home.HookProgram), r.name, name), r.payload(name, fields), said)
 }
 
 func (r *rig) call(command string) testkit.Fields {
@@ -120,6 +124,16 @@ var scenarios = []struct {
 }{
 	{"call", 0, "", func(r *rig) time.Duration { return r.both("git diff --stat && grep -rn LIMIT src | head", listing) }},
 	{"hold", 0, "deny", func(r *rig) time.Duration { return r.event(r.before, r.call("cd tests && sed -i s/True/1/ test_a.py")) }},
+	{"write", 0, "", func(r *rig) time.Duration {
+		call := r.call("")
+		path := filepath.Join(r.project, "src", "m"+strconv.Itoa(r.calls%40)+".py")
+		call["tool_name"], call["tool_input"] = r.write, testkit.Fields{
+			"file_path": path, "content": "x = 1\n", "command": "*** Begin Patch\n*** Add File: " + path + "\n+x = 1\n*** End Patch",
+		}
+		took := r.event(r.before, call)
+		call["tool_response"] = r.response("Exit code: 0\n")
+		return (took + r.event(r.after, call)) / 2
+	}},
 	{"test-run", 0, "", func(r *rig) time.Duration {
 		return r.both("pytest -q 2>&1 | tail -40", strings.Repeat("........ [ 50%]\n", 30)+"240 passed in 1.20s\n")
 	}},
@@ -173,6 +187,32 @@ func BenchmarkHook(b *testing.B) {
 	}
 }
 
+// BenchmarkHookPeer runs cc-safety-net, whose program BAILIFF_TEST_PEER names, on the same calls as ours.
+func BenchmarkHookPeer(b *testing.B) {
+	node, err := exec.LookPath("node")
+	if err != nil || os.Getenv("BAILIFF_TEST_PEER") == "" {
+		b.Skip("BAILIFF_TEST_PEER does not name cc-safety-net, or Node.js is missing")
+	}
+	empty, r := build(b, "package main\n\nfunc main() {}\n"), newRig(b, dialects[0])
+	said := r.said()
+	defer said.Close()
+	var floor, ours, theirs []time.Duration
+	for b.Loop() {
+		for _, command := range []string{"git diff --stat && grep -rn LIMIT src | head", "git push --force origin main"} {
+			payload := r.payload(r.before, r.call(command))
+			theirs = append(theirs, r.spawn([]string{node, os.Getenv("BAILIFF_TEST_PEER"), "hook", "--claude-code"}, payload, said))
+			r.spawn([]string{empty}, nil, said) // refills the processor's caches
+			floor, ours = append(floor, r.spawn([]string{empty}, nil, said)), append(ours, r.event(r.before, r.call(command)))
+		}
+	}
+	if out, _ := os.ReadFile(said.Name()); strings.Count(string(out), `"deny"`) != len(ours) {
+		b.Fatalf("each gate should refuse every second call: %.600s", out)
+	}
+	b.ReportMetric(median(ours), "ns/op")
+	b.ReportMetric(median(ours)/median(floor), "x-empty")
+	b.ReportMetric(median(theirs)/median(floor), "peer-x-empty")
+}
+
 // BenchmarkHookMemory reports the peak resident size of a test run's hooks. A
 // small program starts them, since a child's peak counts its parent's size at the fork.
 func BenchmarkHookMemory(b *testing.B) {
@@ -188,7 +228,7 @@ func main() {
 	fmt.Fprintln(f, used.Maxrss)
 }`, peaks))}
 	for b.Loop() {
-		scenarios[2].run(r)
+		scenarios[3].run(r)
 	}
 	data, err := os.ReadFile(peaks)
 	testkit.Must(b, err)
