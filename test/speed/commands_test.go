@@ -60,10 +60,10 @@ func BenchmarkCommands(b *testing.B) {
 			b.Logf("sealing them all took %s", time.Since(start).Round(time.Millisecond))
 			for _, line := range commands {
 				b.Run(strings.ReplaceAll(line, " ", "_"), func(b *testing.B) {
+					run := func() { testkit.Must(b, m.Command(project, home.Program, strings.Fields(line)...).Run()) }
+					run() // the first builds any cache
 					for b.Loop() {
-						if err := m.Command(project, home.Program, strings.Fields(line)...).Run(); err != nil {
-							b.Fatal(err)
-						}
+						run()
 					}
 					b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms/op")
 				})

@@ -73,7 +73,7 @@ func (r *rig) said() *os.File {
 	return f
 }
 
-func (r *rig) transcript() string { return filepath.Join(r.Dir, "rollout.jsonl") }
+func (r *rig) transcript() string { return filepath.Join(r.User, "transcripts", "of", "one", "session.jsonl") }
 
 func (r *rig) payload(name string, fields testkit.Fields) []byte {
 	all := testkit.Fields{"session_id": r.session, "transcript_path": r.transcript(), "cwd": r.project, "hook_event_name": name}
@@ -100,7 +100,7 @@ func (r *rig) both(command, output string) time.Duration {
 	took := r.event(r.before, call)
 	ended, _ := json.Marshal(testkit.Fields{"type": "event_msg", "payload": testkit.Fields{"type": "item_completed",
 		"item": testkit.Fields{"type": "CommandExecution", "id": call["tool_use_id"], "exit_code": 0, "aggregated_output": output}}})
-	testkit.Must(r.T, os.WriteFile(r.transcript(), append(ended, '\n'), 0o600))
+	testkit.WriteFiles(r.T, "/", map[string]string{r.transcript(): string(ended) + "\n"})
 	call["tool_response"] = r.response(output)
 	return (took + r.event(r.after, call)) / 2
 }
@@ -123,7 +123,7 @@ var scenarios = []struct {
 	run  func(*rig) time.Duration
 }{
 	{"call", 0, "", func(r *rig) time.Duration { return r.both("git diff --stat && grep -rn LIMIT src | head", listing) }},
-	{"hold", 0, "deny", func(r *rig) time.Duration { return r.event(r.before, r.call("cd tests && sed -i s/True/1/ test_a.py")) }},
+	{"hold", 0, "no-write", func(r *rig) time.Duration { return r.event(r.before, r.call("cd tests && sed -i s/True/1/ test_a.py")) }},
 	{"write", 0, "", func(r *rig) time.Duration {
 		call := r.call("")
 		path := filepath.Join(r.project, "src", "m"+strconv.Itoa(r.calls%40)+".py")
