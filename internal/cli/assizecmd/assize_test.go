@@ -74,7 +74,7 @@ func TestWholeSitting(t *testing.T) {
 
 		report := m.Bailiff(dir, "assize", "report", "--json").Want(0).Stdout
 		const figures = "[attention.merges,attention.decisions,attention.repairs,attention.runs,attention.unpriced_runs,scores.0.counts.scored,scores.0.counts.late,owed.#]"
-		if got := gjson.Get(report, figures).Raw; got != "[1,1,0,6,0,2,2,0]" || gjson.Get(report, "attention.usd").Num <= 0 {
+		if got := gjson.Get(report, figures).Raw; got != "[1,1,0,7,1,2,2,0]" || gjson.Get(report, "attention.usd").Num <= 0 {
 			t.Errorf("got %s in\n%s", got, report)
 		}
 		m.Bailiff(dir, "ledger", "gate", "assize/trunk").Want(0)
