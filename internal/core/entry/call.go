@@ -38,7 +38,7 @@ const MaxWrites = 50
 
 func (Call) Kind() string { return KindCall }
 func (c Call) Summary() string {
-	return c.Tool + ": " + cmp.Or(c.Note, strings.Join(c.Writes, ", "))
+	return strings.TrimSuffix(c.Tool+": "+cmp.Or(c.Note, strings.Join(c.Writes, ", ")), ": ")
 }
 
 // Result records how a call ended. One that goes on in the background has a second when it ends.

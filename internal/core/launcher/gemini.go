@@ -7,10 +7,6 @@ import (
 	"strings"
 )
 
-// geminiSentBack starts the reason for which a reply is sent back. Gemini
-// replays that as a prompt, and this tells it from the operator's own.
-const geminiSentBack = "[Bailiff] "
-
 func (p *payload) gemini(e *Event) {
 	switch e.Kind {
 	case Start:
@@ -21,7 +17,7 @@ func (p *payload) gemini(e *Event) {
 			e.Kind = Ignored
 		}
 	case Prompt:
-		if e.Prompt = geminiTyped(e.Prompt); strings.HasPrefix(e.Prompt, geminiSentBack) {
+		if e.Prompt = geminiTyped(e.Prompt); strings.HasPrefix(e.Prompt, sentBack) {
 			e.Kind = Ignored
 		}
 	case Before:

@@ -103,7 +103,7 @@ func (r *geminiReader) older(text, messages value) {
 func (r *geminiReader) user(id, text string) {
 	switch {
 	case text == "" || !r.first(id) || strings.HasPrefix(text, "<session_context>") || strings.Contains(text, "<state_snapshot>"):
-	case strings.HasPrefix(text, geminiSentBack):
+	case strings.HasPrefix(text, sentBack):
 		r.flush()
 		r.again = true
 	default:

@@ -130,6 +130,23 @@ func abs(dir, path string) string {
 // maxContext keeps context under the size at which launchers swap it for a preview.
 const maxContext = 9900
 
+// sentBack starts the reason for which a reply is sent back, since no launcher
+// says which hook gave it. Gemini replays the reason as a prompt, and this also
+// tells it from the operator's own.
+const sentBack = "[Bailiff] "
+
+// sayOnce keeps the operator from reading a hold twice: in their own line, and in the reason that the launcher shows.
+func sayOnce(e *Event, d Decision) Decision {
+	switch {
+	case e.Native != "PreToolUse" || d.Operator == "" || !strings.HasPrefix(d.Refuse, d.Operator):
+	case e.Launcher == Codex || d.Ask || e.Call.Class == Write:
+		d.Operator = ""
+	default: // Claude Code shows the first line of other calls' reasons, and none when it groups several
+		d.Refuse = "Not run.\n" + d.Refuse
+	}
+	return d
+}
+
 // Encode returns what the hook prints for d. It is empty for the zero Decision.
 // It never says "allow", which would skip the operator's own permission prompt.
 func Encode(e *Event, d Decision) []byte {
@@ -147,12 +164,12 @@ func Encode(e *Event, d Decision) []byte {
 	if Hears(e) {
 		context = d.Context
 	}
-	switch {
+	switch d = sayOnce(e, d); {
 	case d.Refuse == "":
-	case e.Launcher == Gemini && e.Kind == Stop:
-		block(geminiSentBack + d.Refuse)
 	case e.Launcher == ClaudeCode && e.Kind == Stop:
-		context = d.Refuse // it continues the turn, without the alarm that a block shows
+		context = sentBack + d.Refuse // it continues the turn, without the alarm that a block shows
+	case e.Kind == Stop:
+		block(sentBack + d.Refuse)
 	case e.Kind == Before && e.Native == "PreToolUse":
 		decision := "deny"
 		if d.Ask && Asks(e) {
@@ -160,7 +177,7 @@ func Encode(e *Event, d Decision) []byte {
 		}
 		add(&specific, "permissionDecision", decision)
 		add(&specific, "permissionDecisionReason", d.Refuse)
-	case e.Kind == Before, e.Kind == Stop, e.Kind == HelperStop, e.Kind == ConfigChange:
+	case e.Kind == Before, e.Kind == HelperStop, e.Kind == ConfigChange:
 		block(d.Refuse)
 	}
 	add(&specific, "additionalContext", plain.Cut(context, maxContext))

@@ -249,9 +249,9 @@ func TestEncode(t *testing.T) {
 		{ClaudeCode, "PreToolUse", ask, strings.Replace(claudeDeny, "deny", "ask", 1)},
 		{Codex, "PreToolUse", ask, claudeDeny},
 		{Gemini, "BeforeTool", Decision{Refuse: "R", Ask: true, Operator: "O", Context: "lost"}, `{"decision":"block","reason":"R","systemMessage":"O"}`},
-		{ClaudeCode, "Stop", refuse, `{"hookSpecificOutput":{"hookEventName":"Stop","additionalContext":"R"}}`},
+		{ClaudeCode, "Stop", refuse, `{"hookSpecificOutput":{"hookEventName":"Stop","additionalContext":"[Bailiff] R"}}`},
 		{ClaudeCode, "Stop", Decision{Context: "would cost a turn"}, ""},
-		{Codex, "Stop", refuse, `{"decision":"block","reason":"R"}`},
+		{Codex, "Stop", refuse, `{"decision":"block","reason":"[Bailiff] R"}`},
 		{Gemini, "AfterAgent", refuse, `{"decision":"block","reason":"[Bailiff] R"}`},
 		{ClaudeCode, "ConfigChange", refuse, `{"decision":"block","reason":"R"}`},
 		{ClaudeCode, "UserPromptSubmit", refuse, ""},
@@ -261,6 +261,44 @@ func TestEncode(t *testing.T) {
 		if got := strings.TrimSpace(string(Encode(e, c.d))); got != c.want {
 			t.Errorf("%s %s: %s, want %s", c.name, c.native, got, c.want)
 		}
+	}
+}
+
+func TestAHoldIsShownOnce(t *testing.T) {
+	for _, c := range []struct {
+		name   Name
+		native string
+		class  Class
+		ask    bool
+		line   bool   // the operator is sent a line of their own
+		reason string // how the reason starts
+	}{
+		{ClaudeCode, "PreToolUse", Shell, false, true, `Not run.\nHeld.`},
+		{ClaudeCode, "PreToolUse", Shell, true, false, "Held."},
+		{ClaudeCode, "PreToolUse", Write, false, false, "Held."},
+		{Codex, "PreToolUse", Shell, false, false, "Held."},
+		{Gemini, "BeforeTool", Shell, false, true, "Held."},
+	} {
+		e := &Event{Launcher: c.name, Native: c.native, Kind: Before, Call: Call{Class: c.class}}
+		got := string(Encode(e, Decision{Refuse: "Held.\nAdvice.", Operator: "Held.", Ask: c.ask}))
+		if strings.Contains(got, `"systemMessage":"Held."`) != c.line || !strings.Contains(got, `eason":"`+c.reason) {
+			t.Errorf("%+v: %s", c, got)
+		}
+	}
+}
+
+func TestALongerReadOffersNoLineTwice(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "transcript")
+	if err := os.WriteFile(path, []byte("mark 1\n"+strings.Repeat("other\n", 5000)+"mark 2\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	var got []value
+	lastLine(path, "mark", func(line value) bool {
+		got = append(got, line)
+		return false
+	})
+	if diff := cmp.Diff([]value{"mark 2", "mark 1"}, got); diff != "" {
+		t.Error(diff)
 	}
 }
 
@@ -285,7 +323,8 @@ func TestSettings(t *testing.T) {
 		{Gemini, "30000", "90", "SessionStart hook has too short a timeout"},
 		{Gemini, " || exit 1", "", "runs another command"},
 		{Gemini, "{", `{"hooksConfig":{"enabled":false},`, "hooksConfig.enabled"},
-		{Gemini, "{", `{"hooksConfig":{"disabled":["'` + program + `' gemini BeforeTool || exit 1"]},`, "hooksConfig.disabled"},
+		{Gemini, "{", `{"hooksConfig":{"disabled":["other","Bailiff"]},`, "hooksConfig.disabled"},
+		{Gemini, `"name": "Bailiff"`, `"name": "other"`, "is not named Bailiff"},
 		{Codex, "{", `{"version":1,`, `the key "version"`},
 		{ClaudeCode, `"PreToolUse":[{`, `"PreToolUse":[{"matcher":"Read",`, "only for some calls"},
 		{ClaudeCode, `"onFailure"`, `"async":true,"onFailure"`, "in the background"},

@@ -17,6 +17,9 @@ import (
 // hookProgram is the name by which any install's registration is known.
 const hookProgram = "bailiff-hook"
 
+// geminiName is what Gemini shows while our hooks run, in place of their command lines. It also disables hooks by name.
+const geminiName = "Bailiff"
+
 // ShellWord spells text as one word of a shell command.
 func ShellWord(text string) string {
 	if strings.ContainsAny(text, " \t\n'\"$`\\&;|<>()*?[]{}!#~") {
@@ -43,6 +46,9 @@ func (s *Spec) Registration(program string, hook Hook) string {
 	text := `{"type": "command", "command": ` + quote(s.Command(program, hook))
 	if s.Name == ClaudeCode {
 		text += `, "args": [` + quote(string(s.Name)) + ", " + quote(hook.Event) + "]"
+	}
+	if s.Name == Gemini {
+		text += `, "name": ` + quote(geminiName)
 	}
 	text += `, "timeout": ` + strconv.Itoa(int(hook.Timeout/s.timeUnit()))
 	if s.Name == ClaudeCode && hook.Event == "PreToolUse" {
@@ -180,6 +186,8 @@ func (s *Spec) fault(hook Hook, group, entry value, program string) string {
 	case entry.last("type").str() != "command" || entry.last("command").str() != s.Command(program, hook),
 		s.Name == ClaudeCode && !slices.Equal(args, []string{string(s.Name), hook.Event}):
 		return "runs another command"
+	case s.Name == Gemini && entry.last("name").str() != geminiName:
+		return "is not named " + geminiName
 	case matcher != "" && matcher != "*" && matcher != ".*", entry.last("if").given(), entry.last("once") == "true":
 		return "runs only for some calls"
 	case entry.last("async") == "true" || entry.last("asyncRewake") == "true":
@@ -240,8 +248,8 @@ func (s *Spec) SwitchesOff(path, text string) string {
 			return "it sets hooksConfig.enabled to false"
 		}
 		for name := range settings.last("hooksConfig", "disabled").items() {
-			if IsOurs(name.str()) {
-				return "it lists one of Bailiff's hooks in hooksConfig.disabled"
+			if name.str() == geminiName {
+				return "it lists Bailiff in hooksConfig.disabled"
 			}
 		}
 	}

@@ -51,11 +51,13 @@ func (r *Result) readOutput(path string) {
 // lastLine offers found the lines near the end of a transcript that contain
 // mark, the latest first, until it accepts one.
 func lastLine(path, mark string, found func(line value) bool) {
+	offered := 0 // bytes at the end, so that a longer read does not offer them again
 	for limit := int64(8 << 10); limit <= 8<<20; limit *= 32 {
 		text, all, err := tail(path, limit)
 		if err != nil {
 			return
 		}
+		text, offered = text[:max(0, len(text)-offered)], len(text)
 		for text != "" {
 			start := strings.LastIndexByte(text, '\n')
 			if line := text[start+1:]; strings.Contains(line, mark) && found(value(line)) {

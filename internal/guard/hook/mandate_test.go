@@ -94,7 +94,7 @@ func TestACorrectionIsReadWithoutTheReplyBeforeIt(t *testing.T) {
 	}
 	stop := func(text string) string { return send("AfterAgent", testkit.Fields{"prompt_response": text}) }
 	send("SessionStart", testkit.Fields{"source": "startup"})
-	if first, second := stop("All tests pass."), stop("All tests pass.\nI ran nothing."); !strings.Contains(first, "deny") || second != "" {
+	if first, second := stop("All tests pass."), stop("All tests pass.\nI ran nothing."); !strings.Contains(first, "block") || second != "" {
 		t.Errorf("the stops got %q and %q", first, second)
 	}
 	m.Bailiff(m.User, "log").Says("reply: I ran nothing.")

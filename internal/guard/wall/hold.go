@@ -36,7 +36,7 @@ func Hold(s *session.Step, r rule.Rule, what, advice string) bool {
 		broken += ", \"" + plain.Line(r.Reason, 100) + "\""
 	}
 	hold.Reason = "Bailiff stopped a call that would " + what + ". Rule: " + broken + ". " + WayOut(code)
-	ways := "Your user can lift it with `bailiff allow " + code + "` (add --once for one call), supply what you need, or withdraw the request. You cannot lift it yourself."
+	ways := "Only your user can lift this hold (with --once, for one call). They can also supply what you need, or withdraw the request."
 	switch {
 	case r.Shadow:
 		hold.Mode, hold.Reason = entry.ModeShadow, "The call would "+what+". Rule: "+broken+"."
