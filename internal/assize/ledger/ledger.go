@@ -69,14 +69,36 @@ func (e *Entry) Summary() string {
 	var parts []string
 	for _, m := range schema().kinds[e.Kind] {
 		if member, present := as[map[string]any](value)[m.name]; present {
-			text := fmt.Sprint(member)
-			if isHex(text, 64) || isHex(text, 40) {
-				text = text[:12]
-			}
-			parts = append(parts, m.name+": "+text)
+			parts = append(parts, m.name+": "+brief(member))
 		}
 	}
 	return strings.Join(parts, "; ")
+}
+
+// brief words a member of a body. An object that has an id is shown as that.
+func brief(member any) string {
+	var parts []string
+	switch v := member.(type) {
+	case []any:
+		for _, item := range v {
+			parts = append(parts, brief(item))
+		}
+	case map[string]any:
+		if id, ok := v["id"]; ok {
+			return brief(id)
+		}
+		for _, key := range slices.Sorted(maps.Keys(v)) {
+			parts = append(parts, key+"="+brief(v[key]))
+		}
+		return "(" + strings.Join(parts, " ") + ")"
+	default:
+		text := fmt.Sprint(v)
+		if isHex(text, 64) || isHex(text, 40) {
+			return text[:12]
+		}
+		return text
+	}
+	return strings.Join(parts, ", ")
 }
 
 // fileName is the name of a run file that starts with e.
