@@ -59,6 +59,9 @@ func Main(args []string) int {
 	context.AfterFunc(ctx, stop) // a second signal ends a command that ignored the first
 
 	root := Root(env)
+	if len(args) > 0 && args[0] == "--version" {
+		args[0] = "version"
+	}
 	root.SetArgs(args)
 	started := false
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
@@ -75,6 +78,9 @@ func Main(args []string) int {
 	case !ok && started:
 		exit = &command.ExitError{Status: command.ExitFailure, Err: err}
 	case !ok: // cobra refused the command line
+		if strings.Contains(err.Error(), " arg(s), ") { // its count of arguments does not say which are wanted
+			err = errors.New("usage: " + strings.TrimSuffix(cmd.UseLine(), " [flags]"))
+		}
 		exit = &command.ExitError{Status: command.ExitMisuse, Err: err}
 	}
 	if exit.Err != nil {

@@ -12,6 +12,9 @@ import (
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
 	"bailiff/internal/core/shell"
+	"bailiff/internal/guard/claims"
+	"bailiff/internal/guard/claims/evidence"
+	"bailiff/internal/guard/claims/runs"
 	"bailiff/internal/guard/session"
 	"bailiff/internal/guard/wall"
 	"bailiff/internal/guard/wall/book"
@@ -23,6 +26,7 @@ const (
 	allowed = "allow"
 	asked   = "ask"
 	held    = "hold"
+	depends = "depends" // on what the session has run
 )
 
 type explanation struct {
@@ -113,6 +117,15 @@ func explain(env *command.Env, line string) (explanation, error) {
 			e.Verdict = asked
 		}
 	}
+	project := session.Session{Project: b.Project}
+	gates := claims.Gated(effects, func(dir string) bool { return !filepath.IsAbs(project.Rel(dir)) })
+	planned := runs.Plan(call, effects, runs.Project{Rel: project.Rel})
+	for _, early := range claims.TooEarly(new(evidence.Ledger), b.Rules, gates, planned, effects) {
+		would := early.Act + ", which needs `" + early.Rule.Command() + "` to have passed since the last edit"
+		if e.Breaches = append(e.Breaches, breach{would, list(early.Rule, site)}); e.Verdict == allowed && !early.Rule.Shadow {
+			e.Verdict = depends
+		}
+	}
 	return e, nil
 }
 
@@ -164,7 +177,9 @@ func (e explanation) print(env *command.Env) {
 			env.Printf("%-10s and %d more\n", "", len(part.items)-shown)
 		}
 	}
-	env.Printf("\n%s\n", map[string]string{allowed: "It would go through.", asked: "You would be asked first.", held: "It would be held."}[e.Verdict])
+	env.Printf("\n%s\n", map[string]string{
+		allowed: "It would go through.", asked: "You would be asked first.", held: "It would be held.", depends: "It depends on what the session has run.",
+	}[e.Verdict])
 	for _, b := range e.Breaches[:min(len(e.Breaches), shown)] {
 		note := ""
 		if b.Rule.Shadow {
