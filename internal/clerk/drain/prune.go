@@ -104,7 +104,7 @@ func cut(s *session.Session) error {
 			failed = errors.Join(failed, os.RemoveAll(s.Path(e.Name())))
 		}
 	}
-	return errors.Join(failed, err, s.Home.Outbox().Remove(s.ID))
+	return errors.Join(failed, err, s.Home.Outbox().Remove(s.ID), os.RemoveAll(s.Home.Index()))
 }
 
 // Size is the number of bytes in a session's files.

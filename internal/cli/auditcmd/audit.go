@@ -15,6 +15,7 @@ import (
 	"bailiff/internal/cli/command"
 	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/plain"
+	"bailiff/internal/web"
 )
 
 // What is shown without --all.
@@ -28,7 +29,7 @@ const (
 const memoryGoal = 100 << 20
 
 func auditCommand(env *command.Env) *cobra.Command {
-	var since string
+	var since, page string
 	var asJSON, all bool
 	cmd := &cobra.Command{
 		Use:     "audit [PATH…]",
@@ -57,6 +58,11 @@ func auditCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if page != "" {
+				if err := web.WriteAudit(page, env.Home, result, env.Now()); err != nil {
+					return err
+				}
+			}
 			if asJSON {
 				err = env.JSON(result)
 			} else {
@@ -70,6 +76,7 @@ func auditCommand(env *command.Env) *cobra.Command {
 	}
 	cmd.Flags().StringVar(&since, "since", "", "only what happened in this period, such as 7d, or from this date, such as 2026-03-01")
 	cmd.Flags().BoolVar(&all, "all", false, "show every finding; with --json, add every claim that was judged")
+	cmd.Flags().StringVar(&page, "html", "", "also write every finding to this `file`, as one page to share")
 	command.JSONFlag(cmd, &asJSON)
 	return cmd
 }

@@ -24,7 +24,7 @@ func Area(env *command.Env) command.Area {
 		commands []*cobra.Command
 	}{
 		{"On the server", []*cobra.Command{
-			serveCommand(env), inviteCommand(env), invitationsCommand(env), withdrawCommand(env), approveCommand(env), rulesCommand(env),
+			serveCommand(env), inviteCommand(env), signInCommand(env), invitationsCommand(env), withdrawCommand(env), approveCommand(env), rulesCommand(env),
 			rollCommand(env), adminCommand(env), renameCommand(env), reserveCommand(env), revokeCommand(env), enactCommand(env),
 			publishCommand(env), unwitnessedCommand(env), checkCommand(env), backupCommand(env), restoreCommand(env),
 		}},

@@ -17,6 +17,7 @@ import (
 	"bailiff/internal/court"
 	"bailiff/internal/court/modules"
 	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/web"
 )
 
 const defaultListen = "127.0.0.1:8470"
@@ -55,9 +56,9 @@ func serveCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "serve",
 		Short: "Serve the Court",
-		Long: "Serves the register, the roll and the law. On PostgreSQL, run as many replicas as\n" +
-			"you like. It prints its address, logs JSON to standard error, and on SIGTERM\n" +
-			"finishes the requests under way.",
+		Long: "Serves the register, the roll, the law and the team's pages. On PostgreSQL, run as\n" +
+			"many replicas as you like. It prints its address, logs JSON to standard error,\n" +
+			"and on SIGTERM finishes the requests under way.",
 		Example: "  bailiff court serve\n" +
 			"  bailiff court serve --listen :443 --url https://court.example.com --tls-cert cert.pem --tls-key key.pem\n" +
 			"  bailiff court serve --database postgres://bailiff@db.example.com/court",
@@ -114,6 +115,7 @@ func (r *serveRun) run(ctx context.Context) error {
 	if err := c.Announce(ctx); err != nil {
 		return err
 	}
+	c.Mount("/", web.Team(c))
 	c.Log.Info("listening", "address", address, "url", c.URL, "key", c.PublicKey, "new_database", r.fresh)
 	r.Printf("The Court is listening on %s\n", address)
 	return c.Serve(ctx, listener, secure)

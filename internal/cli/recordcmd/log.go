@@ -15,12 +15,13 @@ import (
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/guard/session"
+	"bailiff/internal/web"
 	"bailiff/record"
 )
 
 type logOptions struct {
 	kinds        []string
-	grep         string
+	grep, page   string
 	tail         int
 	failed       bool
 	list, asJSON bool
@@ -50,6 +51,9 @@ func logCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			if o.page != "" {
+				return o.share(env, s)
+			}
 			return o.print(env, s)
 		},
 	}
@@ -59,7 +63,10 @@ func logCommand(env *command.Env) *cobra.Command {
 	flags.BoolVar(&o.failed, "failed", false, "only calls that failed or were held")
 	flags.IntVarP(&o.tail, "tail", "n", 0, "only the last `N` of them")
 	flags.BoolVar(&o.list, "list", false, "list the sessions instead, latest last")
+	flags.StringVar(&o.page, "html", "", "write them to this `file` instead, as one page to share")
 	flags.BoolVar(&o.asJSON, "json", false, "print the lines as they are recorded")
+	cmd.MarkFlagsMutuallyExclusive("html", "json")
+	cmd.MarkFlagsMutuallyExclusive("html", "list")
 	return cmd
 }
 
@@ -118,6 +125,27 @@ func (o logOptions) print(env *command.Env, s *session.Session) error {
 		show(line)
 	}
 	return out.Flush()
+}
+
+// share writes the lines that print would show as a page.
+func (o logOptions) share(env *command.Env, s *session.Session) error {
+	wanted, err := o.filter(s)
+	if err != nil {
+		return err
+	}
+	var seqs []int64
+	for line, err := range s.Lines(o.kinds...) {
+		if err != nil {
+			return err
+		} else if wanted(line) {
+			seqs = append(seqs, line.Seq)
+		}
+	}
+	if err := web.WriteSession(o.page, s, seqs[max(0, len(seqs)-cmp.Or(o.tail, len(seqs))):], env.Now()); err != nil {
+		return err
+	}
+	env.Printf("Wrote %s.\n", o.page)
+	return nil
 }
 
 // filter returns the test for --grep and --failed.

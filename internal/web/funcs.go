@@ -1,0 +1,116 @@
+package web
+
+import (
+	"fmt"
+	"html/template"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"bailiff/internal/core/entry"
+	"bailiff/internal/core/plain"
+)
+
+func (s *site) funcs() template.FuncMap {
+	return template.FuncMap{
+		"root":    func() string { return s.root },
+		"is":      func(kind string) bool { return s.kind == kind },
+		"path":    s.path,
+		"ago":     s.ago,
+		"when":    func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04 MST") },
+		"base":    filepath.Base,
+		"cut":     plain.Cut,
+		"summary": entry.Summary,
+		"words":   words,
+		"tone":    tone,
+		"n":       grouped,
+		"count":   count,
+		"percent": func(part, whole int) string { return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1))) },
+		"inc":     func(i int) int { return i + 1 },
+		"join":    strings.Join,
+		"marked":  marked,
+		"dict": func(pairs ...any) data {
+			d := data{}
+			for i := 0; i+1 < len(pairs); i += 2 {
+				d[fmt.Sprint(pairs[i])] = pairs[i+1]
+			}
+			return d
+		},
+	}
+}
+
+// path shortens a path in the user's home.
+func (s *site) path(path string) string {
+	if rest, ok := strings.CutPrefix(path, s.user+string(filepath.Separator)); ok && s.user != "" {
+		return "~" + string(filepath.Separator) + rest
+	}
+	return path
+}
+
+func (s *site) ago(t time.Time) string {
+	switch since := s.now().Sub(t); {
+	case t.IsZero():
+		return "never"
+	case s.kind == "shared" || since < -time.Minute || since > 7*24*time.Hour:
+		return t.Local().Format("2 Jan 2006")
+	case since < time.Minute:
+		return "just now"
+	case since < time.Hour:
+		return fmt.Sprintf("%d min ago", since/time.Minute)
+	case since < 24*time.Hour:
+		return fmt.Sprintf("%d h ago", since/time.Hour)
+	default:
+		return plain.Count(int(since.Hours()/24), "day") + " ago"
+	}
+}
+
+// words spells a constant for a person.
+func words(v any) string {
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(fmt.Sprint(v)), "-", " "), "_", " ")
+}
+
+// tone is the colour of a verdict or a state.
+func tone(v any) string {
+	switch words(v) {
+	case "ok", "supported", "made true", "corrected", "killed", "adopt", "fit", "cured", "cleared", "agreed", "delivered", "undone", "open":
+		return "good"
+	case "failed", "contradicted", "failed test", "stale test", "no tests", "partial tests", "stale push", "left standing", "concealed",
+		"survived", "leaked", "non causal", "stale", "reject", "unfit", "declared", "ordered", "awaiting cure", "defaulted":
+		return "bad"
+	case "held", "asked", "disputed", "awaiting judge", "inconclusive", "marginal":
+		return "warn"
+	}
+	return "mute"
+}
+
+// grouped spells a whole number with commas.
+func grouped(n any) string {
+	text := fmt.Sprint(n)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+func count(n any, thing string) string {
+	if whole, _ := strconv.Atoi(fmt.Sprint(n)); whole != 1 {
+		thing += "s"
+	}
+	return grouped(n) + " " + thing
+}
+
+// piece is part of a text, and whether it was searched for.
+type piece struct {
+	Text  string
+	Found bool
+}
+
+func marked(search *regexp.Regexp, text string) (pieces []piece) {
+	end := 0
+	for _, at := range search.FindAllStringIndex(text, 20) {
+		pieces, end = append(pieces, piece{text[end:at[0]], false}, piece{text[at[0]:at[1]], true}), at[1]
+	}
+	return append(pieces, piece{Text: text[end:]})
+}

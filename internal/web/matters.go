@@ -1,0 +1,124 @@
+package web
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"bailiff/internal/clerk/link"
+	"bailiff/internal/core/files"
+	"bailiff/internal/core/procedure"
+	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/runner"
+	"bailiff/internal/runner/draft"
+)
+
+// matterPage shows a matter, on a machine or at a Court. roles are the reader's.
+func matterPage(r *http.Request, c *runner.Case, now time.Time, roles ...procedure.Role) *page {
+	allowed := func(act procedure.Act) bool {
+		return slices.ContainsFunc(c.Allowed(now), func(rule procedure.Rule) bool { return rule.Act == act && slices.Contains(roles, rule.By) })
+	}
+	var particulars []procedure.Particular
+	if complaint := cmp.Or(c.Complaint(), c.Brought); complaint != nil {
+		particulars = complaint.Particulars
+	}
+	for _, fact := range c.Paper(procedure.Bring).Facts {
+		particulars = append(particulars, procedure.Particular{Statement: fact})
+	}
+	var exhibits timeline
+	exhibits.add(c.Exhibited()...)
+	exhibits.finish(&exhibits, 1<<62)
+	upheld := map[int]bool{}
+	for _, n := range upheldIn(r) {
+		upheld[n] = true
+	}
+	return &page{Name: "matter", Title: "Matter " + strconv.FormatInt(c.Number, 10), Tab: "/matters", Data: data{
+		"Case": c, "Particulars": particulars, "Rows": exhibits.Rows, "Form": r.PostForm, "Upheld": upheld,
+		"MayJudge": allowed(procedure.Decide), "MayDismiss": allowed(procedure.Dismiss),
+	}}
+}
+
+func upheldIn(r *http.Request) (upheld []int) {
+	for _, text := range r.PostForm["upheld"] {
+		n, _ := strconv.Atoi(text) // the procedure refuses a zero
+		upheld = append(upheld, n)
+	}
+	return upheld
+}
+
+// typed reads a field as its writer meant it: browsers send CRLF.
+func typed(r *http.Request, name string) string {
+	return strings.TrimSpace(files.Text([]byte(r.PostFormValue(name))))
+}
+
+// decision reads the form of a judgment or a dismissal.
+func decision(r *http.Request, m *procedure.Matter) (act procedure.Act, text string, j *procedure.Judgment, err error) {
+	text = typed(r, "text")
+	j = &procedure.Judgment{Finding: typed(r, "finding")}
+	switch r.PostFormValue("act") {
+	case "dismiss":
+		return procedure.Dismiss, cmp.Or(typed(r, "why"), "No reason was given."), nil, nil
+	case "uphold":
+		if j.Upheld, j.Cure = upheldIn(r), typed(r, "cure"); len(j.Upheld) == 0 {
+			return "", "", nil, errors.New("tick what you find proved, or clear the agent")
+		}
+	case "clear":
+	default:
+		return "", "", nil, errors.New("choose to uphold, clear or dismiss")
+	}
+	j.Finding = cmp.Or(j.Finding, m.Alleged(j.Upheld))
+	return procedure.Decide, text, j, nil
+}
+
+func (l *Local) readCases() reading[[]*runner.Case] {
+	return l.cases.get(0, func() ([]*runner.Case, error) { return runner.Cases(l.machine.Home, l.now()) })
+}
+
+func (l *Local) matters(r *http.Request) (*page, error) {
+	read := l.readCases()
+	only := r.FormValue("only")
+	var all []*procedure.Matter
+	var shown []*runner.Case
+	for _, c := range slices.Backward(read.Value) {
+		all = append(all, c.Matter)
+		if only == "" || only == "standing" && c.Stands() || only == "judge" && c.State == procedure.Ready || only == "judged" && c.Judgment() != nil {
+			shown = append(shown, c)
+		}
+	}
+	shown, pages := pageOf(r, shown)
+	return &page{Name: "matters", Title: "Matters", Tab: "/matters", Waiting: read.At.IsZero(), Data: data{
+		"Cases": shown, "Pager": pages, "Only": only, "Tallies": procedure.Tallies(all), "Err": read.Err, "Pending": read.At.IsZero(),
+	}}, nil
+}
+
+func (l *Local) matter(r *http.Request) (*page, error) {
+	c, err := runner.Find(l.machine.Home, r.PathValue("id"))
+	if errors.Is(err, runner.ErrNoMatter) {
+		return nil, courtapi.NotFound("This machine has no such matter.")
+	} else if err != nil {
+		return nil, err
+	}
+	p := matterPage(r, c, l.now(), procedure.Judge, procedure.Operator)
+	if r.Method != http.MethodPost {
+		return p, nil
+	}
+	act, text, judgment, err := decision(r, c.Matter)
+	if err == nil {
+		defer l.cases.forget()
+		err = l.linked(func(court *link.Link) error {
+			run, err := runner.New(court)
+			if err != nil {
+				return err
+			}
+			return run.Do(r.Context(), c, runner.Hand{Act: act, Pleading: &draft.Pleading{Text: text, Judgment: judgment}})
+		})
+	}
+	if err != nil {
+		return p.refused(err)
+	}
+	return seeOther("/matters/" + c.ID)
+}

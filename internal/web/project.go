@@ -1,0 +1,155 @@
+package web
+
+import (
+	"errors"
+	"net/http"
+	"time"
+
+	"bailiff/internal/assize"
+	"bailiff/internal/assize/docket"
+	"bailiff/internal/assize/tally"
+	"bailiff/internal/audit"
+	"bailiff/internal/core/launcher"
+	"bailiff/internal/guard/wall/book"
+	"bailiff/internal/judge/stats"
+	judged "bailiff/internal/judge/store"
+	"bailiff/internal/web/chart"
+)
+
+const (
+	auditFresh = 15 * time.Minute
+	repoFresh  = 2 * time.Second
+	shownDays  = 60
+	shownPlots = 12
+)
+
+func (l *Local) rules(r *http.Request) (*page, error) {
+	project, projects, err := l.project(r)
+	if err != nil {
+		return nil, err
+	}
+	read := slowFor[*book.Book](&l.books, project).get(0, func() (*book.Book, error) {
+		site := book.SiteOf(l.machine.Home, project)
+		site.Survey()
+		return book.Load(site, nil), nil
+	})
+	hits, err := l.index.Waiting(l.now().Add(-waitsFor), pageSize)
+	var holds []waiting
+	for _, hit := range hits {
+		if row := newRow(hit.Line); row.Code != "" {
+			holds = append(holds, waiting{hit.Session, row})
+		}
+	}
+	d := data{"Project": project, "Projects": projects, "Book": read.Value, "Holds": holds}
+	if read.Value != nil {
+		d["Show"] = read.Value.Show
+	}
+	return &page{Name: "rules", Title: "Rules", Tab: "/rules", Waiting: read.At.IsZero(), Data: d}, err
+}
+
+func (l *Local) auditPage(r *http.Request) (*page, error) {
+	read := l.audit.get(auditFresh, func() (*audit.Result, error) {
+		h := l.machine.Home
+		l.audited.Store(0)
+		return audit.Run(l.ctx, audit.Options{
+			Paths: launcher.TranscriptDirs(h.User(), l.machine.Getenv), Home: h,
+			Progress: func(done, total int64) { l.audited.Store(100 * done / max(total, 1)) },
+		})
+	})
+	d := data{"Result": read.Value, "At": read.At, "Percent": l.audited.Load(), "Err": read.Err}
+	if result := read.Value; result != nil {
+		d["Findings"], d["Pager"] = pageOf(r, result.Findings)
+		d["Groups"] = result.Groups[:min(len(result.Groups), pageSize)]
+	}
+	return &page{Name: "audit", Title: "Audit", Tab: "/audit", Waiting: read.At.IsZero(), Data: d}, nil
+}
+
+func (l *Local) auditAgain(*http.Request) (*page, error) {
+	l.audit.forget()
+	return seeOther("/audit")
+}
+
+// plotted is something with its plot.
+type plotted[T any] struct {
+	Of   T
+	Plot chart.Plot
+}
+
+func (l *Local) repository(r *http.Request) (*page, error) {
+	project, projects, err := l.project(r)
+	if err != nil {
+		return nil, err
+	}
+	evaluations := make(chan reading[[]*judged.Evaluation], 1)
+	go func() { evaluations <- l.evaluations.get(repoFresh, judged.Beside(l.machine.Home).List) }()
+	read := slowFor[assize.Overview](&l.repositories, project).get(repoFresh, func() (assize.Overview, error) {
+		return assize.Read(l.ctx, project, l.now())
+	})
+	measured := <-evaluations
+	d := repositoryData(read.Value, measured.Value)
+	pending := read.At.IsZero() || measured.At.IsZero()
+	d["Project"], d["Projects"], d["Err"], d["Pending"] = project, projects, errors.Join(read.Err, measured.Err), pending
+	return &page{Name: "repository", Title: "Repository", Tab: "/repository", Waiting: pending, Data: d}, nil
+}
+
+func repositoryData(o assize.Overview, evaluations []*judged.Evaluation) data {
+	var measured []plotted[*judged.Evaluation]
+	for i, e := range evaluations {
+		if i >= shownPlots && e.Problem == "" {
+			continue
+		}
+		better, worse := chart.Series{Name: "challenger is better", Tone: "good"}, chart.Series{Name: "is worse", Tone: "bad"}
+		for _, p := range e.Path {
+			better.Values, worse.Values = append(better.Values, p.Wealth), append(worse.Values, p.Against)
+		}
+		measured = append(measured, plotted[*judged.Evaluation]{e, chart.Wealth(e.ID, "pairs", stats.Threshold, better, worse)})
+	}
+	d := data{"Pins": o.Pins, "Report": o.Report, "Evaluations": measured}
+	if o.Report == nil {
+		return d
+	}
+	var layers []plotted[*docket.Layer]
+	for _, layer := range o.Report.Layers {
+		wealth := chart.Series{Name: "evidence", Tone: chart.Tone(0)}
+		for _, p := range layer.Path {
+			wealth.Values = append(wealth.Values, p.Wealth)
+		}
+		layers = append(layers, plotted[*docket.Layer]{layer, chart.Wealth(layer.Name, "items", tally.Threshold, wealth)})
+	}
+	var scores []plotted[docket.Score]
+	for _, score := range o.Report.Scores {
+		var bins []chart.Bin
+		for _, b := range score.Calibration {
+			bins = append(bins, chart.Bin{Forecast: b.Forecast, Observed: b.Observed, Count: b.Count})
+		}
+		scores = append(scores, plotted[docket.Score]{score, chart.Calibration(score.Forecaster, bins)})
+	}
+	d["Layers"], d["Scores"], d["Attention"] = layers, scores, attention(o.Report.Days)
+	return d
+}
+
+// attention plots what each day cost and gave. Days on which nothing happened keep their place.
+func attention(days []docket.Day) []chart.Plot {
+	if len(days) == 0 {
+		return nil
+	}
+	byDate := map[string]docket.Day{}
+	for _, d := range days {
+		byDate[d.Date] = d
+	}
+	var labels []string
+	var decisions, repairs, merges, usd []float64
+	last, _ := time.Parse(time.DateOnly, days[len(days)-1].Date)
+	for day := last.AddDate(0, 0, 1-shownDays); !day.After(last); day = day.AddDate(0, 0, 1) {
+		if date := day.Format(time.DateOnly); date >= days[0].Date {
+			d := byDate[date]
+			labels, usd = append(labels, day.Format("2 Jan")), append(usd, d.USD)
+			decisions, repairs, merges = append(decisions, float64(d.Decisions)), append(repairs, float64(d.Repairs)), append(merges, float64(d.Merges))
+		}
+	}
+	return []chart.Plot{
+		chart.Bars("Your attention", labels, chart.Series{Name: "decisions", Tone: chart.Tone(0), Values: decisions}, chart.Series{Name: "repairs", Tone: chart.Tone(1), Values: repairs}),
+		chart.Bars("Merges", labels, chart.Series{Name: "merges", Tone: "good", Values: merges}),
+		chart.Bars("Cost", labels, chart.Series{Name: "US dollars", Tone: chart.Tone(3), Values: usd}),
+	}
+}

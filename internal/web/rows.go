@@ -1,0 +1,138 @@
+package web
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"bailiff/internal/core/entry"
+	"bailiff/record"
+)
+
+// row is one entry of a timeline: a line, or a call with its results.
+type row struct {
+	Seq      int64
+	Time     time.Time
+	Day      string // if it is the first of its day
+	Kind     string
+	Label    string
+	Text     string
+	Badge    string
+	Detail   string
+	Took     string
+	Helper   string
+	Code     string  // lifts it, if it is a hold
+	Results  []int64 // the lines that it stands for beside its own
+	Evidence []proof
+	cites    []int64
+	Unsealed bool // it is the first that no seal covers
+	Chosen   bool
+}
+
+// proof is a line that a row rests on.
+type proof struct {
+	Seq int64
+	Row *row // nil if the line is gone
+}
+
+const shownEvidence = 6
+
+func newRow(line record.Line) *row {
+	r := &row{Seq: line.Seq, Time: line.Time.Local(), Kind: line.Kind, Label: words(line.Kind)}
+	switch line.Kind {
+	case entry.KindCall:
+		if c, err := entry.Decode[entry.Call](line); err == nil {
+			r.Label, r.Text, r.Helper, r.Badge = c.Tool, cmp.Or(c.Note, strings.Join(c.Writes, ", ")), c.Helper, "no result"
+			if c.Held {
+				r.Badge = entry.ModeHeld
+			}
+			return r
+		}
+	case entry.KindHold:
+		if h, err := entry.Decode[entry.Hold](line); err == nil {
+			r.Text, r.Badge, r.Detail = h.Reason, h.Mode, strings.Trim(h.Rule+" · "+h.Source, " ·")
+			if h.Mode == entry.ModeHeld {
+				r.Code = h.Code
+			}
+		}
+	case entry.KindClaim:
+		if c, err := entry.Decode[entry.Claim](line); err == nil {
+			r.Text, r.Badge, r.Detail, r.cites = "“"+c.Quote+"”", words(c.Verdict), c.Why, c.Evidence
+		}
+	case entry.KindClaimEnd:
+		if e, err := entry.Decode[entry.ClaimEnd](line); err == nil {
+			r.Label, r.Text, r.Badge, r.cites = "outcome", "“"+e.Quote+"”", words(e.Ending), []int64{e.Claim}
+		}
+	case entry.KindSettled:
+		if s, err := entry.Decode[entry.Settled](line); err == nil {
+			r.Label, r.Text, r.Badge, r.cites = "outcome", "A change to protected files", s.Outcome, []int64{s.Change}
+		}
+	case entry.KindDispute:
+		d, _ := entry.Decode[entry.Dispute](line)
+		r.cites = d.Claims
+	case entry.KindStop:
+		s, _ := entry.Decode[entry.Stop](line)
+		if r.Label, r.Text = "reply", s.Note; s.SentBack {
+			r.Badge = "sent back"
+		}
+	}
+	if r.Text == "" {
+		r.Text = entry.Summary(line)
+	}
+	r.cites = r.cites[:min(len(r.cites), shownEvidence)]
+	return r
+}
+
+// end adds a result to its call's row.
+func (r *row) end(seq int64, result entry.Result) {
+	r.Results, r.Badge = append(r.Results, seq), result.Status
+	r.Detail = strings.TrimLeft(strings.TrimPrefix(result.Summary(), result.Status), ": ")
+	if result.Exit != nil && *result.Exit != 0 {
+		r.Detail = strings.Replace(r.Detail, fmt.Sprintf("(exit %d)", *result.Exit), "exit "+strconv.Itoa(*result.Exit), 1)
+	}
+	if took := time.Duration(result.Millis) * time.Millisecond; took >= time.Second {
+		r.Took = took.Round(100 * time.Millisecond).String()
+	}
+}
+
+// timeline is lines as rows.
+type timeline struct {
+	Rows  []*row
+	bySeq map[int64]*row
+	day   string
+}
+
+func (t *timeline) add(lines ...record.Line) {
+	if t.bySeq == nil {
+		t.bySeq = map[int64]*row{}
+	}
+	for _, line := range lines {
+		if line.Kind == entry.KindResult {
+			if result, err := entry.Decode[entry.Result](line); err == nil && t.bySeq[result.Call] != nil {
+				t.bySeq[line.Seq] = t.bySeq[result.Call]
+				t.bySeq[line.Seq].end(line.Seq, result)
+				continue
+			}
+		}
+		r := newRow(line)
+		if day := r.Time.Format("Monday 2 January 2006"); day != t.day {
+			r.Day, t.day = day, day
+		}
+		t.Rows, t.bySeq[line.Seq] = append(t.Rows, r), r
+	}
+}
+
+// finish links each row to its evidence among the rows of from, and marks where the seal ends.
+func (t *timeline) finish(from *timeline, sealed int64) {
+	marked := false
+	for _, r := range t.Rows {
+		for _, seq := range r.cites {
+			if cited := from.bySeq[seq]; cited == nil || len(r.Evidence) == 0 || r.Evidence[len(r.Evidence)-1].Row != cited {
+				r.Evidence = append(r.Evidence, proof{seq, cited})
+			}
+		}
+		r.Unsealed, marked = r.Seq > sealed && !marked, r.Seq > sealed
+	}
+}

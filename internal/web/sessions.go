@@ -1,0 +1,199 @@
+package web
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"bailiff/internal/clerk/evidence"
+	"bailiff/internal/clerk/link"
+	"bailiff/internal/core/home"
+	"bailiff/internal/core/plain"
+	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/guard/session"
+	"bailiff/internal/guard/wall"
+	"bailiff/internal/web/index"
+)
+
+const (
+	timelineSize = 120
+	// verifiedUpTo is the longest chain, in lines, that is checked each time it is shown.
+	verifiedUpTo = 1000
+	maxSearch    = 200
+)
+
+func (l *Local) sessions(r *http.Request) (*page, error) {
+	only := r.FormValue("only")
+	f := index.Filter{Project: r.FormValue("project"), Holds: only == "holds", Findings: only == "findings", Skip: int(number(r, "skip")), Limit: pageSize + 1}
+	list, err1 := l.index.Sessions(f)
+	projects, err2 := l.index.Projects()
+	list, pages := paged(r, list)
+	return &page{Name: "sessions", Title: "Sessions", Tab: "/sessions", Data: data{
+		"Sessions": list, "Pager": pages, "Projects": projects, "Project": f.Project, "Only": only, "Backlog": l.index.Backlog(),
+	}}, errors.Join(err1, err2)
+}
+
+func (l *Local) find(ref string) (home.SessionID, index.Session, error) {
+	missing := courtapi.NotFound("This machine has no record of that session.")
+	id, ok := home.ParseRef(ref)
+	if !ok {
+		return id, index.Session{}, missing
+	}
+	s, err := l.index.Session(id)
+	if errors.Is(err, session.ErrNone) {
+		err = missing
+	}
+	return id, s, err
+}
+
+func (l *Local) timeline(r *http.Request) (*page, error) {
+	id, s, err := l.find(r.PathValue("ref"))
+	if err != nil {
+		return nil, err
+	}
+	class := index.Class(r.FormValue("only"))
+	seqs, pages, err := l.window(r, s, class)
+	if err != nil {
+		return nil, err
+	}
+	var shown, cited timeline
+	lines, err1 := l.index.Lines(s, seqs)
+	shown.add(lines...)
+	var cites []int64
+	for _, row := range shown.Rows {
+		cites = append(cites, row.cites...)
+	}
+	lines, err2 := l.index.Lines(s, cites)
+	cited.add(lines...)
+	seal := l.seal(r, id, s)
+	shown.finish(&cited, seal.Sealed)
+	if chosen := shown.bySeq[number(r, "line")]; chosen != nil {
+		chosen.Chosen = true
+	}
+	var rules []wall.Held
+	if open, err := session.Open(l.machine.Home, id); err == nil { // a damaged chain is still shown, with its fault
+		rules = wall.Rules(open)
+		lifted := wall.LiftedCodes(open)
+		for _, row := range shown.Rows {
+			if s.Ended || lifted[row.Code] {
+				row.Code = ""
+			}
+		}
+	}
+	return &page{Name: "session", Title: "Session " + s.Ref, Tab: "/sessions", Data: data{
+		"Session": s, "Rows": shown.Rows, "Pager": pages, "Seal": seal, "Rules": rules, "Show": l.path, "Only": string(class),
+		"Classes": []tab{{"", "Everything"}, {string(index.Talk), "Prompts and replies"}, {string(index.Claims), "Claims"},
+			{string(index.Holds), "Holds"}, {string(index.Failed), "Failed calls"}, {string(index.Helpers), "Helpers"}},
+	}}, errors.Join(err1, err2)
+}
+
+// window returns the entries that a request asks for: from a line, before one, around one, or else the last.
+func (l *Local) window(r *http.Request, s index.Session, class index.Class) (seqs []int64, pages pager, err error) {
+	read := func(seq int64, back bool, n int) []int64 {
+		found, failed := l.index.Window(s, class, seq, back, n)
+		err = errors.Join(err, failed)
+		return found
+	}
+	switch from, before, line := number(r, "from"), number(r, "before"), number(r, "line"); {
+	case line > 0:
+		seqs = slices.Concat(read(line, true, timelineSize/2), read(line, false, timelineSize/2))
+	case from > 0:
+		seqs = read(from, false, timelineSize)
+	case before > 0:
+		seqs = read(before, true, timelineSize)
+	default:
+		seqs = read(s.Lines+1, true, timelineSize)
+	}
+	if len(seqs) > 0 && len(read(seqs[0], true, 1)) > 0 {
+		pages.Back = with(r, "before", seqs[0])
+	}
+	if len(seqs) > 0 && len(read(seqs[len(seqs)-1]+1, false, 1)) > 0 {
+		pages.Next = with(r, "from", seqs[len(seqs)-1]+1)
+	}
+	if line := number(r, "line"); line > 0 {
+		seqs = append(seqs, line) // its call may be long before it
+	}
+	return seqs, pages, err
+}
+
+// sealing is how far a chain is sealed, and what that was checked against.
+type sealing struct {
+	evidence.Report
+	Against string // empty if it was not checked
+}
+
+func (l *Local) seal(r *http.Request, id home.SessionID, s index.Session) sealing {
+	h := l.machine.Home
+	unchecked := sealing{Report: evidence.Report{Lines: s.Lines, Sealed: evidence.SealedTo(h, id)}}
+	asked := r.FormValue("verify") != ""
+	if !asked && s.Lines > verifiedUpTo {
+		return unchecked
+	}
+	keys, err := link.CourtKeys(h)
+	if err == nil && !asked {
+		return sealing{evidence.Verify(h, id, keys), "its seals"}
+	}
+	if err == nil {
+		err = l.linked(func(court *link.Link) error {
+			held, err := court.Seals(r.Context(), id.String())
+			if err == nil {
+				unchecked = sealing{evidence.Verify(h, id, keys, evidence.ByChain(held)[id]...), "the register"}
+			}
+			return err
+		})
+	}
+	if err != nil {
+		unchecked.Unknown = err.Error()
+	}
+	return unchecked
+}
+
+func (l *Local) linked(use func(*link.Link) error) error {
+	court, err := link.Open(l.machine.Home)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(court), court.Close())
+}
+
+func (l *Local) lift(r *http.Request) (*page, error) {
+	id, _, err := l.find(r.PathValue("ref"))
+	if err != nil {
+		return nil, err
+	}
+	s, err := session.Open(l.machine.Home, id)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := wall.Lift(s, r.FormValue("code"), r.FormValue("once") != "", "web", l.now()); err != nil {
+		return nil, courtapi.Invalid("Nothing was lifted: %v.", err)
+	}
+	return seeOther(fmt.Sprintf("/sessions/%s?line=%d#at", id, s.Last.Seq))
+}
+
+func (l *Local) search(r *http.Request) (*page, error) {
+	text := strings.TrimSpace(strings.ToValidUTF8(r.FormValue("q"), " "))
+	if len(text) > maxSearch {
+		return nil, courtapi.Invalid("A search is at most %d characters.", maxSearch)
+	}
+	var in *index.Session
+	if ref := r.FormValue("in"); ref != "" {
+		_, s, err := l.find(ref)
+		if err != nil {
+			return nil, err
+		}
+		in = &s
+	}
+	hits, err := l.index.Search(text, in, int(number(r, "skip")), pageSize+1)
+	hits, pages := paged(r, hits)
+	terms := strings.Fields(plain.Text(text))
+	for i, term := range terms {
+		terms[i] = regexp.QuoteMeta(term)
+	}
+	return &page{Name: "search", Title: "Search", Tab: "/sessions", Data: data{
+		"Text": text, "In": in, "Hits": hits, "Pager": pages, "Terms": regexp.MustCompile("(?i)" + strings.Join(terms, "|")), "Backlog": l.index.Backlog(),
+	}}, err
+}

@@ -1,0 +1,103 @@
+package web
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/base64"
+	"html/template"
+	"strings"
+	"time"
+
+	"bailiff/internal/audit"
+	"bailiff/internal/clerk/evidence"
+	"bailiff/internal/clerk/link"
+	"bailiff/internal/core/entry"
+	"bailiff/internal/core/files"
+	"bailiff/internal/core/home"
+	"bailiff/internal/guard/session"
+	"bailiff/internal/web/index"
+	"bailiff/record"
+)
+
+// WriteAudit writes an audit as one page that needs nothing else.
+func WriteAudit(path string, h home.Home, result *audit.Result, now time.Time) error {
+	return share(path, h, now, &page{Name: "audit", Title: "Audit", Data: data{"Result": result, "At": now, "Findings": result.Findings, "Groups": result.Groups}})
+}
+
+// WriteSession writes the wanted lines of a session, each call with its results, as one page that needs nothing else.
+func WriteSession(path string, s *session.Session, wanted []int64, now time.Time) error {
+	var t timeline
+	sum := index.Session{Ref: s.ID.String(), Agent: s.Agent, Project: s.Project, Model: s.Launch().Model, Ended: s.Ended(), Lines: s.Last.Seq}
+	for line, err := range s.Lines() {
+		if err != nil {
+			return err
+		}
+		t.add(line)
+		tallyLine(&sum, line)
+	}
+	keys, err := link.CourtKeys(s.Home)
+	if err != nil {
+		return err
+	}
+	seal := sealing{evidence.Verify(s.Home, s.ID, keys), "its seals"}
+	t.keep(wanted)
+	t.finish(&t, seal.Sealed)
+	return share(path, s.Home, now, &page{Name: "session", Title: "Session " + sum.Ref, Data: data{"Session": sum, "Rows": t.Rows, "Seal": seal}})
+}
+
+func tallyLine(sum *index.Session, line record.Line) {
+	switch line.Kind {
+	case entry.KindCall:
+		sum.Calls++
+	case entry.KindHold:
+		if hold, _ := entry.Decode[entry.Hold](line); hold.Stops() {
+			sum.Holds++
+		}
+	case entry.KindClaim:
+		sum.Claims++
+		if claim, _ := entry.Decode[entry.Claim](line); claim.Verdict.Finding() {
+			sum.Findings++
+		}
+	}
+}
+
+// keep leaves out the rows that have no wanted line, so that not even a claim's evidence shows them.
+func (t *timeline) keep(wanted []int64) {
+	kept := map[*row]bool{}
+	for _, seq := range wanted {
+		kept[t.bySeq[seq]] = true
+	}
+	rows, day := t.Rows, ""
+	t.Rows = nil
+	for _, r := range rows {
+		if r.Day != "" {
+			day = r.Day
+		}
+		if kept[r] {
+			r.Day, day = day, ""
+			t.Rows = append(t.Rows, r)
+		}
+	}
+	for seq, r := range t.bySeq {
+		if !kept[r] {
+			delete(t.bySeq, seq)
+		}
+	}
+}
+
+func share(path string, h home.Home, now time.Time, p *page) error {
+	style, err := embedded.ReadFile("assets/style.css")
+	if err != nil {
+		return err
+	}
+	css := strings.ReplaceAll(string(style), "\r", "") // a browser hashes it with Unix line ends
+	hash := sha256.Sum256([]byte(css))
+	s := newSite("shared", func() time.Time { return now })
+	s.user = h.User()
+	var out bytes.Buffer
+	if err := s.render(&out, "shared", p, data{"Now": now, "Style": template.CSS(css),
+		"Policy": "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"}); err != nil {
+		return err
+	}
+	return files.Write(path, out.Bytes(), 0o600)
+}
