@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"bailiff/internal/court"
 	"bailiff/internal/court/register"
@@ -19,6 +20,7 @@ type machineView struct {
 	roll.Machine
 	Agents    []courtapi.Agent
 	Conflicts int
+	Witnessed time.Time
 }
 
 type invitationView struct {
@@ -32,16 +34,17 @@ func (t *team) account(v visit) (*page, error) {
 	machines, err2 := r.Machines(ctx, account)
 	agents, err3 := r.Agents(ctx, account)
 	invitations, err4 := r.Invitations(ctx, account)
+	witnessed, err5 := t.court.LastWitnessed(ctx, account)
 	views, byID, ids := make([]machineView, len(machines)), map[int64]*machineView{}, []int64{}
 	for i, m := range machines {
-		views[i].Machine, byID[m.ID], ids = m, &views[i], append(ids, m.ID)
+		views[i], byID[m.ID], ids = machineView{Machine: m, Witnessed: witnessed[m.ID]}, &views[i], append(ids, m.ID)
 	}
 	for _, a := range agents {
 		if m := byID[a.Machine]; m != nil {
 			m.Agents = append(m.Agents, a)
 		}
 	}
-	conflicts, err5 := register.Conflicts(ctx, t.court.DB, ids...)
+	conflicts, err6 := register.Conflicts(ctx, t.court.DB, ids...)
 	for _, c := range conflicts {
 		if m := byID[c.Machine]; m != nil {
 			m.Conflicts++
@@ -56,7 +59,7 @@ func (t *team) account(v visit) (*page, error) {
 	return &page{Name: "account", Title: account, Tab: "/", Data: data{
 		"Me": v.me, "Machines": views, "Invitations": issued, "Form": v.PostForm,
 		"People": slices.DeleteFunc(people, func(p roll.Person) bool { return !p.Removed.IsZero() }),
-	}}, errors.Join(err1, err2, err3, err4, err5)
+	}}, errors.Join(err1, err2, err3, err4, err5, err6)
 }
 
 func (t *team) invite(v visit) (*page, error) {

@@ -21,9 +21,6 @@ import (
 	"bailiff/internal/web/index"
 )
 
-// sweepEvery is how often the sessions that are over are looked at again.
-const sweepEvery = time.Minute
-
 // Local is the pages of the operator's own machine.
 //
 // Its token is the start of every path. A cookie would not do: browsers send
@@ -113,16 +110,7 @@ func (l *Local) Serve(listener net.Listener) error {
 	defer sweeping.Wait()
 	defer stop()
 	context.AfterFunc(ctx, func() { _ = server.Close() })
-	sweeping.Go(func() {
-		for ctx.Err() == nil {
-			err := l.index.Sweep(ctx)
-			l.trouble.Store(&err)
-			select {
-			case <-ctx.Done():
-			case <-time.After(sweepEvery):
-			}
-		}
-	})
+	sweeping.Go(func() { l.index.Keep(ctx, func(err error) { l.trouble.Store(&err) }) })
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

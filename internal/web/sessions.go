@@ -31,7 +31,7 @@ func (l *Local) sessions(r *http.Request) (*page, error) {
 	list, err1 := l.index.Sessions(f)
 	projects, err2 := l.index.Projects()
 	list, pages := paged(r, list)
-	return &page{Name: "sessions", Title: "Sessions", Tab: "/sessions", Data: data{
+	return &page{Name: "sessions", Title: "Sessions", Tab: "/sessions", Waiting: l.index.Backlog() > 0 && r.URL.RawQuery == "", Data: data{
 		"Sessions": list, "Pager": pages, "Projects": projects, "Project": f.Project, "Only": only, "Backlog": l.index.Backlog(),
 	}}, errors.Join(err1, err2)
 }

@@ -43,7 +43,7 @@ const (
 // Team returns a Court's pages, to be mounted at "/".
 func Team(c *court.Court) http.Handler {
 	t := &team{newSite("team", c.Now), c}
-	t.tabs = []tab{{"/", "Account"}, {"/rules", "Company rules"}, {"/matters", "Docket"}, {"/law", "Law"}, {"/receipt", "Check a receipt"}, {"/install", "Install"}}
+	t.tabs = []tab{{"/", "Account"}, {"/rules", "Rules"}, {"/matters", "Docket"}, {"/law", "Law"}, {"/receipt", "Receipts"}, {"/install", "Install"}}
 	t.explain = func(err error) string {
 		c.Log.Error("a page failed", "error", err)
 		return "Something went wrong at the Court. Its log has the cause."

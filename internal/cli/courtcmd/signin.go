@@ -14,7 +14,7 @@ import (
 )
 
 func signInCommand(env *command.Env) *cobra.Command {
-	return registrar(env, writes, &cobra.Command{
+	return registrar(env, changes, &cobra.Command{
 		Use:     "sign-in EMAIL",
 		Short:   "Make a one-time link to the Court's pages",
 		Long:    "Prints a link that signs a person in. A Court with --smtp mails such links itself.",

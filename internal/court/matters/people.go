@@ -21,7 +21,7 @@ func (d Docket) Against(ctx context.Context, agent courtapi.Agent) ([]*procedure
 
 // Roles returns the capacities in which a person can act in one of an account's matters.
 func (d Docket) Roles(ctx context.Context, account, id string, p Person) ([]procedure.Role, error) {
-	f, err := scan(d.c.DB.QueryRow(ctx, selectFiles+`WHERE account = $1 AND id = $2`, account, id))
+	f, err := load(ctx, d.c.DB, account, id)
 	if err != nil {
 		return nil, err
 	}

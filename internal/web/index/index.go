@@ -53,6 +53,7 @@ type Index struct {
 	folders int64 // a stamp of the folders that hold the sessions
 
 	backlog atomic.Int64
+	behind  chan struct{} // asks for a sweep
 }
 
 // Open opens the home's index. One that is damaged, or another release's, is made anew.
@@ -81,7 +82,7 @@ func open(ctx context.Context, h home.Home) (*Index, error) {
 	}
 	// Prune unlinks the file, and a connection made after that would find nothing.
 	db.SetMaxOpenConns(1)
-	x := &Index{home: h, db: db, stamps: map[home.SessionID]int64{}}
+	x := &Index{home: h, db: db, stamps: map[home.SessionID]int64{}, behind: make(chan struct{}, 1)}
 	if err := x.load(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
@@ -91,7 +92,7 @@ func open(ctx context.Context, h home.Home) (*Index, error) {
 func (x *Index) load(ctx context.Context) error {
 	var found int
 	var health string
-	err := x.db.QueryRowContext(ctx, `SELECT * FROM pragma_user_version, pragma_quick_check(1)`).Scan(&found, &health)
+	err := x.db.QueryRowContext(ctx, `SELECT * FROM pragma_user_version, pragma_quick_check`).Scan(&found, &health)
 	switch {
 	case err != nil:
 		return err

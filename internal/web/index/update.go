@@ -15,8 +15,12 @@ import (
 	"bailiff/internal/guard/session"
 )
 
-// turn is how long one transaction goes on before pages get the database back.
-const turn = 30 * time.Millisecond
+const (
+	// turn is how long one transaction goes on before pages get the database back.
+	turn = 20 * time.Millisecond
+	// sweepEvery is how often the sessions that are over are looked at again.
+	sweepEvery = time.Minute
+)
 
 func (x *Index) chain(id home.SessionID) string {
 	return filepath.Join(x.home.SessionDir(id), session.ChainFile)
@@ -61,7 +65,8 @@ func (x *Index) Sweep(ctx context.Context) error {
 }
 
 // Catch reads what is new in the sessions that can have changed: those that are
-// live or were at the last look, and those that have begun since.
+// live or were at the last look, and those that have begun since. What does not
+// fit in one turn is left to Keep.
 func (x *Index) Catch() error {
 	if x.Backlog() > 0 {
 		return nil
@@ -81,8 +86,28 @@ func (x *Index) Catch() error {
 	x.live, x.folders = live, folders
 	todo = slices.DeleteFunc(todo, func(id home.SessionID) bool { return stamp(x.chain(id)) == x.stamps[id] })
 	x.writing.Unlock()
-	_, err := x.step(todo) // what does not fit in one turn is left for the next look
+	left, err := x.step(todo)
+	if len(left) > 0 {
+		x.backlog.Store(int64(len(left)))
+		select {
+		case x.behind <- struct{}{}:
+		default:
+		}
+	}
 	return err
+}
+
+// Keep sweeps now, from time to time, and whenever Catch falls behind, until the
+// context ends. It reports how each sweep went.
+func (x *Index) Keep(ctx context.Context, report func(error)) {
+	for ctx.Err() == nil {
+		report(x.Sweep(ctx))
+		select {
+		case <-ctx.Done():
+		case <-x.behind:
+		case <-time.After(sweepEvery):
+		}
+	}
 }
 
 // Update brings one session up to date.

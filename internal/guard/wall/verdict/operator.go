@@ -21,7 +21,7 @@ var operatorCommands = []string{
 	"matter defend", "matter reply", "matter ask", "matter answer", "matter judge", "matter appeal", "matter respond", "matter cure", "matter accept-cure",
 	"matter dispute-cure", "matter dismiss", "matter withdraw", "matter deliver", "matter confirm", "matter dispute", "runner pass", "runner enable", "runner disable",
 	"clerk install", "clerk uninstall", "clerk serve", "clerk withdraw", "clerk access", "release key", "release sign", "court publish",
-	"court invite", "court withdraw", "court approve", "court rotate", "court admin", "court rename", "court reserve", "court revoke", "court backup", "court restore",
+	"court invite", "court sign-in", "court withdraw", "court approve", "court rotate", "court admin", "court rename", "court reserve", "court revoke", "court backup", "court restore",
 	"court rules set", "court rules add", "court rules remove", "court forks --acknowledge", "court enact",
 	"ledger init", "ledger key add", "ledger key revoke", "ledger instruct", "ledger decline", "ledger withdraw", "ledger approve", "ledger repair", "ledger amend", "ledger wish",
 	"assize init", "assize sit", "assize window", "assize veto", "assize promote", "assize stop", "assize resume",
