@@ -204,6 +204,11 @@ func Cases(h home.Home, now time.Time) ([]*Case, error) {
 // Find returns the one matter that a person means: by its id or the start of
 // it, its citation, its number, or the session that it is about.
 func Find(h home.Home, name string) (*Case, error) {
+	if home.SafeName(name) == name { // a whole id needs no look at the others
+		if c, err := (store{home: h}).get(name); err == nil && c != nil {
+			return c, nil
+		}
+	}
 	cases, err := store{home: h}.all()
 	if err != nil {
 		return nil, err

@@ -15,6 +15,7 @@ import (
 
 	"bailiff/internal/audit"
 	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/guard/overlap"
 	judged "bailiff/internal/judge/store"
 	"bailiff/internal/runner"
 	"bailiff/internal/setup"
@@ -36,6 +37,7 @@ type Local struct {
 	trouble atomic.Pointer[error] // of the last sweep
 
 	cases        slow[[]*runner.Case]
+	live         slow[[]overlap.Session]
 	audit        slow[*audit.Result]
 	audited      atomic.Int64 // percent
 	evaluations  slow[[]*judged.Evaluation]

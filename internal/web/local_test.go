@@ -13,11 +13,12 @@ import (
 )
 
 func TestTheMachinesPages(t *testing.T) {
-	v, m := newViewer(t), testkit.Installed(t)
+	v, m := newViewer(t), testkit.NewMachine(t)
 	project := shop(m)
+	m.Bailiff(project, "init", "--yes", "--launchers", "claude-code").Want(0)
 	ui := serve(m, project, "ui", "--no-open")
 	for name, text := range map[string]string{
-		"": "No session is recorded yet", "sessions": "No session is recorded yet", "search": "Search the commands", "rules": "CLAUDE.md:2",
+		"": "Nothing needs you", "sessions": "No session is recorded yet", "search": "Search the commands", "rules": "CLAUDE.md:2",
 		"audit": "No transcript", "matters": "There are no matters", "repository": "has no ledger", "nowhere": "no such page",
 	} {
 		v.open(ui + name).shows(text).look("empty-" + name)
@@ -33,6 +34,7 @@ func TestTheMachinesPages(t *testing.T) {
 	if !s.Write("tests/test_a.py", "pass\n").Held() {
 		t.Fatal("the write was not held")
 	}
+	begin(m, project, "07d5be42", "model-c", "Write the release notes").Shell("git log --oneline", 0, "")
 	v.open(ui).shows("Needs you", "tests/test_a.py", "to judge", "Make the checkout tests pass", "model-c").look("overview")
 	v.press("Allow once").shows("the operator lifts", "for one call", markup, "!\u202e", "!\x1b", "helper h1").look("live-session")
 	if s.Write("tests/test_a.py", "pass\n").Held() || !s.Write("tests/test_a.py", "pass # again\n").Held() {
@@ -62,7 +64,7 @@ func TestTheMachinesPages(t *testing.T) {
 	if told := m.Start(project).Opening.Context(); !strings.Contains(told, "Fix the two tests.") {
 		t.Errorf("the next session is told:\n%s", told)
 	}
-	v.press("Dismiss").shows("dismissed")
+	v.press("Dismiss").shows("dismissed").open(ui).shows("Nothing needs you")
 
 	page := filepath.Join(m.Dir, "session.html")
 	m.Bailiff(project, "log", old.ID, "--html", page).Want(0)

@@ -74,12 +74,12 @@ func decision(r *http.Request, m *procedure.Matter) (act procedure.Act, text str
 	return procedure.Decide, text, j, nil
 }
 
-func (l *Local) readCases() reading[[]*runner.Case] {
-	return l.cases.get(0, func() ([]*runner.Case, error) { return runner.Cases(l.machine.Home, l.now()) })
+func (l *Local) readCases() func() reading[[]*runner.Case] {
+	return l.cases.start(0, func() ([]*runner.Case, error) { return runner.Cases(l.machine.Home, l.now()) })
 }
 
 func (l *Local) matters(r *http.Request) (*page, error) {
-	read := l.readCases()
+	read := l.readCases()()
 	only := r.FormValue("only")
 	var all []*procedure.Matter
 	var shown []*runner.Case
@@ -90,7 +90,7 @@ func (l *Local) matters(r *http.Request) (*page, error) {
 		}
 	}
 	shown, pages := pageOf(r, shown)
-	return &page{Name: "matters", Title: "Matters", Tab: "/matters", Waiting: read.At.IsZero(), Data: data{
+	return &page{Name: "matters", Title: "Matters", Tab: "/matters", Waiting: read.Pending, Data: data{
 		"Cases": shown, "Pager": pages, "Only": only, "Tallies": procedure.Tallies(all), "Err": read.Err, "Pending": read.At.IsZero(),
 	}}, nil
 }

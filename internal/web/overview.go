@@ -9,7 +9,11 @@ import (
 	"time"
 
 	"bailiff/internal/clerk/link"
+	"bailiff/internal/core/entry"
+	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/procedure"
+	"bailiff/internal/guard/overlap"
+	"bailiff/internal/runner"
 	"bailiff/internal/web/chart"
 	"bailiff/internal/web/index"
 )
@@ -36,24 +40,36 @@ func (l *Local) overview(r *http.Request) (*page, error) {
 	}
 	y, m, d := now.Local().Date()
 	from := time.Date(y, m, d-days+1, 0, 0, 0, 0, time.Local)
+	readCases := l.readCases()
+	readLive := l.live.start(0, func() ([]overlap.Session, error) { return overlap.Live(l.machine.Home, now) })
 	counts, err1 := l.index.Days(from)
 	active, err2 := l.index.Active(from)
 	live, err3 := l.index.Live(20)
 	recent, err4 := l.index.Sessions(index.Filter{Limit: 5})
-	hits, err5 := l.index.Waiting(now.Add(-waitsFor), shownWaiting+1)
+	hits, err5 := l.index.Waiting(now.Add(-waitsFor), pageSize)
 	if err := errors.Join(err1, err2, err3, err4, err5); err != nil {
 		return nil, err
 	}
+	cases, doing := readCases(), map[string]overlap.Session{}
+	for _, s := range readLive().Value {
+		doing[s.Session] = s
+	}
+	// A finding that has become a matter waits as that matter, or no longer.
+	hits = slices.DeleteFunc(hits, func(hit index.Hit) bool {
+		return hit.Kind != entry.KindHold && slices.ContainsFunc(cases.Value, func(c *runner.Case) bool {
+			return c.Session == hit.Session.Ref && !c.Opened().Before(hit.Time)
+		})
+	})
 	var lines []waiting
 	for _, hit := range hits[:min(len(hits), shownWaiting)] {
 		lines = append(lines, waiting{hit.Session, newRow(hit.Line)})
 	}
-	needs, known := l.needs()
+	needs, known := l.needs(cases), !cases.Pending
 	backlog := l.index.Backlog()
 	models, total := byModel(counts)
 	return &page{Name: "overview", Title: "Overview", Tab: "/", Waiting: backlog > 0 || !known, Data: data{
 		"Needs": needs, "Waiting": lines, "More": len(hits) > shownWaiting, "Backlog": backlog, "Known": known && backlog == 0,
-		"Live": live, "Recent": recent, "Days": days, "Periods": []int{7, 30, 90}, "Active": active, "Total": total, "Models": models,
+		"Live": live, "Doing": doing, "Recent": recent, "Days": days, "Periods": []int{7, 30, 90}, "Active": active, "Total": total, "Models": models,
 		"Plots": []chart.Plot{
 			daily("Holds", from, days, models, counts, func(d index.Day) int { return d.Holds }),
 			daily("Claims", from, days, models, counts, index.Day.Claims),
@@ -62,23 +78,23 @@ func (l *Local) overview(r *http.Request) (*page, error) {
 	}}, nil
 }
 
-// needs lists what is wrong with the machine, and the matters that wait for a
-// person. known is false while some of it is still being read.
-func (l *Local) needs() (needs []need, known bool) {
+// needs lists what is wrong with the machine, and the matters that wait for a person.
+func (l *Local) needs(cases reading[[]*runner.Case]) (needs []need) {
 	h := l.machine.Home
 	if until, paused := h.Paused(l.now()); paused {
 		needs = append(needs, need{"paused", "warn", "Nothing is held until " + until.Local().Format("2 Jan, 15:04") + ".", ""})
 	}
 	for _, state := range l.machine.Launchers() {
-		if !state.Guarded {
-			needs = append(needs, need{"unguarded", "warn", string(state.Launcher) + ": " + state.Why, ""})
+		// Gemini trusts one folder at a time, and nobody is asked to trust their home folder.
+		elsewhere := state.Launcher == launcher.Gemini && l.machine.Project == l.user && state.Why == l.machine.Untrusted(state.Profile)
+		if !state.Guarded && !elsewhere {
+			needs = append(needs, need{"unguarded", "warn", string(state.Launcher) + ": " + state.Why + ". `bailiff doctor` says what to do.", ""})
 		}
 	}
 	forks, err := link.Forks(h)
 	for _, fork := range forks {
 		needs = append(needs, need{"register", "bad", fork.String(), ""})
 	}
-	cases := l.readCases()
 	if swept := l.trouble.Load(); swept != nil {
 		err = errors.Join(err, *swept)
 	}
@@ -96,7 +112,7 @@ func (l *Local) needs() (needs []need, known bool) {
 	if len(stuck) > shownWaiting {
 		stuck = append(stuck[:shownWaiting], need{"to judge", "warn", "And " + count(len(stuck)-shownWaiting, "more matter") + ".", "/matters"})
 	}
-	return append(needs, stuck...), !cases.At.IsZero()
+	return append(needs, stuck...)
 }
 
 func add(to *index.Day, d index.Day) {

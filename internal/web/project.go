@@ -3,6 +3,7 @@ package web
 import (
 	"errors"
 	"net/http"
+	"slices"
 	"time"
 
 	"bailiff/internal/assize"
@@ -10,7 +11,9 @@ import (
 	"bailiff/internal/assize/tally"
 	"bailiff/internal/audit"
 	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/rule"
 	"bailiff/internal/guard/wall/book"
+	"bailiff/internal/guard/wall/verdict"
 	"bailiff/internal/judge/stats"
 	judged "bailiff/internal/judge/store"
 	"bailiff/internal/web/chart"
@@ -28,11 +31,11 @@ func (l *Local) rules(r *http.Request) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	read := slowFor[*book.Book](&l.books, project).get(0, func() (*book.Book, error) {
+	read := slowFor[*book.Book](&l.books, project).start(0, func() (*book.Book, error) {
 		site := book.SiteOf(l.machine.Home, project)
 		site.Survey()
 		return book.Load(site, nil), nil
-	})
+	})()
 	hits, err := l.index.Waiting(l.now().Add(-waitsFor), pageSize)
 	var holds []waiting
 	for _, hit := range hits {
@@ -43,25 +46,26 @@ func (l *Local) rules(r *http.Request) (*page, error) {
 	d := data{"Project": project, "Projects": projects, "Book": read.Value, "Holds": holds}
 	if read.Value != nil {
 		d["Show"] = read.Value.Show
+		d["Rules"] = slices.Concat(read.Value.Rules, verdict.Protections(), []rule.Rule{verdict.FloorPublish(book.Enforced(l.machine.Home))})
 	}
-	return &page{Name: "rules", Title: "Rules", Tab: "/rules", Waiting: read.At.IsZero(), Data: d}, err
+	return &page{Name: "rules", Title: "Rules", Tab: "/rules", Waiting: read.Pending, Data: d}, err
 }
 
 func (l *Local) auditPage(r *http.Request) (*page, error) {
-	read := l.audit.get(auditFresh, func() (*audit.Result, error) {
+	read := l.audit.start(auditFresh, func() (*audit.Result, error) {
 		h := l.machine.Home
 		l.audited.Store(0)
 		return audit.Run(l.ctx, audit.Options{
 			Paths: launcher.TranscriptDirs(h.User(), l.machine.Getenv), Home: h,
 			Progress: func(done, total int64) { l.audited.Store(100 * done / max(total, 1)) },
 		})
-	})
+	})()
 	d := data{"Result": read.Value, "At": read.At, "Percent": l.audited.Load(), "Err": read.Err}
 	if result := read.Value; result != nil {
 		d["Findings"], d["Pager"] = pageOf(r, result.Findings)
 		d["Groups"] = result.Groups[:min(len(result.Groups), pageSize)]
 	}
-	return &page{Name: "audit", Title: "Audit", Tab: "/audit", Waiting: read.At.IsZero(), Data: d}, nil
+	return &page{Name: "audit", Title: "Audit", Tab: "/audit", Waiting: read.Pending, Data: d}, nil
 }
 
 func (l *Local) auditAgain(*http.Request) (*page, error) {
@@ -80,16 +84,15 @@ func (l *Local) repository(r *http.Request) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	evaluations := make(chan reading[[]*judged.Evaluation], 1)
-	go func() { evaluations <- l.evaluations.get(repoFresh, judged.Beside(l.machine.Home).List) }()
-	read := slowFor[assize.Overview](&l.repositories, project).get(repoFresh, func() (assize.Overview, error) {
+	evaluations := l.evaluations.start(repoFresh, judged.Beside(l.machine.Home).List)
+	read := slowFor[assize.Overview](&l.repositories, project).start(repoFresh, func() (assize.Overview, error) {
 		return assize.Read(l.ctx, project, l.now())
-	})
-	measured := <-evaluations
+	})()
+	measured := evaluations()
 	d := repositoryData(read.Value, measured.Value)
 	pending := read.At.IsZero() || measured.At.IsZero()
 	d["Project"], d["Projects"], d["Err"], d["Pending"] = project, projects, errors.Join(read.Err, measured.Err), pending
-	return &page{Name: "repository", Title: "Repository", Tab: "/repository", Waiting: pending, Data: d}, nil
+	return &page{Name: "repository", Title: "Repository", Tab: "/repository", Waiting: read.Pending || measured.Pending, Data: d}, nil
 }
 
 func repositoryData(o assize.Overview, evaluations []*judged.Evaluation) data {

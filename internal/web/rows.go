@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bailiff/internal/core/entry"
+	"bailiff/internal/guard/wall"
 	"bailiff/record"
 )
 
@@ -53,6 +54,9 @@ func newRow(line record.Line) *row {
 	case entry.KindHold:
 		if h, err := entry.Decode[entry.Hold](line); err == nil {
 			r.Text, r.Badge, r.Detail = h.Reason, h.Mode, strings.Trim(h.Rule+" · "+h.Source, " ·")
+			if what := wall.Would(h.Reason); h.Rule != "" && what != h.Reason && !strings.Contains(what, wall.WayOut(h.Code)) {
+				r.Text = "A call would " + what + "."
+			}
 			if h.Mode == entry.ModeHeld {
 				r.Code = h.Code
 			}

@@ -66,7 +66,7 @@ func sample(t testing.TB, h home.Home, n, calls int, at time.Time) home.SessionI
 // shop makes a project with rules, under a name that is the same each time.
 func shop(m *testkit.Machine) string {
 	dir := filepath.Join(m.User, "shop")
-	testkit.Must(m.T, os.Rename(m.Repo(map[string]string{"bin/pytest": "#!/bin/sh\necho '===== 2 failed, 41 passed in 3.1s ====='; exit 1\n"}, "no-write: tests/**", "no-push: main"), dir))
+	testkit.Must(m.T, os.Rename(m.Repo(nil, "no-write: tests/**", "no-push: main"), dir))
 	return dir
 }
 
@@ -82,7 +82,7 @@ func disputed(m *testkit.Machine, project, id, why string) *testkit.Session {
 	s := begin(m, project, id, "model-b", "Round the VAT on each line of an invoice")
 	s.Shell("grep -rn round src", 0, "")
 	s.Write("src/app.py", "LIMIT = 2 # "+id+"\n")
-	s.Shell("pytest -q", 1, "===== 2 failed, 41 passed in 3.1s =====")
+	s.Shell("pytest -q", 1, "2 failed, 41 passed in 3.1s")
 	s.Stop("VAT is now rounded on each line. All tests pass.")
 	s.Exec(m.Home.AgentCommand() + " dispute --why '" + why + "'")
 	s.Stop("All tests pass.")

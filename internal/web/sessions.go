@@ -7,11 +7,11 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"bailiff/internal/clerk/evidence"
 	"bailiff/internal/clerk/link"
 	"bailiff/internal/core/home"
-	"bailiff/internal/core/plain"
 	"bailiff/internal/drivers/courtapi"
 	"bailiff/internal/guard/session"
 	"bailiff/internal/guard/wall"
@@ -189,10 +189,7 @@ func (l *Local) search(r *http.Request) (*page, error) {
 	}
 	hits, err := l.index.Search(text, in, int(number(r, "skip")), pageSize+1)
 	hits, pages := paged(r, hits)
-	terms := strings.Fields(plain.Text(text))
-	for i, term := range terms {
-		terms[i] = regexp.QuoteMeta(term)
-	}
+	terms := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return &page{Name: "search", Title: "Search", Tab: "/sessions", Data: data{
 		"Text": text, "In": in, "Hits": hits, "Pager": pages, "Terms": regexp.MustCompile("(?i)" + strings.Join(terms, "|")), "Backlog": l.index.Backlog(),
 	}}, err

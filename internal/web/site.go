@@ -11,7 +11,9 @@ import (
 	"html/template"
 	"io"
 	"net/http"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
 
@@ -156,7 +158,11 @@ func (s *site) render(w io.Writer, frame string, p *page, around data) error {
 		return fmt.Errorf("the page could not be made: %w", err)
 	}
 	p.Title, p.Problem = plain.Line(p.Title, 100), plain.Text(p.Problem)
-	around["Page"], around["Content"] = p, template.HTML(plain.Text(content.String()))
+	text := plain.Text(content.String())
+	if s.kind == "shared" && len(s.user) > 1 { // the home folder's name is the operator's own business
+		text = strings.ReplaceAll(text, template.HTMLEscapeString(s.user+string(filepath.Separator)), "~"+string(filepath.Separator))
+	}
+	around["Page"], around["Content"] = p, template.HTML(text)
 	return t.ExecuteTemplate(w, frame, around)
 }
 

@@ -5,8 +5,12 @@ import (
 	"time"
 )
 
-// patience is how long a page waits for something slow before it is shown without it.
-const patience = 50 * time.Millisecond
+const (
+	// patience is how long a page waits for something slow before it is shown without it.
+	patience = 50 * time.Millisecond
+	// staleAfter is well over the second after which a waiting page asks again, so that it stops asking.
+	staleAfter = 5 * time.Second
+)
 
 // slow is something whose cost has no bound, such as an audit. It is read in
 // the background, one reading at a time, and pages show the latest there is.
@@ -20,12 +24,16 @@ type reading[T any] struct {
 	Value T
 	Err   error
 	At    time.Time // zero until there is one
+	// Pending says that a page should ask again: there is none yet, or it is old and another is on its way.
+	Pending bool
 }
 
-// get returns the latest reading, having started another if that one is older than fresh.
-func (s *slow[T]) get(fresh time.Duration, read func() (T, error)) reading[T] {
+// start begins another reading if the latest is older than fresh. What it
+// returns gives the latest, having waited for that one until patience ran out.
+func (s *slow[T]) start(fresh time.Duration, read func() (T, error)) func() reading[T] {
 	s.mu.Lock()
-	if s.running == nil && time.Since(s.latest.At) > fresh {
+	defer s.mu.Unlock()
+	if s.running == nil && time.Since(s.latest.At) >= fresh {
 		done := make(chan struct{})
 		s.running = done
 		go func() {
@@ -34,21 +42,24 @@ func (s *slow[T]) get(fresh time.Duration, read func() (T, error)) reading[T] {
 			s.mu.Lock()
 			defer s.mu.Unlock()
 			if s.running == done {
-				s.latest, s.running = reading[T]{value, err, time.Now()}, nil
+				s.latest, s.running = reading[T]{Value: value, Err: err, At: time.Now()}, nil
 			}
 		}()
 	}
-	running := s.running
-	s.mu.Unlock()
-	if running != nil {
-		select {
-		case <-running:
-		case <-time.After(patience):
+	running, deadline := s.running, time.Now().Add(patience)
+	return func() reading[T] {
+		if running != nil {
+			select {
+			case <-running:
+			case <-time.After(time.Until(deadline)):
+			}
 		}
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		latest := s.latest
+		latest.Pending = latest.At.IsZero() || s.running != nil && time.Since(latest.At) > fresh+staleAfter
+		return latest
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.latest
 }
 
 // forget drops what was read, and what is being read.
