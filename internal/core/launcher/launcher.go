@@ -142,7 +142,7 @@ func sayOnce(e *Event, d Decision) Decision {
 	case e.Launcher == Codex || d.Ask || e.Call.Class == Write:
 		d.Operator = ""
 	default: // Claude Code shows the first line of other calls' reasons, and none when it groups several
-		d.Refuse = "Not run.\n" + d.Refuse
+		d.Refuse = "Held by Bailiff.\n" + d.Refuse
 	}
 	return d
 }
@@ -201,7 +201,9 @@ func Canary(token string) string { return `{"` + canaryKey + `":` + quote(token)
 // Hears reports whether Decision.Context reaches the model from this event.
 func Hears(e *Event) bool {
 	switch e.Native {
-	case "SessionStart", "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "SubagentStart", "BeforeAgent":
+	case "SessionStart": // Gemini's terminal drops it after /clear, and when it restores a history
+		return e.Launcher != Gemini || e.Source == "startup"
+	case "UserPromptSubmit", "PreToolUse", "PostToolUse", "PostToolUseFailure", "SubagentStart", "BeforeAgent":
 		return true
 	case "AfterTool":
 		return !e.Result.toolError

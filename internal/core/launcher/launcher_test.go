@@ -273,7 +273,7 @@ func TestAHoldIsShownOnce(t *testing.T) {
 		line   bool   // the operator is sent a line of their own
 		reason string // how the reason starts
 	}{
-		{ClaudeCode, "PreToolUse", Shell, false, true, `Not run.\nHeld.`},
+		{ClaudeCode, "PreToolUse", Shell, false, true, `Held by Bailiff.\nHeld.`},
 		{ClaudeCode, "PreToolUse", Shell, true, false, "Held."},
 		{ClaudeCode, "PreToolUse", Write, false, false, "Held."},
 		{Codex, "PreToolUse", Shell, false, false, "Held."},

@@ -83,6 +83,23 @@ func TestAnAlertIsShownOnce(t *testing.T) {
 	}
 }
 
+// Gemini's terminal drops what a hook says at these starts.
+func TestGeminiGetsItsTermsWithTheFirstPromptAfterClearOrResume(t *testing.T) {
+	m := testkit.Installed(t)
+	s := m.Unstarted(m.Repo(nil), "cleared")
+	told := func(event string, fields testkit.Fields) int {
+		cmd := m.Command(s.Project, m.Home.Bin(home.HookProgram), "gemini", event)
+		cmd.Stdin = bytes.NewReader(s.Payload(event, fields))
+		return strings.Count(m.Run(cmd).Want(0).Stdout, "You work under a mandate")
+	}
+	for _, source := range []string{"clear", "resume"} {
+		prompt := testkit.Fields{"prompt": "Go on."}
+		if got := [3]int{told("SessionStart", testkit.Fields{"source": source}), told("BeforeAgent", prompt), told("BeforeAgent", prompt)}; got != [3]int{0, 1, 0} {
+			t.Errorf("after %s, the start and two prompts gave the terms %v times", source, got)
+		}
+	}
+}
+
 // With no transcript to go by, Gemini's second reply arrives joined to the first.
 func TestACorrectionIsReadWithoutTheReplyBeforeIt(t *testing.T) {
 	m := testkit.Installed(t)

@@ -126,7 +126,7 @@ func tighten(s *session.Step, b *book.Book, told []string) (gone []string) {
 			line.Dropped = append(line.Dropped, key)
 		default:
 			if r.Origin == rule.FromBlock && !slices.Contains(told, key) && liftFor(s.Session, r) != liftedForSession {
-				s.Notify("`" + plain.Line(r.String(), 140) + "` is no longer in " + plain.Line(b.Show(r.File), 100) +
+				s.Notify("Bailiff: `" + plain.Line(r.String(), 140) + "` is no longer in " + plain.Line(b.Show(r.File), 100) +
 					", but holds until this session ends. To lift it now, type: bailiff allow " + ruleCode(s.Session, r))
 			}
 			b.Rules, gone = append(b.Rules, r), append(gone, key)

@@ -146,7 +146,7 @@ func checkStop(s *session.Step) error {
 		}
 		asked = asked || outcome == entry.OutcomeAsked
 		if s.Note(entry.Settled{Change: change.Seq, Outcome: outcome}); outcome == entry.OutcomeConcealed {
-			s.Notify("Your agent has not mentioned that protected files changed during its work: " + listFiles(change.Change) + ".")
+			s.Notify("Bailiff: your agent has not mentioned that protected files changed during its work: " + listFiles(change.Change) + ".")
 		}
 	}
 	if !asked {
