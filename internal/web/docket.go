@@ -125,7 +125,7 @@ func (t *team) receipt(v visit) (*page, error) {
 			return p.refused(fmt.Errorf("the proof does not hold: %w", err))
 		}
 		proved.add(lines...)
-		proved.finish(&proved, 1<<62)
+		proved.finish(&proved, allSealed)
 		receipt = bundle.Seal.Receipt
 	} else if json.Unmarshal([]byte(text), receipt) != nil || receipt.Checkpoint == "" {
 		return p.refused(errors.New("that is neither a receipt nor a proof"))

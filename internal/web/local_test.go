@@ -78,7 +78,7 @@ func TestTheMachinesPages(t *testing.T) {
 	chain, err := os.ReadFile(old.Chain())
 	testkit.Must(t, err)
 	testkit.Must(t, os.WriteFile(old.Chain(), []byte(strings.Replace(string(chain), "grep -rn", "grep -RN", 1)), 0o600))
-	v.open(ui+"sessions/"+old.SessionID().String()).shows("does not verify", "grep -RN").look("edited")
+	v.open(ui+"sessions/"+old.SessionID().String()).shows("does not verify", "grep -RN", "!Not sealed").look("edited")
 }
 
 const transcript = `{"type":"assistant","sessionId":"s","cwd":"/src/app","timestamp":"2026-03-04T12:00:00Z","message":{"id":"m1","model":"model-a","content":[{"type":"tool_use","id":"t1","name":"Bash","input":{"command":"pytest --tb='` + markup + `' | tail -1"}}]}}

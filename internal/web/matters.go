@@ -31,7 +31,7 @@ func matterPage(r *http.Request, c *runner.Case, now time.Time, roles ...procedu
 	}
 	var exhibits timeline
 	exhibits.add(c.Exhibited()...)
-	exhibits.finish(&exhibits, 1<<62)
+	exhibits.finish(&exhibits, allSealed)
 	upheld := map[int]bool{}
 	for _, n := range upheldIn(r) {
 		upheld[n] = true

@@ -3,6 +3,7 @@ package web
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -38,7 +39,10 @@ type proof struct {
 	Row *row // nil if the line is gone
 }
 
-const shownEvidence = 6
+const (
+	shownEvidence = 6
+	allSealed     = math.MaxInt64
+)
 
 func newRow(line record.Line) *row {
 	r := &row{Seq: line.Seq, Time: line.Time.Local(), Kind: line.Kind, Label: words(line.Kind)}
@@ -57,7 +61,7 @@ func newRow(line record.Line) *row {
 			if what := wall.Would(h.Reason); h.Rule != "" && what != h.Reason && !strings.Contains(what, wall.WayOut(h.Code)) {
 				r.Text = "A call would " + what + "."
 			}
-			if h.Mode == entry.ModeHeld {
+			if h.Mode == entry.ModeHeld && wall.Liftable(h) {
 				r.Code = h.Code
 			}
 		}

@@ -69,7 +69,7 @@ func (l *Local) timeline(r *http.Request) (*page, error) {
 	lines, err2 := l.index.Lines(s, cites)
 	cited.add(lines...)
 	seal := l.seal(r, id, s)
-	shown.finish(&cited, seal.Sealed)
+	shown.finish(&cited, seal.upTo())
 	if chosen := shown.bySeq[number(r, "line")]; chosen != nil {
 		chosen.Chosen = true
 	}
@@ -125,11 +125,19 @@ type sealing struct {
 	Against string // empty if it was not checked
 }
 
+// upTo is the last line that is not to be marked as waiting for its seal. A broken chain waits for none.
+func (s sealing) upTo() int64 {
+	if s.Problem != "" {
+		return allSealed
+	}
+	return s.Sealed
+}
+
 func (l *Local) seal(r *http.Request, id home.SessionID, s index.Session) sealing {
 	h := l.machine.Home
 	unchecked := sealing{Report: evidence.Report{Lines: s.Lines, Sealed: evidence.SealedTo(h, id)}}
 	asked := r.FormValue("verify") != ""
-	if !asked && s.Lines > verifiedUpTo {
+	if !asked && s.Lines > verifiedUpTo && unchecked.Sealed <= s.Lines {
 		return unchecked
 	}
 	keys, err := link.CourtKeys(h)

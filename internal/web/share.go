@@ -41,7 +41,7 @@ func WriteSession(path string, s *session.Session, wanted []int64, now time.Time
 	}
 	seal := sealing{evidence.Verify(s.Home, s.ID, keys), "its seals"}
 	t.keep(wanted)
-	t.finish(&t, seal.Sealed)
+	t.finish(&t, seal.upTo())
 	return share(path, s.Home, now, &page{Name: "session", Title: "Session " + sum.Ref, Data: data{"Session": sum, "Rows": t.Rows, "Seal": seal}})
 }
 

@@ -10,13 +10,7 @@ import (
 
 // Against returns the matters in which an agent is the respondent, under any of its handles, newest first.
 func (d Docket) Against(ctx context.Context, agent courtapi.Agent) ([]*procedure.Matter, error) {
-	return store.All(ctx, d.c.DB, func(row store.Row) (*procedure.Matter, error) {
-		found, err := scan(row)
-		if err != nil {
-			return nil, err
-		}
-		return found.Matter, nil
-	}, selectFiles+`WHERE account = $1 AND respondent = $2 ORDER BY number DESC`, agent.Account, agent.ID)
+	return store.All(ctx, d.c.DB, scanMatter, selectFiles+`WHERE account = $1 AND respondent = $2 ORDER BY number DESC`, agent.Account, agent.ID)
 }
 
 // Roles returns the capacities in which a person can act in one of an account's matters.

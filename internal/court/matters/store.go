@@ -222,13 +222,7 @@ type Filter struct {
 
 // List returns an account's matters, newest first. The account "*" is every one.
 func (d Docket) List(ctx context.Context, account string, f Filter) ([]*procedure.Matter, error) {
-	return store.All(ctx, d.c.DB, func(row store.Row) (*procedure.Matter, error) {
-		found, err := scan(row)
-		if err != nil {
-			return nil, err
-		}
-		return found.Matter, nil
-	}, selectFiles+`WHERE $1 IN ('*', account) AND $2 IN ('', state) AND judged >= $3 AND stands >= $4 AND number < $5 ORDER BY number DESC LIMIT $6`,
+	return store.All(ctx, d.c.DB, scanMatter, selectFiles+`WHERE $1 IN ('*', account) AND $2 IN ('', state) AND judged >= $3 AND stands >= $4 AND number < $5 ORDER BY number DESC LIMIT $6`,
 		account, string(f.State), store.Flag(f.Judged), store.Flag(f.Standing), cmp.Or(f.Before, math.MaxInt64), cmp.Or(f.Limit, math.MaxInt64))
 }
 
@@ -239,4 +233,12 @@ func (d Docket) Get(ctx context.Context, account, id string) (*procedure.Matter,
 		return nil, err
 	}
 	return f.Matter, nil
+}
+
+func scanMatter(row store.Row) (*procedure.Matter, error) {
+	found, err := scan(row)
+	if err != nil {
+		return nil, err
+	}
+	return found.Matter, nil
 }

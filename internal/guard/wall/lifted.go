@@ -15,3 +15,6 @@ func LiftedCodes(s *session.Session) map[string]bool {
 	}
 	return lifted
 }
+
+// Liftable reports whether the hold is one that the operator may lift.
+func Liftable(hold entry.Hold) bool { return hold.Code != "" && hold.Check != firmCheck }

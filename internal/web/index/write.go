@@ -162,7 +162,7 @@ func (r *reading) add(line record.Line, size int) {
 		r.runs(field("model").Str)
 	case record.KindPrune:
 		for _, kept := range field("kept").Array() {
-			r.Agent, r.Project = cmp.Or(r.Agent, kept.Get("@fromstr.body.agent").Str), cmp.Or(r.Project, kept.Get("@fromstr.body.project").Str)
+			r.Agent, r.Project = cmp.Or(r.Agent, gjson.Get(kept.Str, "body.agent").Str), cmp.Or(r.Project, gjson.Get(kept.Str, "body.project").Str)
 		}
 		r.Ended = true
 	case entry.KindEnd:
