@@ -221,6 +221,7 @@ type cursors struct {
 // none: each of its matters is in its respondent's. Nobody else can reach an
 // embedded Court, so that is asked only about clocks that are running.
 func (r *Runner) readInboxes(ctx context.Context, always bool) error {
+	cases, _ := r.store().active() // first, since a damaged case takes the cursors with it
 	var at cursors
 	known := r.store().read(&at, inboxCursor) == nil && at.Court == r.court() && at.Next != nil
 	if known && !always && r.now().Sub(at.Read).Abs() < inboxEvery {
@@ -228,7 +229,7 @@ func (r *Runner) readInboxes(ctx context.Context, always bool) error {
 	} else if !known {
 		at = cursors{Court: r.court(), Next: map[string]int64{}}
 	}
-	if cases, _ := r.store().active(); r.court() == "" && known && !always &&
+	if r.court() == "" && known && !always &&
 		!slices.ContainsFunc(cases, func(c *Case) bool { return c.State.Row().Waits != "" && c.Timed(r.now()) }) {
 		return nil
 	}

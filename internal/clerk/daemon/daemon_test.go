@@ -251,6 +251,25 @@ func TestASilentClerkLeavesWitnessingPending(t *testing.T) {
 	}
 }
 
+func TestTheRecordGrowsNoFasterWhileTheClerkIsAway(t *testing.T) {
+	const turns = 5
+	w, id := newWorld(t), home.NewSessionID("claude-code", "a")
+	for turn := range turns {
+		event := launcher.Event{Kind: launcher.Stop, Launcher: launcher.ClaudeCode, Session: id.ID, Cwd: t.TempDir(), ProfileDir: w.profile.Dir, Reply: strconv.Itoa(turn)}
+		hook.Handle(w.Home, &event, time.Now())
+		for range 2 {
+			if _, err := drain.Run(t.Context(), w.Home, drain.Options{Now: time.Now}); !errors.Is(err, witness.ErrSilent) {
+				t.Fatal(err)
+			}
+		}
+	}
+	receipts, _ := evidence.Receipts(w.Home, id)
+	replies := slices.DeleteFunc(receipts, func(r record.Receipt) bool { return r.Leaf.Kind != entry.LeafDelivery })
+	if seals, _ := evidence.Seals(w.Home, id); len(seals) != turns || len(replies) != turns {
+		t.Errorf("%d turns left %d seals and %d receipts", turns, len(seals), len(replies))
+	}
+}
+
 func TestItTakesOverOnAJoinedMachine(t *testing.T) {
 	w, ctx := newWorld(t), t.Context()
 	team := courttest.Open(t, court.Options{})

@@ -51,6 +51,12 @@ type unsealed struct {
 	old  int64       // the size last sealed
 }
 
+// endsAt reports whether c is the checkpoint of all these lines.
+func (u unsealed) endsAt(c record.Checkpoint) bool {
+	root, err := u.Tree.Root(u.Seq)
+	return err == nil && c.Size == u.Seq && c.Root == root
+}
+
 // readOn checks the lines after the cursor. If they do not follow it, or there
 // is none, it checks the whole chain against the session's seals.
 func readOn(s *session.Session, chain *os.File) (unsealed, error) {

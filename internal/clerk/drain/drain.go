@@ -41,6 +41,8 @@ const (
 	lockWait  = 10 * time.Minute
 	minRetry  = 15 * time.Second
 	retryFile = "retry-after" // its modification time
+	// Busy sessions can refill the outbox for ever, and a person is waiting.
+	foregroundPasses = 3
 )
 
 // sending lists the sessions taken from the outbox and not yet done, which a crash must not lose.
@@ -49,7 +51,7 @@ func sending(h home.Home) home.List { return h.List("sending") }
 // Run drains the outbox, and looks at it again after unlocking: a hook that
 // finds the lock held starts no drain of its own.
 func Run(ctx context.Context, h home.Home, o Options) (sum Summary, err error) {
-	for wait := lockWait; ; wait = 0 {
+	for pass, wait := 1, lockWait; ; pass, wait = pass+1, 0 {
 		if o.Background {
 			wait = 0
 		}
@@ -63,6 +65,9 @@ func Run(ctx context.Context, h home.Home, o Options) (sum Summary, err error) {
 		noteFailure(h, err)
 		unlock()
 		if more, _ := h.Outbox().All(); len(more) == 0 || err != nil {
+			break
+		} else if !o.Background && pass == foregroundPasses {
+			_ = h.Wake() // the outbox keeps the work for the next one
 			break
 		}
 	}

@@ -1,6 +1,7 @@
 package drain
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -21,11 +22,22 @@ import (
 // Prunable reports whether a session ended before the given time and has not been pruned since.
 func Prunable(s *session.Session, before time.Time) bool {
 	if s.Last.Kind == record.KindPrune { // an earlier prune may have stopped half way
-		for first := range s.Lines() {
-			return first.Seq < s.Last.Seq
+		spare, _ := spareFiles(s)
+		return len(spare) > 0
+	}
+	ends := s.Kept(entry.KindEnd)
+	return s.Ended() && ends[len(ends)-1].Time.Before(before)
+}
+
+// spareFiles lists what a tombstone can do without.
+func spareFiles(s *session.Session) (paths []string, _ error) {
+	entries, err := os.ReadDir(s.Dir)
+	for _, e := range entries {
+		if !slices.Contains([]string{session.ChainFile, session.MandateFile, session.KeyFile, session.LockFile, evidence.SealsFile}, e.Name()) {
+			paths = append(paths, s.Path(e.Name()))
 		}
 	}
-	return s.Ended() && s.Last.Time.Before(before)
+	return paths, err
 }
 
 // Prune cuts a session down to a tombstone. It refuses one that does not verify,
@@ -43,6 +55,10 @@ func Prune(ctx context.Context, l *link.Link, s *session.Session) error {
 		return errors.New(cmp.Or(report.Problem, report.Unknown))
 	}
 	if s.Last.Kind != record.KindPrune {
+		// A torn line is repaired first, or its repair would come between the tombstone and the lines it stands for.
+		if err := s.Append(l.Now()); err != nil {
+			return err
+		}
 		if _, err := Session(ctx, l, s.ID); err != nil {
 			return err
 		}
@@ -56,8 +72,16 @@ func Prune(ctx context.Context, l *link.Link, s *session.Session) error {
 	return cut(s)
 }
 
-func appendTombstone(s *session.Session, now time.Time) error {
+// appendTombstone refuses a session that has been resumed since it was chosen.
+func appendTombstone(chosen *session.Session, now time.Time) error {
+	s, err := session.Open(chosen.Home, chosen.ID)
+	if err != nil {
+		return err
+	}
 	c, _ := loadCursor(s)
+	if c.Head.Seq != s.Last.Seq || len(s.Kept(entry.KindResume)) != len(chosen.Kept(entry.KindResume)) {
+		return session.ErrMoved
+	}
 	prune := entry.Prune{Tombstone: record.Tombstone{Edge: c.Edge}}
 	kept, size := s.AllKept(), 0
 	for _, line := range kept {
@@ -69,7 +93,7 @@ func appendTombstone(s *session.Session, now time.Time) error {
 			prune.Kept = append(prune.Kept, string(line.AppendTo(nil)))
 		}
 	}
-	return s.AppendAfter(c.Head, now, prune)
+	return s.AppendNext(now, prune)
 }
 
 // cut deletes all but the sealed prune line at the chain's end, and what is needed to verify and resume it.
@@ -91,18 +115,18 @@ func cut(s *session.Session) error {
 	if err != nil {
 		return err
 	}
-	if c, _ := loadCursor(s); string(record.KindOf(raw)) != record.KindPrune || c.Head.Hash != record.Sum(raw) || len(seals) == 0 {
+	// What is to be left must verify on its own before anything is deleted.
+	tombstone := append(raw, '\n')
+	if v, err := record.Verify(bytes.NewReader(tombstone), record.Sealed{Checkpoint: lastSealed(s)}); err != nil || v.Pruned == 0 || len(seals) == 0 {
 		return session.ErrMoved
 	}
-	if err := files.Write(s.Path(session.ChainFile), append(raw, '\n'), 0o600); err != nil {
+	if err := files.Write(s.Path(session.ChainFile), tombstone, 0o600); err != nil {
 		return err
 	}
 	failed := files.WriteJSON(s.Path(evidence.SealsFile), seals[len(seals)-1])
-	entries, err := os.ReadDir(s.Dir)
-	for _, e := range entries {
-		if !slices.Contains([]string{session.ChainFile, session.MandateFile, session.KeyFile, session.LockFile, evidence.SealsFile}, e.Name()) {
-			failed = errors.Join(failed, os.RemoveAll(s.Path(e.Name())))
-		}
+	spare, err := spareFiles(s)
+	for _, path := range append(spare, s.GapMarker()) {
+		failed = errors.Join(failed, os.RemoveAll(path))
 	}
 	return errors.Join(failed, err, s.Home.Outbox().Remove(s.ID), os.RemoveAll(s.Home.Index()))
 }

@@ -3,11 +3,13 @@ package drain
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"bailiff/internal/clerk/evidence"
@@ -70,7 +72,7 @@ func Session(ctx context.Context, l *link.Link, id home.SessionID) (done Done, e
 	if err != nil && !courtapi.Refused(err) {
 		return done, err
 	}
-	if u.Seq > u.old {
+	if u.Seq > u.old && !u.endsAt(lastSealed(s)) {
 		if err := seal(ctx, l, s, u, w.prev); err != nil {
 			return done, cmp.Or(silent, err)
 		}
@@ -134,9 +136,11 @@ func flush(s *session.Session, chain *os.File, u unsealed, w work) error {
 	for _, path := range paths {
 		if f, err := files.Open(path, os.O_RDWR); err == nil { // not every hash has a stored document
 			failed = errors.Join(failed, f.Sync(), f.Close())
+			dirs = append(dirs, filepath.Dir(path), s.Dir) // its name must last too
 		}
 	}
-	for _, dir := range dirs {
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
 		failed = errors.Join(failed, files.SyncDir(dir))
 	}
 	return failed
@@ -150,11 +154,16 @@ func lodge(ctx context.Context, l *link.Link, s *session.Session, lodgements map
 	}
 	var all []record.Receipt
 	var failed error
+	held := receipted(s)
 	for _, name := range names {
+		fresh := slices.DeleteFunc(slices.Clone(lodgements[name]), func(l courtapi.Lodgement) bool { return held[l] })
+		if len(fresh) == 0 {
+			continue
+		}
 		agent, err := l.As(ctx, name)
 		if err == nil {
 			var receipts []record.Receipt
-			receipts, err = agent.Lodge(ctx, lodgements[name]...)
+			receipts, err = agent.Lodge(ctx, fresh...)
 			all = append(all, receipts...)
 		}
 		if err != nil && !courtapi.Refused(err) {
@@ -166,6 +175,29 @@ func lodge(ctx context.Context, l *link.Link, s *session.Session, lodgements map
 		return 0, failed
 	}
 	return len(all), files.AppendJSON(s.Path(evidence.ReceiptsFile), all...)
+}
+
+// receipted returns what the session holds a receipt for. The cursor stays put
+// while any part of a drain fails, and each try must not add the same receipts again.
+func receipted(s *session.Session) map[courtapi.Lodgement]bool {
+	receipts, _ := evidence.Receipts(s.Home, s.ID) // what cannot be read is asked for again
+	held := make(map[courtapi.Lodgement]bool, len(receipts))
+	for _, r := range receipts {
+		held[courtapi.Lodgement{Kind: r.Leaf.Kind, Ref: r.Leaf.Ref, SHA256: r.Leaf.SHA256}] = true
+	}
+	return held
+}
+
+// lastSealed returns the checkpoint of the session's latest seal, or the zero one.
+func lastSealed(s *session.Session) (c record.Checkpoint) {
+	if f, err := files.Open(s.Path(evidence.SealsFile), os.O_RDONLY); err == nil {
+		defer f.Close()
+		var last record.Seal
+		if raw, _, _, err := record.LastLine(f); err == nil && json.Unmarshal(raw, &last) == nil {
+			c, _ = record.PeekCheckpoint(last.Checkpoint)
+		}
+	}
+	return c
 }
 
 func seal(ctx context.Context, l *link.Link, s *session.Session, u unsealed, prev record.Hash) error {

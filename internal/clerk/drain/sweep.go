@@ -51,9 +51,13 @@ func sweepOne(h home.Home, id home.SessionID, o Options) error {
 		return sending(h).Add(id) // which parks it with the cause
 	}
 	if reason := over(s, now); reason != "" {
-		if err := s.Append(now, entry.End{Reason: reason}); err != nil {
+		lines, saved := s.NoteGap([]entry.Body{entry.End{Reason: reason}})
+		if err := s.AppendNext(now, lines...); errors.Is(err, session.ErrMoved) {
+			return nil // it is not over after all
+		} else if err != nil {
 			return err
 		}
+		saved()
 	}
 	c, _ := loadCursor(s)
 	if c.Head.Seq != s.Last.Seq && (!o.Background || s.Ended() || now.Sub(c.Time).Abs() >= overdue) {
@@ -74,7 +78,7 @@ func sweepOne(h home.Home, id home.SessionID, o Options) error {
 
 // over gives the reason for ending a session that never said it ended, or "".
 func over(s *session.Session, now time.Time) string {
-	switch quiet := now.Sub(s.Last.Time); {
+	switch quiet := now.Sub(s.Last.Time).Abs(); { // a line dated in the future must not keep it open until then
 	case s.Ended() || s.Last.Time.IsZero():
 		return ""
 	case quiet >= idleAfter:

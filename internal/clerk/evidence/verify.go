@@ -35,6 +35,16 @@ func Receipts(h home.Home, id home.SessionID) ([]record.Receipt, error) {
 	return files.ReadJSON[record.Receipt](filepath.Join(h.SessionDir(id), ReceiptsFile))
 }
 
+// Begun reports whether anything on this machine says that the session got its first
+// line. A hook that was killed, or met a full disk, can leave a folder without one.
+func Begun(h home.Home, id home.SessionID) bool {
+	if _, err := os.Lstat(filepath.Join(h.SessionDir(id), SealsFile)); err == nil {
+		return true
+	}
+	_, err := session.Open(h, id)
+	return !errors.Is(err, session.ErrNone)
+}
+
 // ByChain sorts seals by the session that they say they are for.
 func ByChain(seals []record.Seal) map[home.SessionID][]record.Seal {
 	chains := map[home.SessionID][]record.Seal{}
@@ -69,7 +79,9 @@ func Verify(h home.Home, id home.SessionID, courtKeys []string, held ...record.S
 	seen, silent := askClerk(h, id)
 	v, err := verify(h, id, courtKeys, held, seen)
 	report := Report{Session: id.String(), OK: err == nil && silent == nil, Lines: v.Seq, Sealed: v.Sealed, Pruned: v.Pruned}
-	if err != nil {
+	if _, newer := errors.AsType[*record.NewerError](err); newer {
+		report.Unknown = err.Error()
+	} else if err != nil {
 		report.Problem = err.Error()
 	} else if silent != nil {
 		report.Unknown = "it agrees with its seals, but the Clerk's copy could not be read: " + silent.Error()

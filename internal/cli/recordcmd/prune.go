@@ -18,6 +18,8 @@ import (
 	"bailiff/internal/runner"
 )
 
+const openMatter = "it has an open matter"
+
 type pruneOptions struct {
 	age                 command.Duration
 	dryRun, yes, asJSON bool
@@ -55,6 +57,10 @@ func (o pruneOptions) run(ctx context.Context, env *command.Env) error {
 		return err
 	}
 	defer l.Close()
+	if !o.dryRun {
+		// This brings the matters up to date. If it fails, so does pruning a session, which says why.
+		_, _ = drain.Run(ctx, env.Home, drain.Options{Now: env.Now, Then: []drain.Task{runner.Background}})
+	}
 	result := pruned{Sessions: []string{}, Left: map[string]string{}}
 	old, size, err := o.choose(env, result.Left)
 	if err != nil {
@@ -70,9 +76,22 @@ func (o pruneOptions) run(ctx context.Context, env *command.Env) error {
 	if err != nil {
 		return err
 	}
-	defer unlock()
+	defer func() {
+		unlock()
+		if waiting, _ := env.Home.Outbox().All(); len(waiting) > 0 {
+			_ = env.Home.Wake() // hooks started nothing while the lock was held
+		}
+	}()
 	var failed error
+	if !o.dryRun {
+		failed = drain.Tidy(env.Home, env.Now())
+	}
+	inMatter := runner.InMatter(env.Home) // one may have opened while the question waited
 	for _, s := range old {
+		if inMatter(s.ID) {
+			result.Left[s.ID.String()] = openMatter
+			continue
+		}
 		freed := drain.Size(s)
 		if !o.dryRun {
 			if err := drain.Prune(ctx, l, s); err != nil {
@@ -105,7 +124,7 @@ func (o pruneOptions) choose(env *command.Env, left map[string]string) (old []*s
 		switch {
 		case err != nil || !drain.Prunable(s, env.Now().Add(-time.Duration(o.age))):
 		case inMatter(id):
-			left[id.String()] = "it has an open matter"
+			left[id.String()] = openMatter
 		default:
 			old, size = append(old, s), size+drain.Size(s)
 		}

@@ -107,6 +107,9 @@ func (o verifyOptions) choose(h home.Home, name string, held map[home.SessionID]
 			sealedAt[id] = r.Leaf.Time
 		}
 	}
+	if o.all {
+		onDisk = slices.DeleteFunc(onDisk, func(id home.SessionID) bool { return !evidence.Begun(h, id) })
+	}
 	deleted := maps.Clone(sealedAt)
 	for _, id := range onDisk {
 		delete(deleted, id)

@@ -9,6 +9,9 @@ import (
 	"runtime"
 )
 
+// TempPrefix starts the name of a file that is being written. One outlasts the write only if its writer was killed.
+const TempPrefix = ".bailiff-new-"
+
 // Write replaces the file at path in one step, and returns once the new
 // content would survive a power cut.
 func Write(path string, data []byte, mode fs.FileMode) error {
@@ -22,7 +25,7 @@ func Write(path string, data []byte, mode fs.FileMode) error {
 func Replace(path string, data []byte) error { return replace(path, data, 0o600, false) }
 
 func replace(path string, data []byte, mode fs.FileMode, durable bool) error {
-	f, err := os.CreateTemp(filepath.Dir(path), ".new-*")
+	f, err := os.CreateTemp(filepath.Dir(path), TempPrefix+"*")
 	if err != nil {
 		return err
 	}

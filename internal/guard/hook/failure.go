@@ -51,7 +51,7 @@ func (r *run) lost(err error) {
 	if r.Event.Kind == launcher.Stop {
 		r.Decision.Refuse = "" // nothing would keep it from being sent back for ever
 	}
-	if r.once(r.gapMarker()) {
+	if r.once(r.GapMarker()) {
 		r.Notify("Bailiff cannot write its record of this session, and still applies your rules: " + secret.Note(err.Error(), 300) + ".")
 	}
 }
@@ -64,20 +64,6 @@ func (r *run) once(marker string) bool {
 		_ = f.Close()
 	}
 	return err == nil || !errors.Is(err, fs.ErrExist) && r.Event.Kind == launcher.Start
-}
-
-// gapMarker is outside the session's folder, since making that may be what failed.
-func (r *run) gapMarker() string { return r.Home.Path("gap." + r.ID.FileName()) }
-
-// noteGap adds a line about any events that were lost, and returns what to do once it is saved.
-func (r *run) noteGap(lines []entry.Body) (all []entry.Body, saved func()) {
-	marker := r.gapMarker()
-	info, err := os.Lstat(marker)
-	if err != nil {
-		return lines, func() {}
-	}
-	gap := entry.Gap{Since: info.ModTime().UTC().Format(record.TimeFormat)}
-	return append([]entry.Body{gap}, lines...), func() { _ = os.Remove(marker) }
 }
 
 // Unreadable answers an event whose payload could not be read. Nothing is

@@ -107,7 +107,7 @@ func (r *run) append(lines ...entry.Body) error {
 	if len(lines) == 0 || r.unsaved != nil {
 		return r.unsaved
 	}
-	lines, closeGap := r.noteGap(lines)
+	lines, closeGap := r.NoteGap(lines)
 	due := r.Due(r.Now, lines...)
 	if err := r.Append(r.Now, lines...); err != nil {
 		return err

@@ -32,7 +32,7 @@ func (s *Session) Create(now time.Time, mandate []byte, bodies ...entry.Body) er
 		return err
 	}
 	return s.append(now, bodies, func(chain *os.File) error {
-		if err := endsAt(chain, record.Head{}); err != nil {
+		if err := endsAt(chain, 0); err != nil {
 			return err
 		}
 		return errors.Join(
@@ -50,14 +50,14 @@ func (s *Session) Append(now time.Time, bodies ...entry.Body) error {
 	return s.append(now, bodies, nil)
 }
 
-// AppendAfter is Append that fails with ErrMoved unless the chain still ends at head.
-func (s *Session) AppendAfter(head record.Head, now time.Time, bodies ...entry.Body) error {
-	return s.append(now, bodies, func(chain *os.File) error { return endsAt(chain, head) })
+// AppendNext is Append that fails with ErrMoved unless s.Last is still the chain's last line.
+func (s *Session) AppendNext(now time.Time, bodies ...entry.Body) error {
+	return s.append(now, bodies, func(chain *os.File) error { return endsAt(chain, s.Last.Seq) })
 }
 
-func endsAt(chain *os.File, want record.Head) error {
+func endsAt(chain *os.File, seq int64) error {
 	head, _, err := record.ReadHead(chain)
-	if err == nil && head != want {
+	if err == nil && head.Seq != seq {
 		return ErrMoved
 	}
 	return err
