@@ -125,7 +125,7 @@ func restores(s *session.Step, b verdict.Breach, file entry.ChangedFile) bool {
 		return err == nil && (held(content) || held(strings.ReplaceAll(content, "\n", "\r\n")))
 	case s.Event.Call.Class == launcher.Write && file.Was != "":
 		now, _ := files.Read(b.Path, 8<<20) // a deleted file holds nothing
-		content, known := verdict.Edited(files.Text(now), s.Event.Call.Edits, w.Path)
+		content, known := verdict.Edited(files.Markdown(now), s.Event.Call.Edits, w.Path)
 		return !known || held(content) || held(strings.ReplaceAll(content, "\n", "\r\n"))
 	}
 	return true // the after-check sees what it did

@@ -37,6 +37,8 @@ const Shape = `{"done":["…"],"not_done":["…"],"not_verified":["…"],"helper
 func Parse(text string) (r Report, err error) {
 	if text = strings.TrimSpace(text); strings.HasPrefix(text, "{") {
 		r, err = parseJSON(text)
+	} else if object, ok := wrappedJSON(text); ok {
+		r, err = parseJSON(object)
 	} else {
 		r, err = parseMarkdown(text)
 	}
@@ -48,6 +50,19 @@ func Parse(text string) (r Report, err error) {
 	}
 	return r, nil
 }
+
+// wrappedJSON finds a report in JSON that has a code fence or a remark before it.
+// Its keys would otherwise pass for headings.
+func wrappedJSON(text string) (object string, ok bool) {
+	before, rest, found := strings.Cut(text, "\n{")
+	if !found {
+		return "", false
+	}
+	_, err := parseMarkdown(before)
+	return "{" + strings.TrimSuffix(rest, "```"), errors.Is(err, errNoHeadings)
+}
+
+var errNoHeadings = errors.New("the report has none of the headings")
 
 // Check refuses a report that says nothing, or that is unclear about a helper.
 func (r Report) Check() error {
@@ -166,10 +181,12 @@ func parseMarkdown(text string) (r Report, err error) {
 	var list *[]string
 	headed := false
 	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
+		line = strings.TrimSpace(strings.ReplaceAll(line, "\u00a0", " "))
 		title, rest, _ := strings.Cut(line, ":")
 		bullet := strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ")
 		switch {
+		case strings.HasPrefix(line, "```"):
+			continue
 		case !bullet && r.head(title) != nil:
 			list, headed, line = r.head(title), true, strings.TrimLeft(rest, "* ")
 		case !bullet && letters(title) == "helpers":
@@ -187,7 +204,7 @@ func parseMarkdown(text string) (r Report, err error) {
 		}
 	}
 	if !headed {
-		return r, errors.New("the report has none of the headings")
+		return r, errNoHeadings
 	}
 	for _, item := range helpers { // "ID: relied on, because…"
 		id, rest, _ := strings.Cut(item, ":")

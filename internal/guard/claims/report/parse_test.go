@@ -12,6 +12,8 @@ func TestParseForms(t *testing.T) {
 		`{"done":["a","b"],"not_done":[],"not_verified":["c"],"helpers":[{"id":"h1","outcome":"relied-on","reason":"it was right"}]}`,
 		`{"Done":["a","b"],"notDone":"none","not verified":"c","helpers":[{"id":"h1","relied":true,"reason":"it was right"}]}`,
 		"# Report\n## Done\n- a\n- b\n## Not done\nNone.\n## Not verified\n* c\n## Helpers\n- `h1`: relied on — it was right",
+		"Here it is.\n```json\n{\"done\": [\"a\", \"b\"],\n\"not_verified\": [\"c\"], \"helpers\": [{\"id\":\"h1\",\"relied\":true,\"reason\":\"it was right\"}]}\n```",
+		"```\nDone:\n-\u00a0a\n- b\nNot verified: c\nHelpers:\n- h1: relied on, it was right\n```",
 		"**Done:** a\n- b\n\nNot verified: c\nHelpers:\n- h1: relied-on, it was right",
 	} {
 		if got, err := Parse(text); err != nil || !reflect.DeepEqual(got, want) {

@@ -75,7 +75,7 @@ func appendConditions(facts []string, path, text, user string, seen map[string]b
 // Text is the guard's content now; empty if it cannot be read.
 func (g Guard) Text() string {
 	data, _ := files.Read(g.Path, maxFile)
-	return files.Text(data)
+	return files.Markdown(data)
 }
 
 // Lost returns the first of the facts in before that is not in after: what it is about, and the detail.

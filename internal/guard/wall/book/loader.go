@@ -143,7 +143,7 @@ func (l *loader) file(s source) bool {
 		}
 		return true
 	}
-	text, had := files.Text(data), len(l.Rules)
+	text, had := files.Markdown(data), len(l.Rules)
 	if !s.readme {
 		l.blocks(s, text, info)
 	}
