@@ -77,10 +77,11 @@ func NewMachine(t testing.TB) *Machine {
 	t.Helper()
 	dir, err := filepath.EvalSymlinks(t.TempDir())
 	Must(t, err)
-	return machineIn(t, dir)
+	return MachineIn(t, dir)
 }
 
-func machineIn(t testing.TB, dir string) *Machine {
+// MachineIn is NewMachine in a folder of the caller's choosing.
+func MachineIn(t testing.TB, dir string) *Machine {
 	m := &Machine{T: t, Dir: dir, User: filepath.Join(dir, "home")}
 	m.Home = home.Home(filepath.Join(m.User, home.Folder))
 	m.Env = []string{

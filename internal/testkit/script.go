@@ -30,7 +30,7 @@ func Scripts(t *testing.T) {
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			sub, _ := env.T().(testing.TB)
-			m := machineIn(sub, env.WorkDir)
+			m := MachineIn(sub, env.WorkDir)
 			env.Defer(func() { settle(m.Home) })
 			env.Values[machineKey{}] = m
 			env.Vars = append(env.Vars, m.Env...)

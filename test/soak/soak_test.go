@@ -2,12 +2,10 @@ package soak_test
 
 import (
 	"bytes"
-	"cmp"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"os/exec"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -15,34 +13,10 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/clerk/drain"
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/home"
 	"bailiff/internal/testkit"
 )
-
-const rule = "no-write: tests/**"
-
-// killAfter starts cmd and kills it after the delay. It reports whether cmd finished first.
-func killAfter(t *testing.T, cmd *exec.Cmd, delay time.Duration) (finished bool) {
-	if err := cmd.Start(); err != nil {
-		t.Error(err)
-		return false
-	}
-	defer time.AfterFunc(delay, func() { _ = cmd.Process.Kill() }).Stop()
-	_ = cmd.Wait()
-	return cmd.ProcessState.Exited()
-}
-
-// sound ends the test unless everything can be sealed, verifies, and nothing is left waiting.
-func sound(m *testkit.Machine) {
-	m.T.Helper()
-	m.Bailiff(m.User, "sync").Want(0)
-	m.Bailiff(m.User, "verify", "--all").Want(0) // which also fails on a fork of the register
-	if status := drain.ReadStatus(m.Home); status.Waiting > 0 || len(status.Parked) > 0 {
-		m.T.Fatalf("the background is stuck: %+v", status)
-	}
-}
 
 // worker is a session that remembers which of its events the hook acknowledged.
 type worker struct {
@@ -61,7 +35,16 @@ func (w *worker) send(event string, fields ...testkit.Fields) (a testkit.Answer,
 	}
 	var out bytes.Buffer
 	cmd := w.Hook(event)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(w.Payload(event, fields...)), &out, &out
+	// The payload is there from the start: on a starved machine this process could take seconds to send it.
+	payload, in, err := os.Pipe()
+	if err == nil {
+		_, err = in.Write(w.Payload(event, fields...))
+	}
+	if err = errors.Join(err, in.Close()); err != nil {
+		w.t.Error(err)
+	}
+	defer payload.Close()
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = payload, &out, &out
 	if finished = killAfter(w.t, cmd, delay); !finished {
 		w.killed++
 	}
@@ -99,6 +82,9 @@ func (w *worker) call(n int) {
 
 func (w *worker) work(calls int, done *atomic.Int64) {
 	for n := 0; n < calls && !w.t.Failed(); n++ {
+		if deadline, ok := w.t.Deadline(); ok && time.Until(deadline) < time.Minute {
+			w.t.Error("out of time: raise -timeout") // and what was done is still checked
+		}
 		if n%500 == 0 {
 			w.send("SessionStart", testkit.Fields{"source": "resume"})
 		}
@@ -122,8 +108,7 @@ func (w *worker) work(calls int, done *atomic.Int64) {
 // BAILIFF_TEST_SOAK_CALLS sets the number of tool calls in all.
 func TestSoak(t *testing.T) {
 	const sessions = 32
-	calls, err := strconv.Atoi(cmp.Or(os.Getenv("BAILIFF_TEST_SOAK_CALLS"), "640"))
-	testkit.Must(t, err)
+	calls := size(t, "CALLS", "640")
 	m := testkit.Installed(t)
 	projects := []string{m.Repo(nil, rule), m.Repo(nil, rule), m.Repo(nil, rule), m.Repo(nil, rule)}
 
@@ -149,7 +134,7 @@ func TestSoak(t *testing.T) {
 		select {
 		case <-over:
 			running = false
-		case <-time.After(time.Second):
+		case <-time.After(3 * time.Second):
 		}
 	}
 
@@ -169,5 +154,4 @@ func TestSoak(t *testing.T) {
 		t.Errorf("still live: %v", live)
 	}
 	t.Logf("%d calls, %d lines acknowledged, %d hooks and %d drains killed", done.Load(), acknowledged, killed, drains)
-	t.Log("\n", m.Run(m.Command(string(m.Home), "sh", "-c", "du -sk *; du -ak sessions/*/soak-0 | grep -v documents/")).Stdout)
 }
