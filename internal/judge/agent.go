@@ -11,8 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/secret"
 	"bailiff/internal/judge/protocol"
@@ -123,12 +121,8 @@ func readSettings(dir string, into any) error {
 	} else if err != nil {
 		return err
 	}
-	err = toml.NewDecoder(strings.NewReader(files.Text(data))).DisallowUnknownFields().Decode(into)
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		return fmt.Errorf("%s has %q, and takes only command, env and mounts", agentFile, strings.Join(unknown.Errors[0].Key(), "."))
-	} else if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return fmt.Errorf("%s, line %d: %w", agentFile, line, err)
+	if err = files.Settings(agentFile, files.Text(data), into); errors.Is(err, files.ErrNoSetting) {
+		return fmt.Errorf("%w; it takes only command, env and mounts", err)
 	}
 	return err
 }

@@ -17,7 +17,7 @@ import (
 	"bailiff/internal/clerk/update"
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
 	"bailiff/internal/core/release"
 	"bailiff/internal/core/rule"
 	"bailiff/internal/core/witness"
@@ -55,7 +55,7 @@ func Elevate(ctx context.Context, h home.Home, args ...string) error {
 	if runtime.GOOS == "windows" {
 		return fmt.Errorf("run `bailiff %s` in a terminal opened as administrator", strings.Join(args[:2], " "))
 	} else if err != nil {
-		return fmt.Errorf("there is no sudo here, so run this as root: %s %s --operator YOUR-ACCOUNT", launcher.ShellWord(self), strings.Join(args[:2], " "))
+		return fmt.Errorf("there is no sudo here, so run this as root: %s %s --operator YOUR-ACCOUNT", plain.ShellWord(self), strings.Join(args[:2], " "))
 	}
 	cmd := exec.CommandContext(ctx, sudo, slices.Concat([]string{self}, args, []string{"--home", h.User()})...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr

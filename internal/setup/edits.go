@@ -10,6 +10,7 @@ import (
 
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
 )
 
@@ -139,7 +140,7 @@ func unwire(h home.Home, spec *launcher.Spec, text string) (string, error) {
 		return "", err
 	}
 	ours := func(command string) bool {
-		return command == program || strings.HasPrefix(command, launcher.ShellWord(filepath.ToSlash(program))+" ")
+		return command == program || strings.HasPrefix(command, plain.ShellWord(filepath.ToSlash(program))+" ")
 	}
 	drop(&d.root, func(section string, v *hujson.Value) bool {
 		return drop(v, func(name string, list *hujson.Value) bool {

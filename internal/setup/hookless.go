@@ -16,6 +16,7 @@ import (
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
 )
 
 // The launchers that run no hooks. They are set up only on request, and nothing that they do is held.
@@ -129,7 +130,7 @@ func (m *Machine) wrapperPath() string {
 }
 
 func (m *Machine) wrapper() string {
-	return wrapperMark + "exec " + launcher.ShellWord(m.Home.Bin(home.Program)) + " aider \"$@\"\n"
+	return wrapperMark + "exec " + plain.ShellWord(m.Home.Bin(home.Program)) + " aider \"$@\"\n"
 }
 
 // isWrapper reports whether path is this install's wrapper, and no link to it.

@@ -19,6 +19,7 @@ import (
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
 )
 
@@ -162,7 +163,7 @@ func (m *Machine) planPrograms() (plan Plan, err error) {
 		from, to := program[0], program[1]
 		data, err := os.ReadFile(from)
 		if errors.Is(err, os.ErrNotExist) && to == hook && runtime.GOOS != "windows" {
-			data, err = []byte("#!/bin/sh\nexec "+launcher.ShellWord(m.Home.Bin(home.Program))+" hook \"$@\"\n"), nil
+			data, err = []byte("#!/bin/sh\nexec "+plain.ShellWord(m.Home.Bin(home.Program))+" hook \"$@\"\n"), nil
 		}
 		if err != nil {
 			return nil, fmt.Errorf("reading a program to install: %w", err)

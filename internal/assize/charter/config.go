@@ -84,7 +84,7 @@ func Parse(data []byte) (*Config, error) {
 		Deadline: repo.Duration{Duration: 48 * time.Hour}, Expiry: repo.Duration{Duration: 14 * 24 * time.Hour},
 		RunTimeout: repo.Duration{Duration: 30 * time.Minute}, GitHub: GitHub{Label: "instruction"},
 	}
-	err := repo.Settings(ConfigFile, data, c)
+	err := files.Settings(ConfigFile, files.Text(data), c)
 	if c.Version > version {
 		return nil, &record.NewerError{What: ConfigFile, Version: c.Version}
 	} else if err != nil {

@@ -78,7 +78,7 @@ func (m Mutant) edits() []Edit {
 // Parse reads a pins file. Its errors say what is wrong and where.
 func Parse(data []byte) (*File, error) {
 	var f File
-	err := repo.Settings(FileName, data, &f)
+	err := files.Settings(FileName, files.Text(data), &f)
 	if f.Version > version {
 		return nil, &record.NewerError{What: FileName, Version: f.Version}
 	} else if err != nil {

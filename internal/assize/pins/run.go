@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"bailiff/internal/assize/repo"
+	"bailiff/internal/core/git"
 	"bailiff/record"
 )
 
@@ -68,7 +69,7 @@ type Options struct {
 func Run(ctx context.Context, r *repo.Repo, f *File, o Options) (*Report, error) {
 	started := time.Now()
 	if o.Env == nil {
-		o.Env = repo.Environ()
+		o.Env = git.Environ()
 	}
 	st, err := openState(ctx, r.Root)
 	if err != nil {

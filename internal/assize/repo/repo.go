@@ -46,15 +46,6 @@ func CacheDir(job, key string) (string, error) {
 	return filepath.Join(cache, "bailiff", job, record.Sum([]byte(key)).String()[:16]), err
 }
 
-// Environ is this process's environment without what would point git at
-// another repository, as it does inside a git hook.
-func Environ() []string {
-	return slices.DeleteFunc(os.Environ(), func(v string) bool {
-		name, _, _ := strings.Cut(v, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
-	})
-}
-
 // call is what one run of git has beyond its arguments.
 type call struct {
 	dir   string
@@ -67,7 +58,7 @@ func (r *Repo) run(c call, args ...string) (string, error) {
 	if cmd.Dir = c.dir; c.dir == "" {
 		cmd.Dir = r.Root
 	}
-	cmd.Env = slices.Concat(Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1"}, c.env)
+	cmd.Env = slices.Concat(git.Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1"}, c.env)
 	if c.stdin != nil {
 		cmd.Stdin = bytes.NewReader(c.stdin)
 	}

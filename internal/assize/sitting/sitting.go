@@ -24,6 +24,7 @@ import (
 	"bailiff/internal/assize/ledger"
 	"bailiff/internal/assize/repo"
 	"bailiff/internal/core/files"
+	"bailiff/internal/core/git"
 	"bailiff/internal/drivers/headless"
 	"bailiff/record"
 )
@@ -124,7 +125,7 @@ func (s *sitting) open() (err error) {
 			}
 		}
 	}
-	s.env = slices.DeleteFunc(repo.Environ(), func(v string) bool {
+	s.env = slices.DeleteFunc(git.Environ(), func(v string) bool {
 		name, _, _ := strings.Cut(v, "=")
 		return slices.Contains(forge.TokenVariables, name)
 	})

@@ -33,7 +33,7 @@ func textFlag(env *command.Env, cmd *cobra.Command) func(args []string) (string,
 		} else if len(args) == 1 {
 			return args[0], nil
 		}
-		return textOf(env, *file)
+		return env.ReadText(*file, maxText)
 	}
 }
 

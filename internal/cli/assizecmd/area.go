@@ -3,8 +3,6 @@ package assizecmd
 
 import (
 	"errors"
-	"fmt"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,7 +13,6 @@ import (
 	"bailiff/internal/assize/ledger"
 	"bailiff/internal/assize/repo"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/files"
 )
 
 // Area returns this package's commands.
@@ -135,19 +132,8 @@ func required(cmd *cobra.Command, name, usage string) *string {
 	return text
 }
 
-// textOf returns a file's text, or standard input's for "-".
-func textOf(env *command.Env, path string) (string, error) {
-	const limit = 1 << 20
-	if path != "-" {
-		data, err := files.Read(path, limit)
-		return files.Text(data), err
-	}
-	data, err := io.ReadAll(io.LimitReader(env.In, limit+1))
-	if len(data) > limit {
-		err = fmt.Errorf("the text is over the limit of %d bytes", limit)
-	}
-	return files.Text(data), err
-}
+// maxText is the most that a text given in a file or on standard input may hold.
+const maxText = 1 << 20
 
 func indent(text string) string {
 	return "    " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n    ") + "\n"

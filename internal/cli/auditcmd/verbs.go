@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -70,8 +69,6 @@ func reportVerb(env *command.Env) command.Verb {
 }
 
 func reportText(env *command.Env, file, arg string) (string, error) {
-	var data []byte
-	var err error
 	if !strings.ContainsAny(arg, "{\n") && (strings.HasSuffix(arg, ".md") || strings.HasSuffix(arg, ".json")) && file == "" {
 		file, arg = arg, ""
 	}
@@ -79,15 +76,13 @@ func reportText(env *command.Env, file, arg string) (string, error) {
 	case file != "" && arg != "":
 		return "", command.Misuse("give the report or --file, and not both")
 	case file != "" && file != "-":
-		data, err = files.Read(file, maxReport)
+		return env.ReadText(file, maxReport)
 	case arg != "" && arg != "-":
-		data = []byte(arg)
+		return files.Text([]byte(arg)), nil
 	case command.IsTerminal(env.In):
 		return "", command.Misuse("give the report as an argument, with --file, or on standard input")
-	default:
-		data, err = io.ReadAll(io.LimitReader(env.In, maxReport))
 	}
-	return files.Text(data), err
+	return env.ReadText("-", maxReport)
 }
 
 func shortfallVerb(env *command.Env) command.Verb {

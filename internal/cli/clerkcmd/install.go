@@ -16,7 +16,7 @@ import (
 	"bailiff/internal/clerk/daemon"
 	"bailiff/internal/cli/command"
 	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
 	"bailiff/internal/core/witness"
 	"bailiff/internal/drivers/service"
 	"bailiff/internal/setup"
@@ -121,7 +121,7 @@ func install(ctx context.Context, env *command.Env, config witness.Config) error
 	}
 	if !manager.Managed {
 		env.Printf("\nLeft for you:\n  There is no service manager here. Start it, or start it again, as root:\n  %s clerk serve --place %s\n",
-			launcher.ShellWord(c.Bin(home.Program)), launcher.ShellWord(string(c.Place)))
+			plain.ShellWord(c.Bin(home.Program)), plain.ShellWord(string(c.Place)))
 		return &command.ExitError{Status: command.ExitOperator}
 	}
 	status, err := daemon.Await(ctx, c)

@@ -12,7 +12,6 @@ import (
 	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
 	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
 	"bailiff/internal/drivers/courtapi"
@@ -62,7 +61,7 @@ func (r *joinRun) run(ctx context.Context, l *link.Link) (err error) {
 	a := r.application
 	a.Invite, a.CourtKey = strings.TrimSpace(a.Invite), strings.TrimSpace(a.CourtKey)
 	if r.authority != "" {
-		if a.Certificates, err = readText(r.Env, r.authority); err != nil {
+		if a.Certificates, err = r.ReadText(r.authority, maxInput); err != nil {
 			return err
 		}
 	}
@@ -120,7 +119,7 @@ func (r *joinRun) grant(ctx context.Context, l *link.Link) error {
 		case p.Act == rule.Accept:
 			chosen.Accept, chosen.SignOff = true, rule.SignOff(approval.Email, r.Now())
 		default:
-			chosen.Acts, later = append(chosen.Acts, p), later+" --permit "+launcher.ShellWord(p.String())
+			chosen.Acts, later = append(chosen.Acts, p), later+" --permit "+plain.ShellWord(p.String())
 		}
 	}
 	m, err := setup.Open(r.Home, r.Now())

@@ -123,7 +123,7 @@ func enactCommand(env *command.Env) *cobra.Command {
 		Example: "  bailiff court enact conduct conduct.md --from 2027-03-01",
 		Args:    cobra.ExactArgs(2),
 	}, func(ctx context.Context, o *office, args []string) error {
-		text, err := readText(env, args[1])
+		text, err := env.ReadText(args[1], maxInput)
 		if err != nil {
 			return err
 		}

@@ -2,9 +2,7 @@ package courtcmd
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/files"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/court/roll"
 	"bailiff/internal/drivers/courtapi"
@@ -119,19 +116,8 @@ func (r *rulesRun) change(cmd *cobra.Command, edit func(lines, args []string) ([
 }
 
 func (r *rulesRun) read(_, args []string) ([]string, error) {
-	text, err := readText(r.env, args[0])
+	text, err := r.env.ReadText(args[0], maxInput)
 	return strings.Split(text, "\n"), err
-}
-
-// readText reads a file that a person saved, or with "-" standard input.
-func readText(env *command.Env, path string) (_ string, err error) {
-	var data []byte
-	if path != "-" {
-		data, err = files.Read(path, maxInput)
-	} else if data, err = io.ReadAll(io.LimitReader(env.In, maxInput+1)); len(data) > maxInput {
-		err = errors.New("standard input is too long")
-	}
-	return files.Text(data), err
 }
 
 func addLines(lines, added []string) ([]string, error) {

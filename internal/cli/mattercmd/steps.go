@@ -1,13 +1,11 @@
 package mattercmd
 
 import (
-	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/files"
 	"bailiff/internal/core/procedure"
 	"bailiff/internal/runner"
 	"bailiff/internal/runner/draft"
@@ -159,15 +157,8 @@ func report(env *command.Env, c *runner.Case, asJSON bool) error {
 }
 
 func readAnswer(env *command.Env, path string) (string, error) {
-	var data []byte
-	var err error
-	if path == "-" {
-		data, err = io.ReadAll(io.LimitReader(env.In, procedure.MaxPaper))
-	} else {
-		data, err = files.Read(path, procedure.MaxPaper)
-	}
-	text := strings.TrimSpace(files.Text(data))
-	if err == nil && text == "" {
+	text, err := env.ReadText(path, procedure.MaxPaper)
+	if text = strings.TrimSpace(text); err == nil && text == "" {
 		err = command.Misuse("the answer in %s is empty", path)
 	}
 	return text, err

@@ -61,7 +61,7 @@ func explainCommand(env *command.Env) *cobra.Command {
 			}
 			if len(args) > 1 { // the shell has split it already
 				for i, arg := range args {
-					args[i] = launcher.ShellWord(arg)
+					args[i] = plain.ShellWord(arg)
 				}
 			}
 			e, err := explain(env, strings.Join(args, " "))

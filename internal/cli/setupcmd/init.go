@@ -11,6 +11,7 @@ import (
 	"bailiff/internal/cli/command"
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
 	"bailiff/internal/setup"
 )
@@ -190,7 +191,7 @@ func (r *initRun) report(plan setup.Plan, shown bool) error {
 	}
 	program := home.Program
 	if _, err := exec.LookPath(program); err != nil {
-		program = launcher.ShellWord(r.Home.Bin(home.Program))
+		program = plain.ShellWord(r.Home.Bin(home.Program))
 		notes = append(notes, "Add "+r.machine.Short(r.Home.Path("bin"))+" to your PATH to run `bailiff` by name.")
 	}
 	if command.ByAgent() && !r.dryRun && !setup.SignedOff(r.options.Profiles) {

@@ -14,6 +14,15 @@ import (
 // deadline is how long git may take to answer.
 const deadline = 3 * time.Second
 
+// Environ is this process's environment without what would point git at
+// another repository, as it does inside a git hook.
+func Environ() []string {
+	return slices.DeleteFunc(os.Environ(), func(v string) bool {
+		name, _, _ := strings.Cut(v, "=")
+		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}, name)
+	})
+}
+
 // Run starts git in the work tree for a question that only reads, and returns
 // its output. It takes no lock, starts no monitor and fetches nothing.
 func (r Repo) Run(args ...string) (string, error) {
@@ -22,10 +31,7 @@ func (r Repo) Run(args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
 	cmd.Dir = r.Root
 	cmd.WaitDelay = time.Second
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool {
-		name, _, _ := strings.Cut(v, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE" || name == "GIT_COMMON_DIR"
-	}), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
+	cmd.Env = append(Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
 	out, err := cmd.Output()
 	var exit *exec.ExitError
 	switch {

@@ -3,10 +3,10 @@ package home
 import (
 	"errors"
 	"os"
-	"strings"
 	"time"
 
 	"bailiff/internal/core/files"
+	"bailiff/internal/core/plain"
 	"bailiff/internal/core/proc"
 )
 
@@ -39,10 +39,4 @@ func (h Home) Environ() []string {
 }
 
 // AgentCommand is how an agent starts a request to Bailiff, as typed in a shell.
-func (h Home) AgentCommand() string {
-	program := h.Bin(Program)
-	if strings.ContainsAny(program, " \t'\"$`\\&;|<>()*?[]{}!#~") {
-		program = "'" + strings.ReplaceAll(program, "'", `'\''`) + "'"
-	}
-	return program + " agent"
-}
+func (h Home) AgentCommand() string { return plain.ShellWord(h.Bin(Program)) + " agent" }

@@ -2,11 +2,7 @@ package home
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
-	"strings"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"bailiff/internal/core/files"
 	"bailiff/record"
@@ -43,19 +39,12 @@ func (h Home) Config() (Config, error) {
 // does not know, it returns the others along with the error.
 func ParseConfig(path, text string) (Config, error) {
 	var c Config
-	err := toml.NewDecoder(strings.NewReader(text)).DisallowUnknownFields().Decode(&c)
+	err := files.Settings(path, text, &c)
 	if c.Version > configVersion {
 		return Config{}, &record.NewerError{What: path, Version: c.Version}
 	}
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return c, fmt.Errorf("%s:%d: there is no setting %q", path, line, strings.Join(unknown.Errors[0].Key(), "."))
+	if err != nil && !errors.Is(err, files.ErrNoSetting) {
+		return Config{}, err
 	}
-	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return Config{}, fmt.Errorf("%s:%d: %w", path, line, err)
-	} else if err != nil {
-		return Config{}, fmt.Errorf("%s: %w", path, err)
-	}
-	return c, nil
+	return c, err
 }

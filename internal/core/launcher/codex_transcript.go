@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/url"
 	"strings"
+
+	"bailiff/internal/core/plain"
 )
 
 func sniffCodex(t *Transcript, line value) bool {
@@ -233,7 +235,7 @@ func shellCall(id, dir string, command value) Call {
 		c.Tool, c.Class, c.Edits = words[0], Write, PatchEdits(dir, words[1])
 	default:
 		for i, word := range words {
-			words[i] = ShellWord(word)
+			words[i] = plain.ShellWord(word)
 		}
 		c.Command += strings.Join(words, " ")
 	}

@@ -12,6 +12,8 @@ import (
 	"time"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"bailiff/internal/core/plain"
 )
 
 // hookProgram is the name by which any install's registration is known.
@@ -20,17 +22,9 @@ const hookProgram = "bailiff-hook"
 // geminiName is what Gemini shows while our hooks run, in place of their command lines. It also disables hooks by name.
 const geminiName = "Bailiff"
 
-// ShellWord spells text as one word of a shell command.
-func ShellWord(text string) string {
-	if strings.ContainsAny(text, " \t\n'\"$`\\&;|<>()*?[]{}!#~") {
-		return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
-	}
-	return text
-}
-
 // Command is the "command" of a registration of the hook program.
 func (s *Spec) Command(program string, hook Hook) string {
-	line := ShellWord(filepath.ToSlash(program)) + " " + string(s.Name) + " " + hook.Event
+	line := plain.ShellWord(filepath.ToSlash(program)) + " " + string(s.Name) + " " + hook.Event
 	switch {
 	case s.Name == ClaudeCode:
 		return program // it has "args", and runs with no shell

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/mandate"
+	"bailiff/internal/core/plain"
 	"bailiff/internal/core/release"
 	"bailiff/internal/court"
 	"bailiff/internal/drivers/courtapi"
@@ -100,7 +100,7 @@ func (s *shelf) script(ctx context.Context, _ *court.Call, _ court.None) (court.
 		fmt.Fprintf(&hashes, "\t%s/%s) echo %s ;;\n", f.Platform, f.Program, f.SHA256)
 	}
 	text := strings.NewReplacer(
-		"@COURT@", launcher.ShellWord(s.URL), "@COURT_KEY@", launcher.ShellWord(s.PublicKey), "@RELEASE_KEY@", launcher.ShellWord(p.Key),
+		"@COURT@", plain.ShellWord(s.URL), "@COURT_KEY@", plain.ShellWord(s.PublicKey), "@RELEASE_KEY@", plain.ShellWord(p.Key),
 		"@FILES@", release.FilesPath, "\t# @HASHES@\n", hashes.String(),
 	).Replace(installScript)
 	return court.Raw{Type: plainText, Body: []byte(text)}, err

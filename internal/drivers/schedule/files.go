@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"bailiff/internal/core/plain"
 )
 
 // Files returns the files that the scheduler needs for the job, by path.
@@ -89,8 +91,7 @@ WantedBy=timers.target
 const cronMark = " # " + Name
 
 func cronLine(j Job) string {
-	quote := func(s string) string { return "'" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
-	command := "PATH=" + quote(j.Path) + " " + spell(j.Argv, " ", quote)
+	command := "PATH=" + plain.Quote(j.Path) + " " + spell(j.Argv, " ", plain.Quote)
 	// To cron, a bare percent sign ends the command.
 	return fmt.Sprintf("*/%d * * * * %s >/dev/null 2>&1%s\n", minutes, strings.ReplaceAll(command, "%", `\%`), cronMark)
 }

@@ -10,6 +10,7 @@ import (
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
 	"bailiff/internal/core/secret"
 	"bailiff/internal/core/witness"
 	"bailiff/internal/guard/session"
@@ -69,7 +70,7 @@ func Begin(s *session.Step) (*entry.Witness, error) {
 // RepairCommands are the only calls admitted while the Clerk refuses. The
 // second is for when the installed program itself is past running.
 func RepairCommands(h home.Home, clerk *witness.Clerk) [2]string {
-	return [2]string{h.AgentCommand() + " repair", launcher.ShellWord(clerk.Bin(home.Program)) + " clerk repair"}
+	return [2]string{h.AgentCommand() + " repair", plain.ShellWord(clerk.Bin(home.Program)) + " clerk repair"}
 }
 
 func reason(clerk *witness.Clerk, line entry.Witness) string {

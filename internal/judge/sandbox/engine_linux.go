@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"bailiff/internal/core/plain"
 )
 
 func (p *Process) launch(ctx context.Context, engine string, spec Spec) error {
@@ -116,7 +118,7 @@ func (p *Process) podman(ctx context.Context, cmd *exec.Cmd, spec Spec) error {
 	// The environment goes in a private file, because it may hold an API key.
 	script := `read _ && mkdir ` + Home + ` || exit` + "\n"
 	for _, variable := range spec.env() {
-		script += "export '" + strings.ReplaceAll(variable, "'", `'\''`) + "'\n"
+		script += "export " + plain.Quote(variable) + "\n"
 	}
 	gate := filepath.Join(dir, "gate")
 	if err := os.WriteFile(gate, []byte(script+`exec "$@"`+"\n"), 0o600); err != nil {
