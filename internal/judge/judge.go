@@ -21,6 +21,7 @@ import (
 	"github.com/shirou/gopsutil/v4/disk"
 	"github.com/shirou/gopsutil/v4/mem"
 
+	"bailiff/internal/core/files"
 	"bailiff/internal/core/git"
 	"bailiff/internal/judge/sandbox"
 	"bailiff/internal/judge/seal"
@@ -100,7 +101,7 @@ func (j *Judge) Open(ctx context.Context) []error {
 }
 
 // Close removes the frozen copies.
-func (j *Judge) Close() { remove(j.scratch) }
+func (j *Judge) Close() { _ = files.RemoveAll(j.scratch) } // it is in the temporary folder
 
 // hidden returns the host paths that no agent may see.
 func (j *Judge) hidden() []string {

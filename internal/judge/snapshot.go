@@ -73,20 +73,6 @@ func newDigest() hash.Hash { return sha256.New() }
 
 func spell(digest hash.Hash) string { return fmt.Sprintf("sha256:%x", digest.Sum(nil)) }
 
-// remove deletes a folder, whatever modes an agent left in it.
-func remove(dir string) {
-	if os.RemoveAll(dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir) // it is in the temporary folder
-}
-
 // runnable returns the command that runs a host file, seen inside as path. A
 // script needs no execute bit.
 func runnable(host, path string) ([]string, error) {

@@ -79,7 +79,7 @@ func (t task) workOn(use func(work sandbox.Mount) error) error {
 	if err != nil {
 		return err
 	}
-	defer remove(dir)
+	defer files.RemoveAll(dir) //nolint:errcheck // it is in the temporary folder
 	work := sandbox.Mount{Host: filepath.Join(dir, "repo"), Inside: "/task/repo", Writable: true}
 	if err := snapshot(filepath.Join(t.dir, "repo"), work.Host, io.Discard); err != nil {
 		return err

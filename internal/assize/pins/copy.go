@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/assize/repo"
 	"bailiff/internal/core/files"
 )
 
@@ -81,7 +80,7 @@ func (c *workCopy) restore() error {
 	for _, f := range c.folders { // parents first, so that no path passes through a link
 		dir := filepath.Join(c.dir, f.path)
 		if info, err := os.Lstat(dir); err != nil || !info.IsDir() || info.Mode()&0o700 != 0o700 {
-			if err := errors.Join(repo.RemoveAll(dir), os.Mkdir(dir, 0o755)); err != nil {
+			if err := errors.Join(files.RemoveAll(dir), os.Mkdir(dir, 0o755)); err != nil {
 				return err
 			}
 		}
@@ -110,7 +109,7 @@ func (c *workCopy) restoreFolder(f folder) error {
 	for _, info := range present {
 		if i, known := f.names[info.Name()]; known && (i == isFolder || stampOf(info) == c.made[i]) {
 			intact[info.Name()] = true
-		} else if err := repo.RemoveAll(filepath.Join(dir.Name(), info.Name())); err != nil {
+		} else if err := files.RemoveAll(filepath.Join(dir.Name(), info.Name())); err != nil {
 			return err
 		}
 	}

@@ -45,7 +45,7 @@ func openState(ctx context.Context, root string) (*state, error) {
 	return &state{dir, func() {
 		copies, _ := filepath.Glob(filepath.Join(dir, "copy*"))
 		for _, path := range copies {
-			_ = repo.RemoveAll(path) // it is a temporary folder in any case
+			_ = files.RemoveAll(path) // it is a temporary folder in any case
 		}
 	}}, err
 }
@@ -60,7 +60,7 @@ func sweep(own, root string) {
 		_, err := os.Stat(string(theirs))
 		gone := len(theirs) > 0 && errors.Is(err, os.ErrNotExist)
 		if info, err := entry.Info(); err == nil && (gone || time.Since(info.ModTime()) > abandoned) {
-			_ = repo.RemoveAll(dir) // it is tried again next time
+			_ = files.RemoveAll(dir) // it is tried again next time
 		}
 	}
 }

@@ -2,9 +2,10 @@ package repo
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
+
+	"bailiff/internal/core/files"
 )
 
 // Record makes a commit, with a role as its author.
@@ -54,7 +55,7 @@ func (r *Repo) Snapshot(dir, base, except string) (string, error) {
 // Checkout replaces dir with a work tree at commit. It shares the repository's
 // objects but no branch or remote, so nothing done in it can move a ref here.
 func (r *Repo) Checkout(commit, dir string) error {
-	if err := errors.Join(RemoveAll(dir), os.MkdirAll(filepath.Dir(dir), 0o700)); err != nil {
+	if err := errors.Join(files.RemoveAll(dir), os.MkdirAll(filepath.Dir(dir), 0o700)); err != nil {
 		return err
 	}
 	if _, err := r.Output("clone", "--quiet", "--shared", "--no-checkout", "--origin=origin", "--template=", "--", r.Common, dir); err != nil {
@@ -66,18 +67,4 @@ func (r *Repo) Checkout(commit, dir string) error {
 		}
 	}
 	return nil
-}
-
-// RemoveAll is os.RemoveAll, even of folders that a tool made read-only.
-func RemoveAll(path string) error {
-	if os.RemoveAll(path) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(path, func(dir string, d fs.DirEntry, _ error) error {
-		if d != nil && d.IsDir() {
-			_ = os.Chmod(dir, 0o700) // the removal reports what stays
-		}
-		return nil
-	})
-	return os.RemoveAll(path)
 }

@@ -135,7 +135,7 @@ func (s *sitting) open() (err error) {
 	if err := s.enterKilledRun(); err != nil {
 		return err
 	}
-	if err := repo.RemoveAll(s.scratch); err != nil {
+	if err := files.RemoveAll(s.scratch); err != nil {
 		return err
 	}
 	if here, _ := ledger.ReadFolder(filepath.Join(s.repo.Root, ledger.Dir)); !s.holds(here) {

@@ -14,7 +14,7 @@ import (
 	"bailiff/internal/assize/charter"
 	"bailiff/internal/assize/docket"
 	"bailiff/internal/assize/ledger"
-	"bailiff/internal/assize/repo"
+	"bailiff/internal/core/files"
 	"bailiff/internal/drivers/headless"
 	"bailiff/record"
 )
@@ -89,6 +89,6 @@ func runOf(draw record.Hash, r headless.Result) ledger.Run {
 // tidy removes the scratch folder, unless the next sitting has a run to enter from it.
 func (s *sitting) tidy() {
 	if _, err := os.Stat(s.runningPath()); err != nil {
-		_ = repo.RemoveAll(s.scratch) // the next sitting clears it too
+		_ = files.RemoveAll(s.scratch) // the next sitting clears it too
 	}
 }

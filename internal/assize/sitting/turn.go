@@ -13,7 +13,6 @@ import (
 	"bailiff/internal/assize/charter"
 	"bailiff/internal/assize/docket"
 	"bailiff/internal/assize/ledger"
-	"bailiff/internal/assize/repo"
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/secret"
 	"bailiff/internal/drivers/headless"
@@ -47,7 +46,7 @@ func (s *sitting) take(o docket.Obligation, play func(*turn) error) error {
 	}
 	s.say("%s: the %s (%s) is to %s: %s", o.Subject, t.role, t.model, o.Act, o.Title)
 	top := filepath.Join(s.scratch, t.role+"-"+t.draw.ID()) // a new path, so that no launcher remembers it
-	defer repo.RemoveAll(top)                               //nolint:errcheck // the sitting clears it too
+	defer files.RemoveAll(top)                              //nolint:errcheck // the sitting clears it too
 	t.dir = filepath.Join(top, filepath.Base(s.repo.Root))
 	if err := errors.Join(os.MkdirAll(t.dir, 0o700), os.WriteFile(filepath.Join(top, "AGENTS.md"), []byte(conditions), 0o600)); err != nil {
 		return err

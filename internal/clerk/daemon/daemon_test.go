@@ -24,6 +24,7 @@ import (
 	"bailiff/internal/core/entry"
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/notekey"
 	"bailiff/internal/core/procedure"
 	"bailiff/internal/core/release"
 	"bailiff/internal/core/witness"
@@ -311,13 +312,13 @@ func TestItTakesOverOnAJoinedMachine(t *testing.T) {
 
 func TestItFollowsOnlyASignedAndNewerRelease(t *testing.T) {
 	w := newWorld(t)
-	key, err := release.LoadKey(filepath.Join(t.TempDir(), "key"), true)
-	other, otherErr := release.LoadKey(filepath.Join(t.TempDir(), "key"), true)
+	key, err := notekey.Ensure(filepath.Join(t.TempDir(), "key"), release.KeyName)
+	other, otherErr := notekey.Ensure(filepath.Join(t.TempDir(), "key"), release.KeyName)
 	testkit.Must(t, errors.Join(err, otherErr))
 	w.ReleaseKey = key.Public
 	for i, c := range []struct {
 		version string
-		key     release.Key
+		key     notekey.Key
 		want    string
 	}{{"2.0.0", other, "1.0.0"}, {"0.9.0", key, "1.0.0"}, {"2.0.0", key, "2.0.0"}, {"1.5.0", key, "2.0.0"}} {
 		dir, text := t.TempDir(), "#!"+strconv.Itoa(i)

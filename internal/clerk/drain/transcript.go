@@ -1,10 +1,8 @@
 package drain
 
 import (
-	"crypto/sha256"
-	"io"
 	"maps"
-	"os"
+	"math"
 	"slices"
 
 	"bailiff/internal/core/entry"
@@ -26,8 +24,8 @@ func transcripts(s *session.Session, paths map[string]string) (lines []entry.Bod
 		}
 	}
 	for _, helper := range slices.Sorted(maps.Keys(paths)) {
-		hash, size, ok := hashFile(paths[helper])
-		if !ok || hash == lodged[helper] {
+		hash, size, err := files.Hash(paths[helper], math.MaxInt64)
+		if err != nil || hash == lodged[helper] {
 			continue
 		}
 		ref := ":end"
@@ -37,19 +35,4 @@ func transcripts(s *session.Session, paths map[string]string) (lines []entry.Bod
 		lines = append(lines, entry.Transcript{Helper: helper, Path: paths[helper], Bytes: size, Lodges: entry.Lodge(entry.LeafOutput, ref, hash)})
 	}
 	return lines
-}
-
-func hashFile(path string) (hash record.Hash, size int64, ok bool) {
-	f, err := files.Open(path, os.O_RDONLY)
-	if err != nil {
-		return hash, 0, false
-	}
-	defer f.Close()
-	info, err := f.Stat()
-	if err != nil || !info.Mode().IsRegular() {
-		return hash, 0, false
-	}
-	sum := sha256.New()
-	size, err = io.CopyN(sum, f, info.Size())
-	return record.Hash(sum.Sum(nil)), size, err == nil
 }

@@ -18,6 +18,7 @@ import (
 
 	"bailiff/internal/clerk/link"
 	"bailiff/internal/core/home"
+	"bailiff/internal/core/notekey"
 	"bailiff/internal/core/release"
 	"bailiff/internal/court"
 	"bailiff/internal/court/courttest"
@@ -51,7 +52,7 @@ type team struct {
 	*testkit.Machine
 	court *courttest.Court
 	url   string
-	key   release.Key
+	key   notekey.Key
 	link  *link.Link
 	// meddle, if set, answers in the Court's place for a release's files.
 	meddle atomic.Pointer[http.HandlerFunc]
@@ -87,14 +88,14 @@ func newTeam(t *testing.T) *team {
 	return w
 }
 
-func (w *team) newKey() release.Key {
-	key, err := release.LoadKey(filepath.Join(w.T.TempDir(), "key"), true)
+func (w *team) newKey() notekey.Key {
+	key, err := notekey.Ensure(filepath.Join(w.T.TempDir(), "key"), release.KeyName)
 	testkit.Must(w.T, err)
 	return key
 }
 
 // publish serves a release whose programs are scripts that run the built ones, and name their version.
-func (w *team) publish(version string, key release.Key, prefix string) {
+func (w *team) publish(version string, key notekey.Key, prefix string) {
 	dir := w.T.TempDir()
 	for _, program := range []string{home.Program, home.HookProgram} {
 		testkit.WriteFiles(w.T, dir, map[string]string{

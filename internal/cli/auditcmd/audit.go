@@ -98,14 +98,13 @@ func parseSince(text string, now time.Time) (time.Time, error) {
 
 // progress draws a bar on standard error, and wipes it when it is full.
 func progress(env *command.Env) func(done, total int64) {
-	const width = 30
 	drawn := int64(-1)
 	return func(done, total int64) {
 		percent := 100 * done / total
-		if full := int(percent) * width / 100; done == total {
-			_, _ = fmt.Fprint(env.Err, "\r\x1b[K")
+		if done == total {
+			env.ClearProgress()
 		} else if percent != drawn {
-			_, _ = fmt.Fprintf(env.Err, "\rReading [%s%s] %d%% of %d MB", strings.Repeat("#", full), strings.Repeat(" ", width-full), percent, total>>20)
+			env.Progress(done, total, fmt.Sprintf("%d%% of %d MB read", percent, total>>20))
 		}
 		drawn = percent
 	}

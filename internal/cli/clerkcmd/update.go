@@ -12,6 +12,7 @@ import (
 	"bailiff/internal/clerk/update"
 	"bailiff/internal/cli/command"
 	"bailiff/internal/core/mandate"
+	"bailiff/internal/core/notekey"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/release"
 	"bailiff/record"
@@ -124,7 +125,7 @@ func releaseCommand(env *command.Env) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		PreRunE: command.OperatorOnly,
 		RunE: func(_ *cobra.Command, args []string) error {
-			key, err := release.LoadKey(args[0], true)
+			key, err := notekey.Ensure(args[0], release.KeyName)
 			if err != nil {
 				return err
 			} else if asJSON {
@@ -142,7 +143,7 @@ func releaseCommand(env *command.Env) *cobra.Command {
 		Args:    cobra.ExactArgs(1),
 		PreRunE: command.OperatorOnly,
 		RunE: func(_ *cobra.Command, args []string) error {
-			key, err := release.LoadKey(keyFile, false)
+			key, err := notekey.Load(keyFile)
 			if err != nil {
 				return err
 			}

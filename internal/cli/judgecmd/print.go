@@ -180,7 +180,6 @@ func (p *progress) show(now judge.Progress) {
 }
 
 func (p *progress) draw(now judge.Progress) {
-	const width = 20
 	text := fmt.Sprintf("%d/%d episodes", now.Rounds, p.plan.Rounds)
 	if p.plan.Kind == store.Compare {
 		text = fmt.Sprintf("%d/%d pairs, evidence %.1f for B, %.1f against", now.Rounds, p.plan.Rounds, now.Bet.Wealth, now.Bet.Against)
@@ -189,12 +188,11 @@ func (p *progress) draw(now judge.Progress) {
 		p.env.Warnf("%s", text)
 		return
 	}
-	done := min(width*now.Rounds/p.plan.Rounds, width)
-	_, _ = fmt.Fprintf(p.env.Err, "\r%s%s %s\x1b[K", strings.Repeat("█", done), strings.Repeat("░", width-done), text)
+	p.env.Progress(int64(now.Rounds), int64(p.plan.Rounds), text)
 }
 
 func (p *progress) clear() {
 	if p.terminal {
-		_, _ = fmt.Fprint(p.env.Err, "\r\x1b[K")
+		p.env.ClearProgress()
 	}
 }

@@ -65,3 +65,17 @@ func Touch(path string) error {
 	}
 	return f.Close()
 }
+
+// RemoveAll is os.RemoveAll, even of folders that a tool made read-only.
+func RemoveAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	_ = filepath.WalkDir(path, func(dir string, d fs.DirEntry, _ error) error {
+		if d != nil && d.IsDir() {
+			_ = os.Chmod(dir, 0o700) // the removal reports what stays
+		}
+		return nil
+	})
+	return os.RemoveAll(path)
+}

@@ -48,8 +48,6 @@ func (r Repo) Run(args ...string) (string, error) {
 // Change is a file that differs from HEAD.
 type Change struct {
 	Path      string // from the top of the work tree, with slashes
-	Staged    bool   // the index differs from HEAD
-	Unstaged  bool   // the file differs from the index
 	Untracked bool
 }
 
@@ -64,8 +62,7 @@ func (r Repo) Status(paths ...string) ([]Change, error) {
 	var changes []Change
 	for line := range strings.SplitSeq(out, "\x00") {
 		if len(line) > 3 {
-			untracked := line[0] == '?'
-			changes = append(changes, Change{line[3:], !untracked && line[0] != ' ', !untracked && line[1] != ' ', untracked})
+			changes = append(changes, Change{line[3:], line[0] == '?'})
 		}
 	}
 	return changes, err

@@ -3,12 +3,9 @@
 package release
 
 import (
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -146,21 +143,7 @@ func Open(signed []byte, key string) (m Manifest, err error) {
 }
 
 // HashFile returns the SHA-256 and size of a regular file of at most MaxFile bytes.
-func HashFile(path string) (record.Hash, int64, error) {
-	f, err := files.Open(path, os.O_RDONLY)
-	if err != nil {
-		return record.Hash{}, 0, err
-	}
-	defer f.Close()
-	if info, err := f.Stat(); err != nil {
-		return record.Hash{}, 0, err
-	} else if !info.Mode().IsRegular() || info.Size() > MaxFile {
-		return record.Hash{}, 0, fmt.Errorf("%s is not a file of at most %d bytes", path, MaxFile)
-	}
-	sum := sha256.New()
-	size, err := io.Copy(sum, io.LimitReader(f, MaxFile))
-	return record.Hash(sum.Sum(nil)), size, err
-}
+func HashFile(path string) (record.Hash, int64, error) { return files.Hash(path, MaxFile) }
 
 // Is reports whether the file at path is f.
 func (f File) Is(path string) bool {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"bailiff/internal/core/notekey"
 	"bailiff/internal/core/release"
 	"bailiff/internal/court"
 	"bailiff/internal/court/courttest"
@@ -18,7 +19,7 @@ func TestPublishing(t *testing.T) {
 	courttest.OnBoth(t, func(t *testing.T, newDatabase func() string) {
 		options := court.Options{Database: newDatabase(), Modules: []court.Module{releases.Module()}}
 		c := courttest.Open(t, options)
-		key, err := release.LoadKey(filepath.Join(t.TempDir(), "key"), true)
+		key, err := notekey.Ensure(filepath.Join(t.TempDir(), "key"), release.KeyName)
 		testkit.Must(t, err)
 		program := func(version string) string { return strings.Repeat("\x00\xff"+version, 400_000) }
 		sign := func(version string) string {

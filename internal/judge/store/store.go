@@ -11,20 +11,17 @@ package store
 
 import (
 	"bytes"
-	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
-
-	"golang.org/x/mod/sumdb/note"
 
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
+	"bailiff/internal/core/notekey"
 	"bailiff/record"
 )
 
@@ -55,27 +52,8 @@ func (s Store) locked(change func() error) error {
 	return change()
 }
 
-// keys returns the signing key and the key that verifies it.
-func (s Store) keys() (private, public string, err error) {
-	data, err := files.Read(s.path("key"), 4096)
-	private, public, _ = strings.Cut(strings.TrimSpace(string(data)), "\n")
-	return private, public, err
-}
-
 // signer makes the key on first use. The caller holds the lock.
-func (s Store) signer() (note.Signer, error) {
-	private, _, err := s.keys()
-	if errors.Is(err, fs.ErrNotExist) {
-		var public string
-		if private, public, err = note.GenerateKey(rand.Reader, "bailiff-judge"); err == nil {
-			err = files.Write(s.path("key"), []byte(private+"\n"+public+"\n"), 0o600)
-		}
-	}
-	if err != nil {
-		return nil, err
-	}
-	return note.NewSigner(private)
-}
+func (s Store) signer() (notekey.Key, error) { return notekey.Ensure(s.path("key"), "bailiff-judge") }
 
 // appendLine adds one line to the chain at path.
 func appendLine(path, kind string, body any, durable bool) error {

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"os"
 	"strings"
@@ -17,6 +16,7 @@ import (
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/secret"
+	"bailiff/internal/drivers/courtapi"
 	"bailiff/internal/drivers/headless"
 	"bailiff/internal/drivers/model"
 	"bailiff/record"
@@ -126,12 +126,8 @@ func (d Desk) Driver(seat Seat, own launcher.Name) (model.Driver, error) {
 
 func checkURL(address string) error {
 	u, err := url.Parse(address)
-	if address == "" || err == nil && u.Scheme == "https" {
+	if address == "" || err == nil && (u.Scheme == "https" || u.Scheme == "http" && courtapi.IsLoopback(u.Hostname())) {
 		return nil
-	} else if err == nil && u.Scheme == "http" {
-		if ip, _ := netip.ParseAddr(u.Hostname()); u.Hostname() == "localhost" || ip.IsLoopback() {
-			return nil
-		}
 	}
 	return errors.New("`base_url` under [runner] must be an https address, or an http one on this machine")
 }
