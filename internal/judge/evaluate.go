@@ -16,8 +16,8 @@ import (
 	"bailiff/internal/judge/store"
 )
 
-// PilotCap is the longest that a pilot may take. Reaching it is a stop, not a smaller pilot.
-const PilotCap = 2 * time.Hour
+// pilotCap is the longest that a pilot may take. Reaching it is a stop, not a smaller pilot.
+const pilotCap = 2 * time.Hour
 
 // Plan is one evaluation.
 type Plan struct {
@@ -137,7 +137,7 @@ func (s *sitting) playAll(ctx context.Context, seeds []uint64) error {
 
 	limit, why := s.plan.Time, errEnough
 	if s.plan.Kind == store.Fit {
-		limit, why = max(PilotCap-time.Duration(s.before*float64(time.Second)), 1), fmt.Errorf("the pilot has taken its %s", PilotCap)
+		limit, why = max(pilotCap-time.Duration(s.before*float64(time.Second)), 1), fmt.Errorf("the pilot has taken its %s", pilotCap)
 	}
 	if limit > 0 {
 		var cancel func()

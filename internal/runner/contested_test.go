@@ -131,11 +131,11 @@ func TestThreeStrikesAndThenTheRecordAnswers(t *testing.T) {
 		m.pass()
 	}
 	c := m.want(procedure.Ready)
-	if n := len(server.Prompts()); n != 4*MaxStrikes || !c.Stopped() || c.Account().Writer != procedure.ByRule {
+	if n := len(server.Prompts()); n != 4*maxStrikes || !c.Stopped() || c.Account().Writer != procedure.ByRule {
 		t.Fatalf("%d prompts for an account, a defence, a reply and a judgment: %+v", n, c.Strikes)
 	}
 	m.with(func(r *Runner) { testkit.Must(t, r.Retry(c)) })
-	if m.pass(); len(server.Prompts()) != 4*MaxStrikes+1 {
+	if m.pass(); len(server.Prompts()) != 4*maxStrikes+1 {
 		t.Error("it was not tried again")
 	}
 }

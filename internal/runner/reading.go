@@ -148,7 +148,7 @@ func (r *Runner) read(ctx context.Context, id home.SessionID, list home.List) (p
 			if r.note(event, err); passing(err) {
 				return true, nil
 			}
-			if reading.Strikes++; errors.Is(err, draft.ErrRefused) || reading.Strikes >= MaxStrikes {
+			if reading.Strikes++; errors.Is(err, draft.ErrRefused) || reading.Strikes >= maxStrikes {
 				reading.Outcome, reading.Reason = OutcomeRefused, secret.Note(err.Error(), 1000)
 			}
 			return true, r.closeReading(id, reading)

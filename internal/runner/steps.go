@@ -17,8 +17,8 @@ import (
 	"bailiff/record"
 )
 
-// MaxStrikes is how often a step may fail before it is left for the operator.
-const MaxStrikes = 3
+// maxStrikes is how often a step may fail before it is left for the operator.
+const maxStrikes = 3
 
 // step is what the runner means to do next in a matter.
 type step struct {
@@ -37,7 +37,7 @@ func (s step) key() string {
 // Stopped reports whether a step has failed too often to be tried again.
 func (c *Case) Stopped() bool {
 	for _, strikes := range c.Strikes {
-		if strikes >= MaxStrikes {
+		if strikes >= maxStrikes {
 			return true
 		}
 	}
@@ -111,7 +111,7 @@ func (r *Runner) plan(c *Case) (step, bool) {
 // modelFor reports whether a model may be asked for a step.
 func (r *Runner) modelFor(c *Case, s step) bool {
 	s.paid = true
-	return r.config.Runner.Drafting && c.Strikes[s.key()] < MaxStrikes
+	return r.config.Runner.Drafting && c.Strikes[s.key()] < maxStrikes
 }
 
 func (r *Runner) planFiling(c *Case, s step) (step, bool) {
@@ -140,8 +140,8 @@ func (r *Runner) advance(ctx context.Context, c *Case) error {
 		switch {
 		case !due || s.paid && paid:
 			return nil
-		case c.Strikes[s.key()] >= MaxStrikes:
-			r.note(event, fmt.Errorf("stopped after %d failures, until `bailiff matter retry %s`: %s", MaxStrikes, c.ID, c.Trouble))
+		case c.Strikes[s.key()] >= maxStrikes:
+			r.note(event, fmt.Errorf("stopped after %d failures, until `bailiff matter retry %s`: %s", maxStrikes, c.ID, c.Trouble))
 			return nil
 		case r.dry:
 			r.note(event, nil)

@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -15,6 +14,7 @@ import (
 	"bailiff/internal/core/git"
 	"bailiff/internal/core/home"
 	"bailiff/internal/core/launcher"
+	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
 )
 
@@ -38,12 +38,7 @@ func Open(h home.Home, now time.Time) (*Machine, error) {
 }
 
 // Short spells a path for a person.
-func (m *Machine) Short(path string) string {
-	if rest, ok := strings.CutPrefix(path, m.Home.User()+string(filepath.Separator)); ok {
-		return filepath.Join("~", rest)
-	}
-	return path
-}
+func (m *Machine) Short(path string) string { return plain.Tilde(m.Home.User(), path) }
 
 // candidates lists the launcher's profiles, whether or not it is installed.
 func (m *Machine) candidates(spec *launcher.Spec) []launcher.Profile {

@@ -42,12 +42,7 @@ func (s *site) funcs() template.FuncMap {
 }
 
 // path shortens a path in the user's home.
-func (s *site) path(path string) string {
-	if rest, ok := strings.CutPrefix(path, s.user+string(filepath.Separator)); ok && s.user != "" {
-		return "~" + string(filepath.Separator) + rest
-	}
-	return path
-}
+func (s *site) path(path string) string { return plain.Tilde(s.user, path) }
 
 func (s *site) ago(t time.Time) string {
 	switch since := s.now().Sub(t); {

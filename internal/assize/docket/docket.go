@@ -159,8 +159,8 @@ func (i *Item) Last() *Attempt {
 	return i.Attempts[len(i.Attempts)-1]
 }
 
-// NextRound is the subject of the item's next attempt.
-func (i *Item) NextRound() string { return fmt.Sprintf("%s/%d", i.ID(), len(i.Attempts)+1) }
+// nextRound is the subject of the item's next attempt.
+func (i *Item) nextRound() string { return fmt.Sprintf("%s/%d", i.ID(), len(i.Attempts)+1) }
 
 // Standing says how an attempt stands with those who may judge it: whether one
 // accepts it, and any block that its reviewer has not taken back nor the operator overruled.
@@ -187,8 +187,8 @@ func (a *Attempt) Standing(mayJudge func(principal string) bool) (accepted bool,
 
 func anyone(string) bool { return true }
 
-// PinsOn returns an attempt's latest run of the pins against a trunk, or against any if base is zero.
-func (d *Docket) PinsOn(a *Attempt, base record.Hash) *ledger.Of[ledger.Pins] {
+// pinsOn returns an attempt's latest run of the pins against a trunk, or against any if base is zero.
+func (d *Docket) pinsOn(a *Attempt, base record.Hash) *ledger.Of[ledger.Pins] {
 	for _, run := range slices.Backward(d.pins[a.Says.Subject]) {
 		if run.Says.Commit == a.Says.Commit && (run.Says.Base == base || base == record.Hash{}) {
 			return &run

@@ -67,7 +67,7 @@ func (d *Docket) won(turn *Turn, answers map[string]*ledger.Entry) (won, known b
 		if len(a.Reviews) > 0 {
 			return a.Reviews[0].Says.Verdict != ledger.Block, true
 		}
-		pins := d.PinsOn(a, record.Hash{})
+		pins := d.pinsOn(a, record.Hash{})
 		return false, pins != nil && !pins.Says.Green
 	case "review": // it loses if the operator overruled its block
 		review := ledger.Get[ledger.Review](d.Ledger, product.Hash).Says

@@ -109,10 +109,10 @@ func (d *Docket) next(item *Item, f Facts) Obligation {
 		}
 	}
 	if last == nil {
-		return Obligation{Subject: item.NextRound(), Act: Build}
+		return Obligation{Subject: item.nextRound(), Act: Build}
 	}
 	accepted, block := last.Standing(anyone)
-	pins, why := d.PinsOn(last, f.Base), ""
+	pins, why := d.pinsOn(last, f.Base), ""
 	switch {
 	case block != nil:
 		why = fmt.Sprintf("the review blocks it, citing: %s\n%s", block.Says.Criterion, strings.Join(block.Says.Findings, "\n"))
@@ -141,7 +141,7 @@ func (d *Docket) next(item *Item, f Facts) Obligation {
 		}
 		return Obligation{Subject: id, Act: Decide, Why: fmt.Sprintf("%s, and %s\n%s", outOfRounds, strings.TrimSpace(why), ways)}
 	}
-	return Obligation{Subject: item.NextRound(), Act: Build, Why: strings.TrimSpace(why)}
+	return Obligation{Subject: item.nextRound(), Act: Build, Why: strings.TrimSpace(why)}
 }
 
 // complete names the holder and the deadline, having first seen whether the act keeps failing.

@@ -16,8 +16,8 @@ import (
 // Object is a file in a tree.
 type Object struct{ Mode, ID string }
 
-// Regular reports whether it is a plain file, not a link or a submodule.
-func (o Object) Regular() bool { return strings.HasPrefix(o.Mode, "100") }
+// regular reports whether it is a plain file, not a link or a submodule.
+func (o Object) regular() bool { return strings.HasPrefix(o.Mode, "100") }
 
 // Tree is a commit's files, by path.
 type Tree map[string]Object
@@ -41,7 +41,7 @@ func (r *Repo) Read(tree Tree) (map[string][]byte, error) {
 	var ids []byte
 	var paths []string
 	for path, object := range tree {
-		if content[path] = nil; object.Regular() {
+		if content[path] = nil; object.regular() {
 			ids, paths = append(ids, object.ID+"\n"...), append(paths, path)
 		}
 	}

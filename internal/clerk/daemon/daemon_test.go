@@ -64,7 +64,7 @@ func newWorld(t testing.TB) *world {
 		Home: h, Operator: strconv.Itoa(os.Getuid()), Release: "1.0.0", Profiles: []launcher.Profile{w.profile}, Complaints: h.Path("complaints"),
 		Programs: map[string]record.Hash{home.Program: record.Sum([]byte("#!one")), home.HookProgram: record.Sum([]byte("#!two"))},
 	}}
-	testkit.Must(t, Furnish(c, func(string, bool) error { return nil }))
+	testkit.Must(t, furnish(c, func(string, bool) error { return nil }))
 	w.Daemon, err = Open(c, slog.New(slog.DiscardHandler))
 	testkit.Must(t, err)
 	return w

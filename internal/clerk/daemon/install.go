@@ -47,9 +47,9 @@ func serviceOf(p witness.Place) service.Service {
 	}
 }
 
-// Furnish lays out a Clerk's place, and completes its Config with the programs
+// furnish lays out a Clerk's place, and completes its Config with the programs
 // and the key. A key that is there already is kept. own hands a path to the Clerk's account.
-func Furnish(c *witness.Clerk, own func(path string, private bool) error) error {
+func furnish(c *witness.Clerk, own func(path string, private bool) error) error {
 	for _, dir := range []string{filepath.Dir(string(c.Place)), string(c.Place), c.Path("bin"), c.Path(runDir), c.Path(adoptedDir)} {
 		if err := errors.Join(os.MkdirAll(dir, 0o755), os.Chmod(dir, 0o755)); err != nil { // whatever the umask
 			return err
@@ -125,7 +125,7 @@ func Install(ctx context.Context, config witness.Config, manager service.Manager
 	if err := manager.Prepare(ctx, s); err != nil {
 		return nil, err
 	}
-	if err := Furnish(c, func(path string, private bool) error { return give(ctx, c.Account, path, private) }); err != nil {
+	if err := furnish(c, func(path string, private bool) error { return give(ctx, c.Account, path, private) }); err != nil {
 		return nil, err
 	}
 	if err := asOperator(ctx, c, "grant"); err != nil {

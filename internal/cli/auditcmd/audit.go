@@ -140,10 +140,7 @@ func shown[T any](p printer, list []T, limit int) []T {
 
 // path shortens a path in the user's home.
 func (p printer) path(path string) string {
-	if rest, ok := strings.CutPrefix(path, p.Home.User()+string(os.PathSeparator)); ok {
-		path = "~" + string(os.PathSeparator) + rest
-	}
-	return strings.ReplaceAll(path, "\n", `\n`)
+	return strings.ReplaceAll(plain.Tilde(p.Home.User(), path), "\n", `\n`)
 }
 
 func (p printer) result(r *audit.Result) {

@@ -2,6 +2,7 @@
 package plain
 
 import (
+	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
@@ -42,6 +43,14 @@ func Cut(s string, limit int) string {
 		return s
 	}
 	return strings.ToValidUTF8(s[:max(0, limit-len("…"))], "") + "…"
+}
+
+// Tilde shortens a path within the user's folder: "~/src/app".
+func Tilde(user, path string) string {
+	if user != "" && strings.HasPrefix(path, user+string(filepath.Separator)) {
+		return "~" + path[len(user):]
+	}
+	return path
 }
 
 // Count spells a number of things: "1 line", "2 lines".

@@ -148,8 +148,8 @@ type Row struct {
 	Rules    []Rule
 }
 
-// MaxRounds bounds the judge's rounds of questions, and the cures that can be tried before judgment.
-const MaxRounds = 3
+// maxRounds bounds the judge's rounds of questions, and the cures that can be tried before judgment.
+const maxRounds = 3
 
 var (
 	cure     = Rule{Act: Cure, By: Respondent, To: CureReported, If: mayCure}
@@ -162,7 +162,7 @@ func lapse(to State) Rule          { return Rule{Act: Lapse, By: Court, To: to, 
 func firstInstance(m *Matter) bool { return m.Count(Appeal) == 0 }
 
 // mayCure keeps a run of empty cures from putting off judgment for ever.
-func mayCure(m *Matter) bool { return m.Finding() != nil || m.Count(DisputeCure) < MaxRounds }
+func mayCure(m *Matter) bool { return m.Finding() != nil || m.Count(DisputeCure) < maxRounds }
 
 // Table is the procedure. In each row the first rule for the role waited for is its usual step.
 var Table = []Row{
@@ -192,7 +192,7 @@ var Table = []Row{
 	{State: Ready, Waits: Judge, Rules: []Rule{
 		{Act: Decide, By: Judge, To: asJudged},
 		{Act: Decide, By: Court, To: asJudged, If: (*Matter).Proved},
-		{Act: Ask, By: Judge, To: nextAsked, If: func(m *Matter) bool { return m.Count(Ask) < MaxRounds }},
+		{Act: Ask, By: Judge, To: nextAsked, If: func(m *Matter) bool { return m.Count(Ask) < maxRounds }},
 		cure,
 	}},
 	{State: AskedRespondent, Waits: Respondent, Period: mandate.PeriodReply, Rules: []Rule{

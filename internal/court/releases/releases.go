@@ -38,8 +38,8 @@ type Published struct {
 	signed string
 }
 
-// Current returns the published release. If there is none, the error is a courtapi.NotFound.
-func Current(ctx context.Context, from store.Reader) (Published, error) {
+// current returns the published release. If there is none, the error is a courtapi.NotFound.
+func current(ctx context.Context, from store.Reader) (Published, error) {
 	p, err := store.One(ctx, from, func(row store.Row) (p Published, err error) {
 		err = row.Scan(&p.Key, &p.signed)
 		return p, err
@@ -55,7 +55,7 @@ func Current(ctx context.Context, from store.Reader) (Published, error) {
 // Publish serves the release in dir from now on. key is the public release
 // key; if empty, it is the last release's. Machines see all of a release or none of it.
 func Publish(ctx context.Context, db store.DB, dir, key string) (p Published, err error) {
-	before, err := Current(ctx, db)
+	before, err := current(ctx, db)
 	if err != nil && !courtapi.Is(err, courtapi.CodeNotFound) {
 		return p, err
 	}
@@ -80,7 +80,7 @@ func Publish(ctx context.Context, db store.DB, dir, key string) (p Published, er
 		}
 	}
 	return p, db.Write(ctx, func(tx store.Tx) error {
-		if now, _ := Current(ctx, tx); now.signed != before.signed {
+		if now, _ := current(ctx, tx); now.signed != before.signed {
 			return errors.New("another release was published meanwhile")
 		}
 		if _, err := tx.Exec(ctx, `INSERT INTO release_current VALUES (1, $1, $2) ON CONFLICT (id) DO UPDATE SET signer = $1, manifest = $2`, p.Key, string(signed)); err != nil {

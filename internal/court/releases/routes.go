@@ -45,7 +45,7 @@ func (s *shelf) routes() []court.Route {
 	return []court.Route{
 		court.Handle("GET "+release.ManifestPath, "The published release's manifest, signed by the release key", court.Public,
 			func(ctx context.Context, _ *court.Call, _ court.None) (court.Raw, error) {
-				p, err := Current(ctx, s.DB)
+				p, err := current(ctx, s.DB)
 				return court.Raw{Type: plainText, Body: []byte(p.signed)}, err
 			}),
 		court.Handle("GET "+release.FilesPath+"{sha256}", "A file of a release", court.Public, s.file),
@@ -85,7 +85,7 @@ func (s *shelf) file(ctx context.Context, call *court.Call, _ court.None) (court
 
 func (s *shelf) versions(ctx context.Context, _ *court.Call, _ court.None) (Versions, error) {
 	v := Versions{Court: release.Version, Mandate: mandate.Version, MandateSHA256: record.Sum([]byte(mandate.Clauses))}
-	p, err := Current(ctx, s.DB)
+	p, err := current(ctx, s.DB)
 	if courtapi.Is(err, courtapi.CodeNotFound) {
 		return v, nil
 	}
@@ -94,7 +94,7 @@ func (s *shelf) versions(ctx context.Context, _ *court.Call, _ court.None) (Vers
 }
 
 func (s *shelf) script(ctx context.Context, _ *court.Call, _ court.None) (court.Raw, error) {
-	p, err := Current(ctx, s.DB)
+	p, err := current(ctx, s.DB)
 	var hashes strings.Builder
 	for _, f := range p.Files {
 		fmt.Fprintf(&hashes, "\t%s/%s) echo %s ;;\n", f.Platform, f.Program, f.SHA256)

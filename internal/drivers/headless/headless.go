@@ -20,8 +20,8 @@ import (
 	"bailiff/internal/drivers/child"
 )
 
-// DefaultTimeout ends a run whose Request names no other.
-const DefaultTimeout = 30 * time.Minute
+// defaultTimeout ends a run whose Request names no other.
+const defaultTimeout = 30 * time.Minute
 
 // Request is one run.
 type Request struct {
@@ -126,7 +126,7 @@ func Run(ctx context.Context, r Request) (result Result, err error) {
 	if r.Output != nil {
 		cmd.Stdout = io.MultiWriter(&stdout, r.Output)
 	}
-	timeout := cmp.Or(r.Timeout, DefaultTimeout)
+	timeout := cmp.Or(r.Timeout, defaultTimeout)
 	ran, err := child.Run(ctx, cmd, child.Options{Timeout: timeout})
 	result.Elapsed = ran.Elapsed
 	failure := d.read(stdout.Bytes(), &result)

@@ -13,8 +13,8 @@ import (
 	"bailiff/internal/core/home"
 )
 
-// Folder holds the cache and, under each matter's id, the session that has its task.
-const Folder = "standing"
+// folder holds the cache and, under each matter's id, the session that has its task.
+const folder = "standing"
 
 const cacheFile = "items.v1"
 
@@ -49,7 +49,7 @@ func Project(root string) string {
 
 // Load returns the cached items, and whether there is a sound cache.
 func Load(h home.Home) (items []Item, ok bool) {
-	data, ok := files.LoadCache(h.Path(Folder, cacheFile))
+	data, ok := files.LoadCache(h.Path(folder, cacheFile))
 	if ok && string(data) != "[]" && json.Unmarshal(data, &items) != nil {
 		return nil, false
 	}
@@ -62,7 +62,7 @@ func Save(h home.Home, items []Item) error {
 	if err != nil {
 		return err
 	}
-	path := h.Path(Folder, cacheFile)
+	path := h.Path(folder, cacheFile)
 	// A session that starts during the write must not find half a cache.
 	if err := h.Into(path+".new", func(path string) error { return files.SaveCache(path, data) }); err != nil {
 		return err
@@ -70,10 +70,10 @@ func Save(h home.Home, items []Item) error {
 	if err := os.Rename(path+".new", path); err != nil {
 		return err
 	}
-	tasks, err := fs.Glob(os.DirFS(h.Path(Folder)), "m-*")
+	tasks, err := fs.Glob(os.DirFS(h.Path(folder)), "m-*")
 	for _, matter := range tasks {
 		if !slices.ContainsFunc(items, func(i Item) bool { return i.Matter == matter }) {
-			err = errors.Join(err, os.Remove(h.Path(Folder, matter)))
+			err = errors.Join(err, os.Remove(h.Path(folder, matter)))
 		}
 	}
 	return err

@@ -83,12 +83,12 @@ func line(s *session.Step, item Item, main bool) string {
 
 // assign gives a matter's task to this session, unless another that is still live has it.
 func assign(s *session.Step, matter string) (mine bool) {
-	unlock, err := files.Lock(s.Home.Path(Folder, "lock"), 200*time.Millisecond)
+	unlock, err := files.Lock(s.Home.Path(folder, "lock"), 200*time.Millisecond)
 	if err != nil {
 		return false
 	}
 	defer unlock()
-	path := s.Home.Path(Folder, home.SafeName(matter))
+	path := s.Home.Path(folder, home.SafeName(matter))
 	held, _ := files.Read(path, 1<<10)
 	if holder, ok := home.ParseRef(string(held)); ok && holder != s.ID && s.Home.Live().Has(holder) {
 		if other, err := session.Open(s.Home, holder); err == nil && !other.Ended() {

@@ -20,7 +20,7 @@ import (
 var now = time.Date(2027, 1, 2, 9, 0, 0, 0, time.UTC)
 
 func begin(t testing.TB, lines ...entry.Body) *session.Session {
-	h := home.Home(filepath.Join(t.TempDir(), home.Folder))
+	h := home.Home(filepath.Join(t.TempDir(), home.folder))
 	s := session.New(h, home.NewSessionID("codex", "s2"), "codex", h.User())
 	testkit.Must(t, h.Create())
 	testkit.Must(t, s.Create(now, nil, append([]entry.Body{entry.Start{}}, lines...)...))
@@ -47,7 +47,7 @@ func TestMandatesCarryAFewLinesOfTheirOwnAgentAndProject(t *testing.T) {
 			t.Errorf("%s: %q", agent, p.Standing)
 		}
 	}
-	testkit.Must(t, os.WriteFile(s.Home.Path(Folder, cacheFile), []byte("damaged"), 0o600))
+	testkit.Must(t, os.WriteFile(s.Home.Path(folder, cacheFile), []byte("damaged"), 0o600))
 	if items, ok := Load(s.Home); ok || len(items) > 0 {
 		t.Error("a damaged cache was read")
 	}

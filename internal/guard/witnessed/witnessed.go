@@ -67,14 +67,14 @@ func Begin(s *session.Step) (*entry.Witness, error) {
 	return &line, nil
 }
 
-// RepairCommands are the only calls admitted while the Clerk refuses. The
+// repairCommands are the only calls admitted while the Clerk refuses. The
 // second is for when the installed program itself is past running.
-func RepairCommands(h home.Home, clerk *witness.Clerk) [2]string {
+func repairCommands(h home.Home, clerk *witness.Clerk) [2]string {
 	return [2]string{h.AgentCommand() + " repair", plain.ShellWord(clerk.Bin(home.Program)) + " clerk repair"}
 }
 
 func reason(clerk *witness.Clerk, line entry.Witness) string {
-	return "Bailiff is not as it was installed: " + line.Saw + ". `" + RepairCommands(clerk.Home, clerk)[1] +
+	return "Bailiff is not as it was installed: " + line.Saw + ". `" + repairCommands(clerk.Home, clerk)[1] +
 		"` puts it back. If you upgraded it yourself, run `bailiff clerk install` instead."
 }
 
@@ -104,7 +104,7 @@ func Check(s *session.Step) error {
 	} else if err != nil {
 		line = Last(s.Session)
 	}
-	repairs := RepairCommands(s.Home, clerk)
+	repairs := repairCommands(s.Home, clerk)
 	if command := strings.TrimSpace(s.Event.Call.Command); s.Event.Call.Class == launcher.Shell && (command == repairs[0] || command == repairs[1]) {
 		return nil
 	}

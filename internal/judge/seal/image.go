@@ -39,8 +39,8 @@ func (b blob) descriptor(kind string) string {
 
 func (b blob) path() string { return "blobs/" + strings.Replace(b.digest, ":", "/", 1) }
 
-// Compose returns the image of the program at path, built for a platform such as linux/amd64.
-func Compose(program, platform string) (*Image, error) {
+// compose returns the image of the program at path, built for a platform such as linux/amd64.
+func compose(program, platform string) (*Image, error) {
 	im, hash := &Image{program: program, platform: platform}, sha256.New()
 	size, err := im.writeLayer(hash)
 	if err != nil {
@@ -65,7 +65,7 @@ func Running() (*Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	return Compose(program, runtime.GOOS+"/"+runtime.GOARCH)
+	return compose(program, runtime.GOOS+"/"+runtime.GOARCH)
 }
 
 // header has owner 0 and time 0.

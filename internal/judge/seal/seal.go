@@ -96,5 +96,5 @@ func Build(ctx context.Context, source, platform, out string) (*Image, error) {
 	if said, err := cmd.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("building %s: %w\n%s", source, err, said)
 	}
-	return Compose(program, platform)
+	return compose(program, platform)
 }

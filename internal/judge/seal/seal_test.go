@@ -30,7 +30,7 @@ func readBack(t *testing.T, im *Image) {
 func TestTheImageOfGivenBytesNeverChanges(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "any name")
 	testkit.Must(t, os.WriteFile(path, []byte("a judge\n"), 0o600))
-	im, err := Compose(path, "linux/amd64")
+	im, err := compose(path, "linux/amd64")
 	if err != nil || im.Digest != "sha256:7f40de8fdf21f08608a07423404d3186600fcbed9a0039e66722b9b7756a363d" {
 		t.Fatalf("%+v, %v", im, err)
 	}
