@@ -20,7 +20,7 @@ import (
 var now = time.Date(2027, 1, 2, 9, 0, 0, 0, time.UTC)
 
 func begin(t testing.TB, lines ...entry.Body) *session.Session {
-	h := home.Home(filepath.Join(t.TempDir(), home.folder))
+	h := home.Home(filepath.Join(t.TempDir(), home.Folder))
 	s := session.New(h, home.NewSessionID("codex", "s2"), "codex", h.User())
 	testkit.Must(t, h.Create())
 	testkit.Must(t, s.Create(now, nil, append([]entry.Body{entry.Start{}}, lines...)...))
