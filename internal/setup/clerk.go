@@ -17,6 +17,7 @@ import (
 	"bailiff/internal/clerk/update"
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
+	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/release"
 	"bailiff/internal/core/rule"

@@ -48,6 +48,7 @@ func (r Repo) Run(args ...string) (string, error) {
 // Change is a file that differs from HEAD.
 type Change struct {
 	Path      string // from the top of the work tree, with slashes
+	Staged    bool   // the index differs from HEAD
 	Untracked bool
 }
 
@@ -62,7 +63,8 @@ func (r Repo) Status(paths ...string) ([]Change, error) {
 	var changes []Change
 	for line := range strings.SplitSeq(out, "\x00") {
 		if len(line) > 3 {
-			changes = append(changes, Change{line[3:], line[0] == '?'})
+			untracked := line[0] == '?'
+			changes = append(changes, Change{line[3:], !untracked && line[0] != ' ', untracked})
 		}
 	}
 	return changes, err
