@@ -109,15 +109,15 @@ func started(app home.App, before []shell.Command, c shell.Command) (l launch, o
 	names := func(c shell.Command) bool {
 		return slices.ContainsFunc(c.Args, func(arg string) bool { return starts(app, arg) })
 	}
-	switch {
-	case c.Program == "open": // macOS
+	switch c.Program {
+	case "open": // macOS
 		ok = slices.ContainsFunc(c.Args, func(arg string) bool {
 			return strings.EqualFold(strings.TrimSuffix(proc.BaseName(arg), ".app"), app.Name) && (has("-a", "-na") || strings.HasSuffix(arg, ".app"))
 		})
 		l.handOver = !has("-n", "-na", "--new")
-	case c.Program == "flatpak" || c.Program == "snap":
+	case "flatpak", "snap":
 		ok = has("run") && names(c)
-	case c.Program == shell.Unknown: // as in "$(command -v soffice)"
+	case shell.Unknown: // as in "$(command -v soffice)"
 		last := len(before) - 1
 		ok = last >= 0 && (before[last].Program == "which" || before[last].Program == "command") && names(before[last])
 	default:
