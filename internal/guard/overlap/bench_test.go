@@ -23,6 +23,9 @@ func crowded(b *testing.B, live, finished int) *testkit.Session {
 	for i := range finished + live {
 		e := launcher.Event{Kind: launcher.Before, Launcher: launcher.ClaudeCode, Session: "s" + strconv.Itoa(i), Cwd: project, PID: os.Getpid()}
 		e.Call = launcher.Call{ID: "c", Tool: "Write", Class: launcher.Write, Edits: []launcher.Edit{{Path: filepath.Join(project, "src", e.Session+".py")}}}
+		if i < finished-100 { // Tidy leaves no trace of a write, so the latest sessions stand for all
+			e.Kind = launcher.Prompt
+		}
 		hook.Handle(m.Home, &e, time.Now())
 		if e.Kind = launcher.End; i < finished {
 			hook.Handle(m.Home, &e, time.Now())

@@ -46,14 +46,14 @@ func remember[V any](known *map[string]V, key string, find func() V) V {
 func (d *disk) peer(ref string) (peer, bool) {
 	p := remember(&d.peers, ref, func() *peer {
 		s, err := open(d.home, ref)
-		if err != nil || continues(d.self, s) || helps(d.self, s) || helps(s, d.self) {
+		if err != nil || continues(d.self, s) {
+			return nil
+		} else if !isLive(s, d.now) {
+			return &peer{ref: ref}
+		} else if helps(d.self, s) || helps(s, d.self) {
 			return nil
 		}
-		p := &peer{ref: ref, live: isLive(s, d.now)}
-		if p.live {
-			p.task = taskOf(s)
-		}
-		return p
+		return &peer{ref: ref, task: taskOf(s), live: true}
 	})
 	if p == nil {
 		return peer{}, false

@@ -84,14 +84,16 @@ func isLive(s *session.Session, now time.Time) bool {
 // continues reports whether s is what became of earlier after /clear. No launcher
 // names the earlier session, and Codex ends it only a minute later.
 func continues(s, earlier *session.Session) bool {
+	if s.Project != earlier.Project {
+		return false
+	}
 	start, began := s.Start()
-	return start.Source == "clear" && start.Process == earlier.Launch().Process && s.Project == earlier.Project &&
-		(earlier.Ended() || !earlier.Last.Time.After(began))
+	return start.Source == "clear" && start.Process == earlier.Launch().Process && (earlier.Ended() || !earlier.Last.Time.After(began))
 }
 
 // helps reports whether s runs in a launcher that one of parent's calls started.
 func helps(s, parent *session.Session) bool {
-	if !s.Launch().Process.Under(parent.Launch().Process) {
+	if own, parents := s.Launch().Process, parent.Launch().Process; own == parents || !own.Under(parents) {
 		return false
 	}
 	tail, _, _ := parent.Tail(chainTail)
