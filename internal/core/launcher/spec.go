@@ -80,7 +80,7 @@ var Specs = []*Spec{
 		Transcripts: []string{"tmp"},
 		Hooks: []Hook{
 			{"SessionStart", Start, hookWait}, {"BeforeAgent", Prompt, hookWait}, {"BeforeTool", Before, hookWait}, {"AfterTool", After, hookWait},
-			{"PreCompress", Start, hookWait}, {"AfterAgent", Stop, hookWait}, {"SessionEnd", End, 10 * time.Second},
+			{"Notification", Permission, hookWait}, {"PreCompress", Start, hookWait}, {"AfterAgent", Stop, hookWait}, {"SessionEnd", End, 10 * time.Second},
 		},
 	},
 }
