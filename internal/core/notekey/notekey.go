@@ -20,20 +20,30 @@ type Key struct {
 	Public string
 }
 
+func read(path string) (private, public string, err error) {
+	data, err := files.Read(path, 4096)
+	private, public, _ = strings.Cut(strings.TrimSpace(files.Text(data)), "\n")
+	return strings.TrimSpace(private), strings.TrimSpace(public), err
+}
+
+// Public returns the key that verifies. The file's private line need not hold a key.
+func Public(path string) (string, error) {
+	_, public, err := read(path)
+	return public, err
+}
+
 // Load reads a key's file.
 func Load(path string) (Key, error) {
-	data, err := files.Read(path, 4096)
+	private, public, err := read(path)
 	if err != nil {
 		return Key{}, err
 	}
-	if lines := strings.Fields(files.Text(data)); len(lines) == 2 {
-		signer, err := note.NewSigner(lines[0])
-		verifier, verifierErr := note.NewVerifier(lines[1])
-		if err == nil && verifierErr == nil && signer.KeyHash() == verifier.KeyHash() {
-			return Key{signer, lines[1]}, nil
-		}
+	signer, err := note.NewSigner(private)
+	verifier, verifierErr := note.NewVerifier(public)
+	if err != nil || verifierErr != nil || signer.KeyHash() != verifier.KeyHash() {
+		return Key{}, fmt.Errorf("%s is not a signing key's file", path)
 	}
-	return Key{}, fmt.Errorf("%s is not a signing key's file", path)
+	return Key{signer, public}, nil
 }
 
 // Ensure is Load, having first made a key of that name if there is no file.

@@ -58,11 +58,11 @@ func (s Store) load(id string, signed []signedHead) (*Evaluation, error) {
 	e := new(Evaluation)
 	var seals []record.Sealed
 	for _, h := range signed {
-		key, err := notekey.Load(s.path("key"))
+		public, err := notekey.Public(s.path("key"))
 		if err != nil {
 			return nil, err
 		}
-		checkpoint, err := record.OpenCheckpoint(h.checkpoint, key.Public)
+		checkpoint, err := record.OpenCheckpoint(h.checkpoint, public)
 		if err != nil || checkpoint.Origin != origin(id) || checkpoint.Size == 0 {
 			return nil, errors.Join(fmt.Errorf("a head of %s was not signed for it by this judge", id), err)
 		}

@@ -1,0 +1,104 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+)
+
+var (
+	fenced     = regexp.MustCompile("(?ms)^ *```+(\\S*)\n(.*?)^ *```+$")
+	codeSpan   = regexp.MustCompile("`[^`]+`")
+	quoted     = regexp.MustCompile(`'[^']*'|"[^"]*"`)
+	invocation = regexp.MustCompile("(?m)(?:^|[`|&$])[ \t]*bailiff ([^`|&;#\n]*)")
+	subcommand = regexp.MustCompile(`^[a-z][a-z-]*$`)
+	longFlag   = regexp.MustCompile(`^\[?--([a-z][a-z0-9-]*)`)
+)
+
+// pages returns the text of each page of the manual, by its path.
+func pages(t *testing.T) map[string]string {
+	paths, err := filepath.Glob("../../docs/*.md")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("no pages were found: %v", err)
+	}
+	texts := map[string]string{}
+	for _, path := range append(paths, "../../README.md") {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		texts[filepath.Clean(path)] = string(data)
+	}
+	return texts
+}
+
+// checkInvocations fails for each subcommand or flag that text gives bailiff and that does not exist.
+func checkInvocations(t *testing.T, root *cobra.Command, where, text string) {
+	t.Helper()
+	for _, found := range invocation.FindAllStringSubmatch(text, -1) {
+		if strings.Contains(found[1], `\n`) { // a message that is signed
+			continue
+		}
+		cmd, words := root, strings.Fields(quoted.ReplaceAllString(found[1], "TEXT"))
+		for len(words) > 0 {
+			sub, _, _ := cmd.Find(words[:1])
+			if sub == nil || sub == cmd {
+				break
+			}
+			cmd, words = sub, words[1:]
+		}
+		if len(words) == 0 || words[0] == "hook" { // Main takes the hook's arguments before there is a tree
+			continue
+		}
+		if subcommand.MatchString(words[0]) && (cmd == root || cmd.HasSubCommands() && cmd.ValidateArgs(words[:1]) != nil) {
+			t.Errorf("%s: `%s` has no command %s", where, cmd.CommandPath(), words[0])
+		}
+		for _, word := range words {
+			if word == "--" || cmd.DisableFlagParsing {
+				break
+			}
+			if flag := longFlag.FindStringSubmatch(word); flag != nil && flag[1] != "help" && flag[1] != "version" && cmd.Flag(flag[1]) == nil {
+				t.Errorf("%s: `%s` has no flag --%s", where, cmd.CommandPath(), flag[1])
+			}
+		}
+	}
+}
+
+func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
+	root := Root(new(command.Env))
+	var walk func(*cobra.Command)
+	walk = func(cmd *cobra.Command) {
+		if cmd.Hidden {
+			return
+		}
+		if cmd.Short == "" || !strings.Contains(cmd.Example, "bailiff ") {
+			t.Errorf("`%s` needs a summary and an example", cmd.CommandPath())
+		}
+		if cmd.Parent() == root && cmd.GroupID == "" {
+			t.Errorf("`%s` is in no group", cmd.CommandPath())
+		}
+		checkInvocations(t, root, "the help of "+cmd.CommandPath(), cmd.Long+"\n"+cmd.Example)
+		for _, sub := range cmd.Commands() {
+			walk(sub)
+		}
+	}
+	walk(root)
+}
+
+func TestTheManualNamesOnlyCommandsThatExist(t *testing.T) {
+	root := Root(new(command.Env))
+	root.InitDefaultCompletionCmd() // cobra adds it only on running
+	for path, text := range pages(t) {
+		code := codeSpan.FindAllString(fenced.ReplaceAllString(text, ""), -1)
+		for _, block := range fenced.FindAllStringSubmatch(text, -1) {
+			code = append(code, block[2])
+		}
+		checkInvocations(t, root, path, strings.Join(code, "\n"))
+	}
+}
