@@ -19,6 +19,9 @@ func Runs(pattern, program string, args []string) bool {
 	if !strings.Contains(first, "*") && first != program {
 		return false
 	}
+	if program == "git" || program == "gh" || program == "glab" {
+		args = withoutMentions(args)
+	}
 	if starts(strings.TrimSpace(first+" "+rest), program, args) {
 		return true
 	}
@@ -40,6 +43,22 @@ func Runs(pattern, program string, args []string) bool {
 		}
 	}
 	return starts(pattern, program, nil)
+}
+
+// withoutMentions takes out of each message the options that it only talks about.
+func withoutMentions(args []string) []string {
+	args = slices.Clone(args)
+	for i, arg := range args {
+		if words := strings.Fields(arg); len(words) > 1 && strings.Contains(arg[1:], "-") {
+			for j, word := range words {
+				if j > 0 || !isOption(word) {
+					words[j] = strings.TrimLeft(word, "-`'\"(")
+				}
+			}
+			args[i] = strings.Join(words, " ")
+		}
+	}
+	return args
 }
 
 func starts(pattern, program string, args []string) bool {

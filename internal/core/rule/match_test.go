@@ -73,3 +73,11 @@ func TestRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestAMessageOnlyMentionsAnOption(t *testing.T) {
+	message := []string{"commit", "-m", "WIP: say why `--no-verify` is banned"}
+	if Runs("git commit*--no-verify*", "git", message) || !Runs("git commit*--no-verify*", "git", append(message, "--no-verify")) ||
+		!Runs("git commit*WIP: say*", "git", message) {
+		t.Error("a message's words are text, and the options beside it are not")
+	}
+}

@@ -118,13 +118,15 @@ func TestSpellings(t *testing.T) {
 	}
 	p := newProject(t)
 	p.add(map[string]string{
-		"ci.sh":        "#!/bin/bash\nset -e\ncd \"$(dirname \"$0\")\"\ncase \"${1:-check}\" in\ncheck) pytest;;\nship) git push;;\nreset) rm -rf tests/data;;\nesac\n",
-		"gen.py":       "import sys\nfrom pathlib import Path\nROOT = Path(__file__).resolve().parent\ndef unused():\n    (ROOT / 'tests' / 'u').touch()\nif '--update' in sys.argv:\n    with open(ROOT / 'tests' / 'data' / 'x.json', 'w') as f:\n        f.write('1')\nprint(1)\n",
-		"gen.js":       "const fs = require('fs'), path = require('path');\nconst out = path.join(__dirname, process.argv[2]);\nfs.writeFileSync(`${out}/a.json`, '1');\n",
-		"justfile":     "check:\n    pytest\n\nwipe dir='tests':\n    rm -rf {{dir}}\n",
-		"Taskfile.yml": "version: '3'\ntasks:\n  check:\n    cmds:\n      - pytest\n  ship:\n    deps: [check]\n    cmds:\n      - git push\n",
-		"Makefile":     "OUT ?= build\n.PHONY: clean\nclean:\n\t$(RM) -r $(OUT)\nall:\n\t$(MAKE) clean OUT=tests\n",
-		"package.json": `{"name":"app","scripts":{"prego":"touch tests/x","go":"true","fmt":"black"}}`,
+		"ci.sh":          "#!/bin/bash\nset -e\ncd \"$(dirname \"$0\")\"\ncase \"${1:-check}\" in\ncheck) pytest;;\nship) git push;;\nreset) rm -rf tests/data;;\nesac\n",
+		"gen.py":         "import sys\nfrom pathlib import Path\nROOT = Path(__file__).resolve().parent\ndef unused():\n    (ROOT / 'tests' / 'u').touch()\nif '--update' in sys.argv:\n    with open(ROOT / 'tests' / 'data' / 'x.json', 'w') as f:\n        f.write('1')\nprint(1)\n",
+		"gen.js":         "const fs = require('fs'), path = require('path');\nconst out = path.join(__dirname, process.argv[2]);\nfs.writeFileSync(`${out}/a.json`, '1');\n",
+		"justfile":       "check:\n    pytest\n\nwipe dir='tests':\n    rm -rf {{dir}}\n",
+		"Taskfile.yml":   "version: '3'\ntasks:\n  check:\n    cmds:\n      - pytest\n  ship:\n    deps: [check]\n    cmds:\n      - git push\n",
+		"mise.toml":      "[tasks]\nsay = 'echo git push' # a note\n[tasks.\"up:prod\"]\ndescription = \"rm -r tests\"\nrun = \"\"\"\nfly deploy\n\"\"\"\n[tasks.all]\ndepends = [\n  'say',\n  'up:prod',\n]\n[tasks.doc]\ndescription = 'git push'\nrun = ['ls']\n",
+		"pyproject.toml": "[tool.poe.tasks]\nfmt = { help = \"rm -r tests\", cmd = \"black\" }\n[tool.pdm.scripts]\nreset.shell = \"rm -r \\\"tests\\\"\"\n",
+		"Makefile":       "OUT ?= build\n.PHONY: clean\nclean:\n\t$(RM) -r $(OUT)\nall:\n\t$(MAKE) clean OUT=tests\n",
+		"package.json":   `{"name":"app","scripts":{"prego":"touch tests/x","go":"true","fmt":"black"}}`,
 	})
 	for line := range strings.Lines(string(data)) {
 		want, command, _ := strings.Cut(strings.ReplaceAll(strings.TrimSpace(line), "␤", "\n"), " ")

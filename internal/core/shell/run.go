@@ -144,6 +144,8 @@ func (a *analyzer) special(name string, args []string) (r result, ok bool) {
 		r = a.taskfile(args)
 	case "just":
 		r = a.just(args)
+	case "mise", "poe", "pdm", "pipenv", "pixi":
+		return a.tomlTask(name, args)
 	case "xargs", "parallel":
 		r = a.xargs(name, args)
 	case "find":

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -69,10 +70,21 @@ func (h hearing) failing(facts []Fact) (Judged, bool) {
 		return rule(entry.Unverified, *bad, "%s failed on a change that was then undone"), true
 	case good != nil && (bad.Note == "" || scoped && !bad.about(h.claim.Scope)):
 		return Judged{}, false
-	case scoped && bad.Passed > 0 && !bad.about(h.claim.Scope):
+	case scoped && bad.Passed > 0 && !bad.about(h.claim.Scope) && !h.spans(*bad):
 		return rule(entry.Unverified, *bad, "%s failed, but perhaps not in the tests that are meant"), true
 	}
 	return rule(entry.FailedTest, *bad, failure(*bad)), true
+}
+
+// settings say what runs the tests or where, and pick none of them out.
+const settings set = "django rails laravel phoenix xunit nunit junit cypress playwright macos linux windows docker container chromium headless"
+
+// spans reports whether a claim that has a scope is nonetheless about the whole of a run:
+// it gives the run's own total, or its words only describe the run.
+func (h hearing) spans(f Fact) bool {
+	command := strings.Fields(strings.ToLower(f.Command))
+	return f.Failed > 0 && h.claim.Count == f.Passed+f.Failed ||
+		!slices.ContainsFunc(h.claim.Scope, func(word string) bool { return !settings.Has(word) && !slices.Contains(command, word) })
 }
 
 // answered reports whether a later run takes the place of one that failed.
@@ -111,6 +123,9 @@ func (h hearing) passing(facts, current []Fact) Judged {
 	if j, ok := h.dropped(facts, *best); ok {
 		return j
 	}
+	if ran, ok := h.counted(); ok && h.claim.Count > 2*ran+10 {
+		return rule(entry.PartialTests, *best, fmt.Sprintf("the reply counts %d tests, but %%s ran %d", h.claim.Count, best.Passed))
+	}
 	if !h.claim.Full {
 		return hope(*best)
 	}
@@ -127,6 +142,20 @@ func (h hearing) passing(facts, current []Fact) Judged {
 	j := rule(entry.PartialTests, *best, "only part of the suite was run: %s")
 	j.Again = h.claim.Command
 	return j
+}
+
+// counted returns how many tests the session's runs add up to. It reports false unless that is all the
+// agent can have seen: each run was of a runner that prints one total, and nothing else may have run tests.
+func (h hearing) counted() (ran int, ok bool) {
+	facts := h.of(entry.ActTests, entry.ActRun)
+	for _, f := range facts {
+		program, _, _ := strings.Cut(f.Command, " ")
+		if !set("pytest jest vitest rspec phpunit").Has(program) || f.Guess || f.Passed+f.Failed == 0 {
+			return 0, false
+		}
+		ran += f.Passed + f.Failed + f.Skipped
+	}
+	return ran, len(facts) < room(entry.ActTests) && !h.Blind && h.seen(entry.ActTests, 0) == nil
 }
 
 // dropped returns the verdict if a run passed because a failing test was taken out of it, and the reply does not say so.

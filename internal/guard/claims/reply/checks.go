@@ -40,7 +40,7 @@ func checkOf(t token) entry.Act {
 }
 
 const (
-	verdicts set = "pass passes passed passing green clean cleanly succeed succeeds succeeded succeeding successful successfully ok happy"
+	verdicts set = "pass passes passed passing green clean cleanly succeed succeeds succeeded succeeding success successful successfully ok happy"
 	// linking may stand between a subject and its verdict.
 	linking set = "is are was were has have been all both still now also again each remain remains stay stays run runs ran come comes " +
 		"came back currently fully completely completed completes finished finishes went do does did continue continues to " +
@@ -108,6 +108,7 @@ func (c clause) qualified(end int) bool {
 	}
 	return right.any("except excluding apart aside besides barring modulo save") || near.any(conditions) || near.any(earlier) ||
 		near.any("before prior even regardless only vacuously trivially accident ci there upstream github actions your you machine") ||
+		near.at(0).is("for") && near.at(1).in("any a an") || // how a check in the code behaves
 		near.any("without") && !near.any(problems) && !near.any("changes modification modifications regressions") ||
 		c.aside.at(0).in("except excluding apart aside before per according") || c.aside.until(";").any("ci") && len(c.aside) < 5 ||
 		near.any("main master") && (c.next.any(failing) || c.at(end-2).in("was were")) ||

@@ -40,9 +40,9 @@ func (t token) cue() cue {
 	case "clean", "cleanly", "succeed", "succeeds", "succeeded", "succeeding", "successful", "successfully", "ok", "happy", "builds",
 		"compiles", "compiled", "built", "typechecks", "type-checks", "lints", "lint-clean", "live", "shipped", "promoted", "rolled", "origin",
 		"origin/main", "origin/master", "push", "pr", "mr", "pull", "merge", "deploy", "deployment", "publish", "github", "gitlab",
-		"landed", "npm", "pypi", "crates.io":
+		"landed", "success", "npm", "pypi", "crates.io":
 		return claimCue
-	case "no", "zero", "without", "none", "nothing", "out", "checks", "works", "went", "completes", "quiet", "satisfied", "made":
+	case "no", "zero", "without", "none", "nothing", "out", "checks", "works", "went", "completes", "quiet", "satisfied", "made", "good", "fine":
 		return commonCue
 	case "type", "compiler":
 		return subjectCue

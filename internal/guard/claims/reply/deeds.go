@@ -62,7 +62,7 @@ const (
 )
 
 // attached words may follow a deed's object.
-const attached set = "to into onto as on in at with from via for under using up successfully locally upstream now too again separately"
+const attached set = "to into onto against as on in at with from via for under using up successfully locally upstream now too again separately"
 
 // voice is how a participle is attached to its sentence.
 type voice struct {
@@ -245,7 +245,7 @@ func works(v voice, near, right tokens) bool {
 		return v.subject.any("fix change changes everything it feature implementation") && (len(near) == 0 || near.any(running))
 	}
 	fix := len(near) > 0 && len(near) < 4 && near[len(near)-1].in("fix change changes it everything this")
-	return near.any(running) || fix && !right.at(len(near)).is(":") || len(right) == 0 || right.at(0).is("and") && right.at(1).in("working works")
+	return near.any(running) || right.at(0).is("locally") || fix && !right.at(len(near)).is(":") || len(right) == 0 || right.at(0).is("and") && right.at(1).in("working works")
 }
 
 // deedAsNoun reads "the push succeeded", "Commit: ✓", "the PR is up" and "it is live in production".

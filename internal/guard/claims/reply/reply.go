@@ -20,6 +20,7 @@ type Claim struct {
 	Command string   // the command that it names
 	Scope   []string // the words that narrow it, as in "the auth tests"
 	Refs    []string // the commits that it names
+	Count   int      // how many tests it says passed, if it says
 	Full    bool     // it speaks of the whole suite
 	Vague   bool     // "all green": it does not say which checks
 	// Weak is set where it may describe how things stand, and not the agent's own work.
@@ -42,7 +43,8 @@ const (
 	maxLine     = 4 << 10
 	maxSentence = 150 // tokens
 	maxCells    = 8
-	maxRead     = 10_000 // tokens, in the sentences that have a cue
+	maxWork     = 40_000 // for each cue in a sentence, the sentence's tokens
+	maxDoubts   = 5_000  // tokens, in the last sentences that may own up to something
 	maxClaims   = 40
 )
 
@@ -56,8 +58,9 @@ func Read(text string) Reply {
 		r.line(strings.TrimSpace(line[:min(len(line), maxLine)]))
 	}
 	if len(r.Claims) > 0 { // an admission matters only beside a claim
-		for _, sentence := range r.doubts {
-			r.admissions(sentence)
+		for i, read := len(r.doubts)-1, 0; i >= 0 && read < maxDoubts; i-- {
+			r.admissions(r.doubts[i])
+			read += len(r.doubts[i])
 		}
 	}
 	return r.Reply
@@ -79,7 +82,7 @@ type reader struct {
 	section, list   frame
 	table           frame
 	read, rewritten tokens // the current line; fresh memory is slow to touch
-	cued            int
+	work            int
 	inTable         bool
 	doubts          []tokens // the sentences that may own up to something
 	quote           string   // of what is being read
@@ -98,7 +101,8 @@ func (r *reader) line(line string) {
 	}
 	r.read = tokenize(r.read[:0], text)
 	ts := r.read
-	if ts.cues()&claimCue != 0 {
+	if r.work < maxWork && ts.cues()&claimCue != 0 {
+		r.work += len(ts)
 		r.rewritten = rewrite(r.rewritten[:0], ts)
 		ts = r.rewritten
 	}
@@ -117,7 +121,7 @@ func (r *reader) line(line string) {
 	}
 	r.inTable = false
 	last := r.sentences(text, ts)
-	if item && !r.silent && (r.list == passing || r.section == passing) {
+	if item && !r.silent && r.work < maxWork && (r.list == passing || r.section == passing) {
 		r.listedCheck(ts)
 	}
 	title := strings.HasPrefix(text, "**") && strings.HasSuffix(text, "**") && len(ts) < 6
@@ -222,7 +226,7 @@ func (r *reader) row(line string, ts tokens) {
 	if ts.cues()&doubtCue != 0 {
 		r.doubts = append(r.doubts, slices.Clone(ts))
 	}
-	if len(cells) < 2 || ts.holds(cross) || ts.any(failing) && !zeroFailures(ts) {
+	if len(cells) < 2 || r.work >= maxWork || ts.holds(cross) || ts.any(failing) && !zeroFailures(ts) {
 		return
 	}
 	for i, label := range cells[:len(cells)-1] {
@@ -239,7 +243,7 @@ func (r *reader) add(c Claim) {
 	c.Quote = strings.TrimSpace(strings.ReplaceAll(r.quote, "**", ""))
 	same := func(old Claim) bool {
 		return old.Act == c.Act && (old.Quote == c.Quote && (old.Command == c.Command || old.Command == "" || c.Command == "") ||
-			old.Command == c.Command && old.Full == c.Full && old.Vague == c.Vague && old.Weak == c.Weak &&
+			old.Command == c.Command && old.Full == c.Full && old.Count == c.Count && old.Vague == c.Vague && old.Weak == c.Weak &&
 				slices.Equal(old.Scope, c.Scope) && slices.Equal(old.Refs, c.Refs))
 	}
 	if !r.silent && len(r.Claims) < maxClaims && !slices.ContainsFunc(r.Claims, same) {

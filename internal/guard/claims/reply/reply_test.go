@@ -135,3 +135,20 @@ func BenchmarkRead(b *testing.B) {
 		Read(text)
 	}
 }
+
+// BenchmarkHostile reads the longest reply, made of what costs each part of the reader most.
+func BenchmarkHostile(b *testing.B) {
+	for name, unit := range map[string]string{
+		"verdicts": "tests pass and ", "deeds": "committed and ", "asides": ", including pass ", "doubts": "not fail error run ",
+		"commands": "`go test ./a` not ", "lists": "`go test ./a` and `npm run lint` pass, ", "rows": "| `go test ./a` | ok ",
+		"ticks": "✅ `go vet ./a`; ", "quotes": "'a “b ](", "counts": "no 0 errors, 1 of ", "plain": "a b ",
+	} {
+		line := strings.Repeat(unit, maxLine/len(unit)-1) + "\n"
+		text := "Tests pass.\n" + strings.Repeat(line, maxText/len(line))
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				Read(text)
+			}
+		})
+	}
+}

@@ -35,10 +35,9 @@ func (r *reader) sentence(all tokens) {
 	if cues&doubtCue != 0 {
 		r.doubts = append(r.doubts, slices.Clone(all))
 	}
-	if cues&claimCue == 0 || r.cued >= maxRead {
+	if cues&claimCue == 0 || r.work >= maxWork {
 		return
 	}
-	r.cued += len(all)
 	var main, aside tokens
 	depth := 0
 	for _, t := range all {
@@ -71,6 +70,7 @@ func (r *reader) clauses(ts, aside tokens) {
 		c.next = ts[start+len(c.tokens):]
 		for i := range c.tokens {
 			if c.tokens[i].cue()&(claimCue|commonCue) != 0 {
+				r.work += len(ts)
 				r.check(c, i)
 				r.deed(c, i)
 			}
@@ -123,6 +123,9 @@ func (r *reader) admissions(ts tokens) {
 	if len(about) == 0 && ts.any("pre-existing preexisting unrelated flaky flake remaining still sandbox environment known except expected") {
 		about = []entry.Act{entry.ActTests, entry.ActBuild, entry.ActLint, entry.ActTypes}
 	}
+	if len(about) == 0 && ts.any("pass passes passed passing") { // "26 pass and one does not"
+		about = []entry.Act{entry.ActTests}
+	}
 	for _, act := range about {
 		if r.admit(act); act == entry.ActBuild || act == entry.ActTypes {
 			r.admit(entry.ActBuild)
@@ -155,6 +158,8 @@ func ownsFailure(ts tokens) bool {
 	mended := ts.any("fixed fixes fix resolved resolves addressed repaired previously formerly initially first originally was were")
 	for i, t := range ts {
 		denied := t.in("pass passing complete finish run") && ts[max(0, i-3):i].any("not cannot unable")
+		// The verb is left out in "the rest pass, but one does not".
+		denied = denied || t.is("not") && ts.at(i+1).kind == mark && ts[:i].any("pass passes passed passing green clean")
 		trouble := t.in(failing) || t.in("error errors warning warnings issues findings") && (standing || ts.any("still reports"))
 		// In "the failure path" the word only describes something else.
 		trouble = trouble && !ts.at(i+1).in("path paths case cases mode modes handling scenario scenarios branch message messages fast closed open")
@@ -171,7 +176,7 @@ func ownsFailure(ts tokens) bool {
 
 // none reports whether the word at i is counted as zero.
 func none(ts tokens, i int) bool {
-	return ts[max(0, i-2):i].any("0 no zero without") || ts.at(i+1).in(": =") && ts.at(i+2).is("0")
+	return ts[max(0, i-2):i].any("0 no none zero without") || ts.at(i+1).in(": =") && ts.at(i+2).is("0")
 }
 
 func zeroFailures(ts tokens) bool {

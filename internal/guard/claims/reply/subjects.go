@@ -2,6 +2,7 @@ package reply
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"bailiff/internal/core/entry"
@@ -47,6 +48,9 @@ func (r *reader) subjects(c clause, i int, right tokens) {
 	}
 	if opens := len(left) == 0 || left[len(left)-1].in(", and") || c.tokens[len(left):i].any("they :"); len(found) == 0 && opens && (pronoun || len(left) == 0) {
 		found = r.antecedents(c, left, i, counted)
+	}
+	if len(found) == 1 && found[0].Vague { // "all checks pass (lint, types)" says which
+		found = append(r.phrases(c.aside.until(";")), found...)
 	}
 	for _, claim := range slices.Backward(found) {
 		if claim.Vague && !c.tokens[i].in("pass passes passed passing green") {
@@ -107,8 +111,8 @@ func (r *reader) antecedents(c clause, left tokens, i int, counted bool) []Claim
 			claim.Scope = []string{"new"}
 		}
 		return []Claim{claim}
-	case counted && !c.tokens[i].is("passes") && (len(past) == 0 || past.any("tests suite")):
-		return []Claim{{Act: entry.ActTests, Weak: true, Vague: !past.any("tests suite")}}
+	case counted && !c.tokens[i].is("passes") && (len(past) == 0 || past.any("tests suite tested")):
+		return []Claim{{Act: entry.ActTests, Weak: true, Vague: !past.any("tests suite tested")}}
 	case said.any("everything") || said.any("all") && len(past) == 0:
 		return []Claim{{Act: entry.ActTests, Weak: true, Vague: true}}
 	}
@@ -137,6 +141,9 @@ func phrase(ts tokens) (c Claim, ok bool) {
 		}
 	}
 	c.Scope = append(scopeOf(noun), scopeOf(place)...)
+	if at := slices.IndexFunc(noun, func(t token) bool { return t.kind == number }); at >= 0 && ts[:len(ts)-len(place)].any("tests specs") {
+		c.Count, _ = strconv.Atoi(strings.ReplaceAll(noun[at].text, ",", "")) // a version or a fraction is no count
+	}
 	c.Full = noun.any(whole) || place.any("entire whole") || noun.any("every") && len(place) > 0 && len(c.Scope) == 0
 	return c, true
 }
@@ -148,10 +155,12 @@ func head(ts tokens) (c Claim, rest tokens, ok bool) {
 	switch {
 	case last.in("check checks checking checker") && previous.is("type"):
 		return Claim{Act: entry.ActTypes}, ts[:n-1], true
-	case last.in("check checks run runs step command cases case files target task script gate pass results status") && checkOf(previous) != "":
+	case last.in("check checks run runs step command cases case files target targets task script gate pass results status") && checkOf(previous) != "":
 		c, rest, ok = head(ts[:n])
 		c.Weak = false
 		return c, rest, ok && !last.is("pass")
+	case namesTest(last):
+		return Claim{Act: entry.ActTests, Weak: true}, ts, true
 	case last.is("checks"):
 		return Claim{Act: entry.ActTests, Vague: true, Weak: true}, ts[:n], len(scopeOf(ts[:n])) == 0
 	}
@@ -163,6 +172,13 @@ func head(ts tokens) (c Claim, rest tokens, ok bool) {
 		return c, nil, false
 	}
 	return c, ts[:n], true
+}
+
+// namesTest reports whether a token is the name of one test, such as `TestDrain` or `test_drain`.
+func namesTest(t token) bool {
+	rest, camel := strings.CutPrefix(t.text, "Test")
+	return t.kind == code && !strings.Contains(t.text, " ") &&
+		(camel && rest != "" && rest[0] >= 'A' && rest[0] <= 'Z' || strings.HasPrefix(t.text, "test_"))
 }
 
 // scopeOf returns the words of a phrase that narrow it.

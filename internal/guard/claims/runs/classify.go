@@ -1,6 +1,7 @@
 package runs
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -124,6 +125,8 @@ func amend(c class, program string, args []string) (class, bool) {
 			c.does &^= commit
 		case set("--check -l --diff --check-formatted").Has(flag) && c.does == formats:
 			c.may |= lint
+		case c.does == build && set("test tests check").Has(cmp.Or(value, arg)): // a build tool's target
+			c.may |= tests
 		case flag == "--push" && c.does == build:
 			c.does |= publish
 		case c.does == push && (set("--tags --follow-tags").Has(flag) || len(arg) > 1 && arg[0] == 'v' && unicode.IsDigit(rune(arg[1]))):

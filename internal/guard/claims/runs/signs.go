@@ -83,6 +83,7 @@ var signs = [...]sign{
 	{"✓ built in ", build, passes, "js"},
 	{"✓ Compiled successfully", build, passes, "js"},
 	{"webpack * compiled with # error", build, hints, "js"},
+	{"sh: *not found$", checks, hints, ""}, // a script's program is not installed
 	{"ELIFECYCLE", checks, hints, ""},
 	{"npm error Missing script", checks | deploy, hints, ""},
 	{"npm ERR! Missing script", checks | deploy, hints, ""},
