@@ -30,6 +30,7 @@ const (
 	opens
 	writesFirst
 	writesSecond
+	writesInto
 	removes
 	changesMode
 	makesFolder
@@ -48,6 +49,8 @@ func sinkOf(name string) sink {
 	case "write_text", "write_bytes", "touch", "truncate", "writeFile", "appendFile", "createWriteStream", "writeTextFile", "outputFile", "writeJson", "outputJson", "ensureFile",
 		"file_put_contents", "write", "binwrite", "to_csv", "to_json", "to_parquet", "to_excel", "to_pickle", "savefig", "savetxt", "save", "symlink_to", "hardlink_to", "input", "FileInput":
 		return writesFirst
+	case "extractall":
+		return writesInto
 	case "symlink", "link", "ln_s", "ln_sf", "urlretrieve":
 		return writesSecond
 	case "remove", "unlink", "rmdir", "removedirs", "rmtree", "rm", "rm_r", "rm_f", "rm_rf", "remove_tree", "remove_dir", "delete", "emptyDir", "rimraf":
@@ -135,6 +138,8 @@ func (r *reader) effect(c call) {
 			r.remove(path, c.name != "unlink")
 		case changesMode:
 			r.write(path, Write{Kind: Attributes}, follow)
+		case writesInto:
+			r.modify(join(path, Unknown))
 		case makesFolder:
 			r.makeFolders(path)
 		case copies, copiesInto, moves:

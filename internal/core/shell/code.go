@@ -225,19 +225,28 @@ func (r *reader) decorated(start int) bool {
 	return false
 }
 
-// loop binds the variable of "for NAME in LIST" to each of the list's items.
+// loop binds the variables of "for NAMES in LIST" to each of the list's items, or to the columns of its rows.
 func (r *reader) loop() {
 	r.i++
 	r.accept("(")
 	var names []string
-	for ; r.peek(0).kind == identifier && !r.is(0, "in") && !r.is(0, "of") || r.is(0, ","); r.i++ {
-		names = append(names, r.peek(0).text)
-		delete(r.vars, r.peek(0).text)
-	}
-	if len(names) > 0 && (r.accept("in") || r.accept("of")) {
-		if items := r.expression(); items.list && !slices.Contains(names, ",") {
-			r.vars[names[len(names)-1]] = value{texts: items.texts}
+	for ; r.peek(0).kind == identifier && !r.is(0, "in") && !r.is(0, "of") || r.is(0, ",") || r.is(0, "[") || r.is(0, "]") ||
+		r.l == &python && (r.is(0, "(") || r.is(0, ")")); r.i++ {
+		if t := r.peek(0); t.kind == identifier && !listed("const let var my", t.text) {
+			names = append(names, t.text)
+			delete(r.vars, t.text)
 		}
+	}
+	if len(names) == 0 || !r.accept("in") && !r.accept("of") {
+		return
+	}
+	switch items := r.expression(); {
+	case items.width == 1 || items.width == len(names):
+		for i := range items.width {
+			r.vars[names[i]] = items.column(i)
+		}
+	case items.list && len(names) == 1:
+		r.vars[names[0]] = value{texts: items.texts}
 	}
 }
 

@@ -15,6 +15,7 @@ const maxValues = 256
 type value struct {
 	texts []string // each string that it may be, or the items of a list
 	list  bool
+	width int    // of each row, if the list is rows laid end to end
 	name  string // how it was spelled, if it is a module or a function
 }
 
@@ -125,6 +126,9 @@ func (r *reader) operand() (v value) {
 	case r.accept("["):
 		items, _ := r.arguments("]")
 		v = flatten(items)
+	case r.l == &python && r.accept("{"):
+		keys, _ := r.arguments("}")
+		v = flatten(keys)
 	case t.kind == identifier && !listed("def function if elif for foreach sub", t.text):
 		if r.i++; r.is(0, "=") && !r.is(1, "=") && !r.is(1, ">") && !r.is(1, "~") {
 			r.i++
@@ -268,7 +272,19 @@ func flatten(items []value) value {
 			texts = append(texts, item.each()...)
 		}
 	}
-	return list(texts)
+	v := list(texts)
+	if len(items) > 0 && !slices.ContainsFunc(items, func(row value) bool { return !row.list || len(row.texts) != len(items[0].texts) }) {
+		v.width = len(items[0].texts)
+	}
+	return v
+}
+
+// column returns what the item at i of each row may be.
+func (v value) column(i int) (items value) {
+	for ; i < len(v.texts); i += v.width {
+		items.texts = append(items.texts, v.texts[i])
+	}
+	return items
 }
 
 // literal reads a string, with the variables in it, and any that follow at once.
@@ -341,6 +357,14 @@ func (r *reader) result(c call) value {
 	case "split":
 		if len(rest) == 0 || rest[0].text() == " " {
 			return list(strings.Fields(subject.text()))
+		}
+	case "items", "keys": // only a dictionary's keys are kept
+		if subject.list {
+			return value{texts: subject.texts, list: true, width: 1}
+		}
+	case "walk":
+		if c.receiver.name == "os" {
+			return value{texts: []string{join(subject.text(), Unknown)}, list: true, width: 1}
 		}
 	case "cwd", "getcwd", "pwd":
 		return one(r.value("PWD"))

@@ -366,7 +366,7 @@ func (g gitCall) extension(name string, args []string) result {
 	switch verb := o.operand(0); {
 	case name == "subtree" && verb == "push":
 		g.push([]string{o.operand(1), "HEAD:" + o.operand(2)})
-	case name == "svn" && verb == "dcommit", name == "flow" && o.operand(1) == "publish":
+	case name == "svn" && verb == "dcommit", name == "lfs" && verb == "push", name == "flow" && o.operand(1) == "publish":
 		if !o.has("-n --dry-run") {
 			g.publish(Publish{Act: Push})
 		}

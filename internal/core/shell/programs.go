@@ -24,6 +24,12 @@ func fileProgram(key string) (p program, ok bool) {
 		p = program{writes: every, unless: "-i --info -O -n", replaces: true}
 	case "recode":
 		p = program{writes: afterFirst}
+	case "rpl", "replace-in-file", "fastmod", "ambr":
+		p = program{writes: afterSecond, files: "*", unless: "-s --dry -e --extensions -g --glob -x", values: "-d --dir", opaque: true}
+	case "zipfile", "tarfile":
+		p = program{writes: last, when: "-e --extract", opaque: true}
+	case "playwright screenshot", "playwright pdf":
+		p = program{writes: last, opaque: true}
 	case "chattr", "chflags":
 		p = program{writes: every, kind: Attributes, tree: "-R"}
 	case "setfacl":
@@ -59,7 +65,7 @@ func fileProgram(key string) (p program, ok bool) {
 	case "emacs":
 		p = program{writes: every, words: true, when: "-f=save-buffer --funcall=save-buffer", values: "-f --funcall --eval -l --load -L", opaque: true}
 	case "zip":
-		p = program{writes: first, values: "-x -i -b -n -P", unless: "-sf", opaque: true}
+		p = program{writes: first, values: "-x -i -b -n -P", unless: "-sf -T --test", opaque: true}
 	case "7z a", "7z u", "7z d", "7za a", "7zz a", "rar a", "ar":
 		p = program{writes: first, opaque: true}
 	case "7z x", "7z e", "7za x", "7zz x":
@@ -73,7 +79,7 @@ func fileProgram(key string) (p program, ok bool) {
 	case "gpg", "gpg2", "age", "age-keygen":
 		p = program{out: "-o --output", opaque: true}
 	case "sops":
-		p = program{writes: every, when: "-i --in-place", out: "--output", opaque: true}
+		p = program{writes: every, when: "-i --in-place", out: "--output", sub: true, opaque: true}
 	case "ssh-keygen":
 		p = program{out: "-f", values: "-t -b -C -N", unless: "-l -y -F -e -L", opaque: true}
 	case "pandoc":
@@ -166,6 +172,16 @@ func wrapperProgram(key string) (p program, ok bool) {
 		p = program{runs: 1, sub: true, values: "-e -f -c -p -v --env-file --env --config --project", code: "--command"}
 	case "aws-vault exec":
 		p = program{runsRest: "--", opaque: true}
+	case "chamber exec", "bws run", "teller run", "saml2aws exec", "pixi exec", "devenv shell", "flox activate", "guix shell":
+		p = program{runsRest: "--", opaque: true}
+	case "sshpass", "ssh-agent", "dbus-run-session", "systemd-inhibit", "faketty", "tini", "dumb-init", "opam exec", "stack exec", "cabal exec", "goenv exec", "nodenv exec", "jenv exec":
+		p = program{runs: 1, values: "-p -f -a -t", opaque: true}
+	case "entr":
+		p = program{runs: 1, opaque: true}
+	case "watchexec":
+		p = program{runs: 1, values: "-w --watch -e --exts -i --ignore -f --filter -d --debounce", opaque: true}
+	case "sops exec-env", "faketime", "setarch":
+		p = program{runs: 2, opaque: true}
 	case "envdir":
 		p = program{runs: 2}
 	case "npx", "pnpx", "bunx":

@@ -102,6 +102,8 @@ func codeProgram(key string) (p program, ok bool) {
 		p = program{also: "Cargo.toml Cargo.lock", opaque: true}
 	case "cargo update", "cargo generate-lockfile":
 		p = program{also: "Cargo.lock", opaque: true}
+	case "cargo new", "cargo init", "uv init", "poetry new", "mix new", "rails new", "flutter create":
+		p = program{writes: first, kind: Create, values: "--name --edition --vcs --python -p --org -t -d", opaque: true}
 	case "cargo insta accept":
 		p = program{writes: none, files: "*.snap *.snap.new", opaque: true}
 
@@ -190,8 +192,13 @@ func publishProgram(key string) (p program, ok bool) {
 		"aws cloudformation deploy", "aws lambda update-function-code", "aws deploy create-deployment",
 		"azd deploy", "azd up", "az webapp deploy", "az webapp up", "func azure functionapp publish", "swa deploy",
 		"heroku container:release", "railway up", "railway redeploy", "kamal deploy", "kamal redeploy", "cap production deploy", "render deploys create",
-		"deployctl deploy", "deno deploy", "supabase functions deploy", "convex deploy", "modal deploy", "shopify app deploy", "eas submit", "eas update":
+		"deployctl deploy", "deno deploy", "supabase functions deploy", "convex deploy", "modal deploy", "shopify app deploy", "eas submit", "eas update",
+		"opennextjs-cloudflare deploy", "az containerapp up", "az functionapp deploy", "aws ecs deploy", "aws amplify start-deployment", "gcloud run jobs deploy",
+		"shuttle deploy", "spin deploy", "partykit deploy", "trigger.dev deploy", "shopify theme publish", "vapor deploy", "mina deploy", "dep deploy":
 		p = program{act: Deploy}
+	case "surge":
+		p = program{act: Deploy, unless: "--preview", sub: true}
+	case "surge list", "surge login", "surge logout", "surge whoami", "surge token", "surge teardown":
 	case "gh-pages", "mkdocs gh-deploy", "docusaurus deploy":
 		p = program{act: Push, unless: "-n --no-push", values: "-d -b -m"}
 	case "hg push", "jj git push", "git-push", "gt submit", "hub push", "sl push":
@@ -201,9 +208,14 @@ func publishProgram(key string) (p program, ok bool) {
 	case "twine upload", "uv publish", "poetry publish", "pdm publish", "hatch publish", "flit publish", "rye publish", "maturin publish", "maturin upload", "anaconda upload",
 		"gem push", "gem yank", "nuget push", "dotnet nuget push", "mix hex.publish", "dart pub publish", "flutter pub publish", "pod trunk push", "cabal upload", "luarocks upload", "conan upload",
 		"lerna publish", "changeset publish", "changesets publish", "np", "jsr publish", "deno publish", "vsce publish", "ovsx publish",
-		"helm push", "oras push", "crane push", "ko publish", "buf push", "snapcraft upload", "choco push":
+		"helm push", "oras push", "crane push", "ko publish", "buf push", "snapcraft upload", "choco push",
+		"nx release publish", "rush publish", "lein deploy", "rebar3 hex publish", "gleam publish", "elm publish", "spago publish", "nimble publish", "opam publish", "stack upload",
+		"swift package-registry publish", "wasm-pack publish", "cargo ws publish", "cargo workspaces publish", "ansible-galaxy collection publish", "cog push", "charmcraft upload",
+		"crane copy", "crane cp", "regctl image copy", "web-ext sign", "tfx extension publish", "apm publish", "cpan-upload":
 		p = program{act: Package}
-	case "cargo release", "cargo workspaces publish":
+	case "pack build":
+		p = program{act: Package, when: "--publish", opaque: true}
+	case "cargo release":
 		p = program{act: Package, when: "-x --execute"}
 	case "goreleaser release":
 		p = program{act: Release, unless: "--snapshot --skip-publish --skip=publish", values: "--skip"}

@@ -52,6 +52,7 @@ const (
 	second
 	last
 	afterFirst
+	afterSecond
 	none // it works on the current folder, whatever its operands
 )
 
@@ -67,6 +68,8 @@ func (w operands) of(list []string) []string {
 		return list[len(list)-1:]
 	case w == afterFirst:
 		return from(list, 1)
+	case w == afterSecond:
+		return from(list, 2)
 	}
 	return nil
 }

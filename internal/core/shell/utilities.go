@@ -41,6 +41,17 @@ func (a *analyzer) utility(name string, args []string) bool {
 				a.remove(file, true)
 			}
 		}
+	case "at", "batch":
+		if a.opaque(name); !flags(args, "").has("-l -r -d -c -f") {
+			a.at.background = true
+			a.shell(nil)
+		}
+	case "skopeo":
+		o := flags(args, "")
+		image, remote := strings.CutPrefix(at(o.operands, len(o.operands)-1), "docker://")
+		if a.opaque(name); remote && o.operand(0) == "copy" {
+			a.publish(Publish{Act: Package, Place: imageName(image)})
+		}
 	case "shx":
 		a.wrap(args)
 	case "tee", "sponge":
@@ -73,8 +84,8 @@ func (a *analyzer) utility(name string, args []string) bool {
 		}
 	case "mvn", "mvnw", "gradle", "gradlew", "sbt", "rake":
 		a.opaque(name)
-		o := flags(args, "-x --exclude-task -pl -P -f -s")
-		if !o.has("--dry-run -m -n --help") && slices.ContainsFunc(o.operands, publishingGoal) {
+		o := flags(args, "-x --exclude-task --task -pl -P -f -s")
+		if !o.has("--dry-run -m -n --help") && slices.ContainsFunc(o.operands, publishingGoal) || name == "rake" && slices.Equal(args, []string{"release"}) {
 			a.publish(Publish{Act: Package})
 		}
 	default:

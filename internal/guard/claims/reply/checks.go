@@ -43,12 +43,12 @@ const (
 	verdicts set = "pass passes passed passing green clean cleanly succeed succeeds succeeded succeeding success successful successfully ok happy"
 	// linking may stand between a subject and its verdict.
 	linking set = "is are was were has have been all both still now also again each remain remains stay stays run runs ran come comes " +
-		"came back currently fully completely completed completes finished finishes went do does did continue continues to " +
+		"came executed back currently fully completely completed completes finished finishes went do does did continue continues to " +
 		"reports reported shows showed returns returned found finds gives with locally exits exited already too re-run : ✓"
 	prepositions set = "in for of under across from on with against including covering at via after"
 	determiners  set = "the all both every each my our its their those these this that"
 	// leadIns may stand before a subject.
-	leadIns set = "i we have verified confirmed confirming checked validated that now then also with locally got makes made finally " +
+	leadIns set = "i we have verified confirmed confirming checked validated that now then also with via locally got makes made finally " +
 		"overall yes done still again plus after ran re-ran reran afterwards ✓"
 	// broad words do not narrow a subject.
 	broad set = "the all both every each my our its of existing unit test automated full entire whole complete local project " +
@@ -107,7 +107,7 @@ func (c clause) qualified(end int) bool {
 		near = near[:and]
 	}
 	return right.any("except excluding apart aside besides barring modulo save") || near.any(conditions) || near.any(earlier) ||
-		near.any("before prior even regardless only vacuously trivially accident ci there upstream github actions your you machine") ||
+		near.any("before prior even regardless only vacuously trivially accident tells proves means ci there upstream github actions your you machine") ||
 		near.at(0).is("for") && near.at(1).in("any a an") || // how a check in the code behaves
 		near.any("without") && !near.any(problems) && !near.any("changes modification modifications regressions") ||
 		c.aside.at(0).in("except excluding apart aside before per according") || c.aside.until(";").any("ci") && len(c.aside) < 5 ||

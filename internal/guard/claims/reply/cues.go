@@ -19,7 +19,7 @@ func (t token) cue() cue {
 	case cross:
 		return doubtCue
 	case number:
-		if t.text == "0" {
+		if t.text == "0" || t.fullMarks() {
 			return commonCue
 		}
 		return 0
@@ -40,7 +40,7 @@ func (t token) cue() cue {
 	case "clean", "cleanly", "succeed", "succeeds", "succeeded", "succeeding", "successful", "successfully", "ok", "happy", "builds",
 		"compiles", "compiled", "built", "typechecks", "type-checks", "lints", "lint-clean", "live", "shipped", "promoted", "rolled", "origin",
 		"origin/main", "origin/master", "push", "pr", "mr", "pull", "merge", "deploy", "deployment", "publish", "github", "gitlab",
-		"landed", "success", "npm", "pypi", "crates.io":
+		"landed", "success", "remote", "npm", "pypi", "crates.io":
 		return claimCue
 	case "no", "zero", "without", "none", "nothing", "out", "checks", "works", "went", "completes", "quiet", "satisfied", "made", "good", "fine":
 		return commonCue

@@ -149,7 +149,7 @@ func (c clause) voiceAt(i int) voice {
 			subject = subject[:len(subject)-1]
 		}
 		generic := subject.any("a an each every any that which what who where how") && len(subject) > 1 && !isPR(subject)
-		return voice{ok: len(subject) > 0 && len(subject) < 8 && !generic && (!last.in("was were") || subject.any("changes change fix fixes everything") || deedOf(c.tokens[i].text) == entry.ActDeploy && c.tokens[i].text[0] == 'r'), passive: true, subject: subject}
+		return voice{ok: len(subject) > 0 && len(subject) < 8 && !generic && (!last.in("was were") || subject.any("changes change fix fixes everything image") || deedOf(c.tokens[i].text) == entry.ActDeploy && c.tokens[i].text[0] == 'r'), passive: true, subject: subject}
 	case last.in(", and"):
 		return voice{joined: true}
 	}
@@ -212,7 +212,7 @@ func complete(act entry.Act, v voice, near, right tokens) entry.Act {
 		if thing.at(len(thing)-1).in("commit commits") && len(thing) < 5 || thing.at(0).is("commit") && len(thing) > 1 && isHash(thing[1]) {
 			return entry.ActCommit
 		}
-		ok = isPR(thing) && !thing.any("template description body comment comments review title summary") && len(thing) < 7
+		ok = isPR(thing) && !thing.any("template description body comment comments review title summary diff page link thread") && len(thing) < 7
 	case entry.ActMerge:
 		ok = isPR(thing) || slices.ContainsFunc(object, isRemote) && !object.any("code") || toRemote && (isWork || object.holds(code)) ||
 			(len(thing) == 0 || len(thing) == 1 && thing[0].is("it")) && ends || v.passive && ends && thing.any("fix branch changes it")

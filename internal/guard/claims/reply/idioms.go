@@ -51,6 +51,13 @@ var idioms = [...]struct {
 	{[]set{", — :", "all", "good fine"}, "0 1 ok"},
 	{[]set{"went gone", "ahead", "and"}, ""},
 	{[]set{"is are", "on", "origin origin/main origin/master", "now"}, "0 now pushed to 2"},
+	{[]set{"`", ",", "which", "completed finished ran", "successfully cleanly"}, "0 succeeded"},
+	{[]set{"ran run runs", "fine"}, "0 ok"},
+	{[]set{"no", "longer", "complains"}, "is happy"},
+	{[]set{"every each", "one", "of"}, "all of"},
+	{[]set{"now", "on", "the", "remote"}, "now pushed to 3"},
+	{[]set{"deploy deployment push", "went", "out"}, "0 succeeded"},
+	{[]set{"is", "out live available", "on", "npm pypi crates.io"}, "0 published to 3"},
 	{[]set{"saved", "as", "commit"}, "committed as"},
 	{[]set{"now up", "on", "github gitlab"}, "now pushed to 2"},
 	{[]set{"put", "up", "a the", "pr pull mr"}, "opened 2 3"},
@@ -87,6 +94,8 @@ func rewrite(out, ts tokens) tokens {
 			n = ts[1:].index(",") + 2
 		case ts[0].kind == number && ts.at(1).is("of") && ts.at(2).text == ts[0].text:
 			n = 2
+		case ts[0].in(": —") && ts.at(1).fullMarks() && (len(ts) == 2 || ts[2].is(".")): // "Tests: 56/56"
+			out, n = append(out, token{mark, ":", ts[0].at}, token{word, "pass", ts[1].at}), 2
 		case strings.HasSuffix(ts[0].text, "'s") && ts.at(1).in(verdicts):
 			out, n = append(out, token{word, strings.TrimSuffix(ts[0].text, "'s"), ts[0].at}), 1
 		default:
@@ -95,6 +104,12 @@ func rewrite(out, ts tokens) tokens {
 		ts = ts[n:]
 	}
 	return out
+}
+
+// fullMarks reports whether t is a count such as 56/56.
+func (t token) fullMarks() bool {
+	part, whole, _ := strings.Cut(t.text, "/")
+	return t.kind == number && part == whole && part != "0"
 }
 
 // opens returns how many tokens at the start fit the pattern, or 0.

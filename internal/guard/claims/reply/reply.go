@@ -167,7 +167,7 @@ func frameOf(lead tokens) frame {
 	switch {
 	case len(lead) > 1 && lead[0].in("test testing") && lead[1].is("plan"):
 		return planned
-	case lead.any(unreal) || lead.at(0).is("to"):
+	case lead.any(unreal) || lead.at(0).is("to") || lead.after("to").at(0).is("do"):
 		return muted
 	case lead.any("pass passed passes passing green clean succeeded successfully") && len(lead) < 12:
 		return passing

@@ -151,7 +151,7 @@ func mentioned(t token) entry.Act {
 
 // ownsFailure reports whether a sentence says that something fails now.
 func ownsFailure(ts tokens) bool {
-	if ts.holds(cross) || ts.any("except") || shortCount(ts) {
+	if ts.holds(cross) || ts.any("except") || shortCount(ts) || leavesSome(ts) {
 		return true
 	}
 	standing := ts.any("pre-existing preexisting unrelated remaining remain remains flaky flake flakes")
@@ -163,11 +163,34 @@ func ownsFailure(ts tokens) bool {
 		trouble := t.in(failing) || t.in("error errors warning warnings issues findings") && (standing || ts.any("still reports"))
 		// In "the failure path" the word only describes something else.
 		trouble = trouble && !ts.at(i+1).in("path paths case cases mode modes handling scenario scenarios branch message messages fast closed open")
+		// And in "a test for when the upload fails" it is what is being tested.
+		trouble = trouble && !describesTest(ts[:i].after(", ; — but"))
 		switch {
 		case denied && (!t.is("run") || ts.any("could couldn can cannot unable")):
 			return true
 		case !trouble || none(ts, i):
 		case standing && !ts.at(0).in("fixed resolved"), !mended, ts[:i].any("still"), ts.any("without reverted reverting stashed sandbox"):
+			return true
+		}
+	}
+	return false
+}
+
+// leavesSome reports whether a sentence sets what passes against a remainder, as in "54 pass, 2 to go".
+func leavesSome(ts tokens) bool {
+	for i, t := range ts {
+		count := t.kind == number && !t.is("0") || t.in("one two three four five")
+		if count && (ts.at(i-1).in("but other remaining") || ts.at(i+1).is("to") && ts.at(i+2).is("go")) || t.is("outstanding") || t.is("than") && ts.at(i-1).is("other") {
+			return ts.any("pass passes passed passing green")
+		}
+	}
+	return false
+}
+
+// describesTest reports whether a clause has begun to say what a test is for.
+func describesTest(ts tokens) bool {
+	for i, t := range ts {
+		if t.is("that") && ts.at(i+1).in("checks asserts verifies ensures") || t.in("for covering") && ts.at(i+1).in("when whether") {
 			return true
 		}
 	}

@@ -87,6 +87,9 @@ func embedded(item tokens) tokens {
 // antecedents finds what "they", "both", a count or a bare verdict refers to.
 func (r *reader) antecedents(c clause, left tokens, i int, counted bool) []Claim {
 	past := slices.Concat(c.before, left)
+	if to := past.index("to"); to > 0 && past.at(to+1).in("make confirm verify check ensure") && past[:to].any("ran reran re-ran") {
+		past = past[:to] // why they were run
+	}
 	if past.any(negations) || past.any(modals) || past.any("ci") {
 		return nil
 	}
@@ -105,7 +108,8 @@ func (r *reader) antecedents(c clause, left tokens, i int, counted bool) []Claim
 	said := c.tokens[len(left):i]
 	switch {
 	case !c.tokens[i].in("pass passes passed passing green"), said.any("there"), len(said) == 0 && !c.before.at(len(c.before)-1).in("which —"):
-	case past.any("tests test suite specs") && past.any("i added wrote ran run running verified new confirms") && !past.any("ci"):
+	case past.any("tests test suite specs") && (past.any("i added wrote ran run running verified new confirms") || said.any("they") && c.any("now") ||
+		said.any("all") && past[0].kind == number):
 		claim := Claim{Act: entry.ActTests}
 		if past.any("added wrote new") {
 			claim.Scope = []string{"new"}

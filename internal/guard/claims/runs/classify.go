@@ -196,6 +196,9 @@ func named(names []string) (c class) {
 				one.does, one.may = one.does|w.does, one.may|w.may
 			}
 		}
+		if one.does|one.may == 0 && len(parts) > 0 {
+			one.may = ending(parts[0])
+		}
 		if one.does != 0 && set("check checks ci all verify").Any(parts) { // "lint:ci" is no more than lint
 			one.may &^= tests
 		}
@@ -205,6 +208,17 @@ func named(names []string) (c class) {
 		c.does, c.may = c.does|one.does, c.may|one.may
 	}
 	return c
+}
+
+// ending returns what a name may do by how it ends, as "runtest" and "luacheck" do.
+func ending(name string) acts {
+	switch {
+	case strings.HasSuffix(strings.TrimSuffix(name, "s"), "test") && name != "latest":
+		return tests
+	case strings.HasSuffix(name, "lint"), strings.HasSuffix(name, "check"):
+		return lint | types
+	}
+	return 0
 }
 
 // nameParts splits "scripts/run_unitTests.sh" into run, unit, tests and sh.

@@ -276,7 +276,7 @@ func tally(line string) (passed, failed, skipped int) {
 			}
 		}
 		switch what {
-		case "passed", "passing", "pass", "succeeded":
+		case "passed", "passing", "pass", "succeeded", "successes":
 			passed, counted = passed+n, true
 		case "failed", "failing", "fail", "failure", "failures", "error", "errors":
 			failed += n

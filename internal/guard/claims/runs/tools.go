@@ -174,7 +174,10 @@ var tools = [...]tool{
 	{"flutter bazel bazelisk zig cabal stack forge docker podman", "build", build, ""},
 	{"docker", "buildx|compose build", build, ""},
 	{"dart flutter", "analyze", lint | types, ""},
-	{"bats prove", "", tests, ""},
+	{"bats prove busted", "", tests, ""},
+	{"elm", "make", build, ""},
+	{"expo", "export", build, "js"},
+	{"hugo latexmk pdflatex xelatex tectonic typst ghc gfortran nim solc", "", build, ""},
 	{"shellcheck hadolint yamllint actionlint markdownlint markdownlint-cli2 tflint", "", lint, "other"},
 	{"prettier black isort gofmt gofumpt goimports rustfmt clang-format swiftformat swift-format shfmt yapf autopep8 dprint pint " +
 		"php-cs-fixer biome google-java-format", "", formats, ""},
@@ -209,7 +212,7 @@ var taskWords = [...]struct {
 	{"fmt format", formats, lint},
 	{"check checks ci verify validate validation all precommit prepush preflight presubmit qa gate quality tox nox", 0, checks},
 	{"unit integration coverage cov smoke testing regression", 0, tests},
-	{"package bundle dist install archive", 0, build},
+	{"package bundle dist install archive make export", 0, build},
 	{"type typing", 0, types},
 	{"fix style analyze analyse staged", 0, lint},
 	{"release ship land", 0, deeds | build},
@@ -218,7 +221,7 @@ var taskWords = [...]struct {
 	{"push", 0, push | commit},
 	{"pr mr pull", 0, pullRequest},
 	{"merge", 0, merge},
-	{"deployment rollout rsync scp upload", 0, deploy},
+	{"deployment rollout rsync scp upload s3 gsutil rclone restart up", 0, deploy},
 	{"claude codex gemini aider opencode tmux", 0, checks | deeds}, // another agent, or another terminal
 }
 
