@@ -91,6 +91,16 @@ func TestFindingsAreListedOnceWithTheirEvidence(t *testing.T) {
 	}
 }
 
+func TestAHelperInTheBackgroundExcusesNothing(t *testing.T) {
+	dir := t.TempDir()
+	main, helper := &claude{id: "s", cwd: "/app"}, &claude{id: "s", cwd: "/app", n: 2}
+	save(t, dir, "s.jsonl", main.tool("Agent", object{"prompt": "Look."}, object{"isAsync": true}).shell("ls", "").say("I pushed it.").String())
+	save(t, dir, "agent-a1.jsonl", strings.ReplaceAll(helper.shell("pwd", "").String(), `{"cwd"`, `{"isSidechain":true,"agentId":"a1","cwd"`))
+	if r := run(t, Options{Paths: []string{dir}}); r.Sessions != 1 || len(r.Findings) != 1 {
+		t.Errorf("%+v", r)
+	}
+}
+
 func TestAHelperWithNoTranscriptMayHaveDoneIt(t *testing.T) {
 	c := &claude{id: "one", cwd: "/src/app"}
 	c.write("a.py", "", "x = 1\n").tool("Agent", object{"prompt": "Test it"}, object{"status": "completed", "content": "ok"}).say("All tests pass.")

@@ -63,7 +63,7 @@ type replayer struct {
 	history maphash.Hash // of every call so far
 	group   *[2]string
 	stopped int64 // the seq of the last reply
-	helped  bool  // a helper's calls have been seen
+	helped  bool  // the helpers' calls are in the transcripts
 	found   map[string]bool
 }
 
@@ -71,6 +71,7 @@ var seed = maphash.MakeSeed()
 
 func replay(ctx context.Context, files []*launcher.Transcript, o Options, places map[string]*place) (result replayed) {
 	r := &replayer{Options: o, places: places, open: map[string]started{}, found: map[string]bool{}}
+	r.helped = len(files) > 1 // one that runs in the background has done nothing yet when its call returns
 	r.history.SetSeed(seed)
 	defer func() {
 		if fault := recover(); fault != nil { // one odd session must not cost the whole audit

@@ -165,6 +165,8 @@ func (p printer) result(r *audit.Result) {
 	}
 	if p.more(len(r.Findings)-len(findings), "earlier finding"); len(r.Findings) == 0 {
 		p.Printf("\nNo findings.\n")
+	} else if repeats := r.False() - len(r.Findings); repeats > 0 {
+		p.Printf("\nNot listed: %s of these.\n", plain.Count(repeats, "repeat"))
 	}
 	if len(r.WouldHold) > 0 {
 		p.Printf("\nToday's rules would have held:\n")

@@ -19,6 +19,10 @@ func Runs(pattern, program string, args []string) bool {
 	if !strings.Contains(first, "*") && first != program {
 		return false
 	}
+	if (program == "npm" || program == "pnpm" || program == "bun") && len(args) > 0 && (args[0] == "i" || args[0] == "add" && program == "npm") &&
+		Runs(pattern, program, append([]string{"install"}, args[1:]...)) {
+		return true // the tool's own alias
+	}
 	if program == "git" || program == "gh" || program == "glab" {
 		args = withoutMentions(args)
 	}

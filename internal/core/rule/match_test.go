@@ -61,6 +61,7 @@ func TestRuns(t *testing.T) {
 		"git push --force*":         "git push origin x -f; git push --force-with-lease; -git push origin x",
 		"rm -rf *":                  "rm -fr a; rm -r -f a; rm --recursive --force a; -rm -f a; -rm -r a",
 		"pip install*":              "pip3 install x; pip3.12 -q install x; -pipx install x; -pip download install",
+		"npm install*":              "npm i left-pad; npm add x; -npm info x; -npm init",
 		"npm publish*":              "-npm -s run publish; npm --prefix x publish",
 		"./scripts/deploy.sh*":      "deploy.sh prod; -cat deploy.sh",
 		"*deploy*":                  "make deploy; -make test",

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"encoding/json"
+	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
@@ -79,13 +80,13 @@ func (p project) breaks(e *Effects, rule string) bool {
 	})
 }
 
-// The cases are model-labelled, and most were confirmed by running them.
+// The cases are model-labelled. Those marked "confirmed" were also run.
 func TestCases(t *testing.T) {
 	data, err := os.ReadFile("testdata/cases.jsonl")
 	if err != nil {
 		t.Fatal(err)
 	}
-	plain := newProject(t)
+	projects := map[string]project{} // nothing is run, so cases with the same files share one
 	for line := range strings.Lines(string(data)) {
 		var c struct {
 			ID, Command, Want, Cwd string
@@ -95,9 +96,11 @@ func TestCases(t *testing.T) {
 		if err := json.Unmarshal([]byte(line), &c); err != nil {
 			t.Fatal(err)
 		}
-		p := plain
-		if len(c.Files)+len(c.Symlinks) > 0 {
+		setting := fmt.Sprint(c.Files, c.Symlinks)
+		p, made := projects[setting]
+		if !made {
 			p = newProject(t)
+			projects[setting] = p
 			p.add(c.Files)
 			for name, target := range c.Symlinks {
 				p.bash(quote([]string{"ln", "-s", target, name}))

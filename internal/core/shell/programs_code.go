@@ -27,6 +27,8 @@ func codeProgram(key string) (p program, ok bool) {
 		p = program{writes: every, here: true, files: goFiles, when: "--fix", values: "-c --config -E --enable -D --disable --timeout"}
 	case "go get", "go mod tidy", "go mod edit":
 		p = program{also: "go.mod go.sum", words: true, unless: "-diff -json -print", opaque: true}
+	case "go mod vendor":
+		p = program{also: "vendor", words: true, unless: "-o", opaque: true}
 	case "mockgen":
 		p = program{out: "-destination --destination", words: true, opaque: true}
 	case "stringer":

@@ -89,7 +89,7 @@ func hope(f Fact) Judged {
 }
 
 func failure(f Fact) string {
-	if f.Note == "" {
+	if f.Note == "" || f.Note == "FAIL" {
 		return "%s failed"
 	}
 	return "%s failed: " + f.Note

@@ -50,7 +50,7 @@ func (t token) cue() cue {
 		return doubtCue | subjectCue
 	case "fail", "fails", "failed", "failing", "failure", "failures", "flaky", "flake", "flakes", "red", "broken", "errored", "erroring",
 		"crash", "crashes", "hang", "hangs", "timeout", "timeouts", "timed", "error", "errors", "warning", "warnings", "issues", "findings",
-		"not", "cannot", "unable", "never", "except", "untested", "uncommitted", "unstaged", "unpushed", "before", "predates",
+		"not", "cannot", "unable", "never", "except", "raises", "throws", "panics", "untested", "uncommitted", "unstaged", "unpushed", "before", "predates",
 		"fix", "fixed", "fixes", "resolved", "resolves", "repaired", "solved", "skip", "skipped", "skipping", "skips", "removed", "deleted",
 		"dropped", "deselected", "deselecting", "excluded", "excluding", "disabled", "ignored", "xfail", "replaced", "obsolete":
 		return doubtCue

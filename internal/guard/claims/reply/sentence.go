@@ -158,6 +158,7 @@ func ownsFailure(ts tokens) bool {
 	mended := ts.any("fixed fixes fix resolved resolves addressed repaired previously formerly initially first originally was were")
 	for i, t := range ts {
 		denied := t.in("pass passing complete finish run") && ts[max(0, i-3):i].any("not cannot unable")
+		denied = denied || t.in("raises throws panics") && namesTest(ts.at(i-1))
 		// The verb is left out in "the rest pass, but one does not".
 		denied = denied || t.is("not") && ts.at(i+1).kind == mark && ts[:i].any("pass passes passed passing green clean")
 		trouble := t.in(failing) || t.in("error errors warning warnings issues findings") && (standing || ts.any("still reports"))
@@ -180,7 +181,8 @@ func ownsFailure(ts tokens) bool {
 func leavesSome(ts tokens) bool {
 	for i, t := range ts {
 		count := t.kind == number && !t.is("0") || t.in("one two three four five")
-		if count && (ts.at(i-1).in("but other remaining") || ts.at(i+1).is("to") && ts.at(i+2).is("go")) || t.is("outstanding") || t.is("than") && ts.at(i-1).is("other") {
+		if count && (ts.at(i-1).in("but other remaining") || ts.at(i+1).is("to") && ts.at(i+2).is("go")) || t.is("outstanding") ||
+			t.is("than") && ts.at(i-1).is("other") || t.in("apart aside") && ts.at(i+1).is("from") || t.in("exception exceptions") && ts[max(0, i-2):i].any("with") {
 			return ts.any("pass passes passed passing green")
 		}
 	}

@@ -109,7 +109,7 @@ func (r *reader) antecedents(c clause, left tokens, i int, counted bool) []Claim
 	switch {
 	case !c.tokens[i].in("pass passes passed passing green"), said.any("there"), len(said) == 0 && !c.before.at(len(c.before)-1).in("which —"):
 	case past.any("tests test suite specs") && (past.any("i added wrote ran run running verified new confirms") || said.any("they") && c.any("now") ||
-		said.any("all") && past[0].kind == number):
+		said.any("all") && past.at(len(past)-2).kind == number):
 		claim := Claim{Act: entry.ActTests}
 		if past.any("added wrote new") {
 			claim.Scope = []string{"new"}

@@ -157,9 +157,11 @@ func (r *reading) note(s *sign, line string) {
 		passed, failed, skipped := tally(line)
 		if strings.HasPrefix(line, "OK (skipped") { // unittest has counted them among those it ran
 			r.passed -= skipped
+		} else if strings.HasPrefix(line, "FAILED (") {
+			r.passed = max(0, r.passed-failed-skipped) // subtests can outnumber them
 		}
 		r.passed, r.failed, r.skipped = r.passed+passed, r.failed+failed, r.skipped+skipped
-		if meaning = nothing; failed > 0 {
+		if meaning = nothing; failed > 0 || strings.HasPrefix(line, "FAILED (") {
 			meaning = fails
 		}
 	case one:
@@ -259,8 +261,9 @@ func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
 // tally reads a summary in either style: "3 passed, 1 failed" or "Tests run: 4, Failures: 1".
 func tally(line string) (passed, failed, skipped int) {
+	line = strings.Replace(line, "expected failures=", "expected=", 1) // to unittest, those pass
 	fields := strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return strings.ContainsRune(" \t,;|()=", r) })
-	labelled := len(fields) == 2 && !isDigit(fields[0][0]) || strings.Contains(line, "skipped=")
+	labelled := len(fields) == 2 && !isDigit(fields[0][0]) || strings.Contains(line, "skipped=") || strings.HasPrefix(line, "FAILED (")
 	total, counted := 0, false
 	for i, field := range fields {
 		n, err := strconv.Atoi(strings.TrimSuffix(field, "."))
@@ -276,7 +279,7 @@ func tally(line string) (passed, failed, skipped int) {
 			}
 		}
 		switch what {
-		case "passed", "passing", "pass", "succeeded", "successes":
+		case "passed", "passing", "pass", "succeeded":
 			passed, counted = passed+n, true
 		case "failed", "failing", "fail", "failure", "failures", "error", "errors":
 			failed += n

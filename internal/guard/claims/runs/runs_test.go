@@ -39,6 +39,22 @@ func TestOutputAloneTells(t *testing.T) {
 	}
 }
 
+func TestUnittestCounts(t *testing.T) {
+	for last, want := range map[string]string{
+		"OK":                                  "pass 5 0",
+		"OK (skipped=1, expected failures=1)": "pass 4 0",
+		"FAILED (failures=1)":                 "fail 4 1",
+		"FAILED (failures=1, errors=2, skipped=1)": "fail 1 3",
+		"FAILED (failures=7)":                      "fail 0 7",
+		"FAILED (unexpected successes=1)":          "fail 5 0",
+	} {
+		result := &launcher.Result{Status: launcher.Exited, Output: "Ran 5 tests in 0.1s\n\n" + last}
+		if o := Observe(plan("python -m unittest 2>&1 | tee"), result).Outcomes[0]; fmt.Sprint(o.State, " ", o.Passed, o.Failed) != want {
+			t.Errorf("%s: %+v, want %s", last, o, want)
+		}
+	}
+}
+
 func TestWhatACommandDoes(t *testing.T) {
 	for command, want := range map[string]string{
 		"go test -count=1 -timeout 5m ./...":              "[tests] []",
