@@ -65,7 +65,7 @@ func hold(s *session.Step, l launch) bool {
 		return stop(script+" starts it, and the agent has not checked that script", "read "+script+" and see that it starts one "+name+
 			" for all its files, and not a copy or a profile for each; that it stops at the first failure; and that it does not start while a copy is open. "+
 			"Mend what is wrong, then record what it does now, or that it turns out not to start "+name+": "+
-			agent+" checked '"+strings.ReplaceAll(script, "'", `'\''`)+`' --changed "…"`, false)
+			agent+" checked "+plain.Quote(script)+` --changed "…"`, false)
 	}
 	return false
 }

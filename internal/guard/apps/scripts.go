@@ -8,6 +8,7 @@ import (
 
 	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
+	"bailiff/internal/core/plain"
 	"bailiff/internal/core/shell"
 )
 
@@ -62,7 +63,7 @@ func (f *finder) enqueue(s source, named bool) bool {
 // code reads one piece of code.
 func (f *finder) code(s source) (launch, bool) {
 	if s.interpreter == "sh" {
-		return f.commands(shell.Analyze("bash '"+strings.ReplaceAll(s.path, "'", `'\''`)+"' \"$ARGUMENTS\"", shell.Options{Dir: s.dir, Home: f.user}), s.depth)
+		return f.commands(shell.Analyze("bash "+plain.Quote(s.path)+" \"$ARGUMENTS\"", shell.Options{Dir: s.dir, Home: f.user}), s.depth)
 	}
 	o := shell.OutlineOf(s.interpreter, s.text)
 	for _, app := range f.apps {

@@ -73,7 +73,9 @@ func (r *rig) said() *os.File {
 	return f
 }
 
-func (r *rig) transcript() string { return filepath.Join(r.User, "transcripts", "of", "one", "session.jsonl") }
+func (r *rig) transcript() string {
+	return filepath.Join(r.User, "transcripts", "of", "one", "session.jsonl")
+}
 
 func (r *rig) payload(name string, fields testkit.Fields) []byte {
 	all := testkit.Fields{"session_id": r.session, "transcript_path": r.transcript(), "cwd": r.project, "hook_event_name": name}
