@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"bailiff/internal/core/files"
 	"bailiff/internal/core/launcher"
 	"bailiff/internal/core/plain"
 	"bailiff/internal/core/rule"
@@ -20,6 +23,7 @@ var removals = []func(*Machine) Plan{
 	(*Machine).planRemoveClerk,
 	(*Machine).planUnwire,
 	(*Machine).planRemoveHookless,
+	(*Machine).planRemoveLitter,
 }
 
 // PlanUninstall returns what uninstall would change outside the home.
@@ -52,12 +56,37 @@ func (m *Machine) Uninstall(ctx context.Context, plan Plan, keepHome bool) error
 		return (&manifest{Version: manifestVersion, Files: map[string]undo{}}).save(m.Home)
 	}
 	// Hooks that are still running find no home at once, rather than half of one.
-	gone := string(m.Home) + ".removed"
+	gone := m.removedHome()
 	if os.RemoveAll(gone) != nil || os.Rename(string(m.Home), gone) != nil {
 		gone = string(m.Home)
 		unlock() // Windows moves and deletes no open file
 	}
 	return os.RemoveAll(gone)
+}
+
+func (m *Machine) removedHome() string { return string(m.Home) + ".removed" }
+
+// planRemoveLitter removes what a killed init or uninstall left outside the home.
+func (m *Machine) planRemoveLitter() (plan Plan) {
+	litter := []string{m.removedHome()}
+	for _, spec := range launcher.Specs {
+		for _, p := range m.candidates(spec) {
+			for _, e := range edits(m.Home, p, rule.Permissions{}) {
+				dir := filepath.Dir(resolve(e.path))
+				names, _ := fs.Glob(os.DirFS(dir), files.TempPrefix+"*") // the pattern is sound
+				for _, name := range names {
+					litter = append(litter, filepath.Join(dir, name))
+				}
+			}
+		}
+	}
+	slices.Sort(litter)
+	for _, path := range slices.Compact(litter) {
+		if exists(path) {
+			plan = append(plan, Change{Path: path, What: "remove what an interrupted run left", apply: func(context.Context) error { return os.RemoveAll(path) }})
+		}
+	}
+	return plan
 }
 
 // Keepsakes says what deleting the home would lose.

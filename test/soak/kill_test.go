@@ -14,6 +14,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"bailiff/internal/clerk/evidence"
+	"bailiff/internal/core/files"
 	"bailiff/internal/core/home"
 	"bailiff/internal/testkit"
 )
@@ -54,6 +55,8 @@ func TestInitAndUninstallAreKilled(t *testing.T) {
 		}
 		uninstall(m)
 	}
+	testkit.WriteFiles(t, m.User, map[string]string{".claude/" + files.TempPrefix + "1": "{", ".bailiff.removed/keys/clerk.key": "x"})
+	uninstall(m)
 }
 
 func TestPruneIsKilled(t *testing.T) {
