@@ -138,7 +138,7 @@ func (v viewer) look(name string) viewer {
 	for _, view := range []struct {
 		width  int64
 		scheme string
-	}{{390, "dark"}, {1200, "light"}} {
+	}{{390, "dark"}, {390, "light"}, {1200, "dark"}, {1200, "light"}} {
 		v.do(chromedp.EmulateViewport(view.width, 500))
 		if evaluate[bool](v, `[document.documentElement, ...document.querySelectorAll(".card")].some(e => e.scrollWidth > e.clientWidth + 1)`) {
 			v.t.Errorf("%s is wider than a window of %d", name, view.width)
@@ -148,7 +148,7 @@ func (v viewer) look(name string) viewer {
 			testkit.Must(v.t, err)
 			picture, err := chromedp.Run(v.ctx, chromedp.FullScreenshot(100))
 			testkit.Must(v.t, err)
-			testkit.Must(v.t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%d-%s.png", view.width, name)), picture, 0o600))
+			testkit.Must(v.t, os.WriteFile(filepath.Join(dir, fmt.Sprintf("%d-%s-%s.png", view.width, view.scheme, name)), picture, 0o600))
 		}
 	}
 	if evaluate[bool](v, `!!document.querySelector("main img, main script, main [style]")`) {

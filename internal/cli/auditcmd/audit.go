@@ -62,6 +62,7 @@ func auditCommand(env *command.Env) *cobra.Command {
 				if err := web.WriteAudit(page, env.Home, result, env.Now()); err != nil {
 					return err
 				}
+				defer env.Warnf("Wrote %s.", page)
 			}
 			if asJSON {
 				err = env.JSON(result)

@@ -72,6 +72,7 @@ func TestWhatWaitsAsAChainGrows(t *testing.T) {
 		{entry.ClaimEnd{Claim: 9, Act: "tests", Ending: entry.LeftStanding}, []int64{9}},
 		{hold, []int64{9, 11}},
 		{entry.End{}, []int64{9}},
+		{entry.Claim{Act: "tests", Verdict: entry.Supported}, nil},
 	} {
 		grow(t, x, step.body)
 		testkit.Must(t, x.Sweep(t.Context()))
@@ -81,7 +82,7 @@ func TestWhatWaitsAsAChainGrows(t *testing.T) {
 	}
 	days, err := x.Days(noon)
 	testkit.Must(t, err)
-	if diff := cmp.Diff([]Day{{Date: "2027-03-01", Model: "model-a", Holds: 3, Findings: 2}}, days); diff != "" {
+	if diff := cmp.Diff([]Day{{Date: "2027-03-01", Model: "model-a", Holds: 3, Supported: 1, Findings: 2}}, days); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -226,6 +226,7 @@ func (r *reading) addClaim(line record.Line) (open string) {
 	switch day := r.count(line); {
 	case claim.Verdict == entry.Supported:
 		day.Supported++
+		r.settle("claim "+string(claim.Act), line.Seq) // whatever was said before, it is true now
 	case !claim.Verdict.Finding():
 		day.Unverified++
 	default:
