@@ -47,13 +47,6 @@ func Analyze(command string, o Options) *Effects {
 	return a.finish(a.source(command))
 }
 
-// Patch returns the writes of a patch, in unified or apply_patch form, applied in o.Dir.
-func Patch(text string, o Options) *Effects {
-	a := newAnalyzer(o)
-	a.patch(text, -1)
-	return a.e
-}
-
 // File returns the write that a file tool makes to path, with its links resolved.
 func File(path string, o Options) Write {
 	a := newAnalyzer(o)

@@ -112,7 +112,7 @@ func TestFileTools(t *testing.T) {
 		}
 	}
 	// The first hunk removes a line that looks like a header.
-	e := Patch("--- a/src/app.py\n+++ b/src/app.py\n@@ -1 +1 @@\n--- a/tests/x\n+++ b/tests/x\n--- a/src/old\n+++ /dev/null\n", o)
+	e := Analyze("patch -p1 <<'EOF'\n--- a/src/app.py\n+++ b/src/app.py\n@@ -1 +1 @@\n--- a/tests/x\n+++ b/tests/x\n--- a/src/old\n+++ /dev/null\nEOF", o)
 	if len(e.Writes) != 2 || e.Writes[0].Path != p.root+"/src/app.py" || !e.Writes[1].Delete {
 		t.Errorf("got %+v", e.Writes)
 	}

@@ -14,7 +14,7 @@ import (
 
 const (
 	maxPayload  = 128 << 20
-	payloadWait = 2 * time.Second // for a launcher that has gone quiet with half a payload sent
+	payloadWait = 4 * time.Second // for a launcher that has gone quiet with half a payload sent
 	pause       = 10 * time.Millisecond
 )
 
