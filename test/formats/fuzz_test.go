@@ -109,7 +109,7 @@ func FuzzPatch(f *testing.F) {
 	f.Add("*** Begin Patch\n*** Update File: a\n*** Move to: b\n@@\n-x\n+y\n*** Delete File: c\n*** End Patch\n")
 	f.Add("diff --git a/x b/x\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n-x\n+y\n")
 	f.Fuzz(func(t *testing.T, text string) {
-		if effects := shell.Patch(text, shell.Options{Dir: "/app", FS: shell.NoDisk{}}); len(effects.Writes) > len(text) {
+		if effects := shell.Analyze("git apply <<'EOF'\n"+text+"\nEOF", shell.Options{Dir: "/app", FS: shell.NoDisk{}}); len(effects.Writes) > len(text) {
 			t.Errorf("%d writes", len(effects.Writes))
 		}
 	})
