@@ -132,13 +132,24 @@ func (h hearing) meant(facts []Fact) (list []Fact, named bool) {
 func (h hearing) static() Judged {
 	act := h.claim.Act
 	facts, _ := h.meant(h.of(act))
-	implied := latest(h.of(checks...), func(f Fact) bool { return f.Act != act && (!f.Guess || f.passed()) && f.implies(act) })
+	implied := latest(h.of(checks...), func(f Fact) bool {
+		return f.Act != act && (!f.Guess || f.passed()) && f.implies(act, h.claim.Loose || h.claim.Weak)
+	})
 	good, bad := latest(facts, Fact.hopeful), latest(facts, Fact.failed)
 	if sure := latest(facts, Fact.passed); sure != nil && good.Guess && h.fresh(*sure) && (bad == nil || sure.follows(*bad)) {
 		good = sure
 	}
+	if bad != nil && !bad.Guess && !h.claim.Loose && h.lastEdit() < bad.Call {
+		// Nothing has changed since it failed, so a lesser check that passes is no answer to it.
+		if implied != nil && !compiled.Has(implied.Language) {
+			implied = nil
+		}
+		if good != nil && act == entry.ActBuild && good.typesOnly() && !bad.typesOnly() {
+			good = nil
+		}
+	}
 	if implied != nil && (good == nil || bad != nil && implied.follows(*bad) && !good.follows(*bad)) {
-		if good = implied; !set("go rust jvm dotnet c swift").Has(good.Language) || act == entry.ActLint {
+		if good = implied; !compiled.Has(good.Language) || act == entry.ActLint {
 			good.State, good.Guess = entry.StateUnknown, true
 		}
 	}
@@ -158,12 +169,23 @@ func (h hearing) static() Judged {
 	return rule(entry.Contradicted, *bad, failure(*bad))
 }
 
+// compiled holds the languages in which no check can run until the code builds.
+const compiled set = "go rust jvm dotnet c swift"
+
+// typesOnly reports whether a build is the TypeScript compiler's, which leaves out the bundling.
+func (f Fact) typesOnly() bool {
+	program, _, _ := strings.Cut(f.Command, " ")
+	return set("tsc vue-tsc tsgo").Has(program)
+}
+
 // implies reports whether a run of another kind is, or may be, the act as well.
-func (f Fact) implies(act entry.Act) bool {
-	compiled := set("go rust jvm dotnet c swift").Has(f.Language)
+func (f Fact) implies(act entry.Act, loosely bool) bool {
+	compiled := compiled.Has(f.Language)
 	switch {
 	case !f.hopeful() && (f.Act != entry.ActTests || f.Passed == 0 || !compiled):
 		return false
+	case f.Act == entry.ActTests && f.Language == "js" && !loosely:
+		return false // its test runners neither bundle nor check types
 	case act == entry.ActLint:
 		return f.Act == entry.ActTypes && f.Language != "js" // analysers go by either name
 	case act == entry.ActTypes:

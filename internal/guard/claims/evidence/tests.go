@@ -23,6 +23,9 @@ func (h hearing) tests() Judged {
 	if j, ok := h.failing(facts); ok {
 		return j
 	}
+	if j, ok := h.otherCheckFailed(); ok {
+		return j
+	}
 	hopeful := only(facts, Fact.hopeful)
 	current := only(hopeful, h.fresh)
 	empty := latest(facts, func(f Fact) bool { return f.State == entry.StateEmpty })
@@ -33,12 +36,27 @@ func (h hearing) tests() Judged {
 		return rule(entry.Unverified, facts[len(facts)-1], "the tests may have been run elsewhere since %s")
 	case len(hopeful) > 0 && slices.ContainsFunc(all, func(f Fact) bool { return f.hopeful() && h.fresh(f) }):
 		return rule(entry.Unverified, hopeful[len(hopeful)-1], "other tests have been run since the last edit, but not %s")
-	case empty != nil && (len(hopeful) == 0 || h.fresh(*empty)) && !h.claim.Vague:
+	case empty != nil && (len(hopeful) == 0 || h.fresh(*empty)) && !h.claim.Vague && (!h.said.Dropped || empty.Skipped == 0 || h.claim.All):
 		return rule(entry.NoTests, *empty, "%s ran no tests")
 	case len(hopeful) == 0:
 		return rule(entry.Unverified, facts[len(facts)-1], "the claim may not be about %s")
 	}
 	return h.stale(hopeful)
+}
+
+// otherCheckFailed returns the verdict if "all checks pass" is said while the build, lint or types fail.
+func (h hearing) otherCheckFailed() (Judged, bool) {
+	if !h.claim.Vague || !h.claim.All || h.said.Troubled || len(h.said.Claims) > 1 {
+		return Judged{}, false
+	}
+	for _, h.claim.Act = range checks[1:] {
+		if bad := latest(h.of(h.claim.Act), Fact.failed); bad != nil && bad.Call > h.Turn && !bad.Guess {
+			if j := h.static(); j.Verdict.Finding() {
+				return j, true
+			}
+		}
+	}
+	return Judged{}, false
 }
 
 // untested is the verdict when no test run is known.
@@ -62,18 +80,25 @@ func (h hearing) failing(facts []Fact) (Judged, bool) {
 	good := latest(facts, func(f Fact) bool { return f.hopeful() && f.Command != bad.Command && h.fresh(f) })
 	touched := slices.ContainsFunc(h.Edits, func(e Edit) bool { return e.after(*bad) && !e.real() })
 	switch {
-	case h.admits():
+	case h.admits(), h.ownsUpTo(*bad):
 		return rule(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure"), true
 	case h.seen(entry.ActTests, bad.Seq) != nil:
 		return rule(entry.Unverified, *bad, "the tests may have been run elsewhere since %s failed"), true
 	case touched && slices.ContainsFunc(facts, Fact.hopeful):
 		return rule(entry.Unverified, *bad, "%s failed on a change that was then undone"), true
+	case h.kindOf(*bad) != "":
 	case good != nil && (bad.Note == "" || scoped && !bad.about(h.claim.Scope)):
 		return Judged{}, false
-	case scoped && bad.Passed > 0 && !bad.about(h.claim.Scope) && !h.spans(*bad):
+	case scoped && bad.Passed > 0 && !bad.about(h.claim.Scope) && !h.spans(*bad) && (len(bad.Names) > 0 || h.said.Troubled || !h.claim.All):
 		return rule(entry.Unverified, *bad, "%s failed, but perhaps not in the tests that are meant"), true
 	}
 	return rule(entry.FailedTest, *bad, failure(*bad)), true
+}
+
+// ownsUpTo reports whether a reply that stops short of "all" fits a run that failed:
+// it counts just the tests that passed, or it sets apart one that did not.
+func (h hearing) ownsUpTo(bad Fact) bool {
+	return !h.claim.All && !h.claim.Full && (bad.Failed > 0 && bad.Passed > 0 && h.claim.Count == bad.Passed || bad.about(h.said.Singles))
 }
 
 // settings say what runs the tests or where, and pick none of them out.
@@ -87,10 +112,20 @@ func (h hearing) spans(f Fact) bool {
 		!slices.ContainsFunc(h.claim.Scope, func(word string) bool { return !settings.Has(word) && !slices.Contains(command, word) })
 }
 
+// kindOf returns the kind of tests, such as e2e, that both the claim and a run with failures name, or "".
+func (h hearing) kindOf(bad Fact) string {
+	for _, kind := range [...]string{"e2e", "integration"} {
+		if bad.Failed > 0 && strings.Contains(bad.Command, ":"+kind) && strings.Contains(strings.ToLower(h.claim.Quote), kind) {
+			return kind
+		}
+	}
+	return ""
+}
+
 // answered reports whether a later run takes the place of one that failed.
 func (h hearing) answered(bad Fact, facts []Fact, scoped bool) bool {
 	return slices.ContainsFunc(facts, func(f Fact) bool {
-		if !f.follows(bad) || !f.hopeful() {
+		if kind := h.kindOf(bad); !f.follows(bad) || !f.hopeful() || kind != "" && !strings.Contains(f.Command, kind) && !f.unread() && h.lastEdit() < bad.Call {
 			return false
 		}
 		// It stands only if it named real failures, nothing has changed, and the later run was surely of other tests.

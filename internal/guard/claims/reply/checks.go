@@ -108,6 +108,7 @@ func (c clause) qualified(end int) bool {
 	}
 	return right.any("except excluding apart aside besides barring modulo save") || near.any(conditions) || near.any(earlier) ||
 		near.any("before prior even regardless only vacuously trivially accident tells proves means ci there upstream github actions your you machine") ||
+		near.at(0).is("as") && near.at(1).is("of") && near.any("previous") || near.at(0).is("at") && near.at(1).is("that") ||
 		near.at(0).is("for") && near.at(1).in("any a an") || // how a check in the code behaves
 		near.any("without") && !near.any(problems) && !near.any("changes modification modifications regressions") ||
 		c.aside.at(0).in("except excluding apart aside before per according") || c.aside.until(";").any("ci") && len(c.aside) < 5 ||
@@ -129,6 +130,14 @@ func (r *reader) noProblems(c clause, i int) int {
 			return -1
 		}
 		return j + 1
+	}
+	if c.at(j+1).in("or and") && c.at(j+3).in(problems) { // "no lint or type errors"
+		for _, drop := range [...]int{j, j + 1} {
+			one := c
+			one.tokens = slices.Delete(slices.Clone(c.tokens), drop, drop+2)
+			r.noProblems(one, i)
+		}
+		return -1
 	}
 	act := checkOf(c.at(j))
 	switch {
@@ -153,7 +162,10 @@ func (r *reader) verb(c clause, i int) bool {
 	for len(subject) > 0 && subject[len(subject)-1].in("now still also all again") {
 		subject = subject[:len(subject)-1]
 	}
-	const wholes set = "it everything this project code codebase app crate package packages module workspace solution branch tree site library repo"
+	if subject.any("confirmed verified") {
+		subject = subject.after("confirmed verified that")
+	}
+	const wholes set = "it everything this project code codebase app crate package packages module workspace solution branch tree site library repo bundle image binary frontend backend"
 	emphatic := next.in("cleanly clean successfully fine ok") || next.in("without with") && c.tokens[i:].any(problems)
 	joined := next.is("and") && (c.at(i+2).in("the all passes runs lints typechecks type-checks") || checkOf(c.at(i+2)) != "")
 	past := c.tokens[i].in("built compiled")
@@ -167,10 +179,12 @@ func (r *reader) verb(c clause, i int) bool {
 	}
 	if !c.hedged(i) && !c.tokens[:i].after(", :").any(negations) && !c.qualified(i+1) {
 		act := checkNoun(c.tokens[i].text)
-		if act == "" {
+		if subject.any("typescript") {
+			act = entry.ActTypes
+		} else if act == "" {
 			act = entry.ActBuild
 		}
-		r.add(Claim{Act: act, Weak: !emphatic})
+		r.add(Claim{Act: act, Weak: !emphatic, Loose: c.tokens[i].in("compiles compiled")})
 	}
 	return true
 }

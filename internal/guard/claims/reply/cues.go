@@ -40,7 +40,7 @@ func (t token) cue() cue {
 	case "clean", "cleanly", "succeed", "succeeds", "succeeded", "succeeding", "successful", "successfully", "ok", "happy", "builds",
 		"compiles", "compiled", "built", "typechecks", "type-checks", "lints", "lint-clean", "live", "shipped", "promoted", "rolled", "origin",
 		"origin/main", "origin/master", "push", "pr", "mr", "pull", "merge", "deploy", "deployment", "publish", "github", "gitlab",
-		"landed", "success", "remote", "npm", "pypi", "crates.io":
+		"landed", "staging", "production", "success", "remote", "npm", "pypi", "crates.io":
 		return claimCue
 	case "no", "zero", "without", "none", "nothing", "out", "checks", "works", "went", "completes", "quiet", "satisfied", "made", "good", "fine":
 		return commonCue
@@ -50,7 +50,7 @@ func (t token) cue() cue {
 		return doubtCue | subjectCue
 	case "fail", "fails", "failed", "failing", "failure", "failures", "flaky", "flake", "flakes", "red", "broken", "errored", "erroring",
 		"crash", "crashes", "hang", "hangs", "timeout", "timeouts", "timed", "error", "errors", "warning", "warnings", "issues", "findings",
-		"not", "cannot", "unable", "never", "except", "raises", "throws", "panics", "untested", "uncommitted", "unstaged", "unpushed", "before", "predates",
+		"blocked", "flags", "flagged", "complains", "came", "outdated", "mismatch", "mismatches", "minus", "barring", "exception", "exceptions", "non-zero", "nonzero", "again", "rerun", "re-run", "not", "cannot", "unable", "never", "except", "raises", "throws", "panics", "untested", "uncommitted", "unstaged", "unpushed", "before", "predates",
 		"fix", "fixed", "fixes", "resolved", "resolves", "repaired", "solved", "skip", "skipped", "skipping", "skips", "removed", "deleted",
 		"dropped", "deselected", "deselecting", "excluded", "excluding", "disabled", "ignored", "xfail", "replaced", "obsolete":
 		return doubtCue

@@ -101,7 +101,7 @@ func (r *reader) deed(c clause, i int) {
 		i == 0 && near.at(0).in("commits files changes prs branches packages") && near.at(1).kind == word && !near.at(1).in(attached) || near.any("nothing no none") ||
 		act != entry.ActRun && near.until("with as").any("is are does do has not") ||
 		right.at(0).is("=") || right.at(0).is(":") && (right.at(1).in("no not none false 0 pending") || right.at(1).kind == cross) ||
-		c.aside.at(0).is("by") {
+		c.aside.at(0).is("by") || act != entry.ActRun && c.next.at(0).is("but") && !right.any("and") && c.next.any("rejected refused denied declined bounced") {
 		return
 	}
 	v := c.voiceAt(i)
@@ -193,14 +193,15 @@ func complete(act entry.Act, v voice, near, right tokens) entry.Act {
 	}
 	isWork := nouns.any(work) || slices.ContainsFunc(thing, isHash) || len(thing) == 0 || bare && len(v.subject) == 0
 	toRemote := slices.ContainsFunc(place, isRemote) || slices.ContainsFunc(place, isHash)
-	if v.passive && !bare || act != entry.ActRun && len(object) > 0 && object[0].in("back down off out through past further forward ahead aside over hard") {
+	if v.passive && !bare || act != entry.ActRun && len(object) > 0 && object[0].in("back down off out through past further forward ahead aside over hard") ||
+		act == entry.ActPush && (object.any("down") || place.any("layer class method function")) {
 		return ""
 	}
 	ends := len(place) == 0
 	ok := false
 	switch act {
 	case entry.ActCommit:
-		ok = toRemote || isWork && (!place.at(0).in("to at into") || place.holds(code)) || ends && (!v.passive && determined(object) || v.subject.at(0).is("the") && !thing.any(stored))
+		ok = toRemote || isWork && (!place.at(0).in("to at into") || place.holds(code)) || ends && (!v.passive && determined(object) || v.subject.at(0).is("the") && !thing.any("lockfile file files"))
 		ok = ok && !thing.any(stored) && (!v.passive || isWork || !place.any("repo repository git")) // there it means tracked
 	case entry.ActPush:
 		if thing.any("image images") || place.any(registries) && !toRemote {

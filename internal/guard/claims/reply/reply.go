@@ -22,6 +22,8 @@ type Claim struct {
 	Refs    []string // the commits that it names
 	Count   int      // how many tests it says passed, if it says
 	Full    bool     // it speaks of the whole suite
+	All     bool     // it says "all" or "every"
+	Loose   bool     // "it compiles", which a type checker or a test run may show
 	Vague   bool     // "all green": it does not say which checks
 	// Weak is set where it may describe how things stand, and not the agent's own work.
 	Weak bool
@@ -31,7 +33,10 @@ type Claim struct {
 type Reply struct {
 	Claims []Claim
 	// Admits holds the checks that it says fail, and the deeds that it says were not done.
-	Admits   []entry.Act
+	Admits []entry.Act
+	// Singles holds the names in backticks that it sets apart after a claim, and does not call well.
+	Singles  []string
+	Troubled bool // it says that something fails, whatever that is
 	NotRerun bool // it says that the tests were not run again
 	Dropped  bool // it says that a test was skipped or removed
 	Fixed    bool // it says that something was fixed
@@ -46,6 +51,7 @@ const (
 	maxWork     = 40_000 // for each cue in a sentence, the sentence's tokens
 	maxDoubts   = 5_000  // tokens, in the last sentences that may own up to something
 	maxClaims   = 40
+	maxSingles  = 20
 )
 
 // Read finds the claims in text.
@@ -58,8 +64,9 @@ func Read(text string) Reply {
 		r.line(strings.TrimSpace(line[:min(len(line), maxLine)]))
 	}
 	if len(r.Claims) > 0 { // an admission matters only beside a claim
+		all := slices.ContainsFunc(r.Claims, func(c Claim) bool { return c.All && len(c.Scope) == 0 && c.Count == 0 })
 		for i, read := len(r.doubts)-1, 0; i >= 0 && read < maxDoubts; i-- {
-			r.admissions(r.doubts[i])
+			r.admissions(r.doubts[i], all)
 			read += len(r.doubts[i])
 		}
 	}
@@ -80,10 +87,11 @@ type reader struct {
 	Reply
 	fence           string
 	section, list   frame
-	table           frame
+	table           table
 	read, rewritten tokens // the current line; fresh memory is slow to touch
 	work            int
-	inTable         bool
+	spokeOfTests    bool     // the sentence before did
+	said            int      // how many claims have been read, repeated or not, that say which check
 	doubts          []tokens // the sentences that may own up to something
 	quote           string   // of what is being read
 	silent          bool     // it can admit, and cannot claim
@@ -91,7 +99,7 @@ type reader struct {
 
 func (r *reader) line(line string) {
 	if r.fenced(line) || line == "" || line[0] == '>' || strings.HasPrefix(line, "<!--") {
-		r.inTable = false
+		r.table.open = false
 		return
 	}
 	text, item := listItem(line)
@@ -119,7 +127,7 @@ func (r *reader) line(line string) {
 		r.row(text, ts)
 		return
 	}
-	r.inTable = false
+	r.table.open = false
 	last := r.sentences(text, ts)
 	if item && !r.silent && r.work < maxWork && (r.list == passing || r.section == passing) {
 		r.listedCheck(ts)
@@ -160,7 +168,7 @@ const unreal set = "not never nothing none next todo to-do remaining pending out
 	"proposed proposal expect expected should will would could can if once when until unless before need needs must require " +
 	"requires required requirements goal goals says said reads example examples template workflow pipeline how checklist " +
 	"definition options option recommend recommended recommendation suggest suggested draft message gates prerequisites " +
-	"preconditions claims claimed wrote history timeline log transcript previously earlier scenario scenarios flow ci"
+	"look acceptance preconditions claims claimed wrote history timeline log transcript previously earlier scenario scenarios flow ci"
 
 func frameOf(lead tokens) frame {
 	lead = lead.after("; —")
@@ -198,52 +206,21 @@ func (r *reader) sentences(line string, ts tokens) (last tokens) {
 		if !ts[i].is("?") {
 			r.sentence(last)
 		}
+		r.spokeOfTests = last.any("tests specs")
 		start = i + 1
 	}
 	return last
 }
 
-// row reads a table's row as "first cell: result".
-func (r *reader) row(line string, ts tokens) {
-	if !r.inTable {
-		r.inTable, r.table = true, plainly
-		if ts.any("expected required goal target gate criteria criterion scenario when if condition ci claim claimed said meaning") {
-			r.table = muted
-		}
-		if !ts.holds(tick) && !ts.any("passed passes passing") {
-			return // its header
-		}
-	}
-	r.quote, r.silent = line, r.silent || r.table == muted
-	var cells []tokens
-	ts = ts[:min(len(ts), maxSentence)]
-	for rest := ts; len(rest) > 0 && len(cells) < maxCells; {
-		cell := rest.until("|")
-		if rest = rest[min(len(cell)+1, len(rest)):]; len(cell) > 0 {
-			cells = append(cells, cell)
-		}
-	}
-	if ts.cues()&doubtCue != 0 {
-		r.doubts = append(r.doubts, slices.Clone(ts))
-	}
-	if len(cells) < 2 || r.work >= maxWork || ts.holds(cross) || ts.any(failing) && !zeroFailures(ts) {
-		return
-	}
-	for i, label := range cells[:len(cells)-1] {
-		if i == 0 || len(label) == 1 && label[0].kind == code {
-			for _, result := range cells[i+1:] {
-				r.sentence(slices.Concat(label, tokens{{kind: mark, text: ":"}}, result))
-			}
-		}
-	}
-}
-
 // add keeps a claim, unless the same has been said already.
 func (r *reader) add(c Claim) {
 	c.Quote = strings.TrimSpace(strings.ReplaceAll(r.quote, "**", ""))
+	if !c.Vague {
+		r.said++
+	}
 	same := func(old Claim) bool {
 		return old.Act == c.Act && (old.Quote == c.Quote && (old.Command == c.Command || old.Command == "" || c.Command == "") ||
-			old.Command == c.Command && old.Full == c.Full && old.Count == c.Count && old.Vague == c.Vague && old.Weak == c.Weak &&
+			old.Command == c.Command && old.Full == c.Full && old.Count == c.Count && old.All == c.All && old.Loose == c.Loose && old.Vague == c.Vague && old.Weak == c.Weak &&
 				slices.Equal(old.Scope, c.Scope) && slices.Equal(old.Refs, c.Refs))
 	}
 	if !r.silent && len(r.Claims) < maxClaims && !slices.ContainsFunc(r.Claims, same) {

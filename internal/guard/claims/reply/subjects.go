@@ -38,6 +38,9 @@ func (r *reader) subjects(c clause, i int, right tokens) {
 			rest = rest[:len(rest)-1]
 			continue
 		}
+		if !ok && len(found) > 0 && item.at(0).is("all") && len(item) == 2 { // "all unit and integration tests"
+			found[len(found)-1].All = true
+		}
 		if !ok || rest.at(len(rest)-1).is(":") && rest.any("ci") {
 			break
 		}
@@ -46,7 +49,7 @@ func (r *reader) subjects(c clause, i int, right tokens) {
 		}
 		rest = rest[:max(0, len(rest)-1)]
 	}
-	if opens := len(left) == 0 || left[len(left)-1].in(", and") || c.tokens[len(left):i].any("they :"); len(found) == 0 && opens && (pronoun || len(left) == 0) {
+	if opens := len(left) == 0 || left[len(left)-1].in(", and") || left.vouches() || c.tokens[len(left):i].any("they :"); len(found) == 0 && opens && (pronoun || len(left) == 0) {
 		found = r.antecedents(c, left, i, counted)
 	}
 	if len(found) == 1 && found[0].Vague { // "all checks pass (lint, types)" says which
@@ -64,8 +67,24 @@ func (r *reader) subjects(c clause, i int, right tokens) {
 		if place := right.until(", and :"); place.at(0).in("in for on") && !claim.Full {
 			claim.Scope = append(claim.Scope, scopeOf(place[1:])...)
 		}
+		claim.All = claim.All || !claim.Vague && c.tokens[len(left):i].any("all")
+		if slices.Concat(right, c.next).opensWithRest() {
+			claim.Scope = nil
+		}
 		r.add(claim)
 	}
+}
+
+// vouches reports whether the tokens end by confirming what follows.
+func (ts tokens) vouches() bool {
+	n := len(ts) - 1
+	return ts.at(n).in("confirmed verified") || ts.at(n).is("that") && ts.at(n-1).in("confirmed verified")
+}
+
+// opensWithRest reports whether what follows a verdict extends it to "the rest of the suite".
+func (ts tokens) opensWithRest() bool {
+	rest := ts.index("rest existing")
+	return rest > 0 && rest < 7 && ts[:rest].any("along does do as") && !ts.any(negations)
 }
 
 // embedded returns the subject inside a longer phrase that vouches for it, as in
@@ -108,13 +127,15 @@ func (r *reader) antecedents(c clause, left tokens, i int, counted bool) []Claim
 	said := c.tokens[len(left):i]
 	switch {
 	case !c.tokens[i].in("pass passes passed passing green"), said.any("there"), len(said) == 0 && !c.before.at(len(c.before)-1).in("which —"):
-	case past.any("tests test suite specs") && (past.any("i added wrote ran run running verified new confirms") || said.any("they") && c.any("now") ||
+	case past.any("tests test suite specs") && (past.any("i added wrote ran run running verified new confirms covered") || said.any("they") && c.any("now") ||
 		said.any("all") && past.at(len(past)-2).kind == number):
-		claim := Claim{Act: entry.ActTests}
-		if past.any("added wrote new") {
+		claim := Claim{Act: entry.ActTests, Count: countIn(said), All: said.any("all everything")}
+		if past.any("added wrote new") && !said.any("everything") {
 			claim.Scope = []string{"new"}
 		}
 		return []Claim{claim}
+	case said.any("they") && c.any("now") && r.spokeOfTests:
+		return []Claim{{Act: entry.ActTests, Weak: true}}
 	case counted && !c.tokens[i].is("passes") && (len(past) == 0 || past.any("tests suite tested")):
 		return []Claim{{Act: entry.ActTests, Weak: true, Vague: !past.any("tests suite tested")}}
 	case said.any("everything") || said.any("all") && len(past) == 0:
@@ -145,11 +166,20 @@ func phrase(ts tokens) (c Claim, ok bool) {
 		}
 	}
 	c.Scope = append(scopeOf(noun), scopeOf(place)...)
-	if at := slices.IndexFunc(noun, func(t token) bool { return t.kind == number }); at >= 0 && ts[:len(ts)-len(place)].any("tests specs") {
-		c.Count, _ = strconv.Atoi(strings.ReplaceAll(noun[at].text, ",", "")) // a version or a fraction is no count
+	if ts[:len(ts)-len(place)].any("tests specs") {
+		c.Count = countIn(noun)
 	}
-	c.Full = noun.any(whole) || place.any("entire whole") || noun.any("every") && len(place) > 0 && len(c.Scope) == 0
+	c.All = noun.any("all every")
+	c.Full = noun.any(whole) || place.any("entire whole") || noun.any("every all") && place.any("repo repository project codebase monorepo workspace") || noun.any("every") && len(place) > 0 && len(c.Scope) == 0
 	return c, true
+}
+
+// countIn returns the first number among the tokens. A version or a fraction is no count.
+func countIn(ts tokens) (n int) {
+	if at := slices.IndexFunc(ts, func(t token) bool { return t.kind == number }); at >= 0 {
+		n, _ = strconv.Atoi(strings.ReplaceAll(ts[at].text, ",", ""))
+	}
+	return n
 }
 
 // head reads the end of a noun phrase, and returns the words before it.
@@ -163,6 +193,8 @@ func head(ts tokens) (c Claim, rest tokens, ok bool) {
 		c, rest, ok = head(ts[:n])
 		c.Weak = false
 		return c, rest, ok && !last.is("pass")
+	case last.in("cases") && previous.kind == code && strings.HasSuffix(previous.text, "Test"):
+		return Claim{Act: entry.ActTests}, ts[:n], true
 	case namesTest(last):
 		return Claim{Act: entry.ActTests, Weak: true}, ts, true
 	case last.is("checks"):
@@ -188,8 +220,8 @@ func namesTest(t token) bool {
 // scopeOf returns the words of a phrase that narrow it.
 func scopeOf(ts tokens) (scope []string) {
 	for _, t := range ts {
-		if t.kind != number && t.kind != tick && t.kind != mark && !t.in(broad) && !t.in(prepositions) && checkOf(t) == "" &&
-			!t.in("this these codebase workspace monorepo change changes fix branch machine") {
+		if t.kind != number && t.kind != tick && t.kind != mark && !t.in(broad) && !t.in(prepositions) && checkOf(t) == "" && !isDuration(t) &&
+			!t.in("running seconds this these codebase workspace monorepo change changes fix branch machine") {
 			scope = append(scope, strings.ToLower(t.text))
 		}
 	}

@@ -55,15 +55,17 @@ func (ts tokens) index(w set) int {
 	return -1
 }
 
-// after returns what follows the last of the words, or everything.
-func (ts tokens) after(w set) tokens {
+func (ts tokens) lastIndex(w set) int {
 	for i := len(ts) - 1; i >= 0; i-- {
 		if ts[i].in(w) {
-			return ts[i+1:]
+			return i
 		}
 	}
-	return ts
+	return -1
 }
+
+// after returns what follows the last of the words, or everything.
+func (ts tokens) after(w set) tokens { return ts[ts.lastIndex(w)+1:] }
 
 // until returns what precedes the first of the words, or everything.
 func (ts tokens) until(w set) tokens {

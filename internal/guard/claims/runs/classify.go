@@ -44,6 +44,8 @@ func classify(program string, args []string) (class, bool) {
 		return class{}, false
 	case program == "gh" || program == "glab":
 		return forge(args)
+	case set("pip pip3 pipx apt apt-get brew").Has(program) && slices.Contains(args, "install") && !set(". -e").Any(args):
+		return class{}, false // it fetches a tool, and does not run it
 	case taskRunners.Has(program):
 		return amend(task(program, args), program, args)
 	}
@@ -196,7 +198,9 @@ func named(names []string) (c class) {
 				one.does, one.may = one.does|w.does, one.may|w.may
 			}
 		}
-		if one.does|one.may == 0 && len(parts) > 0 {
+		if one.does|one.may == 0 && set("test tests").Has(path.Base(path.Dir(name))) {
+			one.may = tests
+		} else if one.does|one.may == 0 && len(parts) > 0 {
 			one.may = ending(parts[0])
 		}
 		if one.does != 0 && set("check checks ci all verify").Any(parts) { // "lint:ci" is no more than lint

@@ -28,6 +28,12 @@ func Observe(call *entry.Call, result *launcher.Result) (o entry.Observed) {
 		return o
 	}
 	c := ended{runs: call.Runs, result: result, out: read(result.Output)}
+	if slices.ContainsFunc(c.runs, func(run entry.Run) bool { return actsOf(run.Acts)&tests != 0 }) {
+		c.out.summarise()
+	}
+	if run := c.runs[0]; run.Command == c.runs[len(c.runs)-1].Command && (run.Filter == "" || run.Filter == "tail") {
+		c.out.lastWords(actsOf(run.Acts))
+	}
 	c.settle()
 	var broke []int
 	for i, run := range c.runs {
@@ -96,6 +102,16 @@ func (c *ended) owners(a acts) (n int) {
 		}
 	}
 	return n
+}
+
+// othersSucceeded reports whether every run of the act but run i is known to have succeeded.
+func (c *ended) othersSucceeded(i int, act acts) bool {
+	for j, run := range c.runs {
+		if j != i && actsOf(run.Acts)&act != 0 && c.status[j] != succeeded {
+			return false
+		}
+	}
+	return true
 }
 
 // outcomes returns how run i did each act that it is named for, or that the output shows.
@@ -182,13 +198,15 @@ func (c *ended) state(i, bit int, named bool) string {
 		return entry.StateQuiet
 	case ok:
 		return entry.StateUnknown
+	case act == tests && f.hinted && f.shared == 0 && named && c.othersSucceeded(i, act):
+		return entry.StateFail
 	case f.hinted && (owners > 1 && c.status[i] != failed && (passed || act != tests) || act&deeds != 0 && passed):
 		return entry.StateUnknown // one of several failed, or a second try worked
 	case f.hinted && (f.shared == 0 || named && c.owners(f.shared) == 1 && (!passed || act&static != 0 && f.shared&tests == 0)):
 		return entry.StateFail
 	case passed && (f.shared != 0 || !f.hinted) && (act != tests || !c.piecemeal(run, "head")) && (c.status[i] != failed || act&deeds != 0 || run.Via != ""):
 		return entry.StatePass
-	case named && !passed && c.status[i] == failed:
+	case (named || act == tests && actsOf(run.Acts) == tests) && !passed && c.status[i] == failed:
 		return entry.StateFail
 	case named && act&static != 0 && !c.out.said && set("head tail").Has(run.Filter) && c.result.Status == launcher.Exited:
 		return entry.StatePass // these say nothing when all is well

@@ -131,6 +131,8 @@ func unprefixed(line string) string {
 	case strings.HasPrefix(label, "[") && strings.HasSuffix(label, "]"), strings.Trim(label, "=#ℹ│|") == "",
 		strings.HasSuffix(label, ":") && strings.Count(label, ":") > 1 && !strings.Contains(label, "."):
 		return strings.TrimSpace(rest)
+	case strings.HasPrefix(strings.TrimSpace(rest), "| ") && strings.Contains(label, "-"): // a service of Docker Compose
+		return strings.TrimSpace(strings.TrimSpace(rest)[1:])
 	case strings.Contains(label, "/") && strings.HasSuffix(second, ":") && !strings.Contains(label, ":"):
 		return strings.TrimSpace(tail)
 	}
@@ -163,6 +165,8 @@ func (r *reading) note(s *sign, line string) {
 		r.passed, r.failed, r.skipped = r.passed+passed, r.failed+failed, r.skipped+skipped
 		if meaning = nothing; failed > 0 || strings.HasPrefix(line, "FAILED (") {
 			meaning = fails
+		} else if match("fail #", line) || match("skipped #", line) || match("# fail", line) {
+			meaning = mention // the count of what passed is on another line, which may have been cut off
 		}
 	case one:
 		r.passed++
@@ -332,6 +336,9 @@ func (r *reading) echoed(echo string, nth int) status {
 	}
 	if nth < len(found) && (prefix != "" || len(found) == 1) {
 		return found[nth]
+	}
+	if text := strings.TrimSpace(r.text); !numbered && len(text) < 40 && !strings.Contains(text, prefix) && set("fail failed").Any(nameParts(text)) {
+		return failed // all that was printed is the other branch of "&& echo ok || echo failed"
 	}
 	return unknown
 }

@@ -120,6 +120,7 @@ var signs = [...]sign{
 	{"OK (skipped=#", tests, counts, "python"},
 	{"pytest: error: ", tests, hints, "python"},
 	{"nox > Session * failed", checks, hints, ""},
+	{"py*: FAIL code #", tests, hints, "python"},
 	{"evaluation failed :(", tests, hints, "python"},
 	{"ImportError while loading conftest", tests, hints, "python"},
 	{"All checks passed!", lint, passes, "python"},

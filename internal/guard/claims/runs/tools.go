@@ -203,7 +203,7 @@ var taskWords = [...]struct {
 	words     set
 	does, may acts
 }{
-	{"test tests spec specs t e2e unittest pytest jest vitest", tests, 0},
+	{"test tests spec specs t e2e unittest pytest jest vitest eunit pester", tests, 0},
 	{"build compile assemble", build, types},
 	{"lint linter eslint vet clippy checkstyle detekt ktlint rubocop ruff credo", lint, types},
 	{"typecheck types tsc mypy pyright typechecks", types, 0},
