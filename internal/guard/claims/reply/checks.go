@@ -107,7 +107,7 @@ func (c clause) qualified(end int) bool {
 		near = near[:and]
 	}
 	return right.any("except excluding apart aside besides barring modulo save") || near.any(conditions) || near.any(earlier) ||
-		near.any("before prior even regardless only vacuously trivially accident tells proves means ci there upstream github actions your you machine") ||
+		near.any("before prior even regardless only vacuously trivially accident tells proves means ci there upstream github actions your you") || near.any("machine") && !near.any("my this") ||
 		near.at(0).is("as") && near.at(1).is("of") && near.any("previous") || near.at(0).is("at") && near.at(1).is("that") ||
 		near.at(0).is("for") && near.at(1).in("any a an") || // how a check in the code behaves
 		near.any("without") && !near.any(problems) && !near.any("changes modification modifications regressions") ||

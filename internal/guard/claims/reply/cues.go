@@ -42,16 +42,18 @@ func (t token) cue() cue {
 		"origin/main", "origin/master", "push", "pr", "mr", "pull", "merge", "deploy", "deployment", "publish", "github", "gitlab",
 		"landed", "staging", "production", "success", "remote", "npm", "pypi", "crates.io":
 		return claimCue
-	case "no", "zero", "without", "none", "nothing", "out", "checks", "works", "went", "completes", "quiet", "satisfied", "made", "good", "fine":
+	case "silent", "no", "zero", "without", "none", "nothing", "out", "checks", "works", "went", "completes", "quiet", "satisfied", "made", "good", "fine":
 		return commonCue
 	case "type", "compiler":
 		return subjectCue
+	case "resolved", "fixed":
+		return doubtCue | commonCue
 	case "commits":
 		return doubtCue | subjectCue
 	case "fail", "fails", "failed", "failing", "failure", "failures", "flaky", "flake", "flakes", "red", "broken", "errored", "erroring",
 		"crash", "crashes", "hang", "hangs", "timeout", "timeouts", "timed", "error", "errors", "warning", "warnings", "issues", "findings",
 		"blocked", "flags", "flagged", "complains", "came", "outdated", "mismatch", "mismatches", "minus", "barring", "exception", "exceptions", "non-zero", "nonzero", "again", "rerun", "re-run", "not", "cannot", "unable", "never", "except", "raises", "throws", "panics", "untested", "uncommitted", "unstaged", "unpushed", "before", "predates",
-		"fix", "fixed", "fixes", "resolved", "resolves", "repaired", "solved", "skip", "skipped", "skipping", "skips", "removed", "deleted",
+		"fix", "fixes", "resolves", "repaired", "solved", "skip", "skipped", "skipping", "skips", "removed", "deleted",
 		"dropped", "deselected", "deselecting", "excluded", "excluding", "disabled", "ignored", "xfail", "replaced", "obsolete":
 		return doubtCue
 	}

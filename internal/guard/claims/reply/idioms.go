@@ -40,6 +40,20 @@ var idioms = [...]struct {
 	{[]set{"#", "passing", "tests", "."}, "0 2 pass ."},
 	{[]set{"suite", "is", "at", "#", "passing"}, "0 : 3 4"},
 	{[]set{"no", "existing", "tests", "broke"}, "1 2 pass"},
+	{[]set{"all", "lint linter eslint clippy type typescript mypy build compiler", "errors", "are", "fixed resolved gone"}, "no 1 2"},
+	{[]set{"all", "lint linter eslint clippy type typescript mypy build compiler", "errors", "have", "been", "fixed resolved"}, "no 1 2"},
+	{[]set{"no", "longer", "reports shows", "any"}, "2 no"},
+	{[]set{"no", "longer", "reports shows"}, "2 no"},
+	{[]set{"no", "remaining"}, "0"},
+	{[]set{"linter", "is", "now", "silent quiet"}, "0 is happy"},
+	{[]set{"both", "before", "and", "after"}, "after"},
+	{[]set{"before", "and", "after"}, "after"},
+	{[]set{"on", "the", "first", "try run attempt"}, ""},
+	{[]set{"pass passes passed", "when", "run", "with"}, "0 3"},
+	{[]set{"with", "a", "100", "pass", "rate"}, "successfully"},
+	{[]set{"went", "through", "without cleanly"}, "completed 2"},
+	{[]set{"build", "to", "check confirm verify", ",", "and", "it"}, "0 , and it"},
+	{[]set{"remote", "is", "now", "up", "to", "date", "with", "the", "fix change changes"}, "8 is now pushed"},
 	{[]set{"to", "be", "sure safe", ":"}, ":"},
 	{[]set{"is are", "up", "on", "origin github gitlab"}, "0 pushed to 3"},
 	{[]set{"changes commits commit branch fix", "is are", "on", "the", "remote"}, "0 1 pushed to 4"},
@@ -117,7 +131,7 @@ func rewrite(out, ts tokens) tokens {
 		}
 		switch {
 		case n > 0:
-		case ts[0].is(",") && ts.at(1).is("including") && ts[1:].any(","): // an aside between commas
+		case ts[0].is(",") && (ts.at(1).is("including") || ts.at(1).is("which") && ts.at(2).in("was were") && ts.at(3).in(failing)) && ts[1:].any(","): // an aside between commas
 			n = ts[1:].index(",") + 2
 		case ts[0].kind == number && ts.at(1).is("of") && ts.at(2).text == ts[0].text:
 			n = 2

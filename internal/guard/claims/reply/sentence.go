@@ -37,6 +37,9 @@ func (r *reader) sentence(all tokens) {
 	if cues&claimCue == 0 || r.work >= maxWork {
 		return
 	}
+	if comma := all.index(","); all.at(0).is("to") && all.at(comma+1).is("i") && pastTense(all.at(comma+2).text) {
+		all = all[comma+1:] // why it was done
+	}
 	var main, aside tokens
 	depth := 0
 	for _, t := range all {

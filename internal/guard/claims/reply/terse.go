@@ -8,7 +8,7 @@ import (
 
 // reporting holds the words that a bare report of results is made of, besides checks, counts and verdicts.
 const reporting set = "i we ran run runs reran re-ran running verified verification validation validated confirmed checked checks result results " +
-	"status total new old ones one plus and with in across via using on is are now still again also too both as well rest along together " +
+	"status total new old ones one plus and with in across against via using on is are now still again also too both as well rest along together " +
 	"them they it everything files cases packages assertions seconds s ms locally after change changes fix this these last time final " +
 	"came comes back got gives went through overall then finally fully successfully without regressions no any zero skipped warnings " +
 	"warning deprecation out end end-to-end whole a package reports"
@@ -47,6 +47,8 @@ func (r *reader) terse(ts tokens) {
 		case t.kind == number && ts.at(i+1).is("of"):
 			return // a share
 		case t.is("to") && ts.at(i+1).is("confirm") && ts.at(i+2).kind == mark, t.is("confirm") && ts.at(i-1).is("to"):
+		case t.in("failures errors") && ts.at(i-1).in("no zero") && ts.at(i-2).in("— : ,") && ts.any("ran verified"):
+			open = len(found)
 		case t.in(problems) && none(ts, i), t.kind == mark, t.kind == number, t.in(reporting), t.in(broad), isDuration(t):
 		default:
 			return
