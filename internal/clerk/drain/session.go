@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"bailiff/internal/clerk/evidence"
 	"bailiff/internal/clerk/link"
@@ -154,7 +155,11 @@ func lodge(ctx context.Context, l *link.Link, s *session.Session, lodgements map
 	}
 	var all []record.Receipt
 	var failed error
-	held := receipted(s)
+	court, err := l.Client(ctx, nil)
+	if err != nil {
+		return 0, err
+	}
+	held := receipted(s, courtapi.Origin(court.CourtKey))
 	for _, name := range names {
 		fresh := slices.DeleteFunc(slices.Clone(lodgements[name]), func(l courtapi.Lodgement) bool { return held[l] })
 		if len(fresh) == 0 {
@@ -177,13 +182,15 @@ func lodge(ctx context.Context, l *link.Link, s *session.Session, lodgements map
 	return len(all), files.AppendJSON(s.Path(evidence.ReceiptsFile), all...)
 }
 
-// receipted returns what the session holds a receipt for. The cursor stays put
-// while any part of a drain fails, and each try must not add the same receipts again.
-func receipted(s *session.Session) map[courtapi.Lodgement]bool {
+// receipted returns what the session holds a receipt for, from the register with this origin.
+// The cursor stays put while any part of a drain fails, and each try must not add the same receipts again.
+func receipted(s *session.Session, origin string) map[courtapi.Lodgement]bool {
 	receipts, _ := evidence.Receipts(s.Home, s.ID) // what cannot be read is asked for again
 	held := make(map[courtapi.Lodgement]bool, len(receipts))
 	for _, r := range receipts {
-		held[courtapi.Lodgement{Kind: r.Leaf.Kind, Ref: r.Leaf.Ref, SHA256: r.Leaf.SHA256}] = true
+		if strings.HasPrefix(r.Checkpoint, origin+"\n") {
+			held[courtapi.Lodgement{Kind: r.Leaf.Kind, Ref: r.Leaf.Ref, SHA256: r.Leaf.SHA256}] = true
+		}
 	}
 	return held
 }

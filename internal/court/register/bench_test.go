@@ -1,6 +1,8 @@
 package register_test
 
 import (
+	"bufio"
+	"bytes"
 	"context"
 	"encoding/json"
 	"io"
@@ -11,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -122,15 +125,30 @@ func (c *bench) overHTTP(b *testing.B, agents int) (clients []*courtapi.Client) 
 // presigned times the Court, which checks each signature and nonce, with the agents' own
 // cryptography left to before and after, as it would be on their own machines.
 func (c *bench) presigned(b *testing.B, clients []*courtapi.Client, receipts int) {
-	requests, answers := make([]*http.Request, receipts), make([][]byte, receipts)
+	requests, answers := make([]bytes.Buffer, receipts), make([][]byte, receipts)
 	for n := range requests {
 		body, err := json.Marshal(courtapi.LodgeRequest{Lodgements: []courtapi.Lodgement{c.document()}})
 		testkit.Must(b, err)
-		requests[n], err = clients[n%len(clients)].NewRequest(b.Context(), http.MethodPost, courtapi.V1+"/notarise", body)
+		request, err := clients[n%len(clients)].NewRequest(b.Context(), http.MethodPost, courtapi.V1+"/notarise", body)
 		testkit.Must(b, err)
+		testkit.Must(b, request.Write(&requests[n]))
+	}
+	// Plain connections, since an http.Client would take a good share of the Court's processors.
+	idle := make(chan *bufio.ReadWriter, len(clients))
+	for _, client := range clients {
+		conn, err := net.Dial("tcp", strings.TrimPrefix(client.URL, "http://"))
+		testkit.Must(b, err)
+		defer conn.Close()
+		idle <- bufio.NewReadWriter(bufio.NewReader(conn), bufio.NewWriter(conn))
 	}
 	crowd(b, len(clients), receipts, func(_ context.Context, n int) error {
-		response, err := clients[0].Transport.RoundTrip(requests[n])
+		conn := <-idle
+		defer func() { idle <- conn }()
+		_, _ = conn.Write(requests[n].Bytes()) // Flush reports a failure
+		if err := conn.Flush(); err != nil {
+			return err
+		}
+		response, err := http.ReadResponse(conn.Reader, nil)
 		if err != nil {
 			return err
 		}

@@ -42,7 +42,7 @@ func TestTwoBuildsInDifferentFoldersGiveOneDigest(t *testing.T) {
 		t.Skip("skipped: building Bailiff twice needs BAILIFF_TEST_ALL=1")
 	}
 	elsewhere := t.TempDir()
-	for _, name := range []string{"go.mod", "go.sum", "cmd", "internal", "record"} {
+	for _, name := range []string{"go.mod", "go.sum", "checker", "cmd", "internal", "record"} {
 		testkit.Must(t, exec.Command("cp", "-R", filepath.Join(testkit.Root(), name), elsewhere).Run())
 	}
 	first, err := Build(t.Context(), testkit.Root(), "linux/amd64", t.TempDir())
