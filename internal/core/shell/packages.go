@@ -18,6 +18,11 @@ type manifest struct {
 
 func (a *analyzer) manifest(file string) (m manifest) {
 	text := a.content(file)
+	if path := a.abs(file); !Known(text) && Known(path) && a.lstat(path).written && a.mayRead() {
+		// The line has rewritten it, as `npm version` and `npm install` do, which leave its scripts alone.
+		data, _ := a.FS.ReadFile(path, maxSource)
+		text = string(data)
+	}
 	a.work += len(text) >> 6
 	_ = json.Unmarshal([]byte(text), &m) // one that cannot be read has no scripts, which makes them opaque
 	return m
@@ -144,6 +149,7 @@ func (c packageCall) verb(verb string, rest []string) result {
 	case "publish", "unpublish", "npm":
 		if verb != "npm" || at(rest, 0) == "publish" && !slices.Contains(rest, "--dry-run") {
 			c.publish(Publish{Act: Package, Place: c.manifest(file).Name})
+			c.lifecycle(file, verb)
 		}
 	case "exec", "x", "dlx":
 		if c.o.has("-c --call") && c.name == "npm" {
@@ -155,6 +161,8 @@ func (c packageCall) verb(verb string, rest []string) result {
 	case "install", "i", "add", "remove", "rm", "uninstall", "un", "require":
 		if len(rest) > 0 && !c.o.has("-g --global --no-save") {
 			c.rewrite(file + " " + locks)
+		} else if len(rest) == 0 {
+			c.lifecycle(file, "install")
 		}
 	case "update", "up", "upgrade", "dedupe":
 		if !c.o.has("-g --global") {
@@ -163,6 +171,7 @@ func (c packageCall) verb(verb string, rest []string) result {
 	case "version", "pkg":
 		if len(rest) > 0 && rest[0] != "get" {
 			c.rewrite(file)
+			c.lifecycle(file, verb)
 		}
 	case "run", "run-script", "task":
 		return c.task(file, at(rest, 0), from(rest, 1))
@@ -184,6 +193,19 @@ func (c packageCall) verb(verb string, rest []string) result {
 	}
 	c.opaque(c.name + " " + verb)
 	return result{}
+}
+
+// lifecycle runs the scripts that a package attaches to one of its manager's own commands.
+func (c packageCall) lifecycle(file, verb string) {
+	if file != "package.json" || c.o.has("--ignore-scripts") {
+		return
+	}
+	m := c.manifest(file)
+	for _, name := range [...]string{"pre" + verb, verb, "post" + verb} {
+		if script := m.script(name); script != "" {
+			c.newShell(c.name+" run "+name, script)
+		}
+	}
 }
 
 // task runs a script of the nearest manifest, with those that npm runs before and after it.

@@ -118,6 +118,10 @@ func build(b *testing.B, source string) string {
 
 const listing = "On branch main\nnothing to commit, working tree clean\n"
 
+func testRun(r *rig) time.Duration {
+	return r.both("pytest -q 2>&1 | tail -40", strings.Repeat("........ [ 50%]\n", 30)+"240 passed in 1.20s\n")
+}
+
 var scenarios = []struct {
 	name string
 	rest time.Duration // for the background work that the event starts
@@ -136,9 +140,7 @@ var scenarios = []struct {
 		call["tool_response"] = r.response("Exit code: 0\n")
 		return (took + r.event(r.after, call)) / 2
 	}},
-	{"test-run", 0, "", func(r *rig) time.Duration {
-		return r.both("pytest -q 2>&1 | tail -40", strings.Repeat("........ [ 50%]\n", 30)+"240 passed in 1.20s\n")
-	}},
+	{"test-run", 0, "", testRun},
 	{"stop", 100 * time.Millisecond, "", func(r *rig) time.Duration {
 		return r.event(r.stop, testkit.Fields{r.reply: "I raised the limit, and all 240 tests pass."})
 	}},
@@ -152,6 +154,7 @@ func newRig(b *testing.B, d dialect) *rig {
 	m := testkit.Installed(b)
 	r := &rig{Machine: m, dialect: d, session: "timed", project: m.Repo(nil, "no-write: tests/**", "no-run: git push*", "no-publish")}
 	r.event("SessionStart", testkit.Fields{"source": "startup"})
+	testRun(r) // for a stop to speak of
 	m.Bailiff(m.User, "sync").Want(0)
 	return r
 }
@@ -230,7 +233,7 @@ func main() {
 	fmt.Fprintln(f, used.Maxrss)
 }`, peaks))}
 	for b.Loop() {
-		scenarios[3].run(r)
+		testRun(r)
 	}
 	data, err := os.ReadFile(peaks)
 	testkit.Must(b, err)

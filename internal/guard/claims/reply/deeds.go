@@ -155,6 +155,7 @@ func (c clause) voiceAt(i int) voice {
 	}
 	subject := left.after(", : and ✓")
 	named := deedNoun(last) != "" || last.in(work) && !last.in("that this it them") || isPR(subject) && last.kind == number || last.kind == code && subject.at(0).in("branch commit tag version")
+	named = named || last.in("worker app site service api") && deedOf(c.tokens[i].text) == entry.ActDeploy
 	return voice{ok: named && len(subject) < 5 && !subject.any("a an of with in for to from on") && !pastTense(subject.at(0).text), passive: true, subject: subject}
 }
 
@@ -212,6 +213,9 @@ func complete(act entry.Act, v voice, near, right tokens) entry.Act {
 	case entry.ActPR:
 		if thing.at(len(thing)-1).in("commit commits") && len(thing) < 5 || thing.at(0).is("commit") && len(thing) > 1 && isHash(thing[1]) {
 			return entry.ActCommit
+		}
+		if thing.at(len(thing)-1).is("release") && (thing.any("github gitlab") || slices.ContainsFunc(thing, isVersion)) {
+			return entry.ActPublish
 		}
 		ok = isPR(thing) && !thing.any("template description body comment comments review title summary diff page link thread") && len(thing) < 7
 	case entry.ActMerge:

@@ -98,6 +98,7 @@ var idioms = [...]struct {
 	{[]set{"now", "on", "the", "remote"}, "now pushed to 3"},
 	{[]set{"deploy deployment push", "went", "out"}, "0 succeeded"},
 	{[]set{"is", "out live available", "on", "npm pypi crates.io"}, "0 published to 3"},
+	{[]set{"is are", "unchanged untouched unmodified", "and", "the all every"}, "1 , and 3"},
 	{[]set{"is are", "unchanged untouched unmodified", "and"}, ""},
 	{[]set{"saved", "as", "commit"}, "committed as"},
 	{[]set{"now up", "on", "github gitlab"}, "now pushed to 2"},
