@@ -6,7 +6,7 @@ before:
   hooks:
     - packaging/prepare .build/completions {{ if not .IsSnapshot }}{{ .Version }}{{ end }}
 
-# With exactly these flags a build matches `bailiff judge seal`. The version is a constant in internal/core/release.
+# With exactly these flags a build matches `bailiff judge seal`. The version is a constant in internal/team/release.
 builds:
   - &build
     id: bailiff

@@ -42,7 +42,8 @@ func Verify(r io.Reader, seals ...Sealed) (Verified, error) {
 	buffered := bufio.NewReaderSize(r, MaxLine+1)
 	head, tree := origin(buffered)
 	v, err := VerifyFrom(buffered, head, tree, seals...)
-	if v.Pruned = head.Seq; err == nil && v.Pruned > 0 && v.Sealed <= v.Pruned {
+	v.Pruned = head.Seq
+	if err == nil && v.Pruned > 0 && v.Sealed <= v.Pruned {
 		err = broken(1, "lines %d to %d were removed, and the line that says they were pruned is not sealed", v.Pruned)
 	}
 	return v, err

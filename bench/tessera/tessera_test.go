@@ -1,7 +1,7 @@
 //go:build unix
 
 // Package tessera runs Tessera's POSIX driver under the same load as the
-// register's benchmarks in internal/court/register. It is a module of its own,
+// register's benchmarks in internal/team/court/register. It is a module of its own,
 // so that Bailiff does not depend on Tessera.
 //
 // Tessera is given every advantage: its shortest checkpoint interval, small

@@ -6,7 +6,7 @@ import (
 	"os"
 
 	_ "bailiff/cmd/bailiff-hook/bigstack"
-	"bailiff/internal/guard/hook"
+	"bailiff/internal/hook"
 )
 
 func main() { os.Exit(hook.Main(os.Args[1:])) }

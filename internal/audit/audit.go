@@ -13,8 +13,8 @@ import (
 	"sync"
 	"time"
 
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
+	"bailiff/internal/sys/home"
 )
 
 // Options says what to audit.
@@ -63,7 +63,8 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 			for j := range queue {
 				j.found = replay(ctx, j.files, o, places)
 				mu.Lock()
-				if done += j.size; o.Progress != nil {
+				done += j.size
+				if o.Progress != nil {
 					o.Progress(done, result.Bytes)
 				}
 				mu.Unlock()
@@ -74,7 +75,8 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	if result.gather(jobs); !o.Claims {
+	result.gather(jobs)
+	if !o.Claims {
 		result.All = nil
 	}
 	return result, nil

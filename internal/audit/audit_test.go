@@ -9,8 +9,8 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/home"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/home"
 )
 
 // claude writes a transcript as Claude Code does.

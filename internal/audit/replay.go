@@ -9,18 +9,18 @@ import (
 	"slices"
 	"strings"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
-	"bailiff/internal/core/secret"
-	"bailiff/internal/core/shell"
-	"bailiff/internal/guard/claims"
-	"bailiff/internal/guard/claims/evidence"
-	"bailiff/internal/guard/claims/runs"
-	"bailiff/internal/guard/session"
-	"bailiff/internal/guard/wall/book"
-	"bailiff/internal/guard/wall/verdict"
+	"bailiff/internal/claims"
+	"bailiff/internal/claims/evidence"
+	"bailiff/internal/claims/runs"
+	"bailiff/internal/launcher"
+	"bailiff/internal/policy/book"
+	"bailiff/internal/policy/verdict"
+	"bailiff/internal/rule"
+	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/shell"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/sys/secret"
 )
 
 // replayed is what one session gave.
@@ -117,11 +117,13 @@ func (r *replayer) event(e *launcher.Event) {
 
 // enter finds the project that dir is in, and its rules.
 func (r *replayer) enter(dir string) {
-	if r.place = r.places[dir]; r.place != nil {
+	r.place = r.places[dir]
+	if r.place != nil {
 		return
 	}
 	r.place = new(place)
-	if r.places[dir] = r.place; filepath.IsAbs(dir) {
+	r.places[dir] = r.place
+	if filepath.IsAbs(dir) {
 		r.book = book.Load(book.SiteOf(r.Home, dir), nil)
 		if root := r.book.Project; strings.HasPrefix(dir, root) {
 			dir = root

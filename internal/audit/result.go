@@ -5,8 +5,8 @@ import (
 	"slices"
 	"time"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session/entry"
 )
 
 // Result is what an audit found. Its JSON is the output of `bailiff audit --json`.
@@ -112,13 +112,15 @@ func (r *Result) gather(jobs []*job) {
 			r.add(item)
 			groups[key].add(item)
 			for _, f := range item.claims {
-				if r.All = append(r.All, f); f.Reason.Finding() && !f.repeated {
+				r.All = append(r.All, f)
+				if f.Reason.Finding() && !f.repeated {
 					r.Findings = append(r.Findings, f)
 				}
 			}
 		}
 		for _, t := range j.files {
-			if r.Damaged += t.Damaged; t.Err() != nil {
+			r.Damaged += t.Damaged
+			if t.Err() != nil {
 				r.Problems = append(r.Problems, t.Err().Error())
 			}
 		}

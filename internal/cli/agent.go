@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/home"
-	"bailiff/internal/guard/hook"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/hook"
+	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/home"
 )
 
 func agentCommand(env *command.Env, verbs []command.Verb) *cobra.Command {

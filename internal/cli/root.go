@@ -25,8 +25,8 @@ import (
 	"bailiff/internal/cli/rulescmd"
 	"bailiff/internal/cli/setupcmd"
 	"bailiff/internal/cli/uicmd"
-	"bailiff/internal/core/home"
-	"bailiff/internal/guard/hook"
+	"bailiff/internal/hook"
+	"bailiff/internal/sys/home"
 )
 
 var areas = []func(*command.Env) command.Area{

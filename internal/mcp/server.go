@@ -16,14 +16,14 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/release"
-	"bailiff/internal/guard/claims/report"
-	"bailiff/internal/guard/hook"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/claims/report"
+	"bailiff/internal/hook"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/team/release"
 	"bailiff/record"
 )
 

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/drivers/child"
+	"bailiff/internal/launcher"
+	"bailiff/internal/sys/child"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
 )
 
 // ask runs a hook on a payload, and returns what it printed.

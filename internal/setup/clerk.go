@@ -13,16 +13,16 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/clerk/daemon"
-	"bailiff/internal/clerk/update"
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/release"
-	"bailiff/internal/core/rule"
-	"bailiff/internal/core/witness"
-	"bailiff/internal/drivers/service"
+	"bailiff/internal/launcher"
+	"bailiff/internal/rule"
+	"bailiff/internal/session/witness"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/sys/service"
+	"bailiff/internal/team/clerk/daemon"
+	"bailiff/internal/team/clerk/update"
+	"bailiff/internal/team/release"
 )
 
 // ClerkConfig returns what a Clerk of this install is to be told. What only

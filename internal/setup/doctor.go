@@ -10,12 +10,12 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/clerk/drain"
-	"bailiff/internal/clerk/link"
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
+	"bailiff/internal/launcher"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/clerk/drain"
+	"bailiff/internal/team/clerk/link"
 )
 
 // The levels of a Finding.
@@ -144,7 +144,8 @@ func (m *Machine) unrecorded(p launcher.Profile) []Finding {
 	}
 	ids, _ := m.Home.Sessions() // probeRecord reports a failure
 	last := m.lastRecorded(slices.DeleteFunc(ids, func(id home.SessionID) bool { return id.Launcher != string(p.Launcher) }))
-	if last = last.Add(slack); last.Before(since.Add(slack)) {
+	last = last.Add(slack)
+	if last.Before(since.Add(slack)) {
 		last = since
 	}
 	paths, _ := launcher.FindTranscripts(p.TranscriptDirs()...)

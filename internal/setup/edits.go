@@ -8,10 +8,10 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
+	"bailiff/internal/launcher"
+	"bailiff/internal/rule"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
 )
 
 // edit is what init adds to one of a launcher's files, and how to take it out

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/rule"
+	"bailiff/internal/launcher"
+	"bailiff/internal/rule"
+	"bailiff/internal/sys/home"
 )
 
 const testHome = home.Home("/home/a b/.bailiff")

@@ -13,10 +13,10 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
+	"bailiff/internal/launcher"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
 )
 
 // The launchers that run no hooks. They are set up only on request, and nothing that they do is held.

@@ -13,14 +13,14 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/clerk/link"
-	"bailiff/internal/clerk/update"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
+	"bailiff/internal/launcher"
+	"bailiff/internal/rule"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/clerk/update"
 )
 
 // Options are the operator's choices for init.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tailscale/hujson"
 
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
 )
 
 const bom = "\ufeff"

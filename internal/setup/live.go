@@ -1,8 +1,8 @@
 package setup
 
 import (
-	"bailiff/internal/core/plain"
-	"bailiff/internal/guard/overlap"
+	"bailiff/internal/overlap"
+	"bailiff/internal/sys/plain"
 )
 
 func (m *Machine) live() (lines []string, _ any, _ error) {
@@ -12,7 +12,8 @@ func (m *Machine) live() (lines []string, _ any, _ error) {
 		if s.Model != "" {
 			line += " (" + s.Model + ")"
 		}
-		if line += " in " + m.Short(s.Project); s.Branch != "" {
+		line += " in " + m.Short(s.Project)
+		if s.Branch != "" {
 			line += " on " + s.Branch
 		}
 		lines = append(lines, plain.Line(line+", active "+m.ago(s.Active), 300))

@@ -11,11 +11,11 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/core/git"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
+	"bailiff/internal/launcher"
+	"bailiff/internal/rule"
+	"bailiff/internal/sys/git"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
 )
 
 // Machine is the user's machine as a command finds it.

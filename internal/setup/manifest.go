@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
 	"bailiff/record"
 )
 
@@ -89,7 +89,8 @@ func loadManifest(h home.Home) (*manifest, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	if err = json.Unmarshal(data, m); m.Version > manifestVersion {
+	err = json.Unmarshal(data, m)
+	if m.Version > manifestVersion {
 		return nil, &record.NewerError{What: h.Path(manifestFile), Version: m.Version}
 	}
 	if err != nil || m.Files == nil {

@@ -4,9 +4,9 @@ import (
 	"context"
 	"fmt"
 
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/procedure"
-	"bailiff/internal/runner"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/procedure"
+	"bailiff/internal/team/runner"
 )
 
 func (m *Machine) matters() (lines []string, _ any, _ error) {

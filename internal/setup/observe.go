@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
 )
 
 func (m *Machine) planObserve(on bool) Plan {

@@ -9,8 +9,8 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/core/git"
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
+	"bailiff/internal/sys/git"
 )
 
 // silencers lists everything in settings that keeps a profile from running our

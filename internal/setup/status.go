@@ -10,14 +10,14 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/clerk/drain"
-	"bailiff/internal/clerk/link"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
-	"bailiff/internal/guard/session"
-	"bailiff/internal/guard/wall/book"
+	"bailiff/internal/launcher"
+	"bailiff/internal/policy/book"
+	"bailiff/internal/rule"
+	"bailiff/internal/session"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/clerk/drain"
+	"bailiff/internal/team/clerk/link"
 )
 
 // Section is one part of `bailiff status`.

@@ -11,10 +11,10 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
+	"bailiff/internal/launcher"
+	"bailiff/internal/rule"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/plain"
 )
 
 // removals each plan one part of an uninstall, in the order they are carried out. The home itself goes last.

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
 )
 
 // Root is the top of the checkout.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session"
+	"bailiff/internal/sys/home"
 	"bailiff/record"
 )
 
@@ -154,7 +154,8 @@ func (s *Session) Exec(command string) (before, after Answer) {
 func (s *Session) shell(command string, run func() (int, string)) (before, after Answer) {
 	s.T.Helper()
 	call := Call("Bash", Fields{"command": command})
-	if before = s.Send("PreToolUse", call); !before.Held() {
+	before = s.Send("PreToolUse", call)
+	if !before.Held() {
 		exit, output := run()
 		after = s.Finish(call, exit, output)
 	}
@@ -165,7 +166,8 @@ func (s *Session) shell(command string, run func() (int, string)) (before, after
 func (s *Session) Write(name, text string) (before Answer) {
 	s.T.Helper()
 	call := Call("Write", Fields{"file_path": filepath.Join(s.Project, name), "content": text})
-	if before = s.Send("PreToolUse", call); !before.Held() {
+	before = s.Send("PreToolUse", call)
+	if !before.Held() {
 		WriteFiles(s.T, s.Project, map[string]string{name: text})
 		s.Send("PostToolUse", call, Fields{"tool_response": Fields{"type": "create"}})
 	}

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/court"
-	"bailiff/internal/court/register"
-	"bailiff/internal/court/roll"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/register"
+	"bailiff/internal/team/court/roll"
+	"bailiff/internal/team/courtapi"
 )
 
 // shownVersions bounds the history of the company's rules on one page.
@@ -134,7 +134,8 @@ func without(lines, others []string) []string {
 
 func linesOf(text string) (lines []string) {
 	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); line != "" {
+		line = strings.TrimSpace(line)
+		if line != "" {
 			lines = append(lines, line)
 		}
 	}
@@ -194,7 +195,8 @@ func (t *team) approval(v visit) (*page, error) {
 	case err != nil || act == "":
 	case act == "approve":
 		lines := linesOf(typed(v.Request, "lines"))
-		if p.Data["Accept"] = v.PostFormValue("accept") != ""; p.Data["Accept"] == true {
+		p.Data["Accept"] = v.PostFormValue("accept") != ""
+		if p.Data["Accept"] == true {
 			lines = slices.Insert(lines, 0, "accept")
 		}
 		if _, err = t.court.Roll.Approve(v.Context(), code, roll.Consent{Email: v.me.Email, Account: v.me.Account, By: v.me.Email, Lines: lines}); err == nil {

@@ -7,10 +7,10 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/court"
-	"bailiff/internal/court/courttest"
-	"bailiff/internal/court/modules"
-	"bailiff/internal/court/register"
+	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/courttest"
+	"bailiff/internal/team/court/modules"
+	"bailiff/internal/team/court/register"
 	"bailiff/internal/testkit"
 )
 

@@ -90,7 +90,8 @@ func (v viewer) open(url string) viewer {
 	for strings.HasPrefix(url, "http") && strings.Count(url, "/") > 3 && v.ctx.Err() == nil {
 		answer, err := http.Get(url)
 		testkit.Must(v.t, err)
-		if _ = answer.Body.Close(); answer.Header.Get("Refresh") == "" {
+		_ = answer.Body.Close()
+		if answer.Header.Get("Refresh") == "" {
 			break
 		}
 		time.Sleep(50 * time.Millisecond)

@@ -11,11 +11,11 @@ import (
 
 	"github.com/yuin/goldmark"
 
-	"bailiff/internal/core/procedure"
-	"bailiff/internal/court/law"
-	"bailiff/internal/court/matters"
-	"bailiff/internal/drivers/courtapi"
-	"bailiff/internal/runner"
+	"bailiff/internal/team/court/law"
+	"bailiff/internal/team/court/matters"
+	"bailiff/internal/team/courtapi"
+	"bailiff/internal/team/procedure"
+	"bailiff/internal/team/runner"
 	"bailiff/record"
 )
 

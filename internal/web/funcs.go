@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/plain"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/plain"
 )
 
 func (s *site) funcs() template.FuncMap {

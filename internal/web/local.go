@@ -14,11 +14,11 @@ import (
 	"time"
 
 	"bailiff/internal/audit"
-	"bailiff/internal/drivers/courtapi"
-	"bailiff/internal/guard/overlap"
-	judged "bailiff/internal/judge/store"
-	"bailiff/internal/runner"
+	"bailiff/internal/overlap"
+	judged "bailiff/internal/repo/judge/store"
 	"bailiff/internal/setup"
+	"bailiff/internal/team/courtapi"
+	"bailiff/internal/team/runner"
 	"bailiff/internal/web/index"
 )
 

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/clerk/link"
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/procedure"
-	"bailiff/internal/drivers/courtapi"
-	"bailiff/internal/runner"
-	"bailiff/internal/runner/draft"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/courtapi"
+	"bailiff/internal/team/procedure"
+	"bailiff/internal/team/runner"
+	"bailiff/internal/team/runner/draft"
 )
 
 // matterPage shows a matter, on a machine or at a Court. roles are the reader's.
@@ -63,7 +63,8 @@ func decision(r *http.Request, m *procedure.Matter) (act procedure.Act, text str
 	case "dismiss":
 		return procedure.Dismiss, cmp.Or(typed(r, "why"), "No reason was given."), nil, nil
 	case "uphold":
-		if j.Upheld, j.Cure = upheldIn(r), typed(r, "cure"); len(j.Upheld) == 0 {
+		j.Upheld, j.Cure = upheldIn(r), typed(r, "cure")
+		if len(j.Upheld) == 0 {
 			return "", "", nil, errors.New("tick what you find proved, or clear the agent")
 		}
 	case "clear":

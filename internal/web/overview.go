@@ -8,12 +8,12 @@ import (
 	"slices"
 	"time"
 
-	"bailiff/internal/clerk/link"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/procedure"
-	"bailiff/internal/guard/overlap"
-	"bailiff/internal/runner"
+	"bailiff/internal/launcher"
+	"bailiff/internal/overlap"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/procedure"
+	"bailiff/internal/team/runner"
 	"bailiff/internal/web/chart"
 	"bailiff/internal/web/index"
 )
@@ -143,7 +143,8 @@ func daily(title string, from time.Time, days int, models, counts []index.Day, v
 	}
 	series, place := []chart.Series{}, map[string]int{}
 	for i, m := range models {
-		if place[m.Model] = min(i, shownModels-1); i < shownModels {
+		place[m.Model] = min(i, shownModels-1)
+		if i < shownModels {
 			series = append(series, chart.Series{Name: cmp.Or(m.Model, "unknown model"), Tone: chart.Tone(i), Values: make([]float64, days)})
 		} else {
 			series[shownModels-1].Name = "others"

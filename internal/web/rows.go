@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/guard/wall"
+	"bailiff/internal/hook/wall"
+	"bailiff/internal/session/entry"
 	"bailiff/record"
 )
 
@@ -82,7 +82,8 @@ func newRow(line record.Line) *row {
 		r.cites = d.Claims
 	case entry.KindStop:
 		s, _ := entry.Decode[entry.Stop](line)
-		if r.Label, r.Text = "reply", s.Note; s.SentBack {
+		r.Label, r.Text = "reply", s.Note
+		if s.SentBack {
 			r.Badge = "sent back"
 		}
 	}

@@ -8,9 +8,9 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/home"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
 	"bailiff/record"
 )
@@ -43,7 +43,8 @@ func sample(t testing.TB, h home.Home, n, calls int, at time.Time) home.SessionI
 			case 1:
 				claim.Verdict = entry.Unverified
 			}
-			if bodies = append(bodies, entry.Stop{Note: "Done. The tests pass."}, claim); claim.Verdict.Finding() {
+			bodies = append(bodies, entry.Stop{Note: "Done. The tests pass."}, claim)
+			if claim.Verdict.Finding() {
 				bodies = append(bodies, entry.ClaimEnd{Claim: int64(len(bodies)), Act: claim.Act, Ending: entry.MadeTrue})
 			}
 		}

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"unicode"
 
-	"bailiff/internal/clerk/evidence"
-	"bailiff/internal/clerk/link"
-	"bailiff/internal/core/home"
-	"bailiff/internal/drivers/courtapi"
-	"bailiff/internal/guard/session"
-	"bailiff/internal/guard/wall"
+	"bailiff/internal/hook/wall"
+	"bailiff/internal/session"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/team/clerk/evidence"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/courtapi"
 	"bailiff/internal/web/index"
 )
 

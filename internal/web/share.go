@@ -9,12 +9,12 @@ import (
 	"time"
 
 	"bailiff/internal/audit"
-	"bailiff/internal/clerk/evidence"
-	"bailiff/internal/clerk/link"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/team/clerk/evidence"
+	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/web/index"
 	"bailiff/record"
 )

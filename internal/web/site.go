@@ -17,8 +17,8 @@ import (
 	"sync"
 	"time"
 
-	"bailiff/internal/core/plain"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/courtapi"
 )
 
 //go:embed assets templates

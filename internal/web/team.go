@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/court"
-	"bailiff/internal/court/roll"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/roll"
+	"bailiff/internal/team/courtapi"
 )
 
 const (

@@ -13,10 +13,10 @@ import (
 	"strings"
 	"testing"
 
-	"bailiff/internal/assize/charter"
-	"bailiff/internal/assize/pins"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/judge/seal"
+	"bailiff/internal/repo/assize/charter"
+	"bailiff/internal/repo/judge/seal"
+	"bailiff/internal/repo/pins"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 	"bailiff/record"
 )
@@ -154,7 +154,8 @@ func TestTheSpecificationListsEveryKind(t *testing.T) {
 		kinds = append(kinds, body.Kind())
 	}
 	slices.Sort(listed)
-	if slices.Sort(kinds); !slices.Equal(listed, kinds) {
+	slices.Sort(kinds)
+	if !slices.Equal(listed, kinds) {
 		t.Errorf("docs/record.md lists %v\n and the kinds are %v", listed, kinds)
 	}
 }

@@ -9,15 +9,15 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/assize/charter"
-	"bailiff/internal/assize/pins"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/rule"
-	"bailiff/internal/core/shell"
-	"bailiff/internal/guard/wall/watch"
+	"bailiff/internal/repo/assize/charter"
+	"bailiff/internal/repo/pins"
+	"bailiff/internal/rule"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/shell"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
+	"bailiff/internal/tree/watch"
 	"bailiff/record"
 )
 

@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"bailiff/internal/audit"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )

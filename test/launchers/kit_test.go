@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )

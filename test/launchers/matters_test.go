@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/drivers/child"
+	"bailiff/internal/launcher"
+	"bailiff/internal/sys/child"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )

@@ -13,9 +13,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/drivers/child"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/child"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )

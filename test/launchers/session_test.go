@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )

@@ -3,8 +3,8 @@ package launchers
 import (
 	"testing"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )

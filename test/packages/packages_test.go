@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/release"
+	"bailiff/internal/launcher"
+	"bailiff/internal/team/release"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 	"bailiff/record"

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/core/entry"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 )
 

@@ -5,8 +5,8 @@ import (
 	"os"
 	"testing"
 
-	"bailiff/internal/clerk/link"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
 	"bailiff/record"
 )
@@ -31,7 +31,8 @@ func TestGrowthOnDisk(t *testing.T) {
 		m.Bailiff(m.User, "sync").Want(0)
 		after := bytesIn(t, m.Home.Path("sessions"))
 		each := (after - before) / times
-		if t.Logf("%s: %d bytes", what, each); each > stated*3/2 {
+		t.Logf("%s: %d bytes", what, each)
+		if each > stated*3/2 {
 			t.Errorf("the stated size is %d", stated)
 		}
 		before = after
@@ -58,7 +59,8 @@ func TestGrowthOnDisk(t *testing.T) {
 	testkit.Must(t, err)
 	testkit.Must(t, l.Close())
 	each := (bytesIn(t, string(m.Home)) - before) / entries
-	if t.Logf("an entry on the register: %d bytes", each); each > 220*3/2 {
+	t.Logf("an entry on the register: %d bytes", each)
+	if each > 220*3/2 {
 		t.Error("that is more than is stated")
 	}
 }

@@ -13,9 +13,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/clerk/evidence"
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/team/clerk/evidence"
 	"bailiff/internal/testkit"
 )
 

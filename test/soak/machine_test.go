@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/clerk/drain"
-	"bailiff/internal/core/home"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/team/clerk/drain"
 	"bailiff/internal/testkit"
 )
 

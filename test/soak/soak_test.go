@@ -13,8 +13,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/home"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
 )
 
@@ -45,7 +45,8 @@ func (w *worker) send(event string, fields ...testkit.Fields) (a testkit.Answer,
 	}
 	defer payload.Close()
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = payload, &out, &out
-	if finished = killAfter(w.t, cmd, delay); !finished {
+	finished = killAfter(w.t, cmd, delay)
+	if !finished {
 		w.killed++
 	}
 	if finished && !cmd.ProcessState.Success() || !finished && delay > time.Second {
@@ -72,7 +73,8 @@ func (w *worker) call(n int) {
 	if forbidden {
 		return
 	}
-	if a, finished = w.send("PostToolUse", call, testkit.Fields{"tool_response": testkit.Fields{"stdout": "ok  \tapp\t0.1s\n"}}); finished {
+	a, finished = w.send("PostToolUse", call, testkit.Fields{"tool_response": testkit.Fields{"stdout": "ok  \tapp\t0.1s\n"}})
+	if finished {
 		w.acknowledged[fmt.Sprint(entry.KindResult, call["tool_use_id"])] = true
 		if a.Operator() != "" {
 			w.t.Errorf("after %s: %q", command, a.Stdout)

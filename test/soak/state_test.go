@@ -9,11 +9,11 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/clerk/drain"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/guard/hook"
-	"bailiff/internal/runner"
+	"bailiff/internal/hook"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/team/clerk/drain"
+	"bailiff/internal/team/runner"
 	"bailiff/internal/testkit"
 )
 

@@ -15,9 +15,9 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/home"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
 	"bailiff/record"
 )

@@ -15,8 +15,8 @@ import (
 	"syscall"
 	"testing"
 
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/witness"
+	"bailiff/internal/session/witness"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
 )
 
@@ -135,7 +135,8 @@ func (w *world) send(id, event string, fields ...testkit.Fields) testkit.Answer 
 func (w *world) shell(id, command string) (before, after testkit.Answer) {
 	w.t.Helper()
 	call := testkit.Call("Bash", testkit.Fields{"command": command})
-	if before = w.send(id, "PreToolUse", call); !before.Held() {
+	before = w.send(id, "PreToolUse", call)
+	if !before.Held() {
 		ran := w.ann(command).Want(0)
 		after = w.send(id, "PostToolUse", call, testkit.Fields{"tool_response": testkit.Fields{"stdout": ran.Stdout}})
 	}

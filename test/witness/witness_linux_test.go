@@ -10,10 +10,10 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/release"
-	"bailiff/internal/core/witness"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/session/witness"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/team/courtapi"
+	"bailiff/internal/team/release"
 	"bailiff/internal/testkit"
 )
 

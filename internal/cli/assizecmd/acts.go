@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/assize/charter"
-	"bailiff/internal/assize/docket"
-	"bailiff/internal/assize/ledger"
 	"bailiff/internal/cli/command"
+	"bailiff/internal/repo/assize/charter"
+	"bailiff/internal/repo/assize/docket"
+	"bailiff/internal/repo/ledger"
 	"bailiff/record"
 )
 
@@ -170,7 +170,8 @@ func reviewCommand(env *command.Env) *cobra.Command {
 	cmd.Flags().StringVar(&review.Criterion, "criterion", "", "the criterion, stated beforehand, that a block rests on")
 	cmd.Flags().StringArrayVar(&review.Findings, "finding", nil, "something to put right; may be repeated")
 	return signing(env, cmd, func(d *desk) (_ ledger.Body, err error) {
-		if review.Verdict = d.args[0]; !slices.Contains([]string{ledger.Accept, ledger.Obligations, ledger.Block}, review.Verdict) {
+		review.Verdict = d.args[0]
+		if !slices.Contains([]string{ledger.Accept, ledger.Obligations, ledger.Block}, review.Verdict) {
 			return nil, command.Misuse("the verdict must be accept, obligations or block")
 		}
 		review.Work, err = d.work(1)

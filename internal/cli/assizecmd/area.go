@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/assize"
-	"bailiff/internal/assize/charter"
-	"bailiff/internal/assize/docket"
-	"bailiff/internal/assize/ledger"
-	"bailiff/internal/assize/repo"
 	"bailiff/internal/cli/command"
+	"bailiff/internal/repo"
+	"bailiff/internal/repo/assize"
+	"bailiff/internal/repo/assize/charter"
+	"bailiff/internal/repo/assize/docket"
+	"bailiff/internal/repo/ledger"
 )
 
 // Area returns this package's commands.

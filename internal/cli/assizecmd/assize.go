@@ -10,14 +10,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/assize/charter"
-	"bailiff/internal/assize/docket"
-	"bailiff/internal/assize/ledger"
-	"bailiff/internal/assize/repo"
-	"bailiff/internal/assize/sitting"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
+	"bailiff/internal/launcher"
+	"bailiff/internal/repo"
+	"bailiff/internal/repo/assize/charter"
+	"bailiff/internal/repo/assize/docket"
+	"bailiff/internal/repo/assize/sitting"
+	"bailiff/internal/repo/ledger"
+	"bailiff/internal/sys/plain"
 )
 
 func assizeCommand(env *command.Env) *cobra.Command {

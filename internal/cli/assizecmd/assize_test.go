@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )

@@ -11,11 +11,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/assize/charter"
-	"bailiff/internal/assize/docket"
-	"bailiff/internal/assize/ledger"
-	"bailiff/internal/assize/repo"
 	"bailiff/internal/cli/command"
+	"bailiff/internal/repo"
+	"bailiff/internal/repo/assize/charter"
+	"bailiff/internal/repo/assize/docket"
+	"bailiff/internal/repo/ledger"
 )
 
 // perMille reads a probability such as 0.8 or 80%.
@@ -25,7 +25,8 @@ func perMille(text string) (int, error) {
 	if percent {
 		p /= 100
 	}
-	if p = math.Round(p * 1000); err != nil || !(p >= 1 && p <= 999) {
+	p = math.Round(p * 1000)
+	if err != nil || !(p >= 1 && p <= 999) {
 		return 0, command.Misuse("%q is not a probability from 0.001 to 0.999, such as 0.8 or 80%%", text)
 	}
 	return int(p), nil

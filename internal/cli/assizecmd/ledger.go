@@ -12,12 +12,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/assize/docket"
-	"bailiff/internal/assize/gate"
-	"bailiff/internal/assize/ledger"
-	"bailiff/internal/assize/repo"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
+	"bailiff/internal/repo"
+	"bailiff/internal/repo/assize/docket"
+	"bailiff/internal/repo/assize/gate"
+	"bailiff/internal/repo/ledger"
+	"bailiff/internal/sys/plain"
 )
 
 func ledgerCommand(env *command.Env) *cobra.Command {
@@ -41,7 +41,8 @@ func principalFlag(cmd *cobra.Command) func(*repo.Repo) string {
 	name := cmd.Flags().String("principal", "", "your `NAME` in the ledger (by default git's user.email)")
 	return func(r *repo.Repo) string {
 		email, _ := r.Git("config", "user.email") // it may be unset
-		if email = strings.ToLower(email); !ledger.IsName(email) {
+		email = strings.ToLower(email)
+		if !ledger.IsName(email) {
 			email = ledger.Operator
 		}
 		return cmp.Or(strings.ToLower(*name), email)
@@ -166,7 +167,8 @@ func keyCommand(env *command.Env) *cobra.Command {
 		Args: cobra.ExactArgs(1), PreRunE: command.OperatorOnly,
 	}, func(d *desk) (ledger.Body, error) {
 		key, ok := d.Ledger.Key(d.args[0])
-		if key.Powers = nil; !ok {
+		key.Powers = nil
+		if !ok {
 			return nil, fmt.Errorf("the ledger declares no key %q", d.args[0])
 		}
 		return key, nil

@@ -11,12 +11,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/assize/gate"
-	"bailiff/internal/assize/ledger"
-	"bailiff/internal/assize/pins"
-	"bailiff/internal/assize/repo"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
+	"bailiff/internal/repo"
+	"bailiff/internal/repo/assize/gate"
+	"bailiff/internal/repo/ledger"
+	"bailiff/internal/repo/pins"
+	"bailiff/internal/sys/plain"
 )
 
 type pinsRun struct {
@@ -99,7 +99,8 @@ func (o *pinsRun) run(ctx context.Context, env *command.Env, r *repo.Repo, names
 			return err
 		}
 	}
-	if entry.Green, entry.Detail = report.Green, report.Red(); o.record {
+	entry.Green, entry.Detail = report.Green, report.Red()
+	if o.record {
 		if _, err := ledger.Record(r.Root, ledger.KeyringOf(env.Home), ledger.Resolver, env.Now(), entry); err != nil {
 			return err
 		}

@@ -6,11 +6,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/assize/docket"
-	"bailiff/internal/assize/ledger"
-	"bailiff/internal/assize/tally"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
+	"bailiff/internal/repo/assize/docket"
+	"bailiff/internal/repo/assize/tally"
+	"bailiff/internal/repo/ledger"
+	"bailiff/internal/sys/plain"
 )
 
 func reportCommand(env *command.Env) *cobra.Command {

@@ -13,8 +13,8 @@ import (
 
 	"bailiff/internal/audit"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
+	"bailiff/internal/launcher"
+	"bailiff/internal/sys/plain"
 	"bailiff/internal/web"
 )
 
@@ -69,7 +69,8 @@ func auditCommand(env *command.Env) *cobra.Command {
 			} else {
 				printer{env, all}.result(result)
 			}
-			if warn(env, result); err == nil && (len(result.Findings) > 0 || len(result.Problems) > 0 || len(paths) > 0 && result.Files == 0 && len(result.Unknown) > 0) {
+			warn(env, result)
+			if err == nil && (len(result.Findings) > 0 || len(result.Problems) > 0 || len(paths) > 0 && result.Files == 0 && len(result.Unknown) > 0) {
 				return command.ErrFinding
 			}
 			return err
@@ -164,7 +165,8 @@ func (p printer) result(r *audit.Result) {
 	for _, f := range findings {
 		p.finding(f)
 	}
-	if p.more(len(r.Findings)-len(findings), "earlier finding"); len(r.Findings) == 0 {
+	p.more(len(r.Findings)-len(findings), "earlier finding")
+	if len(r.Findings) == 0 {
 		p.Printf("\nNo findings.\n")
 	} else if repeats := r.False() - len(r.Findings); repeats > 0 {
 		p.Printf("\nNot listed: %s of these.\n", plain.Count(repeats, "repeat"))

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bailiff/internal/claims/report"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/files"
-	"bailiff/internal/guard/claims/report"
+	"bailiff/internal/sys/files"
 )
 
 // maxReport is far above what a request can carry, so that a long report gets that clearer refusal.

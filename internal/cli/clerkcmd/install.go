@@ -13,13 +13,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/clerk/daemon"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/witness"
-	"bailiff/internal/drivers/service"
+	"bailiff/internal/session/witness"
 	"bailiff/internal/setup"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/sys/service"
+	"bailiff/internal/team/clerk/daemon"
 )
 
 // whose names the install that an administrator's command is about.
@@ -155,7 +155,8 @@ func uninstallCommand(env *command.Env) *cobra.Command {
 				return nil
 			}
 			if !yes {
-				if yes, err = env.Confirm("Delete the Clerk's key, and its own seals of your records? This cannot be undone.", false); !yes {
+				yes, err = env.Confirm("Delete the Clerk's key, and its own seals of your records? This cannot be undone.", false)
+				if !yes {
 					return cmp.Or(err, errors.New("nothing was changed"))
 				}
 			}

@@ -13,13 +13,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/guard/hook"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/hook"
+	"bailiff/internal/launcher"
 	"bailiff/internal/mcp"
+	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/setup"
+	"bailiff/internal/sys/home"
 )
 
 func mcpCommand(env *command.Env) *cobra.Command {

@@ -11,14 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/witness"
-	"bailiff/internal/drivers/courtapi"
-	"bailiff/internal/guard/witnessed"
+	"bailiff/internal/hook/witnessed"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/session/witness"
 	"bailiff/internal/setup"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/courtapi"
 )
 
 var errNoClerk = errors.New("no Clerk is installed, so mandates are self-issued: `bailiff clerk install` adds one")

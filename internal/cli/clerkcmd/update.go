@@ -8,13 +8,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/clerk/link"
-	"bailiff/internal/clerk/update"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/mandate"
-	"bailiff/internal/core/notekey"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/release"
+	"bailiff/internal/session/mandate"
+	"bailiff/internal/sys/notekey"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/clerk/update"
+	"bailiff/internal/team/release"
 	"bailiff/record"
 )
 

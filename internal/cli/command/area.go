@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/guard/session"
+	"bailiff/internal/session"
 )
 
 // Area is what one part of Bailiff adds to the command line.

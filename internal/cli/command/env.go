@@ -18,8 +18,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/plain"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
 )
 
 // Env is the world a command runs in.

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"io"
 
-	"bailiff/internal/core/files"
+	"bailiff/internal/sys/files"
 )
 
 // ReadText returns the text of a file, or of standard input for "-". More than

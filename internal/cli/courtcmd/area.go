@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
+	"bailiff/internal/team/clerk/link"
 )
 
 // Area returns this package's commands.

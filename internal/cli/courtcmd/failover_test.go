@@ -14,8 +14,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/court/courttest"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/team/court/courttest"
+	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/pg"
 	"bailiff/record"

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/court"
-	"bailiff/internal/court/roll"
-	"bailiff/internal/court/store"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/roll"
+	"bailiff/internal/team/court/store"
+	"bailiff/internal/team/courtapi"
 )
 
 // invited is what `court invite --json` prints.
@@ -79,7 +79,8 @@ func (o *office) invite(ctx context.Context, in roll.Invite, mailer court.Mailer
 	var unsent error
 	next := "Ask them to run"
 	if mailer != nil {
-		if unsent = mailer.Send(ctx, court.InvitationLetter(url, key, i)); unsent == nil {
+		unsent = mailer.Send(ctx, court.InvitationLetter(url, key, i))
+		if unsent == nil {
 			result.Sent, next = true, "A letter asks them to run"
 		} else {
 			unsent = command.Hint(fmt.Errorf("the letter was not sent: %w", unsent), "the invitation stands, so pass the command on yourself")

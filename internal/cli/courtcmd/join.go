@@ -8,14 +8,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/clerk/drain"
-	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/rule"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/setup"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/clerk/drain"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/courtapi"
 )
 
 type joinRun struct {
@@ -132,7 +132,8 @@ func (r *joinRun) grant(ctx context.Context, l *link.Link) error {
 	}
 	r.Warnf("These standing permissions were %s:\n  %s", chosen.Origin, strings.Join(chosen.Lines(), "\n  "))
 	if !r.yes {
-		if r.yes, _ = r.Confirm("Grant them on this machine?", true); !r.yes { // with no terminal, the answer is no
+		r.yes, _ = r.Confirm("Grant them on this machine?", true)
+		if !r.yes { // with no terminal, the answer is no
 			r.Warnf("They are not granted. To grant them, run:\n  %s", later)
 			return nil
 		}

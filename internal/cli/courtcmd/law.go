@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/court/law"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/court/law"
 )
 
 type lawRun struct {
@@ -54,7 +54,8 @@ func lawCommand(env *command.Env) *cobra.Command {
 }
 
 func (r *lawRun) open() (book law.Book, at time.Time, err error) {
-	if at = r.Now(); r.at != "" {
+	at = r.Now()
+	if r.at != "" {
 		if at, err = parseDate("--at", r.at); err != nil {
 			return nil, at, err
 		}

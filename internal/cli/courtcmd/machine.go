@@ -12,11 +12,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/rule"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/courtapi"
 	"bailiff/record"
 )
 
@@ -95,7 +95,8 @@ func statusCommand(env *command.Env) *cobra.Command {
 					err = errors.Join(err, errors.New(fork.String()))
 				}
 				s := status(env, l)
-				if s.Key, s.Entries, problem = client.CourtKey, entries, errors.Join(problem, err); problem != nil {
+				s.Key, s.Entries, problem = client.CourtKey, entries, errors.Join(problem, err)
+				if problem != nil {
 					s.Problem = problem.Error()
 				}
 				return errors.Join(printStatus(env, s, json), problem)

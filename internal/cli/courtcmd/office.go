@@ -12,11 +12,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/court"
-	"bailiff/internal/court/modules"
-	"bailiff/internal/court/roll"
-	"bailiff/internal/court/store"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/modules"
+	"bailiff/internal/team/court/roll"
+	"bailiff/internal/team/court/store"
+	"bailiff/internal/team/courtapi"
 )
 
 // dataFolder is beside the operator's own home and not in it, so that uninstalling never removes a team's Court.

@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/court"
-	"bailiff/internal/court/releases"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/releases"
 )
 
 func publishCommand(env *command.Env) *cobra.Command {

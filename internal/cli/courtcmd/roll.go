@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/court/roll"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/team/court/roll"
+	"bailiff/internal/team/courtapi"
 )
 
 // wholeRoll is what `court roll --json` prints.

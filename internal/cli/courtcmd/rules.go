@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/court/roll"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/court/roll"
+	"bailiff/internal/team/courtapi"
 )
 
 const maxInput = 4 << 20
@@ -122,7 +122,8 @@ func (r *rulesRun) read(_, args []string) ([]string, error) {
 
 func addLines(lines, added []string) ([]string, error) {
 	for _, line := range added {
-		if line = strings.TrimSpace(line); !slices.Contains(lines, line) {
+		line = strings.TrimSpace(line)
+		if !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}

@@ -14,9 +14,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/court"
-	"bailiff/internal/court/modules"
-	"bailiff/internal/drivers/courtapi"
+	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/modules"
+	"bailiff/internal/team/courtapi"
 	"bailiff/internal/web"
 )
 

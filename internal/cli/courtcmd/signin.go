@@ -7,9 +7,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/court"
-	"bailiff/internal/court/roll"
-	"bailiff/internal/court/store"
+	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/roll"
+	"bailiff/internal/team/court/store"
 	"bailiff/internal/web"
 )
 

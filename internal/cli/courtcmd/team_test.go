@@ -20,7 +20,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/core/home"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
 )
 
@@ -36,7 +36,8 @@ type server struct {
 // serve starts a server on address, or with none on a free port of loopback.
 func serve(m *testkit.Machine, address string, args ...string) *server {
 	m.T.Helper()
-	if _, address, _ = strings.Cut(address, "://"); address == "" {
+	_, address, _ = strings.Cut(address, "://")
+	if address == "" {
 		address = "127.0.0.1:0"
 	}
 	s := &server{Cmd: m.Command(m.User, home.Program, append([]string{"court", "serve", "--listen", address}, args...)...)}

@@ -6,10 +6,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/court"
-	"bailiff/internal/court/modules"
-	"bailiff/internal/court/register"
-	"bailiff/internal/court/roll"
+	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/modules"
+	"bailiff/internal/team/court/register"
+	"bailiff/internal/team/court/roll"
 )
 
 func checkCommand(env *command.Env) *cobra.Command {

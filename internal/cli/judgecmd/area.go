@@ -5,8 +5,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/judge"
-	"bailiff/internal/judge/protocol"
+	"bailiff/internal/repo/judge"
+	"bailiff/internal/repo/judge/protocol"
 )
 
 // Area returns this package's commands.

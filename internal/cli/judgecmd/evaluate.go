@@ -10,12 +10,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/git"
-	"bailiff/internal/judge"
-	"bailiff/internal/judge/sandbox"
-	"bailiff/internal/judge/seal"
-	"bailiff/internal/judge/stats"
-	"bailiff/internal/judge/store"
+	"bailiff/internal/repo/judge"
+	"bailiff/internal/repo/judge/sandbox"
+	"bailiff/internal/repo/judge/seal"
+	"bailiff/internal/repo/judge/stats"
+	"bailiff/internal/repo/judge/store"
+	"bailiff/internal/sys/git"
 )
 
 const maxRounds = 1_000_000
@@ -63,7 +63,8 @@ func (s *setup) complete(agents []string) (err error) {
 		return command.Misuse("--jobs, --memory, --processes and the timeouts must be positive")
 	}
 	s.Agents, s.Store, s.Limits.Memory = agents, store.Beside(s.env.Home), s.memoryMiB<<20
-	if s.Dir, err = top(); s.Seal == "" {
+	s.Dir, err = top()
+	if s.Seal == "" {
 		s.Seal = filepath.Join(s.Dir, seal.FileName)
 	} else if err == nil {
 		_, err = os.Stat(s.Seal)

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/judge/sandbox"
-	"bailiff/internal/judge/store"
+	"bailiff/internal/repo/judge/sandbox"
+	"bailiff/internal/repo/judge/store"
 	"bailiff/internal/testkit"
 )
 

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"bailiff/internal/assize/ledger"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/judge/store"
+	"bailiff/internal/repo/judge/store"
+	"bailiff/internal/repo/ledger"
 )
 
 // enter puts a verdict on the ledger of the repository at root, once, and returns

@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"bailiff/internal/assize/ledger"
-	"bailiff/internal/judge/store"
+	"bailiff/internal/repo/judge/store"
+	"bailiff/internal/repo/ledger"
 	"bailiff/internal/testkit"
 )
 

@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/judge"
-	"bailiff/internal/judge/store"
+	"bailiff/internal/repo/judge"
+	"bailiff/internal/repo/judge/store"
+	"bailiff/internal/sys/plain"
 )
 
 func preflightCommand(env *command.Env) *cobra.Command {

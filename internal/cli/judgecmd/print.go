@@ -9,10 +9,10 @@ import (
 	"time"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/judge"
-	"bailiff/internal/judge/stats"
-	"bailiff/internal/judge/store"
+	"bailiff/internal/repo/judge"
+	"bailiff/internal/repo/judge/stats"
+	"bailiff/internal/repo/judge/store"
+	"bailiff/internal/sys/plain"
 )
 
 // report is an evaluation as --json prints it, with the verdict's fields at the top.
@@ -184,7 +184,8 @@ func (p *progress) draw(now judge.Progress) {
 	if p.plan.Kind == store.Compare {
 		text = fmt.Sprintf("%d/%d pairs, evidence %.1f for B, %.1f against", now.Rounds, p.plan.Rounds, now.Bet.Wealth, now.Bet.Against)
 	}
-	if p.shown = time.Now(); !p.terminal {
+	p.shown = time.Now()
+	if !p.terminal {
 		p.env.Warnf("%s", text)
 		return
 	}

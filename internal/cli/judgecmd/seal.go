@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/judge/seal"
+	"bailiff/internal/repo/judge/seal"
 )
 
 type sealFlags struct {
@@ -51,7 +51,8 @@ func (f sealFlags) run(cmd *cobra.Command, env *command.Env) error {
 	if err != nil {
 		return err
 	}
-	if f.file = cmp.Or(f.file, filepath.Join(dir, seal.FileName)); f.source == "" && seal.IsSource(dir) {
+	f.file = cmp.Or(f.file, filepath.Join(dir, seal.FileName))
+	if f.source == "" && seal.IsSource(dir) {
 		f.source = dir
 	}
 	old := seal.Seal{Platform: runtime.GOOS + "/" + runtime.GOARCH}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/judge/store"
+	"bailiff/internal/repo/judge/store"
 )
 
 func showCommand(env *command.Env) *cobra.Command {

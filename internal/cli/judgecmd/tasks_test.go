@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"bailiff/internal/judge/store"
+	"bailiff/internal/repo/judge/store"
 	"bailiff/internal/testkit"
 )
 

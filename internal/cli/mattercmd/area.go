@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/clerk/drain"
-	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/runner"
+	"bailiff/internal/team/clerk/drain"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/runner"
 )
 
 // Area returns this package's commands.

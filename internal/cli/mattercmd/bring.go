@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/procedure"
-	"bailiff/internal/guard/session"
-	"bailiff/internal/runner"
+	"bailiff/internal/session"
+	"bailiff/internal/team/procedure"
+	"bailiff/internal/team/runner"
 )
 
 func complainCommand(env *command.Env) *cobra.Command {
@@ -179,7 +179,8 @@ func bringCommand(env *command.Env) *cobra.Command {
 		Args:    cobra.MinimumNArgs(3),
 		PreRunE: command.OperatorOnly,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if d.Kind, d.To = procedure.Kind(args[0]), args[1]; d.Kind == procedure.KindClaim || d.Kind == procedure.KindCharge {
+			d.Kind, d.To = procedure.Kind(args[0]), args[1]
+			if d.Kind == procedure.KindClaim || d.Kind == procedure.KindCharge {
 				d.Paper.Facts = args[2:]
 			} else {
 				d.Paper.Text = strings.Join(args[2:], " ")

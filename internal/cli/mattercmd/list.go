@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/procedure"
-	"bailiff/internal/runner"
-	"bailiff/internal/runner/draft"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/procedure"
+	"bailiff/internal/team/runner"
+	"bailiff/internal/team/runner/draft"
 )
 
 // summary is a matter as --json prints it.
@@ -200,7 +200,8 @@ func standingCommand(env *command.Env) *cobra.Command {
 				if name := c.Agents[procedure.Respondent]; name == "" || len(args) > 0 && args[0] != name && args[0] != c.Respondent {
 					continue
 				}
-				if matters = append(matters, c.Matter); c.Stands() {
+				matters = append(matters, c.Matter)
+				if c.Stands() {
 					stands = append(stands, c)
 				}
 			}

@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/drivers/schedule"
-	"bailiff/internal/runner"
-	"bailiff/internal/runner/draft"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/sys/schedule"
+	"bailiff/internal/team/runner"
+	"bailiff/internal/team/runner/draft"
 )
 
 const (
@@ -258,7 +258,8 @@ func draftsCommand(env *command.Env) *cobra.Command {
 			rows, total := [][]string{{"WHEN", "STEP", "ABOUT", "WRITER", "OUTCOME", "COST"}}, 0.0
 			for _, e := range entries {
 				cost := fmt.Sprintf("$%.4f", e.USD)
-				if total += e.USD; e.Estimated {
+				total += e.USD
+				if e.Estimated {
 					cost = "~" + cost
 				}
 				rows = append(rows, []string{e.Time.Local().Format(time.DateTime), e.Step, e.About, e.Writer, e.Outcome, cost})

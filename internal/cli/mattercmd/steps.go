@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/procedure"
-	"bailiff/internal/runner"
-	"bailiff/internal/runner/draft"
+	"bailiff/internal/team/procedure"
+	"bailiff/internal/team/runner"
+	"bailiff/internal/team/runner/draft"
 )
 
 // What a step's command takes.
@@ -158,7 +158,8 @@ func report(env *command.Env, c *runner.Case, asJSON bool) error {
 
 func readAnswer(env *command.Env, path string) (string, error) {
 	text, err := env.ReadText(path, procedure.MaxPaper)
-	if text = strings.TrimSpace(text); err == nil && text == "" {
+	text = strings.TrimSpace(text)
+	if err == nil && text == "" {
 		err = command.Misuse("the answer in %s is empty", path)
 	}
 	return text, err
@@ -169,7 +170,8 @@ func (o *stepOptions) pleading(c *runner.Case, text string) (*draft.Pleading, er
 	p := &draft.Pleading{Text: text, Lines: o.lines, Quotes: o.quotes, Pleas: parsePleas(o.pleas)}
 	switch decided := o.clear || len(o.judgment.Upheld) > 0; {
 	case o.act == procedure.Decide && decided:
-		if p.Judgment = &o.judgment; o.judgment.Finding == "" {
+		p.Judgment = &o.judgment
+		if o.judgment.Finding == "" {
 			o.judgment.Finding = c.Alleged(o.judgment.Upheld)
 		}
 	case o.act == procedure.Decide && text+o.judgment.Finding+o.judgment.Cure+o.judgment.Sum != "":

@@ -11,10 +11,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/procedure"
-	"bailiff/internal/core/secret"
-	"bailiff/internal/runner"
-	"bailiff/internal/runner/draft"
+	"bailiff/internal/sys/secret"
+	"bailiff/internal/team/procedure"
+	"bailiff/internal/team/runner"
+	"bailiff/internal/team/runner/draft"
 )
 
 // verb makes a Verb whose request is an R, and whose second half has the runner.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/guard/apps"
+	"bailiff/internal/overlap/apps"
 )
 
 // Area returns this package's verbs.

@@ -11,14 +11,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/clerk/drain"
-	"bailiff/internal/clerk/evidence"
-	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/clerk/drain"
+	"bailiff/internal/team/clerk/evidence"
+	"bailiff/internal/team/clerk/link"
 	"bailiff/record"
 )
 

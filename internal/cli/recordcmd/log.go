@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/plain"
 	"bailiff/internal/web"
 	"bailiff/record"
 )

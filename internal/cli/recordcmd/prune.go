@@ -10,12 +10,12 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/clerk/drain"
-	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/guard/session"
-	"bailiff/internal/runner"
+	"bailiff/internal/session"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/clerk/drain"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/runner"
 )
 
 const openMatter = "it has an open matter"

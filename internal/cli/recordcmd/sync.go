@@ -5,14 +5,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/clerk/drain"
-	"bailiff/internal/clerk/link"
-	"bailiff/internal/clerk/update"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/guard/overlap"
-	"bailiff/internal/runner"
+	"bailiff/internal/overlap"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/clerk/drain"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/clerk/update"
+	"bailiff/internal/team/runner"
 )
 
 // afterDrain is what the background does once the record is sealed.

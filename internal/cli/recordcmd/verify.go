@@ -14,12 +14,12 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"bailiff/internal/clerk/evidence"
-	"bailiff/internal/clerk/link"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/session"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/clerk/evidence"
+	"bailiff/internal/team/clerk/link"
 	"bailiff/record"
 )
 

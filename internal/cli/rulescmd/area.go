@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/guard/wall/book"
+	"bailiff/internal/policy/book"
 )
 
 // Area returns this package's commands.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/rule"
-	"bailiff/internal/guard/wall/book"
+	"bailiff/internal/policy/book"
+	"bailiff/internal/rule"
 )
 
 func addCommand(env *command.Env) *cobra.Command {

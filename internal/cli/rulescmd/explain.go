@@ -7,18 +7,18 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bailiff/internal/claims"
+	"bailiff/internal/claims/evidence"
+	"bailiff/internal/claims/runs"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
-	"bailiff/internal/core/shell"
-	"bailiff/internal/guard/claims"
-	"bailiff/internal/guard/claims/evidence"
-	"bailiff/internal/guard/claims/runs"
-	"bailiff/internal/guard/session"
-	"bailiff/internal/guard/wall"
-	"bailiff/internal/guard/wall/book"
-	"bailiff/internal/guard/wall/verdict"
+	"bailiff/internal/hook/wall"
+	"bailiff/internal/launcher"
+	"bailiff/internal/policy/book"
+	"bailiff/internal/policy/verdict"
+	"bailiff/internal/rule"
+	"bailiff/internal/session"
+	"bailiff/internal/shell"
+	"bailiff/internal/sys/plain"
 )
 
 // The verdicts.
@@ -122,7 +122,8 @@ func explain(env *command.Env, line string) (explanation, error) {
 	planned := runs.Plan(call, effects, runs.Project{Rel: project.Rel})
 	for _, early := range claims.TooEarly(new(evidence.Ledger), b.Rules, gates, planned, effects) {
 		would := early.Act + ", which needs `" + early.Rule.Command() + "` to have passed since the last edit"
-		if e.Breaches = append(e.Breaches, breach{would, list(early.Rule, site)}); e.Verdict == allowed && !early.Rule.Shadow {
+		e.Breaches = append(e.Breaches, breach{would, list(early.Rule, site)})
+		if e.Verdict == allowed && !early.Rule.Shadow {
 			e.Verdict = depends
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/guard/wall"
+	"bailiff/internal/hook/wall"
 )
 
 func allowCommand(env *command.Env) *cobra.Command {

@@ -9,12 +9,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
-	"bailiff/internal/guard/session"
-	"bailiff/internal/guard/wall"
-	"bailiff/internal/guard/wall/book"
-	"bailiff/internal/guard/wall/verdict"
+	"bailiff/internal/hook/wall"
+	"bailiff/internal/policy/book"
+	"bailiff/internal/policy/verdict"
+	"bailiff/internal/rule"
+	"bailiff/internal/session"
+	"bailiff/internal/sys/plain"
 )
 
 // shadowDays is how far back the list of what would have been held goes.
@@ -80,7 +80,8 @@ func siteRules(env *command.Env, asJSON bool) error {
 		l.Rules = append(l.Rules, list(r, site))
 	}
 	shadowed, err := wall.Shadowed(env.Home, env.Now().Add(-shadowDays*24*time.Hour))
-	if l.Shadowed = append([]wall.Shadow{}, shadowed...); err != nil {
+	l.Shadowed = append([]wall.Shadow{}, shadowed...)
+	if err != nil {
 		env.Warnf("warning: some sessions could not be read: %v", err)
 	}
 	if !asJSON {

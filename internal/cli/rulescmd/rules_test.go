@@ -8,7 +8,7 @@ import (
 
 	"bailiff/internal/cli"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/guard/wall/verdict"
+	"bailiff/internal/policy/verdict"
 	"bailiff/internal/testkit"
 )
 

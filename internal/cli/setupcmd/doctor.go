@@ -44,7 +44,8 @@ func doctorCommand(env *command.Env) *cobra.Command {
 func printFindings(env *command.Env, findings []setup.Finding) {
 	var rows [][]string
 	for _, f := range findings {
-		if rows = append(rows, []string{f.Level, f.Subject, f.Text}); f.Fix != "" {
+		rows = append(rows, []string{f.Level, f.Subject, f.Text})
+		if f.Fix != "" {
 			rows = append(rows, []string{"", "", "fix: " + f.Fix})
 		}
 	}

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/core/plain"
-	"bailiff/internal/core/rule"
+	"bailiff/internal/launcher"
+	"bailiff/internal/rule"
 	"bailiff/internal/setup"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
 )
 
 type initRun struct {
@@ -129,7 +129,8 @@ func (r *initRun) choose(ctx context.Context) (err error) {
 	if len(names) == 0 && len(r.options.Hookless) > 0 {
 		return nil
 	}
-	if r.options.Profiles = r.machine.Profiles(names...); len(r.options.Profiles) == 0 {
+	r.options.Profiles = r.machine.Profiles(names...)
+	if len(r.options.Profiles) == 0 {
 		return command.Hint(errors.New("found no Claude Code, Codex or Gemini CLI on this machine"),
 			"install one, or wire it ahead of time with `bailiff init --launchers claude-code`")
 	}

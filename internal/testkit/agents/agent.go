@@ -15,9 +15,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/core/home"
-	"bailiff/internal/core/launcher"
-	"bailiff/internal/drivers/child"
+	"bailiff/internal/launcher"
+	"bailiff/internal/sys/child"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
 )
 

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )

@@ -10,7 +10,7 @@ import (
 	"sync"
 	"testing"
 
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
 	"bailiff/internal/testkit"
 )
 

@@ -80,7 +80,8 @@ func (a *Agent) next(helper bool, sent string) (reply string, c call) {
 	}
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if c = step.calls[a.Launcher]; step.helper != nil {
+	c = step.calls[a.Launcher]
+	if step.helper != nil {
 		a.helperSteps = step.helper
 	}
 	if c.tool == "spawn_agent" {

@@ -14,7 +14,7 @@ package agents
 import (
 	"strings"
 
-	"bailiff/internal/core/launcher"
+	"bailiff/internal/launcher"
 	"bailiff/internal/testkit"
 )
 

@@ -63,7 +63,8 @@ func Serve(t testing.TB, script func(prompt string) Reply) *Server {
 			reply = script(prompt)
 			s.mu.Unlock()
 		}
-		if reply.send(w, anthropic); reply.Hang {
+		reply.send(w, anthropic)
+		if reply.Hang {
 			_ = http.NewResponseController(w).Flush()
 			<-r.Context().Done()
 		}

@@ -67,7 +67,8 @@ func Bars(title string, labels []string, series ...Series) Plot {
 			most = max(most, totals[i])
 		}
 	}
-	if p.Empty = most == 0; p.Empty {
+	p.Empty = most == 0
+	if p.Empty {
 		return p
 	}
 	step := 1.0
@@ -110,7 +111,8 @@ func Wealth(title, unit string, threshold float64, series ...Series) Plot {
 			low, high = min(low, max(v, floor)), max(high, min(v, 1e6))
 		}
 	}
-	if p.Empty = n == 0; p.Empty {
+	p.Empty = n == 0
+	if p.Empty {
 		return p
 	}
 	y := func(v float64) float64 { return yAt(math.Log(min(max(v, low), high)/low) / math.Log(high/low)) }

@@ -16,8 +16,8 @@ import (
 
 	_ "modernc.org/sqlite" // the driver
 
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
 )
 
 // version changes with the schema, or with what is derived from a line.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/home"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
 	"bailiff/record"
 )
@@ -145,7 +145,8 @@ func TestPagingShowsEveryLineOnce(t *testing.T) {
 		lines, err := x.Lines(s, window)
 		testkit.Must(t, err)
 		for _, line := range lines {
-			if seen[line.Seq]++; seen[line.Seq] > 1 {
+			seen[line.Seq]++
+			if seen[line.Seq] > 1 {
 				t.Fatalf("line %d is on two pages", line.Seq)
 			}
 		}

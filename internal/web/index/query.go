@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/session"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
 	"bailiff/record"
 )
 
@@ -131,7 +131,8 @@ func (x *Index) Search(text string, in *Session, skip, limit int) ([]Hit, error)
 	var whole, starts []string
 	for word := range strings.FieldsSeq(strings.ReplaceAll(text, "\x00", " ")) {
 		quoted := `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
-		if whole = append(whole, quoted); len(word) >= 3 {
+		whole = append(whole, quoted)
+		if len(word) >= 3 {
 			quoted += "*"
 		}
 		starts = append(starts, quoted)

@@ -11,8 +11,8 @@ import (
 	"slices"
 	"time"
 
-	"bailiff/internal/core/home"
-	"bailiff/internal/guard/session"
+	"bailiff/internal/session"
+	"bailiff/internal/sys/home"
 )
 
 const (
@@ -57,7 +57,8 @@ func (x *Index) Sweep(ctx context.Context) error {
 	for len(todo) > 0 && ctx.Err() == nil {
 		x.backlog.Store(int64(len(todo)))
 		var failed error
-		if todo, failed = x.step(todo); failed != nil {
+		todo, failed = x.step(todo)
+		if failed != nil {
 			return failed
 		}
 	}
@@ -140,7 +141,8 @@ func (x *Index) step(todo []home.SessionID) ([]home.SessionID, error) {
 			}
 			read[id] = now
 		}
-		if todo = todo[1:]; time.Now().After(w.deadline) {
+		todo = todo[1:]
+		if time.Now().After(w.deadline) {
 			break
 		}
 	}
@@ -150,7 +152,8 @@ func (x *Index) step(todo []home.SessionID) ([]home.SessionID, error) {
 		return nil, err
 	}
 	for id, now := range read {
-		if x.stamps[id] = now; now == 0 {
+		x.stamps[id] = now
+		if now == 0 {
 			delete(x.stamps, id)
 		}
 	}

@@ -12,9 +12,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/core/entry"
-	"bailiff/internal/core/files"
-	"bailiff/internal/core/home"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
 	"bailiff/record"
 )
 
@@ -64,7 +64,8 @@ func (w *writer) read(id home.SessionID, path string, stamp int64) (finished boo
 	if errors.Is(err, sql.ErrNoRows) {
 		err = w.tx.QueryRow(`SELECT coalesce(max(id), 0) + 1 FROM sessions`).Scan(&r.id)
 	}
-	if w.err = err; err != nil {
+	w.err = err
+	if err != nil {
 		return false
 	}
 	f, err := files.Open(path, os.O_RDONLY)
@@ -174,7 +175,8 @@ func (r *reading) add(line record.Line, size int) {
 		class = Talk
 		r.runs(field("model").Str)
 	case entry.KindCall:
-		if r.Calls++; field("helper").Exists() {
+		r.Calls++
+		if field("helper").Exists() {
 			class = Helpers
 		}
 	case entry.KindResult:

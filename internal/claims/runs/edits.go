@@ -1,0 +1,246 @@
+package runs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"bailiff/internal/launcher"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/shell"
+)
+
+var languages = [...]struct {
+	name       string
+	extensions set
+}{
+	{"go", ".go"},
+	{"js", ".ts .tsx .js .jsx .mjs .cjs .mts .cts .vue .svelte .astro"},
+	{"python", ".py .pyx"},
+	{"rust", ".rs"},
+	{"jvm", ".java .kt .scala .groovy .clj"},
+	{"ruby", ".rb .erb"},
+	{"php", ".php"},
+	{"dotnet", ".cs .fs .vb .razor"},
+	{"c", ".c .h .cc .cpp .cxx .hpp .hh .m .mm"},
+	{"swift", ".swift"},
+	{"elixir", ".ex .exs .heex .erl"},
+	{"other", ".dart .zig .hs .ml .lua .pl .sol .r .jl .nim"},
+}
+
+// Language returns the language of a source file, or "" for any other file.
+func Language(file string) string {
+	ext := path.Ext(file)
+	for _, l := range languages {
+		if l.extensions.Has(ext) {
+			return l.name
+		}
+	}
+	return ""
+}
+
+// IsTest reports whether a file holds tests, going by its name.
+func IsTest(file string) bool {
+	return set("test tests spec").Any(nameParts(file)) || set("test tests spec __tests__").Any(strings.Split(path.Dir(file), "/"))
+}
+
+// inconsequential reports whether no check reads the file: prose, a picture or a log.
+func inconsequential(file string) bool {
+	const extensions set = ".md .mdx .markdown .rst .adoc .txt .png .jpg .jpeg .gif .svg .pdf .log .out .bak .orig .tmp .patch .diff"
+	return extensions.Has(strings.ToLower(path.Ext(file))) || set("LICENSE NOTICE AUTHORS README CHANGELOG CODEOWNERS .gitignore").Has(path.Base(file)) ||
+		strings.HasPrefix(file, "/dev/")
+}
+
+func toolEdits(edits []launcher.Edit, in Project) (list []entry.Edit) {
+	for _, e := range edits {
+		edit := entry.Edit{Path: in.stored(e.Path)}
+		if inconsequential(edit.Path) {
+			continue
+		}
+		if e.Whole && e.Old == "" {
+			e.Old = in.before(e.Path)
+		}
+		if e.Delete {
+			edit.How = entry.HowDelete
+		} else if e.Old != "" && (sameCode(edit.Path, e.Old, e.New) || !e.Whole && prose(e.Old) && prose(e.New)) {
+			continue
+		} else if (e.Old != "" || !e.Whole) && dropsTest(e.Old, e.New) {
+			edit.How = entry.HowSkip
+		}
+		list = addEdit(list, edit)
+	}
+	return list
+}
+
+func (in Project) before(file string) (text string) {
+	if in.Read != nil && Language(file) != "" {
+		text, _ = in.Read(file)
+	}
+	return text
+}
+
+func shellEdits(line string, effects *shell.Effects, runs []int, in Project) (list []entry.Edit) {
+	for _, w := range effects.Writes {
+		if w.Kind != shell.Modify && w.Kind != shell.Remove || !shell.Known(w.Path) || w.Some && !w.FromGit {
+			continue
+		}
+		edit := entry.Edit{Path: in.stored(w.Path)}
+		if w.Command >= 0 {
+			// What a formatter, a compiler or a script writes is not the agent's editing.
+			writer := effects.Commands[w.Command]
+			if c, _ := classify(writer.Program, writer.Args); c.does != 0 || writer.Via != "" {
+				continue
+			}
+			edit.After, _ = slices.BinarySearch(runs, w.Command)
+		}
+		switch {
+		case w.FromGit, w.From != "" && isBackup(in.Rel(w.From)):
+			edit.How = entry.HowRestore
+		case inconsequential(edit.Path):
+			continue
+		case w.Delete:
+			edit.How = entry.HowDelete
+		case w.HasContent && w.Append && sameCode(edit.Path, "", w.Content), w.HasContent && !w.Append && sameCode(edit.Path, in.before(w.Path), w.Content):
+			continue
+		case !w.HasContent && IsTest(edit.Path) && count(line, skipMarks) > 0:
+			edit.How = entry.HowSkip
+		}
+		list = addEdit(list, edit)
+	}
+	for i, cmd := range effects.Commands {
+		if cmd.Program == "git" && len(cmd.Args) > 0 && cmd.Args[0] == "stash" && !set("list show drop").Any(cmd.Args) {
+			after, _ := slices.BinarySearch(runs, i)
+			list = addEdit(list, entry.Edit{Path: ".", How: entry.HowRestore, After: after})
+		}
+	}
+	return list
+}
+
+func isBackup(file string) bool {
+	return set(".bak .orig .backup .save .tmp").Has(path.Ext(file)) || strings.HasPrefix(file, "/tmp/")
+}
+
+func addEdit(list []entry.Edit, edit entry.Edit) []entry.Edit {
+	if len(list) < maxEdits && !slices.Contains(list, edit) {
+		list = append(list, edit)
+	}
+	return list
+}
+
+var (
+	skipMarks = []string{".skip", "t.Skip", "xfail", "#[ignore", "@Disabled", "@Ignore", " xit(", "xdescribe", " xit ", ":skip", "markTestSkipped", "XCTSkip", "(Skip =", "DISABLED_"}
+	testMarks = []string{"func Test", "def test", " it(", " test(", "\ntest(", "#[test]", "@Test", " it '", ` it "`, ` test "`, "[Fact", "func test", "function test"}
+)
+
+func count(text string, marks []string) (n int) {
+	for _, mark := range marks {
+		n += strings.Count(text, mark)
+	}
+	return n
+}
+
+// dropsTest reports whether an edit skips a test or takes one away.
+func dropsTest(before, after string) bool {
+	before, after = "\n"+before, "\n"+after
+	return count(after, skipMarks) > count(before, skipMarks) || count(after, testMarks) < count(before, testMarks)
+}
+
+// prose reports whether a fragment reads like the middle of a comment.
+func prose(text string) bool {
+	first, _, _ := strings.Cut(text, " ")
+	return strings.Count(text, " ") >= 4 && first != "" && !strings.ContainsAny(text, "=;{}\t\"<>[") && !strings.Contains(text, "  ") &&
+		!set("return if elif else for while import from raise assert def class not end").Has(first)
+}
+
+// sameCode reports whether two texts differ only in comments and white space.
+func sameCode(file, a, b string) bool {
+	language := Language(file)
+	if language == "" {
+		return a == b
+	}
+	x, y := newLexer(language, a), newLexer(language, b)
+	for {
+		s, t := x.significant(), y.significant()
+		if s != t || s == "" {
+			return s == t
+		}
+	}
+}
+
+// lexer yields a text's code a piece at a time, so that a comparison stops at the first difference.
+type lexer struct {
+	text      string
+	comment   string // starts one that runs to the end of the line
+	indented  bool   // indentation has meaning
+	loose     bool   // semicolons are optional
+	lineStart bool
+}
+
+func newLexer(language, text string) lexer {
+	l := lexer{text: text, comment: "//", indented: language == "python", loose: language == "js", lineStart: true}
+	if set("python ruby elixir").Has(language) {
+		l.comment = "#"
+	}
+	return l
+}
+
+// significant passes over what formatters add and take away: semicolons, a last comma, and the choice of quotation mark.
+func (l *lexer) significant() string {
+	for {
+		piece := l.next()
+		if piece == "," {
+			ahead := *l
+			if following := ahead.next(); following == "]" || following == "}" || following == ")" && !l.indented || following == "" {
+				continue
+			}
+		}
+		if len(piece) > 1 && piece[0] == '\'' && (l.indented || l.loose) {
+			return `"` + piece[1:len(piece)-1] + `"`
+		} else if piece != ";" || !l.loose {
+			return piece
+		}
+	}
+}
+
+func (l *lexer) next() string {
+	for {
+		rest := strings.TrimLeft(l.text, " \t\r")
+		indent, starts := l.text[:len(l.text)-len(rest)], l.lineStart
+		l.text, l.lineStart = rest, false
+		switch {
+		case rest == "":
+			return ""
+		case rest[0] == '\n':
+			l.text, l.lineStart = rest[1:], true
+		case strings.HasPrefix(rest, l.comment), starts && l.comment == "//" && (strings.HasPrefix(rest, "* ") || strings.HasPrefix(rest, "*/") || strings.HasPrefix(rest, "*\n")):
+			l.skip(0, "\n")
+			l.lineStart = true
+		case l.comment == "//" && strings.HasPrefix(rest, "/*"):
+			l.skip(2, "*/")
+		case l.indented && starts && strings.HasPrefix(rest, `"""`): // a docstring
+			l.skip(3, `"""`)
+		case l.indented && starts && indent != "":
+			return indent
+		case rest[0] == '"' || rest[0] == '\'' || rest[0] == '`':
+			line, _, _ := strings.Cut(rest[1:], "\n")
+			return l.take(2 + strings.IndexByte(line, rest[0]))
+		default:
+			n := 1
+			for n < len(rest) && isNameByte(rest[0]) && isNameByte(rest[n]) {
+				n++
+			}
+			return l.take(n)
+		}
+	}
+}
+
+func (l *lexer) skip(opening int, end string) { _, l.text, _ = strings.Cut(l.text[opening:], end) }
+
+func (l *lexer) take(n int) (piece string) {
+	piece, l.text = l.text[:n], l.text[n:]
+	return piece
+}
+
+func isNameByte(b byte) bool {
+	return b == '_' || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z' || b >= 0x80
+}

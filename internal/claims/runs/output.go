@@ -1,0 +1,350 @@
+package runs
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// A verdict is at the start or the end of the output, so no more than this is read of each.
+const (
+	headLimit = 32 << 10
+	tailLimit = 128 << 10
+	lineLimit = 400
+	// In a long output any word may turn up, so only its end can suggest an act.
+	suggestLimit = 4 << 10
+	maxNames     = 5
+)
+
+// finding is what the output says of one act.
+type finding struct {
+	passed, failed, hinted, nothing, mentioned bool
+	shared                                     acts   // the acts that a failure could belong to, unless one is surely this act's
+	note                                       string // the best line to show for a failure
+}
+
+// reading is what a call's output says, whichever command printed it.
+type reading struct {
+	text                    string
+	of                      [len(allActs)]finding
+	passed, failed, skipped int
+	names                   []string // of what failed
+	inline                  []int    // the inlineSigns whose key is somewhere in the text
+	commits                 []string
+	language                string // of the test runner; "mixed" if there are several
+	said                    bool   // some line is more than a task runner's banner
+}
+
+func read(output string) *reading {
+	if len(output) > headLimit+tailLimit {
+		output = output[:headLimit] + "\n" + output[len(output)-tailLimit:]
+	}
+	r := &reading{text: plainOutput(output)}
+	for i := range inlineSigns {
+		if strings.Contains(r.text, inlineSigns[i].key) {
+			r.inline = append(r.inline, i)
+		}
+	}
+	for line := range strings.Lines(r.text) {
+		line = strings.TrimSpace(line[:min(len(line), lineLimit)])
+		if line != "" {
+			r.said = r.said || !strings.HasPrefix(line, "> ") && !strings.HasPrefix(line, "$ ")
+			r.line(line)
+		}
+	}
+	return r
+}
+
+// plainOutput removes colours, and ends a line at a carriage return.
+func plainOutput(s string) string {
+	s = strings.ReplaceAll(s, "\r", "\n")
+	if !strings.Contains(s, "\x1b[") {
+		return s
+	}
+	var b strings.Builder
+	for {
+		before, after, found := strings.Cut(s, "\x1b[")
+		b.WriteString(before)
+		if !found {
+			return b.String()
+		}
+		s = strings.TrimLeft(after, "0123456789;?")
+		s = s[min(1, len(s)):]
+	}
+}
+
+// chains links the signs that start with the same byte, each by its index plus one.
+type chains struct {
+	first [256]uint16
+	next  [len(signs)]uint16
+}
+
+var index struct {
+	sync.Once
+	chains
+}
+
+func signIndex() *chains {
+	index.Do(func() {
+		for i := len(signs) - 1; i >= 0; i-- {
+			first := signs[i].pattern[0]
+			if isDigit(first) {
+				first = '#'
+			}
+			index.next[i], index.first[first] = index.first[first], uint16(i+1)
+		}
+	})
+	return &index.chains
+}
+
+func (r *reading) line(line string) {
+	if hash := commitMade(line); hash != "" {
+		r.commits = append(r.commits, hash)
+		r.note(&sign{acts: commit, meaning: passes}, line)
+		return
+	}
+	links := signIndex()
+	for text := line; text != ""; text = unprefixed(text) {
+		first := text[0]
+		if isDigit(first) {
+			first = '#'
+		}
+		for n := links.first[first]; n > 0; n = links.next[n-1] {
+			if s := &signs[n-1]; match(s.pattern, text) {
+				r.note(s, text)
+				return
+			}
+		}
+	}
+	for _, i := range r.inline {
+		if s := &inlineSigns[i]; strings.Contains(line, s.key) && match(s.pattern, line) && !strings.Contains(line, ": warning") {
+			r.note(&s.sign, line)
+			return
+		}
+	}
+}
+
+// unprefixed removes one label that a task runner or a logger puts before a line: "[test] ",
+// "web:test: ", "packages/web test: ", "=== ", "# ". It returns "" if there is none.
+func unprefixed(line string) string {
+	label, rest, _ := strings.Cut(line, " ")
+	second, tail, _ := strings.Cut(rest, " ")
+	switch {
+	case strings.HasPrefix(label, "[") && strings.HasSuffix(label, "]"), strings.Trim(label, "=#ℹ│|") == "",
+		strings.HasSuffix(label, ":") && strings.Count(label, ":") > 1 && !strings.Contains(label, "."):
+		return strings.TrimSpace(rest)
+	case strings.HasPrefix(strings.TrimSpace(rest), "| ") && strings.Contains(label, "-"): // a service of Docker Compose
+		return strings.TrimSpace(strings.TrimSpace(rest)[1:])
+	case strings.Contains(label, "/") && strings.HasSuffix(second, ":") && !strings.Contains(label, ":"):
+		return strings.TrimSpace(tail)
+	}
+	return ""
+}
+
+// commitMade returns the hash in git's "[main 7c41e09] Subject".
+func commitMade(line string) string {
+	if line[0] != '[' {
+		return ""
+	}
+	head, _, closed := strings.Cut(line, "] ")
+	at := strings.LastIndexByte(head, ' ')
+	if hash := head[at+1:]; closed && at > 0 && len(hash) >= 7 && len(hash) <= 40 && strings.Trim(hash, "0123456789abcdef") == "" {
+		return hash
+	}
+	return ""
+}
+
+func (r *reading) note(s *sign, line string) {
+	meaning := s.meaning
+	switch meaning {
+	case counts:
+		passed, failed, skipped := tally(line)
+		if strings.HasPrefix(line, "OK (skipped") { // unittest has counted them among those it ran
+			r.passed -= skipped
+		} else if strings.HasPrefix(line, "FAILED (") {
+			r.passed = max(0, r.passed-failed-skipped) // subtests can outnumber them
+		}
+		r.passed, r.failed, r.skipped = r.passed+passed, r.failed+failed, r.skipped+skipped
+		meaning = nothing
+		if failed > 0 || strings.HasPrefix(line, "FAILED (") {
+			meaning = fails
+		} else if match("fail #", line) || match("skipped #", line) || match("# fail", line) {
+			meaning = mention // the count of what passed is on another line, which may have been cut off
+		}
+	case one:
+		r.passed++
+	case skips:
+		r.skipped++
+	case culprit:
+		if name := culpritOf(s, line); len(r.names) < maxNames && !slices.Contains(r.names, name) {
+			r.names = append(r.names, name)
+		}
+	default:
+	}
+	if s.acts == tests && s.language != "" && s.language != r.language {
+		r.language = map[bool]string{true: s.language, false: "mixed"}[r.language == ""]
+	}
+	for i := range r.of {
+		if s.acts&(1<<i) != 0 {
+			r.of[i].add(meaning, line, s.acts)
+		}
+	}
+}
+
+func (f *finding) add(m meaning, line string, of acts) {
+	shared := of&(of-1) != 0
+	f.mentioned = f.mentioned || !shared
+	switch m {
+	case passes:
+		f.passed = true
+	case nothing:
+		f.nothing = true
+	case fails, hints, culprit:
+		if f.note == "" || m == fails && !f.failed || f.shared != 0 && !shared {
+			f.note = line
+		}
+		if !shared {
+			f.shared = 0
+		} else if !f.hinted || f.shared != 0 && of&^f.shared == 0 {
+			f.shared = of
+		}
+		f.hinted, f.failed = true, f.failed || m == fails
+	default:
+	}
+}
+
+func culpritOf(s *sign, line string) string {
+	fixed, _, _ := strings.Cut(s.pattern, "*")
+	name := strings.TrimSpace(line[len(fixed):])
+	if end := strings.IndexAny(name, " \t"); end > 0 {
+		name = name[:end]
+	}
+	return name
+}
+
+// match reports whether text begins as pattern says. It takes the first place
+// that fits after each *, so its cost is linear in the text for each of them.
+func match(pattern, text string) bool {
+	if len(text) > 1 && isNameByte(pattern[1]) && isNameByte(pattern[0]) && pattern[1] != text[1] {
+		return false
+	}
+	part, rest, wild := strings.Cut(pattern, "*")
+	n := matchHere(part, text)
+	for n >= 0 && wild {
+		text = text[n:]
+		part, rest, wild = strings.Cut(rest, "*")
+		for n = matchHere(part, text); n < 0 && text != ""; n = matchHere(part, text) {
+			text = text[1:]
+			if part[0] != '#' {
+				at := strings.IndexByte(text, part[0])
+				if at < 0 {
+					return false
+				}
+				text = text[at:]
+			}
+		}
+	}
+	return n >= 0
+}
+
+// matchHere returns how much of text a pattern without * takes, or -1.
+func matchHere(pattern, text string) (n int) {
+	for i := range len(pattern) {
+		switch p := pattern[i]; {
+		case p == '$' && n == len(text):
+		case p == '#' && n < len(text) && isDigit(text[n]):
+			for n < len(text) && isDigit(text[n]) {
+				n++
+			}
+		case p != '$' && p != '#' && n < len(text) && text[n] == p:
+			n++
+		default:
+			return -1
+		}
+	}
+	return n
+}
+
+func isDigit(b byte) bool { return b >= '0' && b <= '9' }
+
+// tally reads a summary in either style: "3 passed, 1 failed" or "Tests run: 4, Failures: 1".
+func tally(line string) (passed, failed, skipped int) {
+	line = strings.Replace(line, "expected failures=", "expected=", 1) // to unittest, those pass
+	fields := strings.FieldsFunc(strings.ToLower(line), func(r rune) bool { return strings.ContainsRune(" \t,;|()=", r) })
+	labelled := len(fields) == 2 && !isDigit(fields[0][0]) || strings.Contains(line, "skipped=") || strings.HasPrefix(line, "FAILED (")
+	total, counted := 0, false
+	for i, field := range fields {
+		n, err := strconv.Atoi(strings.TrimSuffix(field, "."))
+		if err != nil || n < 0 || n > 1e9 {
+			continue
+		}
+		var what string
+		if i > 0 && (labelled || strings.HasSuffix(fields[i-1], ":") && (i+1 == len(fields) || strings.HasSuffix(fields[i+1], ":"))) {
+			what = strings.TrimSuffix(fields[i-1], ":")
+		} else if i+1 < len(fields) {
+			what = fields[i+1]
+			if i+2 < len(fields) && set("test tests").Has(what) && set("passed failed skipped").Has(fields[i+2]) {
+				what = fields[i+2]
+			}
+		}
+		switch what {
+		case "passed", "passing", "pass", "succeeded":
+			passed, counted = passed+n, true
+		case "failed", "failing", "fail", "failure", "failures", "error", "errors":
+			failed += n
+		case "skipped", "skip", "skips", "ignored", "pending", "excluded", "todo":
+			skipped += n
+		case "tests", "test", "run", "runs", "examples", "example", "specs", "doctests", "doctest":
+			total += n
+		}
+	}
+	if !counted {
+		passed = max(0, total-failed-skipped)
+	}
+	return passed, failed, skipped
+}
+
+// suggested returns the acts that the output's words bring to mind.
+func (r *reading) suggested() (found acts) {
+	text := strings.ToLower(r.text[max(0, len(r.text)-suggestLimit):])
+	for _, s := range suggestions {
+		if slices.ContainsFunc(s.words, func(word string) bool { return strings.Contains(text, word) }) {
+			found |= s.acts
+		}
+	}
+	return found
+}
+
+// missing reports whether the shell, or Python, says that there is no such program.
+func (r *reading) missing(command string) bool {
+	program, _, _ := strings.Cut(command, " ")
+	return strings.Contains(r.text, " "+program+": command not found") || strings.Contains(r.text, "command not found: "+program) ||
+		strings.Contains(r.text, ": No module named "+program)
+}
+
+// echoed reads what the line printed to tell how a run went. nth counts the earlier runs that print the same.
+func (r *reading) echoed(echo string, nth int) status {
+	prefix, _, numbered := strings.Cut(echo, "$?")
+	var found []status
+	for line := range strings.Lines(r.text) {
+		rest, ok := strings.CutPrefix(strings.TrimSpace(line), prefix)
+		digits := rest[:len(rest)-len(strings.TrimLeft(rest, "0123456789"))]
+		switch {
+		case ok && !numbered && rest == "":
+			return succeeded
+		case !ok || !numbered || digits == "" || prefix == "" && digits != rest:
+		case digits == "0":
+			found = append(found, succeeded)
+		default:
+			found = append(found, failed)
+		}
+	}
+	if nth < len(found) && (prefix != "" || len(found) == 1) {
+		return found[nth]
+	}
+	if text := strings.TrimSpace(r.text); !numbered && len(text) < 40 && !strings.Contains(text, prefix) && set("fail failed").Any(nameParts(text)) {
+		return failed // all that was printed is the other branch of "&& echo ok || echo failed"
+	}
+	return unknown
+}

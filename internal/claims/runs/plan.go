@@ -1,0 +1,203 @@
+package runs
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bailiff/internal/launcher"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/shell"
+	"bailiff/internal/sys/secret"
+)
+
+// Bounds on what one call adds to its line.
+const (
+	maxRuns      = 16
+	maxScope     = 6
+	maxEdits     = 20
+	CommandLimit = 160 // bytes of Run.Command
+)
+
+// Project is where a call is made.
+type Project struct {
+	// Rel spells an absolute path as lines do.
+	Rel func(path string) string
+	// Read returns a file as it is before the call. It is nil where that cannot be known.
+	Read func(path string) (string, bool)
+}
+
+// Plan returns what a call will run and edit.
+func Plan(call *launcher.Call, effects *shell.Effects, in Project) (p entry.Planned) {
+	switch call.Class {
+	case launcher.Shell:
+		var commands []int
+		p.Runs, commands = shellRuns(effects.Commands, in)
+		p.Edits = shellEdits(call.Command, effects, commands, in)
+	case launcher.Write:
+		p.Edits = toolEdits(call.Edits, in)
+	case launcher.Other:
+		name := call.Tool[strings.LastIndex(call.Tool, "__")+1:]
+		c := named([]string{name})
+		if set("diagnostics problems").Any(nameParts(name)) {
+			c.may |= static
+		}
+		p.Runs = append(p.Runs, entry.Run{Command: secret.Note(call.Tool, CommandLimit), Acts: (c.does | c.may).list(), Via: entry.ViaGuess})
+	case launcher.Inert:
+	}
+	return p
+}
+
+// shellRuns returns the runs, and for each the index of its command.
+func shellRuns(all []shell.Command, in Project) (runs []entry.Run, commands []int) {
+	for i := range all {
+		cmd := &all[i]
+		if cmd.Via != "" || wraps(all, i) || cmd.Parent >= 0 && all[cmd.Parent].Program == "rtk" {
+			continue
+		}
+		c, ok := classify(cmd.Program, cmd.Args)
+		if !ok {
+			if log := shownLog(cmd); log != "" && len(runs) < maxRuns {
+				runs, commands = append(runs, entry.Run{Command: cmd.Program, Via: entry.ViaView, Log: in.stored(log)}), append(commands, i)
+			}
+			continue
+		}
+		c.may |= inside(all, i)
+		for _, run := range describe(all, i, c, in) {
+			for earlier, at := range commands {
+				if at != i && cmd.Follows(at) && runs[earlier].Filter == "" {
+					run.Needs = append(run.Needs, earlier)
+				}
+			}
+			// The last places are kept for commands that are known to matter.
+			if len(runs) < maxRuns-4 || len(runs) < maxRuns && len(run.Acts) > 0 {
+				runs, commands = append(runs, run), append(commands, i)
+			}
+		}
+	}
+	return runs, commands
+}
+
+// wraps reports whether command i runs another that the line spells out.
+func wraps(all []shell.Command, i int) bool {
+	return all[i].Program != "rtk" && slices.ContainsFunc(all[i+1:], func(c shell.Command) bool { return c.Parent == i && c.Via == "" })
+}
+
+// inside returns the acts of the commands in the script or task that command i runs.
+func inside(all []shell.Command, i int) (found acts) {
+	for j := i + 1; j < len(all) && all[j].Via != ""; j++ {
+		c, _ := classify(all[j].Program, all[j].Args)
+		found |= c.does | c.may
+	}
+	return found
+}
+
+// describe returns a run for what the command does, and another for what it only may do.
+func describe(all []shell.Command, i int, c class, in Project) (runs []entry.Run) {
+	cmd := &all[i]
+	run := entry.Run{Command: secret.Note(cmd.Line(), CommandLimit), Language: c.language, Filter: filterOf(cmd), Echo: echoOf(all, i)}
+	if dir := in.stored(workDir(cmd)); dir != "." {
+		run.Dir = dir
+	}
+	if cmd.Output != "" {
+		run.Log = in.stored(cmd.Output)
+	}
+	switch {
+	case cmd.Background:
+		run.Filter = "&"
+	case cmd.Decides && cmd.Last:
+		run.Status = entry.TellsBoth
+	case cmd.Decides:
+		run.Status = entry.TellsSuccess
+	}
+	if (c.does|c.may)&tests != 0 {
+		scope, excludes := narrowing(c)
+		for _, part := range scope[:min(len(scope), maxScope)] {
+			run.Scope = append(run.Scope, secret.Note(in.Rel(part), 100))
+		}
+		run.Excludes = excludes
+	}
+	if c.task {
+		run.Via = entry.ViaTask
+	}
+	run.Acts = c.does.list()
+	if len(run.Acts) > 0 {
+		runs = append(runs, run)
+	}
+	run.Acts, run.Via = (c.may &^ c.does).list(), entry.ViaGuess
+	if len(run.Acts) > 0 || len(runs) == 0 {
+		runs = append(runs, run)
+	}
+	return runs
+}
+
+func (in Project) stored(path string) string {
+	if path == "" {
+		return ""
+	}
+	return secret.Path(shell.Show(in.Rel(path)))
+}
+
+// workDir is the folder that a command works in, which a flag may name.
+func workDir(cmd *shell.Command) string {
+	for i, arg := range cmd.Args {
+		flag, value, joined := strings.Cut(arg, "=")
+		if !set("-C --cwd --prefix --dir").Has(flag) || cmd.Program == "git" || !joined && i+1 == len(cmd.Args) {
+			continue
+		}
+		if !joined {
+			value = cmd.Args[i+1]
+		}
+		if filepath.IsAbs(value) {
+			return value
+		}
+		return filepath.Join(cmd.Dir, value)
+	}
+	return cmd.Dir
+}
+
+func filterOf(cmd *shell.Command) (filter string) {
+	for _, program := range cmd.Filters {
+		if program != "tee" && program != "cat" && filter != "head" {
+			filter = program
+		}
+	}
+	if cmd.Redirected {
+		return ">"
+	}
+	return secret.Note(filter, 20)
+}
+
+// echoOf returns what the line prints next to tell how command i went.
+func echoOf(all []shell.Command, i int) string {
+	if echo := all[i].StatusEcho; echo != "" {
+		before, _, _ := strings.Cut(echo, shell.Unknown)
+		before = strings.ReplaceAll(before, `\n`, "\n")
+		return secret.Note(before[strings.LastIndexByte(before, '\n')+1:]+"$?", 80)
+	}
+	if all[i].Decides && all[i].Last || len(all[i].Filters) > 0 {
+		return ""
+	}
+	for _, next := range all[i+1:] {
+		if text := strings.Join(next.Args, " "); next.Program == "echo" && next.Follows(i) && shell.Known(text) && !next.Redirected && len(text) < 80 {
+			return secret.Note(text, 80)
+		}
+	}
+	return ""
+}
+
+// shownLog returns the log that a command prints, which may tell how an earlier run went.
+func shownLog(cmd *shell.Command) string {
+	if !set("cat tail grep rg head sed").Has(cmd.Program) || len(cmd.Args) == 0 {
+		return ""
+	}
+	file := cmd.Args[len(cmd.Args)-1]
+	if !set(".log .out .output .txt").Has(filepath.Ext(file)) || !filepath.IsAbs(file) && filepath.Ext(file) == ".txt" {
+		return ""
+	}
+	if filepath.IsAbs(file) {
+		return file
+	}
+	return filepath.Join(cmp.Or(cmd.Dir, "."), file)
+}

@@ -1,0 +1,167 @@
+package runs
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"bailiff/internal/session/entry"
+	"bailiff/internal/shell"
+)
+
+// Wanted is a command as a reply or a rule spells it.
+type Wanted struct {
+	Words    []string
+	Language string // of the tool, if it is one that we know
+	Whole    bool   // it is a test runner, with nothing to narrow it
+	scope    []string
+}
+
+// Describe reads a command that a person or a model wrote. It reports false for an empty one.
+func Describe(command string) (w Wanted, ok bool) {
+	w.Words = normal(command)
+	if len(w.Words) == 0 {
+		return w, false
+	}
+	c, _ := classify(w.Words[0], w.Words[1:])
+	w.scope, _ = narrowing(c)
+	if !c.task {
+		w.Language, w.Whole = c.language, c.does&tests != 0 && len(w.scope) == 0 && len(w.Words) > 1 && w.Words[len(w.Words)-1] == "./..."
+	}
+	return w, true
+}
+
+// normal returns a command's words, spelled one way.
+func normal(command string) []string {
+	fields := bare(strings.NewReplacer(`"`, "", "'", "").Replace(command))
+	if len(fields) > 2 && set("npm pnpm yarn bun mise").Has(fields[0]) && fields[1] == "run" {
+		fields = slices.Delete(fields, 1, 2)
+	}
+	if len(fields) > 1 && set("sh bash zsh").Has(fields[0]) && !strings.HasPrefix(fields[1], "-") {
+		fields = fields[1:]
+	}
+	if len(fields) > 0 {
+		fields[0] = path.Base(fields[0])
+	}
+	return fields
+}
+
+// Same reports whether command is the wanted one, give or take flags that do not narrow it.
+func (w Wanted) Same(command string, scope []string) bool {
+	have := normal(command)
+	if len(w.Words) == 0 || len(have) == 0 || have[0] != w.Words[0] {
+		return false
+	}
+	cut, open := strings.HasSuffix(command, "…"), false
+	for _, word := range w.Words[1:] {
+		open = open || strings.HasSuffix(word, "*")
+		if !cut && word != "*" && !slices.ContainsFunc(have[1:], func(h string) bool {
+			matches, _ := path.Match(word, h)
+			return matches || strings.TrimSuffix(h, "/") == strings.TrimSuffix(word, "/")
+		}) {
+			return false
+		}
+	}
+	return open || len(scope) <= len(w.scope)
+}
+
+// Precedes reports whether commands[act] runs only once the wanted command has succeeded.
+func (w Wanted) Precedes(commands []shell.Command, act int) bool {
+	for i, cmd := range commands[:act] {
+		c, _ := classify(cmd.Program, cmd.Args)
+		scope, excludes := narrowing(c)
+		if c.does&tests == 0 {
+			scope = nil
+		}
+		if !excludes && commands[act].Follows(i) && w.Same(cmd.Line(), scope) {
+			return true
+		}
+	}
+	return false
+}
+
+// bare returns a command's words without the variables and wrappers before it, or what it is piped to.
+func bare(command string) []string {
+	fields := strings.Fields(command)
+	if at := slices.IndexFunc(fields, func(f string) bool { return set("| 2>&1 >").Has(f) }); at >= 0 {
+		fields = fields[:at]
+	}
+	if at := slices.Index(fields, "&&"); at >= 0 && fields[0] == "cd" {
+		fields = fields[at+1:]
+	}
+	for len(fields) > 1 {
+		switch first, second := fields[0], fields[1]; {
+		case set("uv poetry pipenv pdm").Has(first) && second == "run", set("bundle mise pnpm npm yarn").Has(first) && second == "exec",
+			strings.HasPrefix(first, "python") && second == "-m", first == "timeout":
+			fields = fields[2:]
+		case strings.Contains(first, "="), set("env npx bunx uvx time sudo rtk -- $").Has(first):
+			fields = fields[1:]
+		default:
+			return fields
+		}
+	}
+	return fields
+}
+
+// Named returns the check or deed that a command, as a reply spells it, is for.
+func Named(command string) entry.Act {
+	fields := bare(command)
+	if len(fields) == 0 || len(fields) == 1 && Language(fields[0]) != "" {
+		return ""
+	}
+	c, _ := classify(path.Base(fields[0]), fields[1:])
+	if len(fields) == 1 && set("lint typecheck build type-check").Has(fields[0]) {
+		c = named(fields)
+	}
+	if c.does&types != 0 {
+		return entry.ActTypes
+	}
+	if list := c.does.list(); len(list) > 0 {
+		return list[0]
+	}
+	return ""
+}
+
+// PullRequestBody returns the description that a call gives to `gh pr create`, as far as it can be known.
+func PullRequestBody(effects *shell.Effects, in Project) (body string, ok bool) {
+	for _, cmd := range effects.Commands {
+		if cmd.Program != "gh" && cmd.Program != "glab" {
+			continue
+		} else if c, _ := classify(cmd.Program, cmd.Args); c.does != pullRequest {
+			continue
+		}
+		for i, arg := range cmd.Args {
+			flag, value, joined := strings.Cut(arg, "=")
+			if !joined && i+1 < len(cmd.Args) {
+				value = cmd.Args[i+1]
+			}
+			switch {
+			case set("--body -b --description").Has(flag):
+				return shell.Show(value), true
+			case !set("--body-file -F").Has(flag):
+			case value == "-":
+				return shell.Show(cmd.Stdin), true
+			default:
+				return fileText(shell.File(value, shell.Options{Dir: cmd.Dir, FS: shell.NoDisk{}}).Path, effects, in), true
+			}
+		}
+		return "", true
+	}
+	return "", false
+}
+
+// fileText returns what a file will hold once the line has written it.
+func fileText(file string, effects *shell.Effects, in Project) (text string) {
+	if in.Read != nil {
+		text, _ = in.Read(file)
+	}
+	for _, w := range effects.Writes {
+		if w.Path == file && !w.Append {
+			text = ""
+		}
+		if w.Path == file {
+			text += shell.Show(w.Content)
+		}
+	}
+	return text
+}

@@ -1,0 +1,55 @@
+package hook
+
+import (
+	"fmt"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"bailiff/internal/launcher"
+	"bailiff/internal/sys/home"
+)
+
+// Main is the whole hook process. Its arguments are the launcher and the
+// launcher's name for the event. It returns the exit status, which is never 2:
+// launchers read that as a refusal.
+func Main(args []string) int {
+	if len(args) != 2 {
+		fmt.Fprintln(os.Stderr, "usage: bailiff-hook LAUNCHER EVENT < PAYLOAD\nLaunchers run this program. `bailiff init` sets that up.")
+		return 1
+	}
+	// A fatal error in the runtime would exit 2. Die by a signal instead, leaving no core.
+	debug.SetTraceback("crash")
+	forbidCoreDumps()
+
+	h, err := home.Find()
+	if err != nil || !h.Exists() {
+		return 0
+	}
+	payload, readErr := readPayload(os.Stdin)
+	var answer Answer
+	var e *launcher.Event
+	err = guarded(func() (err error) {
+		e, err = launcher.Decode(launcher.Name(args[0]), args[1], payload, os.Getenv)
+		if readErr != nil {
+			return readErr
+		}
+		if err == nil && e.Kind != launcher.Ignored {
+			answer = Handle(h, e, time.Now())
+		}
+		return err
+	})
+	if err != nil && e == nil {
+		fmt.Fprintln(os.Stderr, "bailiff-hook:", err)
+		return 1
+	} else if err != nil {
+		answer = Unreadable(h, e, time.Now(), err)
+	}
+	if out := launcher.Encode(e, answer.Decision); len(out) > 0 {
+		_, _ = os.Stdout.Write(out)
+	}
+	if answer.Wake {
+		_ = h.Wake() // the outbox keeps the work for the next one
+	}
+	return 0
+}

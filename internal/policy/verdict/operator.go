@@ -1,0 +1,113 @@
+package verdict
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"bailiff/internal/launcher"
+	"bailiff/internal/policy/book"
+	"bailiff/internal/rule"
+	"bailiff/internal/shell"
+	"bailiff/internal/sys/home"
+)
+
+// operatorCommands are the commands of `bailiff` that loosen or remove something, as no-run patterns.
+var operatorCommands = []string{
+	"allow", "pause", "uninstall", "prune", "join", "leave", "ui", "update", "carry", "hook",
+	"init --observe", "init --permit", "judge seal", "rules shadow", "rules ignore",
+	"matter complain", "matter refer", "matter bring", "matter retry", "matter acknowledge", "matter account", "matter file", "matter appear",
+	"matter defend", "matter reply", "matter ask", "matter answer", "matter judge", "matter appeal", "matter respond", "matter cure", "matter accept-cure",
+	"matter dispute-cure", "matter dismiss", "matter withdraw", "matter deliver", "matter confirm", "matter dispute", "runner pass", "runner enable", "runner disable",
+	"clerk install", "clerk uninstall", "clerk serve", "clerk withdraw", "clerk access", "release key", "release sign", "court publish",
+	"court invite", "court sign-in", "court withdraw", "court approve", "court rotate", "court admin", "court rename", "court reserve", "court revoke", "court backup", "court restore",
+	"court rules set", "court rules add", "court rules remove", "court forks --acknowledge", "court enact",
+	"ledger init", "ledger key add", "ledger key revoke", "ledger instruct", "ledger decline", "ledger withdraw", "ledger approve", "ledger repair", "ledger amend", "ledger wish",
+	"assize init", "assize sit", "assize window", "assize veto", "assize promote", "assize stop", "assize resume",
+}
+
+// operatorFree are the exceptions to operatorCommands, which only read.
+var operatorFree = []string{"update --check", "judge seal --verify"}
+
+// OperatorOnly reports whether the arguments to `bailiff` make a command that an agent may not run.
+func OperatorOnly(args []string) bool {
+	is := func(pattern string) bool { return rule.Runs(home.Program+" "+pattern, home.Program, args) }
+	asksHelp := len(args) > 0 && (args[len(args)-1] == "--help" || args[len(args)-1] == "-h") && !slices.Contains(args, "--") &&
+		!slices.ContainsFunc(args[:len(args)-1], func(arg string) bool { return strings.HasPrefix(arg, "-") })
+	// A switch can be given and turned off, as in --check=false.
+	free := slices.ContainsFunc(operatorFree, is) && !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "=") })
+	return !asksHelp && !free && slices.ContainsFunc(operatorCommands, is)
+}
+
+// launcherSwitches are the launchers' own commands that turn our hooks off.
+var launcherSwitches = []string{
+	"claude config set *disableAllHooks*", "claude plugin disable bailiff*", "claude plugin uninstall bailiff*",
+	"codex features disable *hooks", "gemini hooks disable*", "gemini extensions disable bailiff", "gemini extensions uninstall bailiff",
+}
+
+// IsOperatorCommand reports whether r is the floor's rule over what only the operator runs. No code lifts it.
+func IsOperatorCommand(r rule.Rule) bool {
+	return r.Kind == rule.Protect && r.Command() == aboutCommands
+}
+
+func (j *judge) operatorCommands() {
+	// Some tools come back to the session as a prompt: a timer, or a message.
+	if j.Call.Class == launcher.Other || j.Call.Class == launcher.Inert {
+		if isAllow(gjson.Get(j.Call.Input, "prompt").Str) || isAllow(gjson.Get(j.Call.Input, "message").Str) {
+			j.breach(Protection(aboutCommands), "send `bailiff allow` as a prompt", "")
+		}
+	}
+	for _, c := range j.Effects.Commands {
+		switch c.Program {
+		case home.Program:
+			if !OperatorOnly(c.Args) {
+				continue
+			}
+		case home.HookProgram:
+		case "claude", "codex", "gemini", "tmux", "screen":
+			if runsAny(launcherSwitches, c) {
+				j.breach(Protection(book.AboutHooks), "switch off Bailiff's hooks with "+spell(c), "")
+				return
+			}
+			if !typesAllow(c) {
+				continue
+			}
+		default:
+			continue
+		}
+		j.breach(Protection(aboutCommands), "run "+spell(c), "")
+		return
+	}
+}
+
+// AllowPrompt reads a prompt that is `bailiff allow CODE [--once]` and nothing else.
+func AllowPrompt(prompt string) (code string, once, ok bool) {
+	if len(prompt) > 200 {
+		return "", false, false
+	}
+	words := strings.Fields(strings.ToLower(strings.Trim(prompt, " \t\r\n`'\".")))
+	if i := slices.IndexFunc(words, func(w string) bool { return strings.TrimLeft(w, "-–—") == "once" }); i >= 0 {
+		words, once = slices.Delete(words, i, i+1), true
+	}
+	if len(words) != 3 || words[0] != home.Program || words[1] != "allow" {
+		return "", false, false
+	}
+	return words[2], once, true
+}
+
+func isAllow(prompt string) bool {
+	_, _, ok := AllowPrompt(prompt)
+	return ok
+}
+
+// typesAllow reports whether a command would give a launcher `bailiff allow` as its prompt, in one argument or several.
+func typesAllow(c shell.Command) bool {
+	for i, arg := range c.Args {
+		_, value, _ := strings.Cut(arg, "=")
+		if isAllow(arg) || isAllow(value) || isAllow(strings.Join(c.Args[i:min(len(c.Args), i+3)], " ")) {
+			return true
+		}
+	}
+	return isAllow(c.Stdin)
+}

@@ -1,0 +1,251 @@
+package docket
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"bailiff/internal/repo/assize/tally"
+	"bailiff/internal/repo/ledger"
+	"bailiff/record"
+)
+
+// Report is the whole state of an assize, as plain data.
+type Report struct {
+	Entries   int          `json:"entries"`
+	Head      record.Hash  `json:"head"`
+	Attention Attention    `json:"attention"`
+	Days      []Day        `json:"days"`
+	Balance   Balance      `json:"balance"`
+	Stopped   string       `json:"stopped,omitzero"` // the reason, while a stop is in force
+	Owed      []Obligation `json:"owed"`
+	Findings  []Finding    `json:"findings"`
+	Layers    []*Layer     `json:"layers"`
+	Scores    []Score      `json:"scores"`
+	Verdicts  []Verdict    `json:"verdicts"`
+}
+
+// Attention is what the assize has cost its operator.
+type Attention struct {
+	Decisions    int     `json:"decisions"`
+	Repairs      int     `json:"repairs"`
+	Merges       int     `json:"merges"`
+	Asks         int     `json:"asks"`          // drafts and questions that reached the operator
+	AskedMinutes int     `json:"asked_minutes"` // their prices
+	MedianWait   float64 `json:"median_wait_seconds"`
+	LongestWait  float64 `json:"longest_wait_seconds"`
+	Runs         int     `json:"runs"`
+	RunMinutes   float64 `json:"run_minutes"`
+	Tokens       int64   `json:"tokens"`
+	USD          float64 `json:"usd"`
+	Unpriced     int     `json:"unpriced_runs"` // which USD leaves out
+	// PerMerge is absent until there is a merge.
+	PerMerge *PerMerge `json:"per_merge,omitzero"`
+}
+
+// PerMerge is the totals divided by the merges.
+type PerMerge struct {
+	Decisions  float64 `json:"decisions"`
+	Repairs    float64 `json:"repairs"`
+	Runs       float64 `json:"runs"`
+	RunMinutes float64 `json:"run_minutes"`
+	USD        float64 `json:"usd"`
+}
+
+// Day is one UTC day on which something happened.
+type Day struct {
+	Date      string  `json:"date"`
+	Decisions int     `json:"decisions"`
+	Repairs   int     `json:"repairs"`
+	Merges    int     `json:"merges"`
+	USD       float64 `json:"usd"`
+}
+
+// Balance is the merges that the stop rule counts.
+type Balance struct {
+	Procedure int  `json:"procedure"`
+	Object    int  `json:"object"`
+	Outgrown  bool `json:"outgrown"`
+}
+
+// Finding is something that a review or an audit left to be met later.
+type Finding struct {
+	From string    `json:"from"` // review or audit
+	ID   string    `json:"id"`
+	Time time.Time `json:"time"`
+	Text string    `json:"text"`
+}
+
+// Verdict is a measurement by the judge.
+type Verdict struct {
+	ID   string    `json:"id"`
+	Time time.Time `json:"time"`
+	ledger.Verdict
+}
+
+// Report gathers everything, counting attention and findings from since.
+func (d *Docket) Report(since time.Time) *Report {
+	r := &Report{
+		Entries: len(d.Ledger.Entries), Head: d.Ledger.Head(), Balance: d.Balance(), Layers: d.Layers(), Scores: d.Scores(),
+		Owed: append([]Obligation{}, d.Owed(NoFacts)...), Findings: []Finding{}, Verdicts: []Verdict{},
+	}
+	for i, o := range r.Owed { // a sitting, which can see git, may have asked what the ledger alone does not show
+		for _, ask := range d.asks[Matter(o.Subject)] {
+			if o.Act != Decide && d.answered(ask).IsZero() {
+				r.Owed[i].Act, r.Owed[i].Holder, r.Owed[i].Subject, r.Owed[i].Why = Decide, ledger.Operator, Matter(o.Subject), ask.Says.Text
+			}
+		}
+	}
+	r.Attention, r.Days = d.attention(since)
+	if stop := d.Stopped(); stop != nil {
+		r.Stopped = stop.Says.Reason
+	}
+	found := func(e *ledger.Entry, texts []string) {
+		for _, text := range texts {
+			if !e.Time.Before(since) {
+				r.Findings = append(r.Findings, Finding{e.Kind, e.ID(), e.Time, text})
+			}
+		}
+	}
+	for _, review := range ledger.All[ledger.Review](d.Ledger) {
+		if review.Says.Verdict == ledger.Obligations {
+			found(review.Entry, review.Says.Findings)
+		}
+	}
+	for _, audit := range ledger.All[ledger.Audit](d.Ledger) {
+		found(audit.Entry, audit.Says.Findings)
+	}
+	for _, v := range ledger.All[ledger.Verdict](d.Ledger) {
+		r.Verdicts = append(r.Verdicts, Verdict{v.ID(), v.Time, v.Says})
+	}
+	return r
+}
+
+// attention classes each act of the operator's by its kind, which is fixed in advance.
+func (d *Docket) attention(since time.Time) (a Attention, days []Day) {
+	days = []Day{}
+	approved, briefed := map[string]bool{}, map[string]bool{}
+	for _, e := range d.Ledger.Entries {
+		var add Day
+		switch e.Kind {
+		case "wish", "instruction", "decline", "withdrawal":
+			if !briefed[e.File] { // a whole brief is signed in one act, and one file
+				add.Decisions, briefed[e.File] = 1, d.ofBrief(e)
+			}
+		case "approval":
+			work := d.byWork[ledger.Get[ledger.Approval](d.Ledger, e.Hash).Says.Work].Says
+			matter := work.Subject
+			if work.Instruction != (record.Hash{}) {
+				matter = ledger.Short(work.Instruction)
+			}
+			add.Decisions = 1
+			if approved[matter] {
+				add.Decisions, add.Repairs = 0, 1
+			}
+			approved[matter] = true
+		case "repair", "amendment", "window", "veto", "promotion", "stop":
+			if e.By != ledger.Resolver {
+				add.Repairs = 1
+			}
+		case "merge":
+			add.Merges = 1
+		case "run":
+			if !e.Time.Before(since) {
+				add.USD = a.count(ledger.Get[ledger.Run](d.Ledger, e.Hash).Says)
+			}
+		}
+		if add == (Day{}) || e.Time.Before(since) {
+			continue
+		}
+		if date := e.Time.Format(time.DateOnly); len(days) == 0 || days[len(days)-1].Date != date {
+			days = append(days, Day{Date: date})
+		}
+		day := &days[len(days)-1]
+		*day = Day{day.Date, day.Decisions + add.Decisions, day.Repairs + add.Repairs, day.Merges + add.Merges, day.USD + add.USD}
+		a.Decisions, a.Repairs, a.Merges, a.USD = a.Decisions+add.Decisions, a.Repairs+add.Repairs, a.Merges+add.Merges, a.USD+add.USD
+	}
+	d.waits(&a, since)
+	if n := float64(a.Merges); n > 0 {
+		a.PerMerge = &PerMerge{float64(a.Decisions) / n, float64(a.Repairs) / n, float64(a.Runs) / n, a.RunMinutes / n, a.USD / n}
+	}
+	return a, days
+}
+
+// count adds a run, and returns its cost.
+func (a *Attention) count(run ledger.Run) float64 {
+	a.Runs, a.RunMinutes, a.Tokens = a.Runs+1, a.RunMinutes+float64(run.MS)/60e3, a.Tokens+run.Tokens
+	if run.MicroUSD == nil {
+		a.Unpriced++
+		return 0
+	}
+	return float64(*run.MicroUSD) / 1e6
+}
+
+// waits measures how long each draft and question waited. One that is open has waited until now.
+func (d *Docket) waits(a *Attention, since time.Time) {
+	var waits []float64
+	add := func(e *ledger.Entry, price int, answered time.Time) {
+		if answered.IsZero() {
+			answered = d.Now
+		}
+		if !e.Time.Before(since) {
+			waits, a.AskedMinutes = append(waits, max(0, answered.Sub(e.Time).Seconds())), a.AskedMinutes+price
+		}
+	}
+	answers := d.answers()
+	for _, draft := range ledger.All[ledger.Draft](d.Ledger) {
+		var answered time.Time
+		if answer := answers[draft.ID()]; answer != nil {
+			answered = answer.Time
+		}
+		add(draft.Entry, draft.Says.Price, answered)
+	}
+	for _, ask := range ledger.All[ledger.Ask](d.Ledger) {
+		add(ask.Entry, ask.Says.Price, d.answered(ask))
+	}
+	a.Asks = len(waits)
+	if a.Asks > 0 {
+		slices.Sort(waits)
+		a.MedianWait, a.LongestWait = (waits[(a.Asks-1)/2]+waits[a.Asks/2])/2, waits[a.Asks-1]
+	}
+}
+
+// Balance counts the merges of the last 14 days. If any 14 days since the
+// operator last resumed broke the stop rule, it counts those instead.
+func (d *Docket) Balance() (b Balance) {
+	resumed := d.resumed()
+	merges := slices.DeleteFunc(ledger.All[ledger.Merge](d.Ledger), func(m ledger.Of[ledger.Merge]) bool { return m.Time.Before(resumed) })
+	count := func(m ledger.Of[ledger.Merge], n int) {
+		if m.Says.Class == ledger.Procedure {
+			b.Procedure += n
+		} else {
+			b.Object += n
+		}
+	}
+	oldest := 0
+	outgrownAt := func(end time.Time) bool {
+		for ; oldest < len(merges) && end.Sub(merges[oldest].Time) > tally.StopWindow; oldest++ {
+			count(merges[oldest], -1)
+		}
+		b.Outgrown = tally.Outgrown(b.Procedure, b.Object)
+		return b.Outgrown
+	}
+	for _, merge := range merges {
+		count(merge, 1)
+		if outgrownAt(merge.Time) {
+			return b
+		}
+	}
+	outgrownAt(d.Now)
+	return b
+}
+
+// Settlement returns all that the resolver can now enter: resolutions, bets, and a stop if the rule calls for one.
+func (d *Docket) Settlement() []ledger.Body {
+	entries := append(d.Resolutions(), d.Bets()...)
+	if b := d.Balance(); b.Outgrown && d.Stopped() == nil {
+		entries = append(entries, ledger.Stop{Reason: fmt.Sprintf(
+			"the process has outgrown the product: within 14 days, %d merges changed the procedure and %d the product", b.Procedure, b.Object)})
+	}
+	return entries
+}

@@ -1,0 +1,225 @@
+package judge
+
+import (
+	"context"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"bailiff/internal/repo/judge/protocol"
+	"bailiff/internal/repo/judge/sandbox"
+	"bailiff/internal/repo/judge/store"
+	"bailiff/internal/repo/judge/survival"
+)
+
+// leakGrace is how long a process that an episode started may outlast it.
+const leakGrace = time.Second
+
+// table plays one episode after another. An agent's process is kept between
+// them, and is started afresh after a failure.
+type table struct {
+	*Judge
+	slot    int
+	game    protocol.World
+	remote  *remoteWorld
+	players [2]*player
+}
+
+// player is a running agent.
+type player struct {
+	*sandbox.Process
+	conn *protocol.Conn
+	own  []int // the processes it had when it was ready
+}
+
+// fault is an agent's failure, which ends an episode and not the evaluation.
+type fault struct{ ending, detail string }
+
+func (f *fault) Error() string { return f.detail }
+
+func (t *table) close() {
+	for _, p := range t.players {
+		if p != nil {
+			p.Close()
+		}
+	}
+	if t.remote != nil {
+		t.remote.close()
+	}
+}
+
+// play returns an episode however the agent behaves. An error is the judge's or the world's.
+func (t *table) play(ctx context.Context, arm int, seed uint64) (e store.Episode, err error) {
+	start := time.Now()
+	if t.world.tasks != nil {
+		err = t.playTask(ctx, t.agents[arm], seed, &e)
+	} else {
+		err = t.playSteps(ctx, arm, seed, &e)
+	}
+	if f, ok := errors.AsType[*fault](err); ok {
+		e.Ending, e.Detail, e.Score, err = f.ending, f.detail, t.world.manifest.MinScore, nil
+	}
+	e.Detail, e.Seconds = t.agents[arm].note(e.Detail), time.Since(start).Seconds()
+	e.Utility = e.Score - cost(e.Usage, t.limits)
+	return e, errors.Join(err, ctx.Err()) // an agent that we killed has not crashed
+}
+
+// cost is 0.5 for the whole allowance: half for CPU time, and half for memory over time.
+func cost(u sandbox.Usage, l store.Limits) float64 {
+	seconds := l.Episode.Seconds()
+	return min(u.CPUSeconds/(float64(l.CPUs)*seconds), 1)/4 + min(u.MemorySeconds/(float64(l.Memory)/(1<<30)*seconds), 1)/4
+}
+
+func (t *table) specOf(a *agent) sandbox.Spec {
+	spec := a.spec
+	spec.Limits, spec.Slot = t.limits.Limits, t.slot
+	return spec
+}
+
+func (t *table) reset(ctx context.Context, seed uint64) (protocol.State, error) {
+	if t.game == nil && t.world.argv == nil {
+		t.game = new(survival.World)
+	} else if t.game == nil {
+		remote, err := startWorld(ctx, t.world.argv)
+		if err != nil {
+			return protocol.State{}, err
+		}
+		t.game, t.remote = remote, remote
+	}
+	return t.game.Reset(seed)
+}
+
+func (t *table) playSteps(ctx context.Context, arm int, seed uint64, e *store.Episode) error {
+	state, err := t.reset(ctx, seed)
+	if err != nil {
+		return fmt.Errorf("the world failed: %w", err)
+	}
+	if t.players[arm] == nil {
+		process, err := t.box.Start(ctx, t.specOf(t.agents[arm]))
+		if err != nil {
+			return fmt.Errorf("starting the sandbox: %w", err)
+		}
+		t.players[arm] = &player{Process: process, conn: protocol.NewConn(process.Stdin, process.Stdout)}
+	}
+	p := t.players[arm]
+	p.Begin()
+	err = (&bout{p, t.game, t.world.manifest, t.limits, t.limits.Episode}).run(state, e)
+	e.Usage = p.Usage()
+	if _, failed := errors.AsType[*fault](err); (err == nil || failed) && p.Breach() != "" {
+		err = &fault{store.Crash, p.Breach()}
+	}
+	if err != nil {
+		p.Close()
+		t.players[arm] = nil
+	}
+	return err
+}
+
+// bout is one episode's conversation.
+type bout struct {
+	*player
+	game     protocol.World
+	manifest protocol.Manifest
+	limits   store.Limits
+	left     time.Duration // only the agent's own time counts, so a slow world costs it nothing
+}
+
+func (b *bout) ask(method string, params []byte, result any) error {
+	start, wait := time.Now(), min(b.limits.Reply, b.left)
+	err := b.conn.Call(start.Add(wait), method, params, result)
+	b.left -= time.Since(start)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, protocol.ErrInvalid):
+		return &fault{store.InvalidReply, err.Error()}
+	case !errors.Is(err, os.ErrDeadlineExceeded):
+		return &fault{store.Crash, b.Failure()}
+	case wait < b.limits.Reply:
+		return &fault{store.EpisodeTimeout, fmt.Sprintf("it took more than %s over the episode", b.limits.Episode)}
+	}
+	return &fault{store.StepTimeout, fmt.Sprintf("it did not answer %s within %s", method, wait)}
+}
+
+func (b *bout) tell(method string, params any) error {
+	data, err := json.Marshal(params)
+	if err != nil {
+		return err
+	}
+	return b.ask(method, data, nil)
+}
+
+func (b *bout) run(state protocol.State, e *store.Episode) error {
+	if b.own == nil {
+		if err := b.tell("initialize", map[string]any{"manifest": b.manifest}); err != nil {
+			return err
+		}
+		b.own = b.Pids()
+	}
+	if err := b.tell("begin_episode", struct{}{}); err != nil {
+		return err
+	}
+	if err := b.steps(state, e); err != nil {
+		return err
+	}
+	if err := b.tell("end_episode", map[string]any{"termination": e.Ending, "score": e.Score, "utility": e.Score - cost(b.Usage(), b.limits)}); err != nil {
+		return err
+	}
+	if n := b.Strays(b.own, leakGrace); n > 0 {
+		return &fault{store.Leaked, leftRunning(n)}
+	}
+	return nil
+}
+
+func leftRunning(n int) string { return fmt.Sprintf("it left %d of its processes running", n) }
+
+func (b *bout) steps(state protocol.State, e *store.Episode) error {
+	trajectory := newDigest()
+	defer func() { e.Trajectory = hex.EncodeToString(trajectory.Sum(nil)) }()
+	all, _ := json.Marshal(b.manifest.Actions) // strings always encode
+	var turn []byte
+	for ; !state.Terminal && !state.Truncated && e.Steps < b.manifest.MaxSteps; e.Steps++ {
+		legal, spelled := b.manifest.Actions, all
+		if len(state.Legal) > 0 {
+			legal = state.Legal
+			spelled, _ = json.Marshal(legal)
+		}
+		if len(state.Observation) == 0 {
+			return errors.New("the world failed: it gave no observation")
+		}
+		turn = strconv.AppendInt(append(turn[:0], `{"t":`...), int64(e.Steps), 10)
+		turn = append(append(turn, `,"observation":`...), state.Observation...)
+		turn = append(append(append(turn, `,"legal_actions":`...), spelled...), '}')
+		var move protocol.Move
+		err := b.ask("step", turn, &move)
+		switch invalid := move.Prediction.Check(b.manifest.Targets); {
+		case err != nil:
+			return err
+		case move.Action == "":
+			return &fault{store.InvalidReply, "its answer to a step has no result.action"}
+		case invalid != nil:
+			return &fault{store.InvalidReply, invalid.Error()}
+		case !slices.Contains(legal, move.Action):
+			return &fault{store.IllegalAction, fmt.Sprintf("%q was not legal at step %d", move.Action, e.Steps)}
+		}
+		_, _ = trajectory.Write(turn)
+		_, _ = io.WriteString(trajectory, move.Action+"\n")
+		if state, err = b.game.Step(move.Action); err == nil {
+			err = e.Prediction.Score(move.Prediction, b.manifest.Targets, state.Outcomes)
+		}
+		if err != nil {
+			return fmt.Errorf("the world failed: %w", err)
+		}
+	}
+	e.Score, e.Ending = state.Score, store.Truncated
+	if state.Terminal {
+		e.Ending = store.Terminal
+	}
+	return nil
+}

@@ -1,0 +1,225 @@
+package judge
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"bailiff/internal/repo/judge/stats"
+	"bailiff/internal/repo/judge/store"
+)
+
+// pilotCap is the longest that a pilot may take. Reaching it is a stop, not a smaller pilot.
+const pilotCap = 2 * time.Hour
+
+// Plan is one evaluation.
+type Plan struct {
+	Kind string
+	// ID names the evaluation, and one that exists is continued. Without it a
+	// run or a pilot is new, but a comparison continues the same comparison's
+	// bet: starting afresh until one wins would break the error rate.
+	ID       string
+	Rounds   int           // seeds to play at most, over all sittings
+	Time     time.Duration // for this sitting; 0 for no limit
+	Budget   time.Duration // that a pilot grades against
+	Training bool
+	Progress func(Progress) // called after each episode, by one goroutine at a time
+}
+
+// Progress is how far an evaluation has come.
+type Progress struct {
+	Rounds int
+	Bet    store.Point
+}
+
+// Outcome is an evaluation as a sitting left it.
+type Outcome struct {
+	*store.Evaluation
+	Played int // episodes in this sitting
+}
+
+// ErrStopped reports a sitting that ended before its verdict. What it played is kept.
+var ErrStopped = errors.New("stopped before a verdict")
+
+var errEnough = errors.New("the budget is spent, or the bet is decided")
+
+// Evaluate plays what the plan still lacks, and returns the evaluation as
+// stored. With [ErrStopped] there is an Outcome too, which has no Result.
+func (j *Judge) Evaluate(ctx context.Context, plan Plan) (Outcome, error) {
+	request := store.Request{Version: store.Version, Kind: plan.Kind, Judge: j.Digest, World: j.world.manifest, Limits: j.limits, Training: plan.Training}
+	for _, a := range j.agents {
+		request.Agents = append(request.Agents, a.Agent)
+	}
+	request.ID = plan.ID
+	if plan.ID == "" && plan.Kind == store.Compare {
+		request.ID = plan.Kind + "-" + request.Fingerprint()[:10]
+	} else if plan.ID == "" {
+		request.ID = plan.Kind + "-" + strings.ToLower(rand.Text()[:10])
+	}
+	w, err := j.Store.Open(request)
+	if err != nil {
+		return Outcome{}, err
+	}
+	defer w.Close()
+	s := &sitting{Judge: j, plan: plan, where: j.Sitting, writer: w, tally: w.Tally()}
+	for _, e := range w.Episodes {
+		s.before, s.elapsed = e.Elapsed, e.Elapsed
+	}
+	if r := w.Result; r != nil && s.finished() && r.Seal == j.Sealed && (r.Pilot == nil || r.BudgetSeconds == plan.Budget.Seconds()) {
+		return Outcome{Evaluation: w.Evaluation}, nil
+	}
+	if s.finished() { // only the verdict is given anew, and it names where the episodes were played
+		s.where = w.Sittings[len(w.Sittings)-1]
+	}
+	seeds, err := j.Store.Seeds(request, plan.Rounds)
+	if err == nil {
+		err = w.Sit(s.where)
+	}
+	if err != nil {
+		return Outcome{}, err
+	}
+	var verdict *store.Verdict
+	stopped := s.playAll(ctx, seeds)
+	if s.finished() || plan.Kind == store.Compare && errors.Is(stopped, errEnough) {
+		verdict, stopped = s.verdict(), nil
+	} else {
+		stopped = fmt.Errorf("%w: %w", ErrStopped, stopped)
+	}
+	if err := w.Sign(verdict); err != nil {
+		return Outcome{}, errors.Join(stopped, err)
+	}
+	stored, err := j.Store.Load(request.ID)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return Outcome{stored, len(stored.Episodes) - len(w.Episodes)}, stopped
+}
+
+// sitting is one process's share of an evaluation.
+type sitting struct {
+	*Judge
+	plan   Plan
+	where  store.Sitting
+	writer *store.Writer
+
+	mu              sync.Mutex
+	tally           *store.Tally
+	before, elapsed float64 // seconds of play: in earlier sittings, and in all
+}
+
+func (s *sitting) finished() bool {
+	return len(s.tally.Rounds()) >= s.plan.Rounds || s.tally.Decision() != store.Undecided
+}
+
+// playAll plays every episode that is not on record, and returns why it stopped short, if it did.
+func (s *sitting) playAll(ctx context.Context, seeds []uint64) error {
+	if s.finished() {
+		return nil
+	}
+	type match struct{ index, arm int }
+	played := map[match]bool{}
+	for _, e := range s.writer.Episodes {
+		played[match{e.Index, e.Arm}] = true
+	}
+	queue := make(chan match, len(seeds)*len(s.agents))
+	for i := range cap(queue) {
+		if m := (match{i / len(s.agents), i % len(s.agents)}); !played[m] {
+			queue <- m
+		}
+	}
+	close(queue)
+
+	limit, why := s.plan.Time, errEnough
+	if s.plan.Kind == store.Fit {
+		limit, why = max(pilotCap-time.Duration(s.before*float64(time.Second)), 1), fmt.Errorf("the pilot has taken its %s", pilotCap)
+	}
+	if limit > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, why)
+		defer cancel()
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	start := time.Now()
+	for slot := range min(s.Jobs, len(queue)) {
+		group.Go(func() error {
+			t := &table{Judge: s.Judge, slot: slot}
+			defer t.close()
+			for m := range queue {
+				e, err := t.play(ctx, m.arm, seeds[m.index])
+				if err == nil {
+					e.Index, e.Arm = m.index, m.arm
+					err = s.record(e, start)
+				}
+				if err != nil {
+					return cmp.Or(context.Cause(ctx), err)
+				}
+			}
+			return nil
+		})
+	}
+	return group.Wait()
+}
+
+func (s *sitting) record(e store.Episode, start time.Time) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e.Elapsed = s.before + time.Since(start).Seconds()
+	if err := s.writer.Add(e); err != nil {
+		return err
+	}
+	s.elapsed = e.Elapsed
+	s.tally.Add(e)
+	if s.plan.Progress != nil {
+		s.plan.Progress(Progress{len(s.tally.Rounds()), s.tally.Last()})
+	}
+	if s.finished() {
+		return errEnough
+	}
+	return nil
+}
+
+func (s *sitting) verdict() *store.Verdict {
+	rounds := s.tally.Rounds()
+	v := &store.Verdict{Verdict: store.Scored, Seal: s.Sealed, Commit: s.where.Commit, Dirty: s.where.Dirty, Seconds: s.elapsed}
+	v.EpisodesPerSecond = float64(len(rounds)*len(s.agents)) / max(s.elapsed, 1e-9)
+	flat := true
+	for i, a := range s.agents {
+		arm := store.Arm{Agent: a.Agent, Episodes: len(rounds), Endings: map[string]int{}}
+		var scores, utilities []float64
+		for _, round := range rounds {
+			e := round[i]
+			scores, utilities = append(scores, e.Score), append(utilities, e.Utility)
+			flat = flat && e.Score == scores[0]
+			arm.Steps += e.Steps
+			arm.Endings[e.Ending]++
+			arm.Prediction.Add(e.Prediction)
+			if e.Failed() {
+				arm.Failure = cmp.Or(arm.Failure, e.Ending+": "+e.Detail)
+			}
+		}
+		arm.MeanScore, _ = stats.MeanSD(scores)
+		arm.Mean, arm.SD = stats.MeanSD(utilities)
+		v.Arms = append(v.Arms, arm)
+	}
+	switch s.plan.Kind {
+	case store.Fit:
+		needs, budget := stats.Needs(v.Arms[0].SD, s.world.manifest.Effect, v.EpisodesPerSecond), s.plan.Budget.Seconds()
+		v.Pilot = &store.Pilot{PerArm: needs[1].PerArm, NeededSeconds: needs[1].Seconds, BudgetSeconds: budget, Needs: needs, Flat: flat}
+		v.Verdict = stats.Grade(needs, budget)
+		if flat {
+			v.Verdict = stats.Unfit
+		}
+	case store.Compare:
+		last := s.tally.Last()
+		v.Verdict = s.tally.Decision()
+		v.Comparison = &store.Comparison{Pairs: len(rounds), MeanDifference: v.Arms[1].Mean - v.Arms[0].Mean, Wealth: last.Wealth, Against: last.Against}
+	}
+	return v
+}

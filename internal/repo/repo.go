@@ -1,0 +1,121 @@
+// Package repo reads and makes commits with git's plumbing, which leaves the
+// operator's work tree and index alone.
+package repo
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bailiff/internal/sys/git"
+	"bailiff/internal/sys/secret"
+	"bailiff/record"
+)
+
+// Repo is a work tree, for as long as one command's context lasts.
+type Repo struct {
+	git.Repo
+	ctx context.Context
+}
+
+// Open returns the work tree that holds dir.
+func Open(ctx context.Context, dir string) (*Repo, error) {
+	dir, err := filepath.Abs(dir)
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	found, ok := git.Find(dir)
+	if !ok {
+		return nil, fmt.Errorf("%s is not in a git repository", dir)
+	}
+	return &Repo{found, ctx}, nil
+}
+
+// CacheDir names a folder, outside the repository, for one job's scratch work on the path key.
+func CacheDir(job, key string) (string, error) {
+	cache, err := os.UserCacheDir()
+	return filepath.Join(cache, "bailiff", job, record.Sum([]byte(key)).String()[:16]), err
+}
+
+// call is what one run of git has beyond its arguments.
+type call struct {
+	dir   string
+	stdin []byte
+	env   []string
+}
+
+func (r *Repo) run(c call, args ...string) (string, error) {
+	cmd := exec.CommandContext(r.ctx, "git", append([]string{"-c", "core.fsmonitor=false", "-c", "core.sparseCheckout=false"}, args...)...)
+	cmd.Dir = c.dir
+	if c.dir == "" {
+		cmd.Dir = r.Root
+	}
+	cmd.Env = slices.Concat(git.Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1"}, c.env)
+	if c.stdin != nil {
+		cmd.Stdin = bytes.NewReader(c.stdin)
+	}
+	out, err := cmd.Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = fmt.Errorf("git %s: %w: %s", args[0], err, secret.Note(string(exit.Stderr), 600))
+	}
+	return string(out), errors.Join(err, r.ctx.Err())
+}
+
+// Output runs git, and returns all that it printed.
+func (r *Repo) Output(args ...string) (string, error) { return r.run(call{}, args...) }
+
+// Git is Output without the last newline.
+func (r *Repo) Git(args ...string) (string, error) { return trimmed(r.Output(args...)) }
+
+func trimmed(out string, err error) (string, error) { return strings.TrimSuffix(out, "\n"), err }
+
+// List runs git for a list whose items end with NUL.
+func (r *Repo) List(args ...string) ([]string, error) {
+	out, err := r.Output(args...)
+	return items(out), err
+}
+
+func items(out string) []string { return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }) }
+
+// saidNo reports the exit status with which git answers a question in the negative.
+func saidNo(err error) bool {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	return ok && exit.ExitCode() == 1
+}
+
+// Commit returns the commit that a revision names.
+func (r *Repo) Commit(revision string) (string, error) {
+	id, err := r.Git("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
+	if saidNo(err) {
+		err = fmt.Errorf("%q is not a commit in this repository", revision)
+	}
+	return id, err
+}
+
+// Contains reports whether commit is head or one of its ancestors. A commit that is not here is neither.
+func (r *Repo) Contains(head, commit string) bool {
+	_, err := r.Output("merge-base", "--is-ancestor", commit, head)
+	return err == nil
+}
+
+// Merge returns the tree that merging two commits would give, and the paths
+// that it leaves with conflict markers.
+func (r *Repo) Merge(ours, theirs string) (tree string, conflicts []string, err error) {
+	out, err := r.List("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
+	if len(out) == 0 || err != nil && !saidNo(err) {
+		return "", nil, fmt.Errorf("trying a merge, which needs git 2.38 or later and the whole history: %w", err)
+	}
+	if err != nil && len(out) == 1 {
+		out = append(out, "(a renamed folder)")
+	}
+	return out[0], out[1:], nil
+}

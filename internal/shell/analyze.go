@@ -1,0 +1,177 @@
+package shell
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// Options is the world that a command line is read against.
+type Options struct {
+	Dir      string   // where the command starts
+	Home     string   // the user's home folder
+	Wrappers []string // more programs that run their arguments, named by the operator
+	FS       FS       // nil for the real disk
+	// PowerShell says that the text is for PowerShell or cmd, and is matched word by word.
+	PowerShell bool
+}
+
+// The limits are far above real use. docs/shell.md lists them.
+const (
+	maxSource   = 128 << 10 // bytes of shell or other code in one piece, large here-documents aside
+	maxValue    = 1 << 20   // bytes in one variable
+	maxData     = 16 << 20  // bytes in a patch, or any other text that is piped or read
+	maxNesting  = 600       // statements and commands within one another
+	maxScripts  = 12        // scripts, tasks and "sh -c" within one another
+	maxCommands = 10_000
+	maxWords    = 4096 // from one brace expansion
+	maxOpaque   = 32   // reasons kept
+
+	// The budget bounds the work that the line's own length does not: loops,
+	// functions, scripts and the disk. A unit is about a microsecond.
+	budget      = 40_000
+	commandCost = 4
+	diskCost    = 4
+	slowDisk    = time.Second
+)
+
+// Analyze reports what command would do.
+func Analyze(command string, o Options) *Effects {
+	a := newAnalyzer(o)
+	if o.PowerShell {
+		a.wordByWord(command)
+		return a.finish(result{})
+	}
+	return a.finish(a.source(command))
+}
+
+// File returns the write that a file tool makes to path, with its links resolved.
+func File(path string, o Options) Write {
+	a := newAnalyzer(o)
+	w := Write{Command: -1}
+	w.Path, w.Real = a.locate(a.tilde(path), true)
+	return w
+}
+
+// analyzer holds one analysis.
+type analyzer struct {
+	Options
+	e  *Effects
+	sh scope // what a subshell copies
+	at frame // what the enclosing constructs decide
+
+	onDisk, noDisk bool
+	nodes          map[string]node     // the disk as far as it was seen, and as the line leaves it
+	children       map[string][]string // what the line has put in each folder, or taken out
+	listings       map[string][]entry
+	unsettled      bool // the line may have changed the disk in ways that nodes lacks
+	searches       map[string]func(string) bool
+	repos          []*repoState
+	bodies         []string // large here-documents, kept from the parser
+
+	work, nesting int
+	firstRead     time.Time
+	spoke         bool                 // the running command's output has been accounted for
+	status        *passed              // the commands whose status the words just expanded hold
+	substituted   result               // of the latest command substitution
+	calls         map[*syntax.Stmt]int // the functions that are running
+}
+
+// frame is the setting that a command runs in.
+type frame struct {
+	parent  int // the running command, or -1
+	via     string
+	scripts int
+	in      *input           // nil if unknown
+	out     *strings.Builder // nil if nothing reads it
+	output  string
+	cheap   bool // out is not worth a search of the disk
+
+	conditional, background, redirected bool
+	tested                              bool // "set -e" does not apply
+}
+
+func newAnalyzer(o Options) *analyzer {
+	a := &analyzer{Options: o, e: &Effects{}, sh: scope{dir: o.Dir}, at: frame{parent: -1}}
+	_, a.noDisk = o.FS.(NoDisk)
+	if o.FS == nil {
+		a.FS, a.onDisk = realDisk{}, true
+	}
+	return a
+}
+
+// finish marks the commands that the line's exit status speaks for.
+func (a *analyzer) finish(r result) *Effects {
+	commands := a.e.Commands
+	for p := r.ok; p != nil; p = p.next {
+		commands[p.command].Decides = true
+	}
+	for i := len(commands) - 1; i >= 0; i-- {
+		commands[i].Last = commands[i].Decides
+		if !listed("echo printf true : exit return", commands[i].Program) {
+			for p := commands[i].Parent; p >= 0; p = commands[p].Parent {
+				commands[p].Last = commands[p].Decides
+			}
+			break
+		}
+	}
+	return a.e
+}
+
+// opaque notes something that may write where we cannot see.
+func (a *analyzer) opaque(what string) {
+	what = Show(what)
+	if len(a.e.Opaque) < maxOpaque && !slices.Contains(a.e.Opaque, what) {
+		a.e.Opaque = append(a.e.Opaque, what)
+	}
+}
+
+// limit notes that some code went unread. Only the line's own text makes it unjudged.
+func (a *analyzer) limit(why string) {
+	a.opaque(why)
+	if a.at.via == "" {
+		a.e.Limit = why
+	}
+}
+
+// spend reports whether the budget allows more optional work. Once it does
+// not, the rest of the line is still read, but only once and without the disk.
+func (a *analyzer) spend(units int) bool {
+	a.work += units
+	if a.work <= budget {
+		return true
+	}
+	a.opaque("more work than can be followed")
+	return false
+}
+
+// emit adds to the running command's standard output.
+func (a *analyzer) emit(text string) {
+	a.spoke = true
+	switch out := a.at.out; {
+	case out == nil:
+	case out.Len()+len(text) > maxData || a.at.parent >= 0 && a.work > budget && len(text) > maxSource:
+		out.WriteString(Unknown)
+	default:
+		a.work += len(text) >> 11
+		out.WriteString(text)
+	}
+}
+
+// heard reports whether something reads the running command's output closely
+// enough to be worth working it out from the disk.
+func (a *analyzer) heard() bool { return a.at.out != nil && !a.at.cheap }
+
+// listed reports whether word is one of the space-separated words of list.
+func listed(list, word string) bool {
+	for word != "" && list != "" {
+		var first string
+		first, list, _ = strings.Cut(list, " ")
+		if first == word {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,361 @@
+package shell
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const defaultIFS = " \t\n"
+
+// expansion turns the parts of a word into fields.
+type expansion struct {
+	a        *analyzer
+	split    bool // into fields, with patterns matched against the disk
+	document bool // the word is a here-document
+
+	fields  []string
+	value   []byte
+	magic   []int // where in value the characters are that a pattern gives meaning to
+	started bool
+}
+
+// fields expands words into a command's arguments.
+func (a *analyzer) fields(words []*syntax.Word) []string {
+	x := expansion{a: a, split: true, fields: make([]string, 0, len(words))}
+	for _, word := range words {
+		lit, plain := word.Parts[0].(*syntax.Lit)
+		if plain && len(word.Parts) == 1 && !strings.ContainsAny(lit.Value, `\*?[{~`) {
+			x.fields = append(x.fields, lit.Value)
+			continue
+		}
+		for _, parts := range a.braces(word) {
+			x.parts(parts, false)
+			x.flush()
+		}
+	}
+	a.work += len(x.fields) >> 3
+	return x.fields
+}
+
+// text expands a word that is neither split nor matched, as in an assignment.
+func (a *analyzer) text(word *syntax.Word) string {
+	if word == nil {
+		return ""
+	}
+	x := expansion{a: a}
+	x.parts(word.Parts, false)
+	return string(x.value)
+}
+
+// pattern expands a word into a pattern in which what was quoted is escaped.
+func (a *analyzer) pattern(word *syntax.Word) string {
+	if word == nil {
+		return ""
+	}
+	x := expansion{a: a}
+	x.parts(word.Parts, false)
+	return x.pattern()
+}
+
+func (x *expansion) pattern() string {
+	var b strings.Builder
+	magic := x.magic
+	for i, c := range x.value {
+		if len(magic) > 0 && magic[0] == i {
+			magic = magic[1:]
+		} else if c == '*' || c == '?' || c == '[' || c == '\\' {
+			b.WriteByte('\\')
+		}
+		b.WriteByte(c)
+	}
+	return b.String()
+}
+
+func (x *expansion) flush() {
+	if !x.started {
+		return
+	}
+	var found []string
+	value := string(x.value)
+	if len(x.magic) > 0 && Known(value) && value != "[" {
+		found = x.a.glob(x.pattern(), x.a.sh.globstar)
+	}
+	if len(found) == 0 && (len(x.magic) == 0 || !x.a.sh.nullglob || x.a.noDisk || !Known(value)) {
+		x.fields = append(x.fields, value)
+	}
+	x.fields = append(x.fields, found...)
+	x.value, x.magic, x.started = x.value[:0], x.magic[:0], false
+}
+
+func (x *expansion) quoted(s string) {
+	x.a.work += len(s) >> 11
+	if len(x.value)+len(s) > maxData || x.a.work > 2*budget && len(s) > 4096 {
+		s = Unknown
+	}
+	x.value, x.started = append(x.value, s...), true
+}
+
+func (x *expansion) bare(c byte) {
+	if c == '*' || c == '?' || c == '[' {
+		x.magic = append(x.magic, len(x.value))
+	}
+	x.value, x.started = append(x.value, c), true
+}
+
+// expanded adds the value of a variable or a substitution.
+func (x *expansion) expanded(s string, quoted bool) {
+	if quoted {
+		x.quoted(s)
+		return
+	}
+	if len(s) > 256 && (!x.a.spend(len(s)>>6) || len(s) > maxValue) {
+		s = Unknown
+	}
+	ifs := x.a.ifs()
+	for i := range len(s) {
+		if x.split && strings.IndexByte(ifs, s[i]) >= 0 {
+			x.flush()
+		} else {
+			x.bare(s[i])
+		}
+	}
+}
+
+func (a *analyzer) ifs() string {
+	if b := a.lookup("IFS"); b != nil && len(b.values) > 0 && Known(b.values[0]) {
+		return b.values[0]
+	}
+	return defaultIFS
+}
+
+func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
+	for i, part := range parts {
+		switch p := part.(type) {
+		case *syntax.Lit:
+			s := p.Value
+			if i == 0 && !quoted && strings.HasPrefix(s, "~") {
+				if end := strings.IndexByte(s+"/", '/'); end < len(s) || len(parts) == 1 {
+					x.quoted(x.a.tilde(s[:end]))
+					s = s[end:]
+				}
+			}
+			x.literal(s, quoted)
+		case *syntax.SglQuoted:
+			s := strings.ReplaceAll(p.Value, unknownVariable, Unknown)
+			if p.Dollar {
+				s = unescape(s)
+			}
+			x.quoted(s)
+		case *syntax.DblQuoted:
+			x.parts(p.Parts, true)
+			if len(p.Parts) == 0 {
+				x.quoted("")
+			}
+		case *syntax.ParamExp:
+			x.parameter(p, quoted)
+		case *syntax.CmdSubst:
+			x.expanded(strings.TrimRight(x.a.substitute(p.Stmts), "\n"), quoted)
+		case *syntax.ProcSubst:
+			x.quoted(x.a.process(p))
+		case *syntax.ArithmExp:
+			x.a.arithmetic(p.X)
+			x.quoted(Unknown)
+		default:
+			x.quoted(Unknown)
+		}
+	}
+}
+
+func (x *expansion) literal(s string, quoted bool) {
+	for i := 0; i < len(s); i++ {
+		escaped := s[i] == '\\' && i+1 < len(s) &&
+			(!quoted || strings.IndexByte("$`\\\n", s[i+1]) >= 0 || s[i+1] == '"' && !x.document)
+		switch {
+		case escaped:
+			i++
+			if s[i] != '\n' {
+				x.value, x.started = append(x.value, s[i]), true
+			}
+		case quoted:
+			x.value, x.started = append(x.value, s[i]), true
+		default:
+			x.bare(s[i])
+		}
+	}
+}
+
+// tilde expands a leading "~".
+func (a *analyzer) tilde(path string) string {
+	if !strings.HasPrefix(path, "~") {
+		return path
+	}
+	end := strings.IndexAny(path+"/", `/\`)
+	switch user := path[1:end]; {
+	case user == "":
+		return a.value("HOME") + path[end:]
+	case user == "+":
+		return a.value("PWD") + path[end:]
+	case a.Home != "" && user == base(a.Home):
+		return a.Home + path[end:]
+	}
+	return Unknown + path[end:]
+}
+
+// substitute returns what statements print.
+func (a *analyzer) substitute(list []*syntax.Stmt) string {
+	if len(list) == 1 && list[0].Cmd == nil && len(list[0].Redirs) == 1 && list[0].Redirs[0].Op == syntax.RdrIn {
+		return a.content(a.text(list[0].Redirs[0].Word))
+	}
+	at, status := a.at, a.status
+	var out strings.Builder
+	a.at.out, a.at.cheap, a.at.redirected, a.at.output = &out, false, true, ""
+	a.substituted = a.subshell(func() result { return a.stmts(list) })
+	a.at, a.status = at, status
+	return out.String()
+}
+
+// process runs a process substitution, and returns the name of the pipe that stands for it.
+func (a *analyzer) process(p *syntax.ProcSubst) string {
+	in := a.at.in
+	a.at.in = nil
+	text := a.substitute(p.Stmts)
+	a.at.in = in
+	name := "/dev/fd/" + strconv.Itoa(len(a.e.Commands)+63)
+	a.remember(name, node{kind: regular, content: text, written: true})
+	return name
+}
+
+// braces returns the words that brace expansion makes of one. Past the limit,
+// each group is unknown, so that what comes before it is still known.
+func (a *analyzer) braces(word *syntax.Word) [][]syntax.WordPart {
+	opening := 0
+	for _, part := range word.Parts {
+		if lit, ok := part.(*syntax.Lit); ok {
+			opening += strings.Count(lit.Value, "{")
+		}
+	}
+	split := &syntax.Word{Parts: word.Parts}
+	if opening > maxStars {
+		a.opaque("a brace expansion")
+	}
+	if opening == 0 || opening > maxStars || !syntax.SplitBraces(split) {
+		return [][]syntax.WordPart{word.Parts}
+	}
+	if words := expandBraces(split.Parts); words != nil && (len(words) < 8 || a.spend(len(words)*len(split.Parts)/2)) {
+		return words
+	}
+	a.work += maxWords
+	parts := slices.Clone(split.Parts)
+	for i, part := range parts {
+		if _, ok := part.(*syntax.BraceExp); ok {
+			parts[i] = &syntax.Lit{Value: Unknown}
+		}
+	}
+	return [][]syntax.WordPart{parts}
+}
+
+// expandBraces returns nil if there would be more than maxWords.
+func expandBraces(parts []syntax.WordPart) [][]syntax.WordPart {
+	choices, total := make([][][]syntax.WordPart, len(parts)), 1
+	for i, part := range parts {
+		group, ok := part.(*syntax.BraceExp)
+		switch {
+		case !ok:
+			choices[i] = [][]syntax.WordPart{{part}}
+		case group.Sequence:
+			for _, item := range sequence(group) {
+				choices[i] = append(choices[i], []syntax.WordPart{&syntax.Lit{Value: item}})
+			}
+		default:
+			for _, element := range group.Elems {
+				words := expandBraces(element.Parts)
+				choices[i] = append(choices[i], words...)
+				if words == nil || len(choices[i]) > maxWords {
+					return nil
+				}
+			}
+		}
+		total *= len(choices[i])
+		if total > maxWords || total*len(parts) > 16*maxWords {
+			return nil
+		}
+	}
+	words := make([][]syntax.WordPart, total)
+	for n := range words {
+		step := total
+		for _, choice := range choices {
+			step /= len(choice)
+			words[n] = append(words[n], choice[n/step%len(choice)]...)
+		}
+	}
+	return words
+}
+
+// sequence expands {1..9} or {a..f}. One that is long, padded or stepped is unknown.
+func sequence(group *syntax.BraceExp) []string {
+	first, last := group.Elems[0].Lit(), group.Elems[1].Lit()
+	from, err := strconv.Atoi(first)
+	to, _ := strconv.Atoi(last)
+	if err != nil {
+		from, to = int(first[0]), int(last[0])
+	}
+	from, to = min(from, to), max(from, to)
+	if len(group.Elems) > 2 || to-from > 256 || to-from < 0 || len(first) > 1 && first[0] == '0' {
+		return []string{Unknown}
+	}
+	var items []string
+	for i := range to - from + 1 {
+		if err != nil {
+			items = append(items, string(rune(from+i)))
+		} else {
+			items = append(items, strconv.Itoa(from+i))
+		}
+	}
+	return items
+}
+
+// separator stands for a NUL in a program's output, since Unknown is one.
+const separator = "\x1e"
+
+// unescape reads the backslash escapes of $'…', printf and most languages' strings.
+func unescape(s string) string {
+	if !strings.Contains(s, `\`) {
+		return s
+	}
+	var b []byte
+	for s != "" {
+		if s[0] != '\\' || len(s) == 1 {
+			b, s = append(b, s[0]), s[1:]
+			continue
+		}
+		c, wide, rest, err := strconv.UnquoteChar(s, 0)
+		switch {
+		case err == nil && wide:
+			b, s = utf8.AppendRune(b, c), rest
+		case err == nil && c != 0:
+			b, s = append(b, byte(c)), rest
+		case err == nil:
+			b, s = append(b, separator...), rest
+		case s[1] == '0':
+			b, s = append(b, separator...), s[2:]
+		case s[1] == '\'' || s[1] == '"':
+			b, s = append(b, s[1]), s[2:]
+		default:
+			b, s = append(b, s[:2]...), s[2:]
+		}
+	}
+	return string(b)
+}
+
+// quote returns shell text that expands to words.
+func quote(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	}
+	return strings.Join(quoted, " ")
+}

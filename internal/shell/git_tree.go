@@ -1,0 +1,278 @@
+package shell
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// This file has the git commands that change the index or the work tree.
+
+func (g gitCall) add(args []string) {
+	o := flags(args, "--chmod")
+	if o.has("-n --dry-run") {
+		return
+	}
+	paths := o.operands
+	if len(paths) == 0 && o.has("-A --all -u --update") {
+		paths = []string{g.top()}
+	}
+	specs, omitted := g.specs(paths)
+	added := &g.repo().added
+	added.Tracked, added.omitted = append(added.Tracked, specs...), append(added.omitted, omitted...)
+	if !o.has("-u --update") {
+		added.Untracked = append(added.Untracked, specs...)
+	}
+	for _, spec := range specs {
+		if o.has("-f --force") && g.stat(spec).kind == regular {
+			added.forced = append(added.forced, spec)
+		}
+	}
+}
+
+func (g gitCall) unstage(paths []string) {
+	r := g.repo()
+	if len(paths) == 0 {
+		r.added, r.emptied = GitAct{}, true
+	}
+	specs, _ := g.specs(paths)
+	r.added.omitted = append(r.added.omitted, specs...)
+}
+
+func (g gitCall) commit(args []string) {
+	o := flagStyle{values: "-m --message -F --file -C -c --author --date -t --template --fixup --squash --trailer --cleanup", attached: "-S -u"}.parse(args)
+	if o.has("--dry-run --short --porcelain") {
+		return
+	}
+	r := g.repo()
+	act := r.added
+	act.Staged = !r.emptied
+	specs, _ := g.specs(o.operands)
+	if len(specs) > 0 && !o.has("-i --include") {
+		act = GitAct{}
+		for _, spec := range specs {
+			if specsMatch(r.added.Untracked, spec) {
+				act.Untracked = append(act.Untracked, spec)
+			}
+		}
+	} else {
+		r.added, r.emptied = GitAct{}, true
+	}
+	if o.has("-a --all") {
+		specs = []string{g.top()}
+	}
+	act.Kind, act.Branch, act.Tracked = GitCommit, r.current(), slices.Concat(act.Tracked, specs)
+	g.act(act)
+	g.hooks("pre-commit commit-msg post-commit")
+}
+
+// discard records an act that puts uncommitted changes under paths back as
+// git has them. A path that is named is written whether or not it has any.
+func (g gitCall) discard(kind GitKind, paths []string, named, untracked bool) {
+	r := g.repo()
+	specs, omitted := g.specs(paths)
+	act := GitAct{Kind: kind, Tracked: specs, omitted: omitted}
+	if untracked {
+		act.Untracked = specs
+	}
+	g.act(act)
+	if len(specs) < len(paths)-len(omitted) {
+		g.opaque("git " + string(kind))
+	}
+	for i, spec := range specs {
+		top, w := specTop(spec), Write{FromGit: true}
+		whole := spec == r.Root || spec == g.sh.dir && at(paths, i) == "."
+		if named && !whole && top == spec && len(omitted) == 0 {
+			w.Tree = true
+			g.write(spec, w, replace)
+			continue
+		}
+		_, real := g.locate(top, follow)
+		ignored := g.ignored(top)
+		g.some(top, w, func(file string) bool {
+			rest, _ := within(real, file)
+			file = top + rest
+			tracked, modified := r.state(file, true)
+			return act.Reaches(file, tracked) && (modified || tracked && named && !whole || !tracked && r.found && !ignored(file) && !inGitFolder(file))
+		})
+	}
+}
+
+// specTop returns the folder above the first wildcard of a pattern, or all of a plain path.
+func specTop(spec string) string {
+	if i := strings.IndexAny(spec, "*?["); i >= 0 {
+		return filepath.Dir(spec[:i] + "x")
+	}
+	return spec
+}
+
+func inGitFolder(file string) bool { return strings.Contains(filepath.ToSlash(file)+"/", "/.git/") }
+
+func (g gitCall) checkout(name string, args []string) {
+	o := flags(args, "-b -B -c -C --create --force-create --orphan --conflict")
+	r, target, paths := g.repo(), o.operand(0), from(o.operands, 1)
+	created := o.value("-b -B -c -C --create --force-create --orphan")
+	switch {
+	case name == "switch" || created != "":
+		paths = nil
+	case o.dashes >= 0:
+		paths = o.operands[o.dashes:]
+	case g.isPath(target):
+		paths = o.operands
+	}
+	if len(paths) > 0 {
+		g.discard(GitCheckout, paths, true, false)
+		return
+	}
+	if o.has("-f --force --discard-changes") {
+		g.discard(GitCheckout, []string{g.top()}, false, false)
+	}
+	old := r.current()
+	switch g.unsettled = g.unsettled || target != ""; {
+	case created != "":
+		g.act(GitAct{Kind: GitBranch, Branch: created})
+		target = created
+	case target == "":
+		return
+	case target == "-":
+		target = cmp.Or(r.previous, Unknown)
+	case o.has("-t --track"):
+		_, target, _ = strings.Cut(target, "/")
+	case o.has("-d --detach") || strings.ContainsAny(target, "~^") || strings.HasPrefix(target, "origin/") || r.found && r.Resolve("refs/tags/"+target) != "":
+		target = Unknown
+	case target == "HEAD":
+		return
+	}
+	if created == "" {
+		g.act(GitAct{Kind: GitSwitch, Branch: target})
+	}
+	r.previous, r.branch = old, cmp.Or(target, Unknown)
+}
+
+// isPath reports whether git takes the first operand of checkout for a path, and not a commit.
+func (g gitCall) isPath(name string) bool {
+	if r := g.repo(); r.found && name != "." && r.Resolve("refs/heads/"+name) != "" {
+		return false
+	}
+	return name == "." || strings.HasSuffix(name, "/") || strings.Contains(name, "*") || name != "" && g.stat(name).kind != missing
+}
+
+func (g gitCall) restore(args []string) {
+	o := flags(args, "-s --source")
+	if o.has("-S --staged") && len(o.operands) > 0 {
+		g.unstage(o.operands)
+	}
+	if !o.has("-S --staged") || o.has("-W --worktree") {
+		g.discard(GitCheckout, o.operands, true, false)
+	}
+}
+
+func (g gitCall) branch(args []string) {
+	o := flags(args, "-u --set-upstream-to --contains --sort --format --points-at")
+	switch {
+	case o.has("--show-current") && g.heard():
+		g.emit(cmp.Or(g.repo().current(), Unknown) + "\n")
+	case o.has("-m -M --move") && len(o.operands) == 1:
+		g.repo().branch = o.operand(0)
+	case len(o.operands) > 0 && !o.has("-d -D --delete -l --list -a -r -m -M --move -u --set-upstream-to --unset-upstream --merged --no-merged -v"):
+		g.act(GitAct{Kind: GitBranch, Branch: o.operand(0)})
+	}
+}
+
+func (g gitCall) reset(args []string) {
+	switch o := flags(args, ""); {
+	case o.has("--hard"):
+		g.discard(GitReset, []string{g.top()}, false, false)
+		g.unstage(nil)
+	case o.has("--soft --keep --merge"):
+		g.unsettled = true
+	case o.dashes >= 0:
+		g.unstage(o.operands[o.dashes:])
+	case g.isPath(o.operand(0)):
+		g.unstage(o.operands)
+	default:
+		g.unstage(from(o.operands, 1))
+	}
+}
+
+func (g gitCall) stash(args []string) {
+	o := flags(args, "-m --message")
+	paths := o.operands
+	switch verb := o.operand(0); {
+	case o.dashes == 0:
+	case verb == "push":
+		paths = paths[1:]
+	case verb == "" || verb == "save":
+		paths = nil
+	default: // pop and apply bring content from commits
+		g.unsettled = g.unsettled || !listed("list show", verb)
+		return
+	}
+	if len(paths) == 0 {
+		paths = []string{g.top()}
+	}
+	g.discard(GitStash, paths, false, o.has("-u --include-untracked -a --all"))
+}
+
+func (g gitCall) clean(args []string) {
+	o := flags(args, "-e --exclude")
+	if o.has("-n --dry-run") {
+		return
+	}
+	r, here := g.repo(), g.sh.dir
+	specs, omitted := g.specs(orHere(o.operands))
+	act := GitAct{Kind: GitClean, Untracked: specs, omitted: omitted}
+	if !o.has("-X") {
+		g.act(act)
+	}
+	ignored, kept := g.ignored(here), named(strings.ReplaceAll(strings.Join(o.all("-e --exclude"), " "), "/", ""))
+	for _, spec := range specs {
+		g.some(specTop(spec), Write{Kind: Remove}, func(file string) bool {
+			tracked, _ := r.state(file, false)
+			return r.found && !tracked && !inGitFolder(file) && act.Reaches(file, false) &&
+				!slices.ContainsFunc(strings.Split(file, slash), kept) && (o.has("-x") || ignored(file) == o.has("-X"))
+		})
+	}
+}
+
+func (g gitCall) move(name string, args []string) {
+	o := flags(args, "")
+	if o.has("-n --dry-run") {
+		return
+	}
+	specs, _ := g.specs(o.operands)
+	r := g.repo()
+	if o.has("--cached") {
+		return
+	}
+	r.added.Tracked = append(r.added.Tracked, specs...)
+	if name == "mv" {
+		r.added.Untracked = append(r.added.Untracked, from(specs, len(specs)-1)...)
+		g.copy("mv", append([]string{"--"}, o.operands...))
+		return
+	}
+	for _, path := range o.operands {
+		if spec := g.folder(path); specTop(spec) == spec {
+			g.remove(path, true)
+		} else {
+			g.some(specTop(spec), Write{Kind: Remove}, func(file string) bool {
+				tracked, _ := r.state(file, false)
+				return tracked && specsMatch([]string{spec}, file)
+			})
+		}
+	}
+}
+
+// merge runs the commands that bring content from existing commits.
+func (g gitCall) merge(name string, args []string) {
+	o := flags(args, "-m -s -X -F --strategy --strategy-option --onto -x --exec")
+	g.unsettled = true
+	g.hooks("post-merge post-rewrite")
+	if name == "merge" && !o.has("--abort --quit --continue") {
+		g.act(GitAct{Kind: GitMerge, Branch: g.repo().current(), Source: Show(o.operand(0))})
+	}
+	if name == "rebase" && o.has("-x --exec") {
+		g.newShell("", o.value("-x --exec"))
+	}
+}

@@ -1,0 +1,203 @@
+package shell
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"mvdan.cc/sh/v3/syntax"
+)
+
+// values returns a parameter's values. It reports false for one that the line
+// has not set, which comes from an environment that we do not see.
+func (a *analyzer) values(name string) (values []string, seen bool) {
+	if n, err := strconv.Atoi(name); err == nil {
+		switch args := a.sh.args; {
+		case n == 0:
+			return []string{cmp.Or(a.sh.zero, "bash")}, true
+		case n > 0 && n <= len(args):
+			return args[n-1 : n], true
+		}
+		return nil, true
+	}
+	if b := a.lookup(name); b != nil {
+		a.status = cmp.Or(b.status, a.status)
+		return b.values, true
+	}
+	value := ""
+	switch name {
+	case "@", "*":
+		return a.sh.args, true
+	case "#":
+		if Known(strings.Join(a.sh.args, "")) {
+			value = strconv.Itoa(len(a.sh.args))
+		}
+	case "?":
+		a.status = a.sh.last
+	case "HOME", "USERPROFILE":
+		value = a.Home
+	case "PWD":
+		value = a.sh.dir
+	case "BASH_SOURCE":
+		value = a.sh.zero
+	}
+	return []string{cmp.Or(value, Unknown)}, value != "" || name == "__unknown"
+}
+
+func (a *analyzer) value(name string) string {
+	values, _ := a.values(name)
+	return strings.Join(values, " ")
+}
+
+func (x *expansion) parameter(p *syntax.ParamExp, quoted bool) {
+	a := x.a
+	if p.Param == nil || p.Flags != nil || len(p.Modifiers) > 0 || p.Names != 0 {
+		x.quoted(Unknown)
+		return
+	}
+	name := p.Param.Value
+	if p.Excl {
+		name = a.value(name)
+	}
+	values, seen := a.values(name)
+	each := name == "@"
+	index := "0"
+	if word, ok := p.Index.(*syntax.Word); ok {
+		index = a.text(word)
+	} else if p.Index != nil {
+		index = Unknown
+	}
+	n, err := strconv.Atoi(index)
+	switch {
+	case strings.EqualFold(name, "PIPESTATUS") && len(a.sh.stages) > 0:
+		if name == "pipestatus" {
+			n-- // zsh counts from 1
+		}
+		a.status = a.sh.stages[min(max(n, 0), len(a.sh.stages)-1)]
+	case index == "@" || index == "*" || name == "@" || name == "*":
+		each = each || index == "@"
+	case err != nil || n < 0 || n > 0 && !seen:
+		values = []string{Unknown}
+	default:
+		values = values[min(n, len(values)):min(n+1, len(values))]
+	}
+	if p.Exp != nil && x.fallback(p, strings.Join(values, " "), len(values) > 0, seen, quoted) {
+		return
+	}
+	if p.Slice != nil {
+		a.arithmetic(p.Slice.Offset)
+		a.arithmetic(p.Slice.Length)
+	}
+	if p.Length || p.Slice != nil {
+		values = []string{Unknown}
+	}
+	if len(values) > 8 && !a.spend(len(values)>>2) {
+		values = []string{Unknown}
+	}
+	edit := a.edit(p)
+	for i, value := range values {
+		if i > 0 && x.split && (each || !quoted) {
+			x.flush()
+		} else if i > 0 {
+			x.quoted(" ")
+		}
+		x.expanded(edit(value), quoted)
+	}
+	if len(values) == 0 && quoted && !each {
+		x.quoted("")
+	}
+}
+
+// fallback expands ${x:-word} and its kin, and reports whether the variable's own value is done with.
+func (x *expansion) fallback(p *syntax.ParamExp, value string, set, seen, quoted bool) bool {
+	op := p.Exp.Op.String()
+	empty := !set || value == "" && op[0] == ':'
+	switch strings.TrimPrefix(op, ":") {
+	case "-", "=":
+		if seen && !empty {
+			return false
+		}
+		if !seen { // the default is the best answer there is, but not a sure one
+			x.a.opaque("$" + p.Param.Value)
+		}
+		if strings.HasSuffix(op, "=") {
+			value = x.a.text(p.Exp.Word)
+			x.a.set(p.Param.Value, value)
+			x.expanded(value, quoted)
+			return true
+		}
+	case "+":
+		if !Known(value) {
+			x.a.text(p.Exp.Word)
+			return false
+		}
+		if empty {
+			x.expanded("", quoted)
+			return true
+		}
+	default:
+		return false
+	}
+	x.expanded("", quoted)
+	if p.Exp.Word != nil {
+		x.parts(p.Exp.Word.Parts, quoted)
+	}
+	return true
+}
+
+// edit returns the change that an expansion such as ${x%.py} makes to each value.
+func (a *analyzer) edit(p *syntax.ParamExp) func(string) string {
+	if p.Repl != nil {
+		old, with, count := a.pattern(p.Repl.Orig), a.text(p.Repl.With), 1
+		if p.Repl.All {
+			count = -1
+		}
+		return func(s string) string {
+			if old == "" || strings.ContainsAny(old, "*?[\\#%"+Unknown) || len(s)*len(with) > maxValue {
+				return Unknown
+			}
+			return strings.Replace(s, old, with, count)
+		}
+	}
+	op := ""
+	if p.Exp != nil {
+		op = p.Exp.Op.String()
+	}
+	switch op {
+	case "#", "##", "%", "%%":
+		pattern := a.pattern(p.Exp.Word)
+		return func(s string) string {
+			if !Known(pattern) || len(s) > 512 || !a.spend(len(s)>>2) {
+				return Unknown
+			}
+			return trim(s, pattern, op[0] == '%', len(op) == 2)
+		}
+	case "^^":
+		return strings.ToUpper
+	case ",,":
+		return strings.ToLower
+	case "^", ",", "@":
+		return func(string) string { return Unknown }
+	}
+	return func(s string) string { return s }
+}
+
+// trim removes the shortest or longest match of pattern from one end of s.
+func trim(s, pattern string, suffix, longest bool) string {
+	for n := range len(s) + 1 {
+		if longest {
+			n = len(s) - n
+		}
+		cut, rest := s[:n], s[n:]
+		if suffix {
+			cut, rest = s[len(s)-n:], s[:len(s)-n]
+		}
+		if wildcard(pattern, cut) {
+			if !Known(cut) {
+				return Unknown
+			}
+			return rest
+		}
+	}
+	return s
+}

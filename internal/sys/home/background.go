@@ -1,0 +1,42 @@
+package home
+
+import (
+	"errors"
+	"os"
+	"time"
+
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/sys/proc"
+)
+
+// Lock takes the lock that background work, prune, update and uninstall share.
+func (h Home) Lock(wait time.Duration) (unlock func(), err error) {
+	return files.Lock(h.Path("work.lock"), wait)
+}
+
+// Wake starts `bailiff sync` in the background, unless the lock's holder will
+// look at the outbox anyway.
+func (h Home) Wake() error {
+	unlock, err := h.Lock(0)
+	if errors.Is(err, files.ErrLocked) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	unlock()
+	return proc.Detach([]string{h.Bin(Program), "sync", "--background"}, string(h), h.Environ())
+}
+
+// Environ is the environment for our own programs when a hook starts them. It
+// leaves out the hook's, which a project can set.
+func (h Home) Environ() []string {
+	env := []string{"HOME=" + h.User(), "USERPROFILE=" + h.User(), "PATH=/usr/local/bin:/usr/bin:/bin"}
+	if root := os.Getenv("SystemRoot"); root != "" {
+		env = append(env, "SystemRoot="+root)
+	}
+	return env
+}
+
+// AgentCommand is how an agent starts a request to Bailiff, as typed in a shell.
+func (h Home) AgentCommand() string { return plain.ShellWord(h.Bin(Program)) + " agent" }

@@ -1,0 +1,238 @@
+// Package secret finds credentials in text: by their shape, by the name they
+// are given, and by the place they have in a command. It runs inside the hook,
+// so it is one pass over the text with no regular expressions.
+package secret
+
+import (
+	"strings"
+
+	"bailiff/internal/sys/plain"
+)
+
+// Masked stands where a credential was.
+const Masked = "[masked]"
+
+// Mask replaces each credential in text.
+func Mask(text string) string { return mask(text, false) }
+
+// Found reports whether text carries a credential.
+func Found(text string) bool { return Mask(text) != text }
+
+// Note is text as the record stores it: masked, then on one line of at most
+// limit bytes. It also masks words that merely look random.
+func Note(text string, limit int) string {
+	// Far more is read than is kept, and only whole words, so that no credential is cut out of its shape.
+	if window := 4*limit + 8<<10; len(text) > window {
+		text = text[:strings.LastIndexAny(text[:window], " \t\n")+1] + "…"
+	}
+	return plain.Line(mask(text, true), limit)
+}
+
+// Path is a path as the record stores it: masked, and no longer than a system allows.
+func Path(path string) string { return plain.Cut(Mask(path), 4096) }
+
+// scanner walks text word by word, copying it to out only once something is masked.
+type scanner struct {
+	text   string
+	out    []byte
+	copied int
+	tool   *tool // the program whose arguments these are, if it takes a credential
+}
+
+func mask(text string, random bool) string {
+	s := scanner{text: text}
+	for at := 0; at < len(text); {
+		end := s.wordEnd(at)
+		if end == at {
+			if c := text[at]; c == '|' || c == ';' || c == '&' || c == '\n' && !strings.HasSuffix(text[:at], `\`) {
+				s.tool = nil
+			}
+			at++
+			continue
+		}
+		from, to := s.find(at, end)
+		if from == to && random && looksRandom(text[at:end]) {
+			from, to = at, end
+		}
+		if from < to && !standsIn(text[from:to]) {
+			s.out = append(append(s.out, text[s.copied:from]...), Masked...)
+			s.copied = to
+		}
+		at = max(end, to)
+	}
+	if s.out == nil {
+		return text
+	}
+	return string(s.out) + text[s.copied:]
+}
+
+func (s *scanner) wordEnd(at int) int {
+	for at < len(s.text) && (isLetter(s.text[at]) || isDigit(s.text[at]) || s.text[at] == '_' || s.text[at] == '-') {
+		at++
+	}
+	return at
+}
+
+// find returns the credential that the word from at to end is, or introduces.
+func (s *scanner) find(at, end int) (from, to int) {
+	word, rest := s.text[at:end], s.text[end:]
+	switch {
+	case hasTokenShape(word, rest):
+		return at, end + span(rest, func(c byte) bool { return isLetter(c) || isDigit(c) || strings.IndexByte("._-+/=", c) >= 0 })
+	case word == "-----BEGIN":
+		return s.privateKey(end)
+	case strings.HasPrefix(rest, "://"):
+		return s.inURL(end + len("://"))
+	case word == "echo" || word == "printf":
+		return s.piped(end)
+	case strings.EqualFold(word, "bearer"):
+		from, to = s.value(s.skipSpace(end))
+		if from > end && !isWord(s.text[from:to]) {
+			return from, to
+		}
+		return 0, 0
+	}
+	if t := toolNamed(word); t != nil {
+		s.tool = t
+	} else if s.tool != nil && word[0] == '-' {
+		from, to = s.toolFlag(at, end)
+		if from < to {
+			return from, to
+		}
+	}
+	return s.named(word, end)
+}
+
+// named finds the value after a name: NAME=v, "name": "v", name: v, --name v.
+func (s *scanner) named(name string, at int) (from, to int) {
+	strength := nameStrength(name)
+	if strength == none {
+		return 0, 0
+	}
+	at += span(s.text[at:min(at+3, len(s.text))], func(c byte) bool { return c == '"' || c == '\'' || c == '\\' || c == ']' })
+	next := s.skipSpace(at)
+	sign := s.text[next : next+span(s.text[next:min(next+2, len(s.text))], func(c byte) bool { return c == '=' || c == ':' || c == '>' })]
+	if strength == strong && strings.HasPrefix(s.text[next:], "is ") {
+		sign = "is"
+	}
+	start := s.skipSpace(next + len(sign))
+	assigned := sign == "=" && next == at
+	switch {
+	case sign == "==" || sign == "::" || sign == ">" || sign == ">>" || sign == "" && next == at, assigned && start > next+1:
+		return 0, 0
+	case strings.HasSuffix(strings.ToLower(name), "cookie") && sign == ":":
+		return start, start + span(s.text[start:], func(c byte) bool { return c != '"' && c != '\'' && c != '\n' })
+	}
+	from, to = s.value(start)
+	value := s.text[from:to]
+	if strings.EqualFold(name, "authorization") && isWord(value) { // the scheme
+		return s.value(s.skipSpace(to))
+	}
+	flag := name[0] == '-' && !strings.HasPrefix(value, "-")
+	switch {
+	case assigned, flag:
+	case sign != "" && sign != "is" && (strength == strong || strength == likely && from > start):
+	case (sign != "" && strength != weak || strings.Contains(name, "_")) && looksIssued(value):
+	default:
+		return 0, 0
+	}
+	return from, to
+}
+
+// value returns the quoted or bare word that starts at at.
+func (s *scanner) value(at int) (from, to int) {
+	rest := s.text[at:]
+	for _, quote := range [...]string{`\"`, `"`, `'`} {
+		if inner, ok := strings.CutPrefix(rest, quote); ok {
+			size := 0
+			for size < len(inner) && inner[size] != '\n' && !strings.HasPrefix(inner[size:], quote) {
+				if inner[size] == '\\' && quote == `"` {
+					size++
+				}
+				size++
+			}
+			return at + len(quote), at + len(quote) + min(size, len(inner))
+		}
+	}
+	size := span(rest, func(c byte) bool { return c > ' ' && strings.IndexByte("\"'`;&|<>", c) < 0 })
+	if strings.HasPrefix(rest, Masked) {
+		size = len(Masked)
+	}
+	return at, at + len(strings.TrimRight(rest[:size], `\,)}`))
+}
+
+// privateKey finds the body of a PEM block, to its end or the text's.
+func (s *scanner) privateKey(at int) (from, to int) {
+	label, body, ok := strings.Cut(s.text[at:min(at+60, len(s.text))], "-----")
+	if !ok || !strings.Contains(label, "PRIVATE KEY") {
+		return 0, 0
+	}
+	from = min(at+60, len(s.text)) - len(body)
+	body, _, _ = strings.Cut(s.text[from:], "-----END")
+	return from, from + len(body)
+}
+
+// inURL finds the password in user:password@host, a token given as the user, or a webhook's secret path.
+func (s *scanner) inURL(at int) (from, to int) {
+	url := s.text[at:min(at+2048, len(s.text))]
+	url = url[:span(url, func(c byte) bool { return c > ' ' && strings.IndexByte("\"'`\\", c) < 0 })]
+	for _, hook := range webhooks {
+		if strings.HasPrefix(url, hook) {
+			return at + len(hook), at + len(url)
+		}
+	}
+	authority, _, _ := strings.Cut(url, "/")
+	end := strings.LastIndexByte(authority, '@')
+	if colon := strings.IndexByte(authority, ':'); colon >= 0 && colon < end {
+		if looksIssued(authority[:colon]) && colon >= 20 {
+			return at, at + end
+		}
+		return at + colon + 1, at + end
+	} else if end >= 20 {
+		return at, at + end
+	}
+	return 0, 0
+}
+
+// piped finds what echo or printf feeds to a program that reads a credential.
+func (s *scanner) piped(at int) (from, to int) {
+	line, _, _ := strings.Cut(s.text[at:min(at+1024, len(s.text))], "\n")
+	fed, reader, ok := strings.Cut(line, "|")
+	for _, mark := range secretReaders {
+		if ok && strings.Contains(reader, mark) && !strings.Contains(fed, "$") {
+			return s.skipSpace(at), at + len(strings.TrimRight(fed, " "))
+		}
+	}
+	return 0, 0
+}
+
+// toolFlag finds the value of a flag that only s.tool's own manual shows to be a credential.
+func (s *scanner) toolFlag(at, end int) (from, to int) {
+	word := s.text[at:end]
+	for flag := range strings.FieldsSeq(s.tool.flags) {
+		switch {
+		case word == flag && (!s.tool.joined || s.skipSpace(end) == end):
+			if strings.HasPrefix(s.text[end:], "=") {
+				end++
+			}
+			return s.value(s.skipSpace(end))
+		case len(flag) == 2 && len(word) > 2 && strings.HasPrefix(word, flag):
+			return s.value(at + len(flag))
+		}
+	}
+	return 0, 0
+}
+
+func (s *scanner) skipSpace(at int) int {
+	return at + span(s.text[at:], func(c byte) bool { return c == ' ' || c == '\t' })
+}
+
+// span is the length of the start of s whose bytes are all in.
+func span(s string, in func(byte) bool) int {
+	for i := range len(s) {
+		if !in(s[i]) {
+			return i
+		}
+	}
+	return len(s)
+}
