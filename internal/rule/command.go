@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"bailiff/internal/sys/plain"
 )
 
 // Runs reports whether a simple command is one that a no-run pattern names. A
@@ -13,8 +15,8 @@ func Runs(pattern, program string, args []string) bool {
 	if first != "" && !strings.HasSuffix(first, "/*") {
 		first = path.Base(first)
 	}
-	if plain := strings.TrimRight(program, "0123456789."); plain != "" && !Wildcard(first, program) && Wildcard(first, plain) {
-		program = plain // pip3, python3.12
+	if bare := strings.TrimRight(program, "0123456789."); bare != "" && !plain.Wildcard(first, program) && plain.Wildcard(first, bare) {
+		program = bare // pip3, python3.12
 	}
 	if !strings.Contains(first, "*") && first != program {
 		return false
@@ -67,7 +69,7 @@ func withoutMentions(args []string) []string {
 
 func starts(pattern, program string, args []string) bool {
 	line := strings.Join(append([]string{program}, args...), " ")
-	return Wildcard(pattern, line) || Wildcard(pattern+" *", line) || strings.HasSuffix(pattern, " *") && Wildcard(pattern, line+" ")
+	return plain.Wildcard(pattern, line) || plain.Wildcard(pattern+" *", line) || strings.HasSuffix(pattern, " *") && plain.Wildcard(pattern, line+" ")
 }
 
 func isOption(word string) bool { return len(word) > 1 && word[0] == '-' }
@@ -129,7 +131,7 @@ func (o option) in(args []string) bool {
 		}
 		cluster := isOption(name) && name[1] != '-' && len(name) <= 5 && o.value == ""
 		for _, want := range names {
-			if (Wildcard(want, name) || cluster && len(want) == 2 && strings.Contains(name, want[1:])) && (o.value == "" || Wildcard(o.value, value)) {
+			if (plain.Wildcard(want, name) || cluster && len(want) == 2 && strings.Contains(name, want[1:])) && (o.value == "" || plain.Wildcard(o.value, value)) {
 				return true
 			}
 		}

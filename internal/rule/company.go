@@ -11,6 +11,7 @@ import (
 
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
 	"bailiff/record"
 )
 
@@ -83,7 +84,7 @@ func (c Company) Terms(remotes []string) (t CompanyTerms) {
 	for i, text := range c.Rules {
 		text, shadow, repos := companyPrefixes(tidy(text))
 		here := len(repos) == 0 || slices.ContainsFunc(repos, func(repo string) bool {
-			return slices.ContainsFunc(remotes, func(remote string) bool { return Wildcard(repo, strings.ToLower(remote)) })
+			return slices.ContainsFunc(remotes, func(remote string) bool { return plain.Wildcard(repo, strings.ToLower(remote)) })
 		})
 		switch word, rest := firstWord(text); {
 		case word == "allow-override" && rest == "":

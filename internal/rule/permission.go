@@ -27,7 +27,7 @@ func (p Permission) String() string { return strings.TrimSuffix(p.Act+": "+p.Pla
 
 // Covers reports whether the permission names the act and its place. An unknown place is covered only by *.
 func (p Permission) Covers(act, place string) bool {
-	return p.Act == act && (p.Place == "*" || place != "" && Wildcard(strings.ToLower(p.Place), strings.ToLower(place)))
+	return p.Act == act && (p.Place == "*" || place != "" && plain.Wildcard(strings.ToLower(p.Place), strings.ToLower(place)))
 }
 
 // Permissions is what the permissions blocks of a profile's instruction file say.
@@ -155,21 +155,4 @@ func RemovePermissions(text string) (rest, removed string) {
 		}
 	}
 	return strings.Join(kept, ""), strings.Join(cut, "")
-}
-
-// Wildcard reports whether text matches pattern, in which * stands for anything.
-func Wildcard(pattern, text string) bool {
-	part, pattern, starred := strings.Cut(pattern, "*")
-	if !starred {
-		return part == text
-	}
-	text, ok := strings.CutPrefix(text, part)
-	for ok {
-		part, pattern, starred = strings.Cut(pattern, "*")
-		if !starred {
-			return strings.HasSuffix(text, part)
-		}
-		_, text, ok = strings.Cut(text, part)
-	}
-	return false
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"bailiff/internal/claims/words"
 	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/words"
 	"bailiff/record"
 )
 

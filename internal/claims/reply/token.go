@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"bailiff/internal/claims/words"
+	"bailiff/internal/sys/words"
 )
 
 type kind uint8

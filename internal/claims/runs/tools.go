@@ -4,8 +4,8 @@
 package runs
 
 import (
-	"bailiff/internal/claims/words"
 	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/words"
 )
 
 type set = words.Set

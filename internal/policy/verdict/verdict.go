@@ -11,6 +11,7 @@ import (
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
 	"bailiff/internal/shell"
+	"bailiff/internal/sys/plain"
 )
 
 // Breach is one way in which a call would break a rule.
@@ -123,7 +124,7 @@ func (j *judge) wrapsException(r rule.Rule, i int) bool {
 }
 
 func matchesAny(patterns []string, text string) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return rule.Wildcard(strings.ReplaceAll(pattern, "**", "*"), text) })
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return plain.Wildcard(strings.ReplaceAll(pattern, "**", "*"), text) })
 }
 
 func (j *judge) commandAt(i int) shell.Command {
