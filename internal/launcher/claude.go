@@ -40,6 +40,9 @@ func claudeCall(c *Call, input value) {
 	case "Bash", "PowerShell", "Monitor":
 		c.Class, c.Command = Shell, input.get("command").str()
 		c.Background = c.Tool == "Monitor" || input.get("run_in_background") == "true"
+		if c.Tool == "PowerShell" {
+			c.Dialect = PowerShell
+		}
 	case "Write":
 		c.Class, c.Edits = Write, []Edit{wholeFile(c.Dir, input)}
 	case "Edit":
@@ -51,12 +54,37 @@ func claudeCall(c *Call, input value) {
 		}
 	case "NotebookEdit":
 		c.Class, c.Edits = Write, []Edit{{Path: abs(c.Dir, input.get("notebook_path").str()), New: input.get("new_source").str()}}
-	case "Read", "Glob", "Grep", "LS", "NotebookRead", "LSP", "WebFetch", "WebSearch", "ToolSearch", "Skill", "SlashCommand",
+	case "Read", "NotebookRead":
+		c.readsFile(cmp.Or(input.get("file_path"), input.get("notebook_path")).str())
+	case "Grep":
+		search := Read{Path: input.get("path").str(), Pattern: input.get("pattern").str(), NamesOnly: input.get("output_mode").word() != "content"}
+		c.searches(search, claudeGlobs(input.get("glob").str())...)
+	case "Glob", "LS":
+		c.lists(input.get("path").str(), input.get("pattern").str())
+	case "WebFetch":
+		c.concerns(input.get("url").str())
+	case "WebSearch":
+		c.concerns(input.get("query").str())
+	case "LSP", "ToolSearch", "Skill", "SlashCommand",
 		"Agent", "Task", "SendMessage", "TodoWrite", "TodoRead", "TaskCreate", "TaskGet", "TaskList", "TaskUpdate",
 		"TaskOutput", "BashOutput", "TaskStop", "KillShell", "KillBash", "AskUserQuestion", "EnterPlanMode", "ExitPlanMode",
 		"ListMcpResourcesTool", "ReadMcpResourceTool", "StructuredOutput", "ScheduleWakeup", "CronList":
 		c.Class = Inert
+	default:
+		c.MCP = splitMCP(c.Tool, "mcp__", "__")
 	}
+}
+
+// claudeGlobs splits Grep's filter as Claude Code does: at spaces, and at commas in a part with no braces.
+func claudeGlobs(filter string) (globs []string) {
+	for part := range strings.FieldsSeq(filter) {
+		if strings.Contains(part, "{") {
+			globs = append(globs, part)
+		} else {
+			globs = append(globs, strings.Split(part, ",")...)
+		}
+	}
+	return globs
 }
 
 func wholeFile(dir string, input value) Edit {

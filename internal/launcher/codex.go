@@ -11,9 +11,9 @@ func (p *payload) codex(e *Event) {
 	}
 	switch e.Kind {
 	case Before, Permission:
-		codexCall(&e.Call, p.input.get("command").str())
+		codexCall(&e.Call, p.input, p.input.get("command").str())
 	case After:
-		codexCall(&e.Call, p.input.get("command").str())
+		codexCall(&e.Call, p.input, p.input.get("command").str())
 		e.Result.Output = toolOutput(Other, p.response)
 		if e.Call.Class != Shell {
 			e.Result.Status = Exited // a tool that fails has no after-hook
@@ -56,7 +56,7 @@ func codexCut(output string) bool {
 }
 
 // codexCall fills in what a call does, given its Tool and Dir. The text is a command or a patch.
-func codexCall(c *Call, text string) {
+func codexCall(c *Call, input value, text string) {
 	switch c.Tool {
 	case "Bash":
 		c.Class, c.Command = Shell, text
@@ -65,10 +65,15 @@ func codexCall(c *Call, text string) {
 		if len(c.Edits) > 0 {
 			c.Class = Write
 		}
-	case "view_image", "update_plan", "web_search", "tool_search", "request_user_input", "clocksleep", "spawn_agent", "wait_agent",
+	case "view_image":
+		c.readsFile(input.get("path").str())
+	case "web_search":
+		c.concerns(input.get("query").str())
+	case "update_plan", "tool_search", "request_user_input", "clocksleep", "spawn_agent", "wait_agent",
 		"send_input", "close_agent", "list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource":
 		c.Class = Inert
 	default:
+		c.MCP = splitMCP(c.Tool, "mcp__", "__")
 		if strings.HasPrefix(c.Tool, "collaboration") {
 			c.Class = Inert
 		}

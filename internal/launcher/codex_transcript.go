@@ -127,6 +127,7 @@ func (r *codexReader) message(m value) {
 		r.nested(m, c, m.get("success") == "true" || m.get("status").word() == "completed")
 	case "McpToolCall":
 		c := Call{Tool: "mcp__" + m.get("server").str() + "__" + m.get("tool").str(), Input: strings.Clone(string(m.get("arguments"))), Dir: r.now.Cwd}
+		c.MCP = MCPTool{m.get("server").str(), m.get("tool").str()}
 		r.nested(m, c, m.get("status").word() == "completed")
 	}
 }
@@ -235,7 +236,7 @@ func shellCall(id, dir string, command value) Call {
 	}
 	switch n := len(words); {
 	case n >= 3 && (words[n-2] == "-lc" || words[n-2] == "-c" && strings.HasSuffix(words[0], "sh") || words[n-2] == "-Command"):
-		c.Command = words[n-1]
+		c.Command, c.Dialect = words[n-1], DialectOf(words[0])
 	case n == 2 && words[0] == "apply_patch":
 		c.Tool, c.Class, c.Edits = words[0], Write, PatchEdits(dir, words[1])
 	default:
@@ -311,7 +312,7 @@ func (r *codexReader) called(m value) {
 		}
 		input = cmp.Or(input, args.get("input"))
 		c := Call{ID: id, Tool: name, Dir: dir, Input: cmp.Or(string(args), `{"command":`+string(input)+"}")}
-		codexCall(&c, input.str())
+		codexCall(&c, args, input.str())
 		r.start(c)
 	}
 }

@@ -92,7 +92,34 @@ type Call struct {
 	Dir        string // absolute; where Command starts
 	Background bool
 	Edits      []Edit
+	Dialect    Dialect // of the shell that reads Command
+	Reads      []Read  // what a read or search tool shows the model
+	Target     string  // what a tool that runs and writes nothing is about: a path, a pattern, a URL or a query
+	MCP        MCPTool // zero for the launcher's own tools
 }
+
+// Dialect is the language of a shell.
+type Dialect uint8
+
+// The dialects. UnknownShell is some shell of the Bourne family, as far as anyone can tell.
+const (
+	UnknownShell Dialect = iota
+	Bash
+	Zsh
+	PowerShell
+)
+
+// Read is a file, or the files under a folder, that a tool shows the model.
+type Read struct {
+	Path      string // absolute
+	Search    bool   // Path may be a folder, and then every file under it that fits Glob counts
+	Glob      string // may have ** and {a,b}. With no slash it fits a file's name at any depth. Empty fits all
+	Pattern   string // the regular expression whose lines are shown; empty for whole files
+	NamesOnly bool   // the model is shown names or counts, and no contents
+}
+
+// MCPTool is a tool of an MCP server, as that server names it.
+type MCPTool struct{ Server, Tool string }
 
 // Edit is one change that a file tool makes.
 type Edit struct {

@@ -8,6 +8,7 @@ import (
 )
 
 func (p *payload) gemini(e *Event) {
+	e.Call.MCP = MCPTool{p.mcp.get("server_name").str(), p.mcp.get("tool_name").str()}
 	switch e.Kind {
 	case Start:
 		if e.Native != "PreCompress" {
@@ -94,10 +95,30 @@ func geminiCall(c *Call, input value) {
 		c.Class, c.Edits = Write, []Edit{wholeFile(c.Dir, input)}
 	case "replace":
 		c.Class, c.Edits = Write, []Edit{replacement(abs(c.Dir, input.get("file_path").str()), input)}
-	case "read_file", "read_many_files", "glob", "grep_search", "search_file_content", "list_directory", "google_web_search", "web_fetch",
-		"write_todos", "ask_user", "activate_skill", "get_internal_docs", "enter_plan_mode", "exit_plan_mode", "update_topic",
+	case "read_file":
+		c.readsFile(cmp.Or(input.get("file_path"), input.get("absolute_path")).str())
+	case "read_many_files":
+		c.Class = Inert
+		for _, list := range []string{"include", "paths"} {
+			for pattern := range input.get(list).items() {
+				c.readsMatching(pattern.str())
+			}
+		}
+	case "grep_search", "search_file_content":
+		dir := cmp.Or(input.get("dir_path"), input.get("path")).str()
+		search := Read{Path: dir, Pattern: input.get("pattern").str(), NamesOnly: input.get("names_only") == "true"}
+		c.searches(search, cmp.Or(input.get("include_pattern"), input.get("include")).str())
+	case "glob", "list_directory":
+		c.lists(cmp.Or(input.get("dir_path"), input.get("path")).str(), input.get("pattern").str())
+	case "google_web_search":
+		c.concerns(input.get("query").str())
+	case "web_fetch":
+		c.concerns(cmp.Or(input.get("url").str(), firstURL(input.get("prompt").str())))
+	case "write_todos", "ask_user", "activate_skill", "get_internal_docs", "enter_plan_mode", "exit_plan_mode", "update_topic",
 		"invoke_agent", "complete_task", "list_background_processes", "read_background_output", "list_mcp_resources", "read_mcp_resource":
 		c.Class = Inert
+	default: // only a payload says for sure where the server's name ends
+		c.MCP = cmp.Or(c.MCP, splitMCP(c.Tool, "mcp_", "_"))
 	}
 	if c.Class == Write { // the operator may change the content while approving it
 		c.ID = geminiID(c.Tool, c.Edits[0].Path)

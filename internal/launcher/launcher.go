@@ -13,9 +13,9 @@ import (
 
 // payload is the members of a hook's input that have no place in an Event as they are.
 type payload struct {
-	input, response, failure, duration, tasks value
-	foreign                                   bool // it has a member that only another product sends
-	unusual                                   bool // it has a member that Claude Code is not known to send
+	input, response, failure, duration, tasks, mcp value
+	foreign                                        bool // it has a member that only another product sends
+	unusual                                        bool // it has a member that Claude Code is not known to send
 }
 
 // Decode reads the payload of the hook that name runs for its event native.
@@ -64,6 +64,9 @@ func Decode(name Name, native, text string, getenv func(string) string) (*Event,
 		e.Project = cmp.Or(getenv("GEMINI_PROJECT_DIR"), e.Cwd)
 		p.gemini(e)
 	}
+	if e.Call.Class == Shell && e.Call.Dialect == UnknownShell {
+		e.Call.Dialect = dialectHere(name, getenv)
+	}
 	return e, nil
 }
 
@@ -110,6 +113,8 @@ func (p *payload) take(e *Event, key string, v value) {
 		p.duration = v
 	case "background_tasks":
 		p.tasks = v
+	case "mcp_context":
+		p.mcp = v
 	case canaryKey:
 		e.canary = v.str()
 	case "cursor_version", "sessionId":

@@ -51,6 +51,8 @@ func describe(e *Event) string {
 	add(e.Inherited, "inherited")
 	add(e.Call.Tool != "", "%s/%s", e.Call.Tool, []string{"other", "shell", "write", "inert"}[e.Call.Class])
 	add(e.Call.Command != "", "%q in %s", e.Call.Command, e.Call.Dir)
+	add(e.Call.Target != "", "on %q", e.Call.Target)
+	add(e.Call.MCP.Server != "", "mcp=%s/%s", e.Call.MCP.Server, e.Call.MCP.Tool)
 	for _, edit := range e.Call.Edits {
 		add(true, "%s %q>%q", edit.Path, edit.Old, edit.New)
 		add(edit.Delete, "deleted")
