@@ -3,6 +3,7 @@
 package words
 
 import (
+	"iter"
 	"slices"
 	"strings"
 )
@@ -27,3 +28,14 @@ func (s Set) Has(word string) bool {
 
 // Any reports whether any of list is a member.
 func (s Set) Any(list []string) bool { return slices.ContainsFunc(list, s.Has) }
+
+// All yields the members in order.
+func (s Set) All() iter.Seq[string] { return strings.FieldsSeq(string(s)) }
+
+// With returns the members of both sets.
+func (s Set) With(other Set) Set {
+	if s == "" || other == "" {
+		return s + other
+	}
+	return s + " " + other
+}
