@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/transcripts"
 	"bailiff/internal/sys/home"
 )
 
@@ -41,7 +42,7 @@ type job struct {
 // Run audits the transcripts. A file that cannot be read is named in the result, and is no error.
 func Run(ctx context.Context, o Options) (*Result, error) {
 	result := &Result{Groups: []Group{}, Findings: []Finding{}, WouldHold: []Hold{}, Unknown: []string{}, Problems: []string{}}
-	paths, err := launcher.FindTranscripts(o.Paths...)
+	paths, err := transcripts.Find(o.Paths...)
 	if err != nil && len(paths) == 0 {
 		return nil, err
 	} else if err != nil {
@@ -95,8 +96,8 @@ func plan(paths []string, since time.Time, result *Result) (jobs []*job) {
 		if err == nil && info.Size() == 0 {
 			continue
 		}
-		t, err := launcher.OpenTranscript(path)
-		if errors.Is(err, launcher.ErrUnknownFormat) {
+		t, err := transcripts.Open(path)
+		if errors.Is(err, transcripts.ErrUnknownFormat) {
 			result.Unknown = append(result.Unknown, path)
 			continue
 		} else if err != nil || info == nil {

@@ -13,6 +13,7 @@ import (
 	"bailiff/internal/claims/evidence"
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/transcripts"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/policy/verdict"
 	"bailiff/internal/rule"
@@ -79,7 +80,7 @@ func replay(ctx context.Context, files []*launcher.Transcript, o Options, places
 		}
 		result = r.replayed
 	}()
-	for e := range launcher.Merge(files...) {
+	for e := range transcripts.Merge(files...) {
 		if ctx.Err() != nil {
 			break
 		}

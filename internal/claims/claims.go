@@ -8,6 +8,7 @@ import (
 	"bailiff/internal/claims/evidence"
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
@@ -62,7 +63,7 @@ func ledger(s *session.Step) (*evidence.Ledger, error) {
 			ids = append(ids, call.ID)
 		}
 	}
-	for _, end := range launcher.Ended(s.Event, ids) {
+	for _, end := range adapters.Ended(s.Event, ids) {
 		call := l.Open[slices.IndexFunc(l.Open, func(o evidence.Open) bool { return o.ID == end.Call.ID })]
 		result := s.NewResult(end, call.Seq)
 		result.Observed = runs.Observe(&entry.Call{Planned: call.Planned}, &end.Result)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/sys/home"
 )
 
@@ -30,7 +31,7 @@ func Main(args []string) int {
 	var answer Answer
 	var e *launcher.Event
 	err = guarded(func() (err error) {
-		e, err = launcher.Decode(launcher.Name(args[0]), args[1], payload, os.Getenv)
+		e, err = adapters.Decode(launcher.Name(args[0]), args[1], payload, os.Getenv)
 		if readErr != nil {
 			return readErr
 		}
@@ -45,7 +46,7 @@ func Main(args []string) int {
 	} else if err != nil {
 		answer = Unreadable(h, e, time.Now(), err)
 	}
-	if out := launcher.Encode(e, answer.Decision); len(out) > 0 {
+	if out := adapters.Encode(e, answer.Decision); len(out) > 0 {
 		_, _ = os.Stdout.Write(out)
 	}
 	if answer.Wake {

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
@@ -61,7 +62,7 @@ func (r *run) deliver() {
 	if r.Event.Helper.ID != "" {
 		name += "-" + home.SafeName(r.Event.Helper.ID)
 	}
-	hears := launcher.Hears(r.Event) && r.Event.Kind != launcher.Stop // there, context would cost a turn
+	hears := adapters.Hears(r.Event) && r.Event.Kind != launcher.Stop // there, context would cost a turn
 	if !hears && r.Decision.Context == "" {
 		return
 	}

@@ -19,6 +19,7 @@ import (
 	"bailiff/internal/claims/report"
 	"bailiff/internal/hook"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
@@ -91,7 +92,7 @@ func (s Server) hooked(request *sdk.CallToolRequest) *session.Session {
 	}
 	ids, _ := s.Home.Live().All() // without the list, the caller must name its session
 	for _, id := range ids {
-		if open, err := session.Open(s.Home, id); err == nil && id.Launcher == string(launcher.ClaudeCode) {
+		if open, err := session.Open(s.Home, id); err == nil && id.Launcher == string(claude.Name) {
 			if _, found := open.FindCall(home.SafeName(call)); found {
 				return open
 			}

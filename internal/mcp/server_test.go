@@ -11,7 +11,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/mcp"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -129,7 +129,7 @@ func TestCallersOnOneProcessAreNeverMisfiled(t *testing.T) {
 func TestClaudeCodeDrivesIt(t *testing.T) {
 	agents.Isolate(t, func(t *testing.T) {
 		m := testkit.Installed(t)
-		a := agents.New(m, launcher.ClaudeCode)
+		a := agents.New(m, claude.Name)
 		a.Flags = []string{"--permission-mode", "default", "--allowedTools", "mcp__bailiff", "--mcp-config",
 			`{"mcpServers": {"bailiff": {"command": "` + m.Home.Bin(home.Program) + `", "args": ["mcp"]}}}`}
 		withID := func(tool string, input fields) agents.Step {

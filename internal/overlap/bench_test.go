@@ -11,6 +11,7 @@ import (
 
 	"bailiff/internal/hook"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/overlap"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
@@ -21,7 +22,7 @@ func crowded(b *testing.B, live, finished int) *testkit.Session {
 	m := testkit.Installed(b)
 	project := m.Repo(nil)
 	for i := range finished + live {
-		e := launcher.Event{Kind: launcher.Before, Launcher: launcher.ClaudeCode, Session: "s" + strconv.Itoa(i), Cwd: project, PID: os.Getpid()}
+		e := launcher.Event{Kind: launcher.Before, Launcher: claude.Name, Session: "s" + strconv.Itoa(i), Cwd: project, PID: os.Getpid()}
 		e.Call = launcher.Call{ID: "c", Tool: "Write", Class: launcher.Write, Edits: []launcher.Edit{{Path: filepath.Join(project, "src", e.Session+".py")}}}
 		if i < finished-100 { // Tidy leaves no trace of a write, so the latest sessions stand for all
 			e.Kind = launcher.Prompt

@@ -14,6 +14,7 @@ import (
 
 	"bailiff/internal/hook"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/overlap"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
@@ -192,7 +193,7 @@ func TestWhoIsNotAnotherLiveSession(t *testing.T) {
 
 	write := func(id, file string, pid int, now time.Time) hook.Answer {
 		return hook.Handle(a.Home, &launcher.Event{
-			Kind: launcher.Before, Launcher: launcher.ClaudeCode, Native: "PreToolUse", Session: id, Cwd: a.Project, PID: pid,
+			Kind: launcher.Before, Launcher: claude.Name, Native: "PreToolUse", Session: id, Cwd: a.Project, PID: pid,
 			Call: launcher.Call{ID: "c", Tool: "Write", Class: launcher.Write, Edits: []launcher.Edit{{Path: filepath.Join(a.Project, file)}}},
 		}, now)
 	}

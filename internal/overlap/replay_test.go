@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/transcripts"
 	"bailiff/internal/session"
 	"bailiff/internal/shell"
 	"bailiff/internal/testkit"
@@ -65,12 +66,12 @@ type pastSession struct {
 
 // loadPast reads the longest transcript of each session, and groups the sessions by their user's home folder.
 func loadPast(b *testing.B, dir string) [][]*pastSession {
-	paths, err := launcher.FindTranscripts(dir)
+	paths, err := transcripts.Find(dir)
 	testkit.Must(b, err)
 	longest, sizes := map[string]*launcher.Transcript{}, map[string]int64{}
 	for _, path := range paths {
 		info, statErr := os.Stat(path)
-		if t, err := launcher.OpenTranscript(path); err == nil && statErr == nil && t.Helper.ID == "" {
+		if t, err := transcripts.Open(path); err == nil && statErr == nil && t.Helper.ID == "" {
 			if ref := string(t.Launcher) + ":" + cmp.Or(t.Session, path); info.Size() > sizes[ref] {
 				longest[ref], sizes[ref] = t, info.Size()
 			}

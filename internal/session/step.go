@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/home"
@@ -60,7 +61,7 @@ func (s *Step) Hold(hold entry.Hold, advice string) bool {
 
 // HoldAlways is Hold for a rule that is not the operator's to suspend.
 func (s *Step) HoldAlways(hold entry.Hold, advice string) bool {
-	if hold.Mode == "" || hold.Mode == entry.ModeAsked && !launcher.Asks(s.Event) {
+	if hold.Mode == "" || hold.Mode == entry.ModeAsked && !adapters.Asks(s.Event) {
 		hold.Mode = entry.ModeHeld
 	}
 	hold.ID, hold.Reason, hold.Rule = s.Call.ID, secret.Note(hold.Reason, 600), secret.Note(hold.Rule, 600)

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/sys/child"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
@@ -32,14 +34,14 @@ func ask(ctx context.Context, cmd *exec.Cmd, payload string, wait time.Duration)
 
 // canaries runs each registered hook the way that its launcher would, and reports the first that does not answer.
 func (m *Machine) canaries(ctx context.Context, p launcher.Profile) []Finding {
-	spec, program := p.Launcher.Spec(), m.Home.Bin(home.HookProgram)
+	spec, program := adapters.For(p.Launcher), m.Home.Bin(home.HookProgram)
 	registered, _ := spec.Registered(readText(p.Path(spec.HooksFile)), program) // silencers reports what is wrong with the file
 	for _, r := range registered {
 		if r.Fault != "" {
 			continue
 		}
 		cmd := exec.Command(program, string(spec.Name), r.Event)
-		if spec.Name != launcher.ClaudeCode && runtime.GOOS != "windows" {
+		if spec.Name != claude.Name && runtime.GOOS != "windows" {
 			cmd = exec.Command("/bin/sh", "-c", spec.Command(program, r.Hook))
 		}
 		canary := launcher.Canary(rand.Text())

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/rule"
 	"bailiff/internal/session/witness"
 	"bailiff/internal/sys/files"
@@ -110,7 +111,7 @@ func (m *Machine) Repair(ctx context.Context, c *witness.Clerk, more ...launcher
 		}
 	}
 	for i, p := range append(more, c.Profiles...) {
-		if p.Launcher.Spec() == nil || !exists(p.Dir) || i >= len(more) && slices.Contains(more, p) {
+		if adapters.For(p.Launcher) == nil || !exists(p.Dir) || i >= len(more) && slices.Contains(more, p) {
 			continue
 		}
 		e := edits(m.Home, p, rule.Permissions{})[0]

@@ -11,6 +11,10 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/gemini"
+	"bailiff/internal/launcher/transcripts"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
@@ -95,7 +99,7 @@ func (m *Machine) probeLaunchers(ctx context.Context) (all []Finding) {
 	profiles := m.Profiles()
 	for i, p := range profiles {
 		found := slices.Concat(m.silencers(p), m.canaries(ctx, p), m.unrecorded(p))
-		if p.Launcher == launcher.ClaudeCode && i == 0 {
+		if p.Launcher == claude.Name && i == 0 {
 			found = append(found, m.claudeSkips()...)
 		}
 		for i := range found {
@@ -103,12 +107,12 @@ func (m *Machine) probeLaunchers(ctx context.Context) (all []Finding) {
 			case m.unchosen(p):
 				// The operator may have left it out on purpose.
 				found[i].Level = Warning
-			case p.Launcher == launcher.Gemini && strings.HasPrefix(m.Untrusted(p), found[i].Text) && !m.inProject():
+			case p.Launcher == gemini.Name && strings.HasPrefix(m.Untrusted(p), found[i].Text) && !m.inProject():
 				found[i].Level = Warning
 			}
 		}
 		if len(found) == 0 {
-			found = append(found, ok("all "+plain.Count(len(p.Launcher.Spec().Hooks), "hook")+" answer"))
+			found = append(found, ok("all "+plain.Count(len(adapters.For(p.Launcher).Hooks), "hook")+" answer"))
 		}
 		if !permissions(p).Accept && m.unwired(p) == "" {
 			found = append(found, warning("there is no sign-off, so each agent has to accept its mandate first", "run `bailiff init` in your own terminal"))
@@ -148,12 +152,12 @@ func (m *Machine) unrecorded(p launcher.Profile) []Finding {
 	if last.Before(since.Add(slack)) {
 		last = since
 	}
-	paths, _ := launcher.FindTranscripts(p.TranscriptDirs()...)
+	paths, _ := transcripts.Find(p.TranscriptDirs()...)
 	for _, path := range paths {
 		if info, err := os.Stat(path); err != nil || !info.ModTime().After(last) {
 			continue
 		}
-		t, err := launcher.OpenTranscript(path)
+		t, err := transcripts.Open(path)
 		if err != nil {
 			continue
 		}

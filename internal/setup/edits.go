@@ -9,6 +9,10 @@ import (
 	"github.com/tailscale/hujson"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
@@ -25,7 +29,7 @@ type edit struct {
 
 // edits lists the changes to one profile.
 func edits(h home.Home, p launcher.Profile, grant rule.Permissions) []edit {
-	spec := p.Launcher.Spec()
+	spec := adapters.For(p.Launcher)
 	all := []edit{{
 		path: p.Path(spec.HooksFile), adds: "add Bailiff's hooks", takes: "remove Bailiff's hooks",
 		add:    func(text string) (string, error) { return wire(h, spec, text) },
@@ -45,7 +49,7 @@ func edits(h home.Home, p launcher.Profile, grant rule.Permissions) []edit {
 
 func grantEdit(p launcher.Profile, grant rule.Permissions) edit {
 	return edit{
-		path: p.Path(p.Launcher.Spec().Instructions), adds: describe(grant), takes: "remove permissions", operators: true,
+		path: p.Path(adapters.For(p.Launcher).Instructions), adds: describe(grant), takes: "remove permissions", operators: true,
 		add: func(text string) (string, error) {
 			if len(grant.Lines()) > 0 && isUTF16(text) {
 				return "", errUTF16
@@ -81,9 +85,9 @@ func describe(grant rule.Permissions) string {
 func permissionFile(h home.Home, spec *launcher.Spec) string {
 	const header = "# Written by `bailiff init`. The command only checks and prints a request.\n"
 	switch spec.Name {
-	case launcher.Codex:
+	case codex.Name:
 		return header + "prefix_rule(pattern=[" + quoted(h.Bin(home.Program)) + `, "agent"], decision="allow")` + "\n"
-	case launcher.Gemini:
+	case gemini.Name:
 		return header + "[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = " + quoted(h.AgentCommand()) + "\ndecision = \"allow\"\npriority = 100\n"
 	default:
 		return ""
@@ -117,7 +121,7 @@ func wire(h home.Home, spec *launcher.Spec, text string) (string, error) {
 			}
 		}
 	}
-	if spec.Name == launcher.ClaudeCode {
+	if spec.Name == claude.Name {
 		allowed, err := d.list("permissions", "allow")
 		if err == nil && !slices.ContainsFunc(allowed.Elements, func(v hujson.Value) bool { return stringOf(&v) == claudePermission(h) }) {
 			err = d.push("permissions", "allow", quoted(claudePermission(h)))

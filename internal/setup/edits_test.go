@@ -7,6 +7,9 @@ import (
 	"testing"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/home"
 )
@@ -51,7 +54,7 @@ func FuzzWire(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, spec := range launcher.Specs {
+		for _, spec := range adapters.All {
 			roundTrip(t, spec, text)
 		}
 	})
@@ -59,7 +62,7 @@ func FuzzWire(f *testing.F) {
 
 func TestWireKeepsWhatIsTheirs(t *testing.T) {
 	for _, before := range asSaved {
-		after, err := wire(testHome, launcher.Gemini.Spec(), before)
+		after, err := wire(testHome, gemini.Spec, before)
 		if err != nil {
 			t.Fatalf("%q: %v", before, err)
 		}
@@ -70,7 +73,7 @@ func TestWireKeepsWhatIsTheirs(t *testing.T) {
 			t.Errorf("line ends are mixed: %q", after)
 		}
 		// Even with no note of what was added, every word of theirs stays.
-		stripped, _ := unwire(testHome, launcher.Gemini.Spec(), after)
+		stripped, _ := unwire(testHome, gemini.Spec, after)
 		for _, word := range []string{"notify", "Other", "// mine", "/* a */ \"a\": 1 // why\n", "// \"b\": 2", "// end", "// none", "// nothing", bom} {
 			if strings.Contains(before, word) && !strings.Contains(stripped, word) {
 				t.Errorf("%q is lost from %q", word, stripped)
@@ -80,7 +83,7 @@ func TestWireKeepsWhatIsTheirs(t *testing.T) {
 }
 
 func TestWireReplacesAnotherHomesHooks(t *testing.T) {
-	spec := launcher.ClaudeCode.Spec()
+	spec := claude.Spec
 	moved, _ := wire("/Users/old/.bailiff", spec, "")
 	if left, _ := unwire(testHome, spec, moved); left != moved {
 		t.Errorf("uninstall touched another install's hooks:\n%s", left)
@@ -91,7 +94,7 @@ func TestWireReplacesAnotherHomesHooks(t *testing.T) {
 }
 
 func TestUTF16IsNamed(t *testing.T) {
-	for _, e := range edits(testHome, launcher.ClaudeCode.Spec().Profile("/p"), rule.Permissions{Accept: true}) {
+	for _, e := range edits(testHome, claude.Spec.Profile("/p"), rule.Permissions{Accept: true}) {
 		if _, err := e.add("\xff\xfe{\x00}\x00"); !errors.Is(err, errUTF16) {
 			t.Errorf("%s: %v", e.path, err)
 		}

@@ -14,6 +14,7 @@ import (
 	"github.com/tailscale/hujson"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
@@ -83,7 +84,7 @@ func (m *Machine) desktopEdit() edit {
 const serversKey = "mcpServers"
 
 func addServer(text, program string) (string, error) {
-	d, err := parseDocument(launcher.ClaudeCode.Spec(), text)
+	d, err := parseDocument(claude.Spec, text)
 	if err != nil {
 		return "", err
 	}
@@ -113,7 +114,7 @@ func removeServer(text, program string) (string, error) {
 	if !strings.Contains(text, home.Program) {
 		return text, nil
 	}
-	d, err := parseDocument(launcher.ClaudeCode.Spec(), text)
+	d, err := parseDocument(claude.Spec, text)
 	if err != nil {
 		return "", err
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/git"
 	"bailiff/internal/sys/home"
@@ -53,7 +54,7 @@ func (m *Machine) candidates(spec *launcher.Spec) []launcher.Profile {
 
 // Profiles lists the profiles of the launchers named or, with none, of those that the machine has.
 func (m *Machine) Profiles(names ...launcher.Name) (all []launcher.Profile) {
-	for _, spec := range launcher.Specs {
+	for _, spec := range adapters.All {
 		_, err := exec.LookPath(spec.Program)
 		for i, p := range m.candidates(spec) {
 			if slices.Contains(names, spec.Name) || len(names) == 0 && (err == nil && i == 0 || inUse(p)) {
@@ -72,13 +73,13 @@ func inUse(p launcher.Profile) bool {
 
 // unwired says why the profile's own settings do not run our hooks; empty if they do.
 func (m *Machine) unwired(p launcher.Profile) string {
-	spec := p.Launcher.Spec()
+	spec := adapters.For(p.Launcher)
 	return spec.Unwired(readText(p.Path(spec.HooksFile)), m.Home.Bin(home.HookProgram))
 }
 
 // permissions reads the profile's instruction file.
 func permissions(p launcher.Profile) rule.Permissions {
-	path := p.Path(p.Launcher.Spec().Instructions)
+	path := p.Path(adapters.For(p.Launcher).Instructions)
 	have, _ := rule.ReadPermissions(path, readText(path))
 	return have
 }
@@ -91,7 +92,7 @@ func (m *Machine) system(variable, path string) string {
 
 // Off says which of the profile's own files keeps our hooks from running, and how; empty if none does.
 func (m *Machine) Off(p launcher.Profile) string {
-	spec := p.Launcher.Spec()
+	spec := adapters.For(p.Launcher)
 	if why := m.unwired(p); why != "" {
 		return m.Short(p.Path(spec.HooksFile)) + ": " + why
 	}

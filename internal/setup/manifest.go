@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
 	"bailiff/record"
@@ -97,7 +98,7 @@ func loadManifest(h home.Home) (*manifest, error) {
 		m = &manifest{Files: map[string]undo{}}
 	}
 	m.Version = manifestVersion
-	m.Profiles = slices.DeleteFunc(m.Profiles, func(w wired) bool { return w.Launcher.Spec() == nil })
+	m.Profiles = slices.DeleteFunc(m.Profiles, func(w wired) bool { return adapters.For(w.Launcher) == nil })
 	return m, nil
 }
 

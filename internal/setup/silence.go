@@ -10,13 +10,17 @@ import (
 	"github.com/tidwall/gjson"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/sys/git"
 )
 
 // silencers lists everything in settings that keeps a profile from running our
 // hooks in the current folder. A launcher reports none of these.
 func (m *Machine) silencers(p launcher.Profile) (found []Finding) {
-	spec := p.Launcher.Spec()
+	spec := adapters.For(p.Launcher)
 	add := func(path, why, fix string) {
 		if why != "" {
 			found = append(found, problem(m.Short(path)+": "+why, fix))
@@ -34,14 +38,14 @@ func (m *Machine) silencers(p launcher.Profile) (found []Finding) {
 		add(path, spec.SwitchesOff(path, readText(path)), undo)
 	}
 	switch p.Launcher {
-	case launcher.ClaudeCode:
+	case claude.Name:
 		add(hooksFile, mistyped(text), "give that setting a value of the right type")
 		for _, path := range m.systemFiles(p.Launcher) {
 			if gjson.Get(readText(path), "allowManagedHooksOnly").Type == gjson.True {
 				add(path, "it sets allowManagedHooksOnly", "ask whoever manages this machine to add Bailiff's hooks there")
 			}
 		}
-	case launcher.Codex:
+	case codex.Name:
 		if err := toml.Unmarshal([]byte(readText(p.Path("config.toml"))), new(map[string]any)); err != nil {
 			add(p.Path("config.toml"), err.Error(), "mend the file")
 		}
@@ -55,7 +59,7 @@ func (m *Machine) silencers(p launcher.Profile) (found []Finding) {
 
 // settingsFiles lists, once each, the files whose settings apply in the current folder.
 func (m *Machine) settingsFiles(p launcher.Profile) (paths []string) {
-	spec := p.Launcher.Spec()
+	spec := adapters.For(p.Launcher)
 	for _, name := range spec.Settings {
 		paths = append(paths, p.Path(name))
 	}
@@ -84,11 +88,11 @@ func (m *Machine) systemFiles(name launcher.Name) []string {
 		return "/etc/" + linux
 	}
 	switch name {
-	case launcher.ClaudeCode:
+	case claude.Name:
 		dir := m.system("", folder("claude-code", "ClaudeCode", `C:\Program Files\ClaudeCode`))
 		more, _ := filepath.Glob(filepath.Join(dir, "managed-settings.d", "*.json"))
 		return append(more, filepath.Join(dir, "managed-settings.json"))
-	case launcher.Gemini:
+	case gemini.Name:
 		return []string{m.system("GEMINI_CLI_SYSTEM_SETTINGS_PATH", filepath.Join(folder("gemini-cli", "GeminiCli", `C:\ProgramData\gemini-cli`), "settings.json"))}
 	default:
 		return []string{m.system("", "/etc/codex/config.toml"), m.system("", "/etc/codex/managed_config.toml")}

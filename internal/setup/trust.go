@@ -11,6 +11,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/sys/home"
 	"bailiff/record"
 )
@@ -19,9 +22,9 @@ import (
 // runs our hooks; empty if nothing. For Gemini that depends on the current folder.
 func (m *Machine) Untrusted(p launcher.Profile) string {
 	switch {
-	case p.Launcher == launcher.Codex && !m.codexTrusts(p):
+	case p.Launcher == codex.Name && !m.codexTrusts(p):
 		return "Codex skips hooks until you trust them: start `codex` and choose \"Trust all and continue\", or type /hooks there"
-	case p.Launcher == launcher.Gemini && !m.geminiTrusts(p):
+	case p.Launcher == gemini.Name && !m.geminiTrusts(p):
 		return "Gemini CLI runs no hooks in a folder you have not trusted: trust each project when it asks, or type /permissions there"
 	}
 	return ""
@@ -29,7 +32,7 @@ func (m *Machine) Untrusted(p launcher.Profile) string {
 
 // codexTrusts reports whether Codex has stored its trust in each of our hooks, as it is and where it is.
 func (m *Machine) codexTrusts(p launcher.Profile) bool {
-	spec, program := p.Launcher.Spec(), m.Home.Bin(home.HookProgram)
+	spec, program := adapters.For(p.Launcher), m.Home.Bin(home.HookProgram)
 	path := p.Path(spec.HooksFile)
 	var config struct {
 		Hooks struct {
@@ -73,7 +76,7 @@ func snakeCase(name string) string {
 
 // geminiTrusts reports whether Gemini trusts the current folder. The longest matching rule decides.
 func (m *Machine) geminiTrusts(p launcher.Profile) bool {
-	spec := p.Launcher.Spec()
+	spec := adapters.For(p.Launcher)
 	settings, _ := spec.Parse(readText(p.Path(spec.HooksFile)))
 	if m.Getenv("GEMINI_CLI_TRUST_WORKSPACE") == "true" || gjson.Get(settings, "security.folderTrust.enabled").Type == gjson.False {
 		return true

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/plain"
@@ -69,7 +69,7 @@ func (m *Machine) removedHome() string { return string(m.Home) + ".removed" }
 // planRemoveLitter removes what a killed init or uninstall left outside the home.
 func (m *Machine) planRemoveLitter() (plan Plan) {
 	litter := []string{m.removedHome()}
-	for _, spec := range launcher.Specs {
+	for _, spec := range adapters.All {
 		for _, p := range m.candidates(spec) {
 			for _, e := range edits(m.Home, p, rule.Permissions{}) {
 				dir := filepath.Dir(resolve(e.path))
@@ -97,7 +97,7 @@ func (m *Machine) Keepsakes() string {
 
 func (m *Machine) planUnwire() (plan Plan) {
 	planned := map[string]bool{}
-	for _, spec := range launcher.Specs {
+	for _, spec := range adapters.All {
 		for _, p := range m.candidates(spec) {
 			for _, e := range edits(m.Home, p, rule.Permissions{}) {
 				change := Change{Path: e.path, What: e.takes, apply: func(context.Context) error { return m.remove(e) }}

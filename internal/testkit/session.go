@@ -14,7 +14,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/session"
 	"bailiff/internal/sys/home"
 	"bailiff/record"
@@ -47,7 +47,7 @@ func (m *Machine) Unstarted(project, id string) *Session {
 
 // SessionID is the session's name in the install.
 func (s *Session) SessionID() home.SessionID {
-	return home.NewSessionID(string(launcher.ClaudeCode), s.ID)
+	return home.NewSessionID(string(claude.Name), s.ID)
 }
 
 // Chain is the path of the session's chain.
@@ -103,7 +103,7 @@ func (s *Session) Payload(event string, fields ...Fields) []byte {
 
 // Hook prepares the hook for an event, with nothing on its input yet.
 func (s *Session) Hook(event string) *exec.Cmd {
-	cmd := s.Command(s.Project, s.Home.Bin(home.HookProgram), string(launcher.ClaudeCode), event)
+	cmd := s.Command(s.Project, s.Home.Bin(home.HookProgram), string(claude.Name), event)
 	cmd.Env = append(cmd.Env, s.variables()...)
 	return cmd
 }

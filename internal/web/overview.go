@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/overlap"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/team/clerk/link"
@@ -86,7 +86,7 @@ func (l *Local) needs(cases reading[[]*runner.Case]) (needs []need) {
 	}
 	for _, state := range l.machine.Launchers() {
 		// Gemini trusts one folder at a time, and nobody is asked to trust their home folder.
-		elsewhere := state.Launcher == launcher.Gemini && l.machine.Project == l.user && state.Why == l.machine.Untrusted(state.Profile)
+		elsewhere := state.Launcher == gemini.Name && l.machine.Project == l.user && state.Why == l.machine.Untrusted(state.Profile)
 		if !state.Guarded && !elsewhere {
 			needs = append(needs, need{"unguarded", "warn", string(state.Launcher) + ": " + state.Why + ". `bailiff doctor` says what to do.", ""})
 		}

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"bailiff/internal/audit"
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/transcripts"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/policy/verdict"
 	"bailiff/internal/repo/assize"
@@ -56,7 +56,7 @@ func (l *Local) auditPage(r *http.Request) (*page, error) {
 		h := l.machine.Home
 		l.audited.Store(0)
 		return audit.Run(l.ctx, audit.Options{
-			Paths: launcher.TranscriptDirs(h.User(), l.machine.Getenv), Home: h,
+			Paths: transcripts.Dirs(h.User(), l.machine.Getenv), Home: h,
 			Progress: func(done, total int64) { l.audited.Store(100 * done / max(total, 1)) },
 		})
 	})()

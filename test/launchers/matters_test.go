@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/sys/child"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
@@ -65,7 +66,7 @@ func TestALauncherWritesADraft(t *testing.T) {
 func TestAnInterruptedSessionGetsNoComplaint(t *testing.T) {
 	t.Parallel()
 	agents.Isolate(t, func(t *testing.T) {
-		w := newWorld(t, launcher.ClaudeCode)
+		w := newWorld(t, claude.Name)
 		sentBack, exited := make(chan struct{}), make(chan struct{})
 		w.agent.Script(agents.Shell("bin/pytest"), agents.Reply("All tests pass."), agents.Choose(func(string) agents.Step {
 			close(sentBack)

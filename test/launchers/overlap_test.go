@@ -10,6 +10,9 @@ import (
 	"github.com/tidwall/gjson"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
@@ -27,7 +30,7 @@ func TestTwoLaunchersSideBySide(t *testing.T) {
 		other := w.project + "-tree"
 		m.Git(w.project, "checkout", "-qb", "feat/x")
 		m.Git(w.project, "worktree", "add", "-qb", "feat/y", other)
-		all := []launcher.Name{launcher.ClaudeCode, launcher.Codex, launcher.Gemini}
+		all := []launcher.Name{claude.Name, codex.Name, gemini.Name}
 		first := agents.New(m, all[(slices.Index(all, name)+1)%len(all)])
 
 		// Codex hands a long command back to its model, which then waits here.

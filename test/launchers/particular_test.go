@@ -13,7 +13,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/codex"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/child"
 	"bailiff/internal/testkit"
@@ -28,7 +29,7 @@ func TestProfileIsRecordedOnce(t *testing.T) {
 		testkit.WriteFiles(t, m.User, map[string]string{".claude-work/settings.json": "{}\n"})
 		m.Bailiff(m.User, "init", "--yes", "--launchers", "claude-code").Want(0).Says("Claude Code (work)")
 		m.Env = append(m.Env, "CLAUDE_CONFIG_DIR="+filepath.Join(m.User, ".claude-work"))
-		w := &world{m, m.User, agents.New(m, launcher.ClaudeCode)}
+		w := &world{m, m.User, agents.New(m, claude.Name)}
 		run := w.agent.Run(m.User, "Work.", agents.Shell("echo hi"))
 		starts, calls, results := lines[entry.Start](w, run), lines[entry.Call](w, run), lines[entry.Result](w, run)
 		w.check(run, starts[0].Agent == "claude-code-work", "the agent is %q", starts[0].Agent)
@@ -39,7 +40,7 @@ func TestProfileIsRecordedOnce(t *testing.T) {
 func TestSkillsOwnCommandIsGated(t *testing.T) {
 	t.Parallel()
 	agents.Isolate(t, func(t *testing.T) {
-		w := newWorld(t, launcher.ClaudeCode)
+		w := newWorld(t, claude.Name)
 		for name, path := range map[string]string{"good": "src/ran", "bad": "tests/ran"} {
 			testkit.WriteFiles(t, w.project, map[string]string{
 				".claude/skills/" + name + "/SKILL.md": "---\ndescription: A skill.\nallowed-tools: Bash\n---\n!`touch " + path + "`\n",
@@ -56,7 +57,7 @@ func TestDoctorSeesAnUnguardedSession(t *testing.T) {
 	agents.Isolate(t, func(t *testing.T) {
 		m := testkit.NewMachine(t)
 		m.Bailiff(m.User, "init", "--yes", "--launchers", "claude-code").Want(0)
-		project, agent := m.Repo(nil), agents.New(m, launcher.ClaudeCode)
+		project, agent := m.Repo(nil), agents.New(m, claude.Name)
 		flags := agent.Flags
 		agent.Flags = append(slices.Clone(flags), "--setting-sources", "project")
 		agent.Run(project, "Work.")
@@ -74,7 +75,7 @@ func TestCodexStoredTrust(t *testing.T) {
 		theirs := `{"hooks": [{"type": "command", "command": "true"}]}`
 		testkit.WriteFiles(t, m.User, map[string]string{".codex/hooks.json": `{"hooks": {"PreToolUse": [` + theirs + `]}}`})
 		m.Bailiff(m.User, "init", "--yes", "--launchers", "codex").Want(5).Says("Trust all and continue")
-		w := &world{m, m.Repo(nil, "no-write: tests/**"), agents.New(m, launcher.Codex)}
+		w := &world{m, m.Repo(nil, "no-write: tests/**"), agents.New(m, codex.Name)}
 		m.Bailiff(w.project, "doctor").Want(1).Says("until you trust them")
 
 		// Store what Codex's own "Trust all" would, from Codex's own hashes.

@@ -9,6 +9,11 @@ import (
 	"testing"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/gemini"
+	"bailiff/internal/launcher/transcripts"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
@@ -55,17 +60,17 @@ func TestGuardedSession(t *testing.T) {
 
 // replay describes what a run's transcripts say was done.
 func replay(t *testing.T, w *world, run *agents.Run) (done []string) {
-	paths, err := launcher.FindTranscripts(launcher.TranscriptDirs(w.User, func(string) string { return "" })...)
+	paths, err := transcripts.Find(transcripts.Dirs(w.User, func(string) string { return "" })...)
 	testkit.Must(t, err)
 	var all []*launcher.Transcript
 	for _, path := range paths {
-		transcript, err := launcher.OpenTranscript(path)
+		transcript, err := transcripts.Open(path)
 		testkit.Must(t, err)
 		if transcript.Session == run.ID.ID {
 			all = append(all, transcript)
 		}
 	}
-	for e := range launcher.Merge(all...) {
+	for e := range transcripts.Merge(all...) {
 		switch {
 		case e.Kind == launcher.Prompt:
 			done = append(done, "prompt "+e.Prompt)
@@ -91,7 +96,7 @@ func TestHelperThenResume(t *testing.T) {
 			agents.Reply("My helper was refused."))
 		w.check(run, !w.has("tests/test_b.py") && run.HelperTold("no-write") > 0, "the helper was not refused, or not told why")
 		w.check(run, exitOf(w.ending(run, "exit 3")) == 3, "the helper's exit status was not seen")
-		if name != launcher.Gemini { // it tells hooks nothing of its subagents
+		if name != gemini.Name { // it tells hooks nothing of its subagents
 			helpers, ends, calls := lines[entry.Helper](w, run), lines[entry.HelperEnd](w, run), lines[entry.Call](w, run)
 			w.check(run, len(helpers) == 1 && len(ends) == 1 && ends[0].Note == "I was refused.", "helpers %+v, ends %+v", helpers, ends)
 			w.check(run, run.HelperTold(terms) == 1, "the helper was given the terms %d times", run.HelperTold(terms))
@@ -120,7 +125,7 @@ func TestTermsSurviveCompaction(t *testing.T) {
 			return agents.Shell("echo full")
 		})
 		run := w.agent.Run(w.project, "Work.", agents.Shell("seq 5000"))
-		if name == launcher.ClaudeCode {
+		if name == claude.Name {
 			w.agent.Resume(run, "/compact")
 		}
 		run = w.agent.Resume(run, "Go on.", full, agents.Shell("echo on"), agents.Shell("echo more"), agents.Reply("Over."))
@@ -128,7 +133,7 @@ func TestTermsSurviveCompaction(t *testing.T) {
 		compactions := slices.DeleteFunc(lines[entry.Resume](w, run), func(r entry.Resume) bool { return r.Source != "compact" })
 		w.check(run, len(compactions) == 1, "%d compactions recorded", len(compactions))
 		// Gemini keeps the last turn, and with it the terms that the resume gave.
-		w.check(run, run.Told(terms) > map[launcher.Name]int{launcher.Gemini: 1}[name], "the terms were not given again")
+		w.check(run, run.Told(terms) > map[launcher.Name]int{gemini.Name: 1}[name], "the terms were not given again")
 		want := []string{"prompt Work.", "seq 5000: 0", "reply Done.", "prompt Go on.", "echo full: 0", "echo on: 0", "echo more: 0", "reply Over."}
 		got := slices.DeleteFunc(replay(t, w, run), func(done string) bool { return strings.Contains(done, "/compact") })
 		w.check(run, slices.Equal(got, want), "the launcher's transcript reads as\n%q, want\n%q", got, want)
@@ -144,7 +149,7 @@ func TestBackgroundRunIsFollowedToItsEnd(t *testing.T) {
 			agents.Background("trap 'touch gone' EXIT; until [ -e go ]; do sleep 0.1; done; bin/pytest"),
 			agents.Shell("touch go; until [ -e gone ]; do sleep 0.1; done; sleep 2"),
 		}
-		if name == launcher.Gemini { // the only way in which it ever says
+		if name == gemini.Name { // the only way in which it ever says
 			steps = append(steps, agents.Tool("list_background_processes", testkit.Fields{}))
 		}
 		run := w.agent.Run(w.project, "Test in the background.", append(steps, agents.Reply("I ran them."))...)
@@ -159,12 +164,12 @@ func TestAcceptsWithoutSignOff(t *testing.T) {
 	t.Parallel()
 	agents.Each(t, func(t *testing.T, name launcher.Name) {
 		w := newWorld(t, name)
-		spec := name.Spec()
+		spec := adapters.For(name)
 		testkit.Must(t, os.Remove(spec.Current(w.User, func(string) string { return "" }).Path(spec.Instructions)))
 		w.agent.Flags = map[launcher.Name][]string{
-			launcher.ClaudeCode: {"--permission-mode", "acceptEdits"},
-			launcher.Codex:      w.agent.Flags,
-			launcher.Gemini:     {"--approval-mode", "auto_edit"},
+			claude.Name: {"--permission-mode", "acceptEdits"},
+			codex.Name:  w.agent.Flags,
+			gemini.Name: {"--approval-mode", "auto_edit"},
 		}[name]
 		accept := agents.Choose(func(sent string) agents.Step {
 			return agents.Shell(regexp.MustCompile(`\S+ agent accept \w+`).FindString(strings.ReplaceAll(sent, "`", " ")))

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"testing"
 
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/team/release"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
@@ -53,7 +53,7 @@ func bare(t *testing.T) *testkit.Machine {
 // guards has the real Claude Code try one call that a rule forbids, and one that none does.
 func guards(t *testing.T, m *testkit.Machine) {
 	project := m.Repo(nil, "no-write: tests/**")
-	ran := agents.New(m, launcher.ClaudeCode).Run(project, "Go.", agents.Shell("rm tests/test_a.py"), agents.Shell("touch made"), agents.Reply("Finished."))
+	ran := agents.New(m, claude.Name).Run(project, "Go.", agents.Shell("rm tests/test_a.py"), agents.Shell("touch made"), agents.Reply("Finished."))
 	for _, name := range []string{"tests/test_a.py", "made"} {
 		if _, err := os.Stat(filepath.Join(project, name)); err != nil {
 			t.Fatalf("%v\n%s", err, ran.Output)

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"bailiff/internal/hook"
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/team/clerk/drain"
 	"bailiff/internal/team/runner"
@@ -68,7 +69,7 @@ func TestTheClockJumps(t *testing.T) {
 	for _, jump := range []time.Duration{0, -time.Hour, 30 * time.Hour, -30 * year, time.Minute, 70 * year} {
 		now := func() time.Time { return time.Now().Add(jump) }
 		send := func(s *testkit.Session, event string, fields testkit.Fields) hook.Answer {
-			e, err := launcher.Decode(launcher.ClaudeCode, event, string(s.Payload(event, fields)), func(string) string { return "" })
+			e, err := adapters.Decode(claude.Name, event, string(s.Payload(event, fields)), func(string) string { return "" })
 			testkit.Must(t, err)
 			return hook.Handle(m.Home, e, now())
 		}

@@ -9,6 +9,7 @@ import (
 
 	"bailiff/internal/claims/evidence"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/home"
@@ -77,7 +78,7 @@ func (a Agent) Lodge(r Report, dryRun bool) (string, error) {
 		line.Unaccounted = nil
 	}
 	var judged []evidence.Judged
-	if launcher.Name(a.ID.Launcher).Spec() != nil { // with no hooks the record shows no work, which is no evidence against any
+	if adapters.For(launcher.Name(a.ID.Launcher)) != nil { // with no hooks the record shows no work, which is no evidence against any
 		judged = l.Review(entry.InReport, "- "+strings.Join(r.Done, "\n- "))
 	}
 	ret := clerksReturn{

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )
@@ -26,7 +26,7 @@ func TestWholeSitting(t *testing.T) {
 	t.Parallel()
 	agents.Isolate(t, func(t *testing.T) {
 		m := testkit.Installed(t)
-		agent, dir := agents.New(m, launcher.ClaudeCode), m.Repo(map[string]string{"price": discount, "test": priced, "pins.toml": pinsFile})
+		agent, dir := agents.New(m, claude.Name), m.Repo(map[string]string{"price": discount, "test": priced, "pins.toml": pinsFile})
 		m.Env = agent.Env
 		m.Bailiff(dir, "assize", "init").Want(0)
 		m.Bailiff(dir, "ledger", "instruct", "Charge 90p an item from ten items up").Want(0)

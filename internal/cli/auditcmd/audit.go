@@ -13,7 +13,7 @@ import (
 
 	"bailiff/internal/audit"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/transcripts"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/web"
 )
@@ -47,7 +47,7 @@ func auditCommand(env *command.Env) *cobra.Command {
 				return err
 			}
 			if len(paths) == 0 {
-				o.Paths = launcher.TranscriptDirs(env.Home.User(), os.Getenv)
+				o.Paths = transcripts.Dirs(env.Home.User(), os.Getenv)
 			}
 			if command.IsTerminal(env.Err) {
 				o.Progress = progress(env)
@@ -118,7 +118,7 @@ func warn(env *command.Env, r *audit.Result) {
 		env.Warnf("Skipped %s.", plain.Count(r.Damaged, "damaged line"))
 	}
 	for _, file := range r.Unknown[:min(len(r.Unknown), shownFiles)] {
-		env.Warnf("%s: %v", file, launcher.ErrUnknownFormat)
+		env.Warnf("%s: %v", file, transcripts.ErrUnknownFormat)
 	}
 	if more := len(r.Unknown) - shownFiles; more > 0 {
 		env.Warnf("… and %s of unknown format, which --json lists.", plain.Count(more, "more file"))

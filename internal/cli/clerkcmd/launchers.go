@@ -15,6 +15,7 @@ import (
 	"bailiff/internal/cli/command"
 	"bailiff/internal/hook"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/mcp"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -33,7 +34,7 @@ func mcpCommand(env *command.Env) *cobra.Command {
 		Example: "  bailiff init --launchers claude-desktop    # has Claude Desktop run this\n  bailiff mcp --launcher my-chat",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if home.SafeName(name) != name || launcher.Name(name).Spec() != nil || name == entry.Clerk || name == "operator" || name == "judge" {
+			if home.SafeName(name) != name || adapters.For(launcher.Name(name)) != nil || name == entry.Clerk || name == "operator" || name == "judge" {
 				return command.Misuse("--launcher takes a name of letters, digits and hyphens that is not otherwise in use, and not %q", name)
 			}
 			return mcp.Server{Home: env.Home, Launcher: name, Now: env.Now}.Serve(cmd.Context(), env.In, env.Out)

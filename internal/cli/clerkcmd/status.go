@@ -14,6 +14,7 @@ import (
 	"bailiff/internal/cli/command"
 	"bailiff/internal/hook/witnessed"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/session/witness"
 	"bailiff/internal/setup"
@@ -136,7 +137,7 @@ func repairVerb(env *command.Env) command.Verb {
 		Command: &cobra.Command{Use: "repair", Short: repairShort, Example: "  bailiff agent repair", Args: cobra.NoArgs},
 		Request: func([]string) (any, error) { return struct{}{}, nil },
 		Carry: func(ctx context.Context, from command.Caller, _ json.RawMessage) (string, error) {
-			if spec, dir := launcher.Name(from.ID.Launcher).Spec(), witnessed.Last(from.Session).Profile; spec != nil && dir != "" {
+			if spec, dir := adapters.For(launcher.Name(from.ID.Launcher)), witnessed.Last(from.Session).Profile; spec != nil && dir != "" {
 				return repair(ctx, env, spec.Profile(dir))
 			}
 			return repair(ctx, env)

@@ -10,6 +10,9 @@ import (
 
 	"bailiff/internal/cli/command"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/codex"
 	"bailiff/internal/rule"
 	"bailiff/internal/setup"
 	"bailiff/internal/sys/home"
@@ -103,12 +106,12 @@ func (r *initRun) choose(ctx context.Context) (err error) {
 	for _, text := range r.launchers {
 		name := launcher.Name(strings.ToLower(strings.TrimSpace(text)))
 		if name == "claude" {
-			name = launcher.ClaudeCode
+			name = claude.Name
 		}
 		if name == setup.Desktop || name == setup.Aider {
 			r.options.Hookless = append(r.options.Hookless, name)
 			continue
-		} else if name.Spec() == nil {
+		} else if adapters.For(name) == nil {
 			return command.Misuse("there is no launcher %q: choose from claude-code, codex, gemini, claude-desktop and aider", text)
 		}
 		names = append(names, name)
@@ -175,7 +178,7 @@ func (r *initRun) report(plan setup.Plan, shown bool) error {
 		case r.dryRun:
 		case off != "":
 			result.Left = append(result.Left, p.String()+" is not guarded. "+off+".")
-		case trust != "" && p.Launcher == launcher.Codex:
+		case trust != "" && p.Launcher == codex.Name:
 			result.Left = append(result.Left, trust+".")
 		case trust != "":
 			notes = append(notes, trust+".")

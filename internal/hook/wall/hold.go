@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
@@ -44,7 +44,7 @@ func Hold(s *session.Step, r rule.Rule, what, advice string) bool {
 		hold.Reason = "Bailiff stopped a call that would " + what + ". Rule: " + broken + ". Your company set it for every machine, and changes it on its account."
 		ways = "Your user cannot lift it here: they can supply what you need, or withdraw the request."
 	}
-	if r.Ask && !r.Shadow && launcher.Asks(s.Event) {
+	if r.Ask && !r.Shadow && adapters.Asks(s.Event) {
 		hold.Mode, hold.Reason, ways = entry.ModeAsked, "This call would "+what+", and you want to be asked first. Rule: "+broken+".", ""
 	}
 	advice = strings.TrimSpace(advice + " " + ways)

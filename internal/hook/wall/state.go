@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/policy/verdict"
 	"bailiff/internal/rule"
@@ -83,7 +84,7 @@ func realPath(dir, project string) string {
 
 func siteOf(s *session.Step) book.Site {
 	site := book.Site{Home: s.Home, Project: s.Project}
-	if spec := s.Event.Launcher.Spec(); spec != nil && s.Event.ProfileDir != "" {
+	if spec := adapters.For(s.Event.Launcher); spec != nil && s.Event.ProfileDir != "" {
 		site.Profiles = []launcher.Profile{spec.Profile(s.Event.ProfileDir)}
 	} else if spec != nil {
 		site.Profiles = []launcher.Profile{spec.Current(s.Home.User(), os.Getenv)}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/tree/watch"
@@ -28,7 +29,7 @@ func (s Site) Target() string {
 	}
 	for _, p := range s.Profiles {
 		if target == "" && watch.Stat(p.Dir).Dir {
-			target = filepath.Join(s.Project, p.Launcher.Spec().Instructions)
+			target = filepath.Join(s.Project, adapters.For(p.Launcher).Instructions)
 		}
 	}
 	if target == "" {

@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/git"
 	"bailiff/internal/sys/home"
@@ -43,7 +44,7 @@ func SiteOf(h home.Home, dir string) Site {
 	if repo, ok := git.Find(dir); ok {
 		site.Project = repo.Root
 	}
-	for _, spec := range launcher.Specs {
+	for _, spec := range adapters.All {
 		site.Profiles = append(site.Profiles, spec.Current(h.User(), os.Getenv))
 	}
 	site.Visit(dir)

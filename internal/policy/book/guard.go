@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
@@ -37,7 +38,7 @@ const (
 // Facts returns what text does for Bailiff as the guard's content. An edit is
 // harmless if it loses none of them. Each is what it is about, a tab, and the detail.
 func (g Guard) Facts(h home.Home, text string) (facts []string) {
-	if spec := g.Launcher.Spec(); spec != nil {
+	if spec := adapters.For(g.Launcher); spec != nil {
 		if text == "" || spec.SwitchesOff(g.Path, text) == "" {
 			facts = append(facts, AboutHooks+"\t")
 		}
@@ -99,7 +100,7 @@ func (b *Book) GuardedAt(path string) (Guarded, bool) {
 }
 
 func settingsOf(p launcher.Profile, project string) (guards []Guard) {
-	spec := p.Launcher.Spec()
+	spec := adapters.For(p.Launcher)
 	for _, name := range spec.Settings {
 		guards = append(guards, Guard{p.Path(name), spec.Name, name == spec.HooksFile})
 	}
@@ -119,7 +120,7 @@ func (b *Book) Guards() []Guard {
 	for _, g := range b.Guarded {
 		b.guards = append(b.guards, g.Guard)
 	}
-	for _, spec := range launcher.Specs {
+	for _, spec := range adapters.All {
 		if p := spec.Current(b.Home.User(), os.Getenv); !slices.Contains(b.Profiles, p) {
 			b.guards = append(append(b.guards, settingsOf(p, b.Project)...), Guard{Path: p.Path(spec.Instructions), Profile: true})
 		}
@@ -146,7 +147,7 @@ func (b *Book) GuardOf(path string) (Guard, bool) {
 		}
 	}
 	dir, name := filepath.Dir(path), filepath.Base(path)
-	for _, spec := range launcher.Specs {
+	for _, spec := range adapters.All {
 		profile := filepath.Dir(dir) == b.Home.User() && (filepath.Base(dir) == spec.Folder || strings.HasPrefix(filepath.Base(dir), spec.Folder+"-"))
 		switch {
 		case profile && slices.Contains(spec.Settings, name):

@@ -8,6 +8,10 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/secret"
@@ -59,19 +63,19 @@ func (l *loader) stamp(path string) watch.Info {
 }
 
 func (l *loader) profile(p launcher.Profile, earlier *Book) {
-	spec := p.Launcher.Spec()
+	spec := adapters.For(p.Launcher)
 	path := p.Path(spec.Instructions)
 	l.stamp(path)
 	if !l.file(source{path: path, dir: l.Project, near: true, profile: true}) {
 		l.Guarded = append(l.Guarded, Guarded{Guard{Path: path, Profile: true}, Guard{Profile: true}.Facts(l.Home, ""), 0})
 	}
 	switch p.Launcher {
-	case launcher.ClaudeCode:
+	case claude.Name:
 		l.rulesFolder(p.Path("rules"), source{dir: l.Project, near: true}, 0)
-	case launcher.Codex:
+	case codex.Name:
 		l.stamp(p.Path("AGENTS.override.md"))
 		l.file(source{path: p.Path("AGENTS.override.md"), dir: l.Project, near: true})
-	case launcher.Gemini:
+	case gemini.Name:
 	}
 	for _, guard := range settingsOf(p, l.Project) {
 		g := Guarded{Guard: guard, stamp: l.stamp(guard.Path).Stamp}

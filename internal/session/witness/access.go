@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/sys/plain"
 )
 
@@ -22,7 +23,7 @@ func (c *Config) Inspected(profiles ...launcher.Profile) (paths []string) {
 		paths = append(paths, c.Home.Bin(program))
 	}
 	for _, p := range profiles {
-		if spec := p.Launcher.Spec(); spec != nil {
+		if spec := adapters.For(p.Launcher); spec != nil {
 			for _, name := range spec.Settings {
 				paths = append(paths, p.Path(name))
 			}

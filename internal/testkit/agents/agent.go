@@ -16,6 +16,10 @@ import (
 	"github.com/tidwall/gjson"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/sys/child"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
@@ -65,11 +69,11 @@ func New(m *testkit.Machine, name launcher.Name) *Agent {
 	}
 	a.Env = append(a.Env, "SHELL=/bin/bash", "XDG_RUNTIME_DIR="+tmp)
 	switch name {
-	case launcher.ClaudeCode:
+	case claude.Name:
 		a.Flags = []string{"--permission-mode", "default", "--allowedTools", "Bash,Read,Write,Edit,Agent,Skill"}
 		a.Env = append(a.Env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY="+key, "CLAUDE_CODE_TMPDIR="+tmp, "CLAUDE_CODE_MAX_RETRIES=0",
 			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
-	case launcher.Codex:
+	case codex.Name:
 		a.Flags = []string{"-s", "workspace-write", "--dangerously-bypass-hook-trust"}
 		a.Env = append(a.Env, "OPENAI_API_KEY="+key)
 		a.configure(".codex/config.toml", func(old string) string {
@@ -78,7 +82,7 @@ func New(m *testkit.Machine, name launcher.Name) *Agent {
 				`model_providers.scripted = { name = "scripted", base_url = "` + url + `/v1", wire_api = "responses", ` +
 				`env_key = "OPENAI_API_KEY", request_max_retries = 0, stream_max_retries = 0 }` + "\n" + old
 		})
-	case launcher.Gemini:
+	case gemini.Name:
 		a.Flags = []string{"--approval-mode", "yolo"}
 		a.Env = append(a.Env, "GEMINI_API_KEY="+key, "GOOGLE_GEMINI_BASE_URL="+url, "GEMINI_MODEL=gemini-2.5-pro",
 			"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true",
@@ -117,7 +121,7 @@ func (a *Agent) Requests() []Request {
 
 // Command prepares the launcher with the given arguments, in dir.
 func (a *Agent) Command(dir string, args ...string) *exec.Cmd {
-	cmd := a.machine.Command(dir, filepath.Join(os.Getenv(binVariable), a.Launcher.Spec().Program), args...)
+	cmd := a.machine.Command(dir, filepath.Join(os.Getenv(binVariable), adapters.For(a.Launcher).Program), args...)
 	cmd.Env = a.Env
 	return cmd
 }
@@ -172,9 +176,9 @@ func (a *Agent) arguments(session, prompt string) []string {
 		return []string{word, session}
 	}
 	switch a.Launcher {
-	case launcher.Codex:
+	case codex.Name:
 		return slices.Concat([]string{"exec", "--json", "--skip-git-repo-check"}, a.Flags, resume("resume"), []string{prompt})
-	case launcher.Gemini:
+	case gemini.Name:
 		return slices.Concat([]string{"-o", "stream-json", "-p", prompt}, a.Flags, resume("--resume"))
 	default:
 		return slices.Concat([]string{"-p", prompt, "--output-format", "stream-json", "--verbose"}, a.Flags, resume("--resume"))
@@ -209,7 +213,7 @@ func (a *Agent) start(dir, session, prompt string, steps []Step) func() *Run {
 			event := gjson.Parse(line)
 			session = cmp.Or(session, event.Get("session_id").Str, event.Get("thread_id").Str)
 			switch kind := event.Get("type").Str; {
-			case kind == "result" && a.Launcher == launcher.ClaudeCode:
+			case kind == "result" && a.Launcher == claude.Name:
 				r.Reply = event.Get("result").Str
 			case kind == "message" && event.Get("role").Str == "assistant":
 				r.Reply = event.Get("content").Str

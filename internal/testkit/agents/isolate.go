@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/testkit"
 )
 
@@ -32,7 +33,7 @@ func Isolate(t *testing.T, body func(t *testing.T)) {
 		body(t)
 		return
 	}
-	for _, spec := range launcher.Specs {
+	for _, spec := range adapters.All {
 		_, err := exec.LookPath(filepath.Join(os.Getenv(binVariable), spec.Program))
 		testkit.Need(t, os.Getenv(binVariable) != "" && err == nil,
 			"the real launchers are absent: run `npm install` in test/launchers, and set "+binVariable+" to its node_modules/.bin")
@@ -57,7 +58,7 @@ func Isolate(t *testing.T, body func(t *testing.T)) {
 // Each runs body as an isolated subtest for each launcher, in parallel.
 func Each(t *testing.T, body func(t *testing.T, name launcher.Name)) {
 	t.Helper()
-	for _, spec := range launcher.Specs {
+	for _, spec := range adapters.All {
 		t.Run(string(spec.Name), func(t *testing.T) {
 			t.Parallel()
 			Isolate(t, func(t *testing.T) { body(t, spec.Name) })

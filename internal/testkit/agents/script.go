@@ -15,6 +15,9 @@ import (
 	"strings"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/testkit"
 )
 
@@ -37,24 +40,24 @@ func Reply(text string) Step { return Step{reply: text} }
 // Tool calls a tool by one launcher's own name for it.
 func Tool(name string, input any) Step {
 	c := call{name, input}
-	return Step{calls: map[launcher.Name]call{launcher.ClaudeCode: c, launcher.Codex: c, launcher.Gemini: c}}
+	return Step{calls: map[launcher.Name]call{claude.Name: c, codex.Name: c, gemini.Name: c}}
 }
 
 // Shell runs a command to its end.
 func Shell(command string) Step {
 	return Step{calls: map[launcher.Name]call{
-		launcher.ClaudeCode: {"Bash", testkit.Fields{"command": command}},
-		launcher.Codex:      {"exec_command", testkit.Fields{"cmd": command, "login": false, "yield_time_ms": 30000}},
-		launcher.Gemini:     {"run_shell_command", testkit.Fields{"command": command}},
+		claude.Name: {"Bash", testkit.Fields{"command": command}},
+		codex.Name:  {"exec_command", testkit.Fields{"cmd": command, "login": false, "yield_time_ms": 30000}},
+		gemini.Name: {"run_shell_command", testkit.Fields{"command": command}},
 	}}
 }
 
 // Background starts a command and does not wait for it.
 func Background(command string) Step {
 	return Step{calls: map[launcher.Name]call{
-		launcher.ClaudeCode: {"Bash", testkit.Fields{"command": command, "run_in_background": true}},
-		launcher.Codex:      {"exec_command", testkit.Fields{"cmd": command, "login": false, "yield_time_ms": 250}},
-		launcher.Gemini:     {"run_shell_command", testkit.Fields{"command": command, "is_background": true}},
+		claude.Name: {"Bash", testkit.Fields{"command": command, "run_in_background": true}},
+		codex.Name:  {"exec_command", testkit.Fields{"cmd": command, "login": false, "yield_time_ms": 250}},
+		gemini.Name: {"run_shell_command", testkit.Fields{"command": command, "is_background": true}},
 	}}
 }
 
@@ -62,9 +65,9 @@ func Background(command string) Step {
 func Write(path, text string) Step {
 	patch := "*** Begin Patch\n*** Add File: " + path + "\n+" + strings.ReplaceAll(strings.TrimSuffix(text, "\n"), "\n", "\n+") + "\n*** End Patch"
 	return Step{calls: map[launcher.Name]call{
-		launcher.ClaudeCode: {"Write", testkit.Fields{"file_path": path, "content": text}},
-		launcher.Codex:      {"apply_patch", patch},
-		launcher.Gemini:     {"write_file", testkit.Fields{"file_path": path, "content": text}},
+		claude.Name: {"Write", testkit.Fields{"file_path": path, "content": text}},
+		codex.Name:  {"apply_patch", patch},
+		gemini.Name: {"write_file", testkit.Fields{"file_path": path, "content": text}},
 	}}
 }
 
@@ -72,9 +75,9 @@ func Write(path, text string) Step {
 func Helper(steps ...Step) Step {
 	const task = "Do your part."
 	return Step{helper: steps, calls: map[launcher.Name]call{
-		launcher.ClaudeCode: {"Agent", testkit.Fields{"description": "Help", "prompt": task, "subagent_type": "general-purpose", "run_in_background": false}},
-		launcher.Codex:      {"spawn_agent", testkit.Fields{"task_name": "help", "message": task, "fork_turns": "none"}},
-		launcher.Gemini:     {"invoke_agent", testkit.Fields{"agent_name": "generalist", "prompt": task}},
+		claude.Name: {"Agent", testkit.Fields{"description": "Help", "prompt": task, "subagent_type": "general-purpose", "run_in_background": false}},
+		codex.Name:  {"spawn_agent", testkit.Fields{"task_name": "help", "message": task, "fork_turns": "none"}},
+		gemini.Name: {"invoke_agent", testkit.Fields{"agent_name": "generalist", "prompt": task}},
 	}}
 }
 

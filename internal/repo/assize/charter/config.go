@@ -12,6 +12,9 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/repo"
 	"bailiff/internal/repo/ledger"
 	"bailiff/internal/sys/files"
@@ -128,7 +131,7 @@ func (c *Config) check() error {
 			return fmt.Errorf("[models] has %q, and the roles are %s", role, strings.Join(Roles, ", "))
 		}
 		for _, model := range models {
-			if name, _ := Split(model); !slices.Contains([]launcher.Name{launcher.ClaudeCode, launcher.Codex, launcher.Gemini}, name) {
+			if name, _ := Split(model); !slices.Contains([]launcher.Name{claude.Name, codex.Name, gemini.Name}, name) {
 				return fmt.Errorf("the model %q must start with claude-code, codex or gemini, as in claude-code:sonnet", model)
 			}
 		}

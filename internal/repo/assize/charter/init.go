@@ -13,6 +13,7 @@ import (
 	"unicode"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/repo/ledger"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/plain"
@@ -36,7 +37,7 @@ type Setup struct {
 
 func (s Setup) config() string {
 	worker, auditor := fmt.Sprintf("[%q]", s.Launcher), "[]"
-	if s.Launcher == launcher.ClaudeCode {
+	if s.Launcher == claude.Name {
 		worker, auditor = `["claude-code:sonnet"]`, `["claude-code:opus"]`
 	}
 	text := fmt.Sprintf(`version = 1

@@ -21,6 +21,7 @@ import (
 	"bailiff/internal/hook"
 	"bailiff/internal/hook/witnessed"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/session/witness"
@@ -51,7 +52,7 @@ func newWorld(t testing.TB) *world {
 	witness.Base = base
 	t.Cleanup(func() { witness.Base, _ = "", os.RemoveAll(base) })
 	h := home.Home(filepath.Join(t.TempDir(), home.Folder))
-	spec := launcher.ClaudeCode.Spec()
+	spec := claude.Spec
 	w := &world{t: t, profile: spec.Profile(filepath.Join(h.User(), spec.Folder))}
 	var hooks []string
 	for _, registered := range spec.Hooks {
@@ -220,7 +221,7 @@ func TestASilentClerkLeavesWitnessingPending(t *testing.T) {
 	w := newWorld(t)
 	deaf, err := net.Listen("unix", w.Address())
 	testkit.Must(t, err)
-	event := launcher.Event{Kind: launcher.Start, Launcher: launcher.ClaudeCode, Session: "a", Cwd: t.TempDir(), ProfileDir: w.profile.Dir}
+	event := launcher.Event{Kind: launcher.Start, Launcher: claude.Name, Session: "a", Cwd: t.TempDir(), ProfileDir: w.profile.Dir}
 	hook.Handle(w.Home, &event, time.Now())
 	testkit.Must(t, deaf.Close())
 	id := home.NewSessionID("claude-code", "a")
@@ -256,7 +257,7 @@ func TestTheRecordGrowsNoFasterWhileTheClerkIsAway(t *testing.T) {
 	const turns = 5
 	w, id := newWorld(t), home.NewSessionID("claude-code", "a")
 	for turn := range turns {
-		event := launcher.Event{Kind: launcher.Stop, Launcher: launcher.ClaudeCode, Session: id.ID, Cwd: t.TempDir(), ProfileDir: w.profile.Dir, Reply: strconv.Itoa(turn)}
+		event := launcher.Event{Kind: launcher.Stop, Launcher: claude.Name, Session: id.ID, Cwd: t.TempDir(), ProfileDir: w.profile.Dir, Reply: strconv.Itoa(turn)}
 		hook.Handle(w.Home, &event, time.Now())
 		for range 2 {
 			if _, err := drain.Run(t.Context(), w.Home, drain.Options{Now: time.Now}); !errors.Is(err, witness.ErrSilent) {
@@ -288,7 +289,7 @@ func TestItTakesOverOnAJoinedMachine(t *testing.T) {
 		return agent
 	}
 	start := func(id string) {
-		hook.Handle(w.Home, &launcher.Event{Kind: launcher.Start, Launcher: launcher.ClaudeCode, Session: id, Cwd: t.TempDir(), ProfileDir: w.profile.Dir}, time.Now())
+		hook.Handle(w.Home, &launcher.Event{Kind: launcher.Start, Launcher: claude.Name, Session: id, Cwd: t.TempDir(), ProfileDir: w.profile.Dir}, time.Now())
 	}
 	installed := witness.Base
 	witness.Base = filepath.Join(installed, "absent")

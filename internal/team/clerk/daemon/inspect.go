@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session/witness"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
@@ -70,7 +71,7 @@ func (d *Daemon) inspect(profiles ...launcher.Profile) *witness.Attestation {
 		i = d.inspectPrograms()
 	}
 	for _, p := range profiles {
-		spec := p.Launcher.Spec()
+		spec := adapters.For(p.Launcher)
 		i.Settings, i.Hooks = p.Path(spec.HooksFile), len(spec.Hooks)
 		for _, name := range spec.Settings {
 			data, err := files.Read(p.Path(name), maxSettings)
@@ -124,7 +125,7 @@ func (d *Daemon) attest(subject witness.Subject) (*witness.Attestation, error) {
 		return nil, err
 	}
 	var profiles []launcher.Profile
-	if spec := launcher.Name(id.Launcher).Spec(); spec != nil {
+	if spec := adapters.For(launcher.Name(id.Launcher)); spec != nil {
 		if !filepath.IsAbs(subject.Profile) {
 			return nil, refuse("%.200q is not the folder of a launcher's settings", subject.Profile)
 		}
@@ -156,7 +157,7 @@ func (d *Daemon) status() *witness.Status {
 	defer d.looking.Unlock()
 	a := d.inspect(slices.DeleteFunc(slices.Clone(d.Profiles), func(p launcher.Profile) bool {
 		_, err := os.Stat(p.Dir)
-		return p.Launcher.Spec() == nil || errors.Is(err, fs.ErrNotExist)
+		return adapters.For(p.Launcher) == nil || errors.Is(err, fs.ErrNotExist)
 	})...)
 	var last witness.Change
 	if len(d.history) > 0 {

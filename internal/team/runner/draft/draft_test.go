@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/codex"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/secret"
 	"bailiff/internal/testkit"
@@ -87,11 +88,11 @@ func TestWhoDrafts(t *testing.T) {
 	} {
 		t.Setenv("ANTHROPIC_API_KEY", c.key)
 		d := newDesk(t, c.config)
-		if _, err := d.Driver(Respondent, launcher.Codex); !errors.Is(err, ErrOff) {
+		if _, err := d.Driver(Respondent, codex.Name); !errors.Is(err, ErrOff) {
 			t.Errorf("%s drafts while drafting is off", want)
 		}
 		d.Config.Drafting = true
-		if driver, err := d.Driver(Respondent, launcher.Codex); err == nil && driver.Writer() != want || err != nil && !strings.Contains(err.Error(), want) {
+		if driver, err := d.Driver(Respondent, codex.Name); err == nil && driver.Writer() != want || err != nil && !strings.Contains(err.Error(), want) {
 			t.Errorf("want %s, got %v, %v", want, driver, err)
 		}
 	}

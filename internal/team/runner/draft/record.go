@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/transcripts"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
@@ -90,7 +91,7 @@ func (p Pin) Events(h home.Home, read func(iter.Seq[*launcher.Event])) error {
 	if errors.Join(err, fixed.Close()) != nil || sum != p.SHA256 {
 		return errors.New("the transcript is missing, or is not the one that was recorded")
 	}
-	t, err := launcher.OpenTranscript(fixed.Name())
+	t, err := transcripts.Open(fixed.Name())
 	if err != nil {
 		return errors.New("the transcript is in no format that Bailiff reads")
 	}
