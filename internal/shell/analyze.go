@@ -47,6 +47,12 @@ func Analyze(command string, o Options) *Effects {
 	return a.finish(a.source(command))
 }
 
+// AnalyzeWords reports what a program would do, given its name and arguments with no shell in between.
+func AnalyzeWords(words []string, o Options) *Effects {
+	a := newAnalyzer(o)
+	return a.finish(a.run(words, nil))
+}
+
 // File returns the write that a file tool makes to path, with its links resolved.
 func File(path string, o Options) Write {
 	a := newAnalyzer(o)

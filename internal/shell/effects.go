@@ -5,12 +5,19 @@
 // program writes and publishes is a line in the table in programs.go.
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"bailiff/internal/catalog"
+)
 
 // Unknown stands for the part of a word, a path or a text that cannot be known
 // without running something: "tests/run-$(date +%s).txt" is
 // "tests/run-" + Unknown + ".txt". No real argument can contain it.
 const Unknown = "\x00"
+
+// RemoteHome stands for the folder that a remote command starts in.
+const RemoteHome = "/~"
 
 // Known reports whether all of s is known.
 func Known(s string) bool { return !strings.Contains(s, Unknown) }
@@ -24,8 +31,12 @@ type Effects struct {
 	// level: "sudo npm test" gives sudo, npm and each command of the test script.
 	Commands  []Command
 	Writes    []Write
+	Reads     []Read
 	Publishes []Publish
 	Git       []GitAct
+	// RemoteWrites holds what remote commands write on their own machine or in
+	// their container. They start in [RemoteHome], which also stands for "~" there.
+	RemoteWrites []Write
 	// Scripts holds the files that were read as code, by absolute path.
 	Scripts []string
 	// Opaque names the programs and constructs that may write somewhere not in
@@ -47,6 +58,12 @@ type Command struct {
 	Env     []string // NAME=value, as set for this command alone
 	Dir     string   // absolute; empty if unknown
 	Stdin   string   // a here-document, a here-string or the text echoed into it
+
+	// Role says what kind of program it is, if the catalogue does.
+	Role catalog.Role
+	// Remote names the host, container or pod that it runs in, under ssh, "docker exec" and
+	// their like. It is empty for a command on this machine, and may hold Unknown.
+	Remote string
 
 	// Parent is the index of the command that runs this one, or -1.
 	Parent int

@@ -31,6 +31,10 @@ type Write struct {
 	// filter picks (a formatter's file types, a search, git's modified files),
 	// and not the folder itself.
 	Tree, Some bool
+	// Possible says that the files may well be left as they are, as when a formatter is given a folder.
+	Possible bool
+	// Temporary says that the line makes the path and removes it again, or that mktemp names it.
+	Temporary bool
 	// Content is the text written, if HasContent; Append says that it is added at the end.
 	Content            string
 	HasContent, Append bool
