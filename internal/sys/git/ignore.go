@@ -9,9 +9,10 @@ import (
 )
 
 // Ignore answers for the work tree's .gitignore files and its info/exclude,
-// reading each once. It does not know the user's own excludes file.
+// reading each once. It knows the user's own excludes file only through [Repo.IgnoreWith].
 type Ignore struct {
 	repo  Repo
+	user  string                  // the path of the user's excludes file
 	rules map[string][]ignoreRule // by folder
 }
 
@@ -23,33 +24,53 @@ type ignoreRule struct {
 // Ignore returns the work tree's ignore rules.
 func (r Repo) Ignore() *Ignore { return &Ignore{repo: r, rules: map[string][]ignoreRule{}} }
 
+// IgnoreWith is Ignore with the user's own excludes file.
+func (r Repo) IgnoreWith(excludes string) *Ignore {
+	g := r.Ignore()
+	g.user = excludes
+	return g
+}
+
+// UserFile returns the path of the user's "ignore" or "attributes" file, which the setting key can move.
+func (c Config) UserFile(home, key, name string) string {
+	if value := c.Get(key); value != "" {
+		return (&configReader{home: home}).path(value, home)
+	}
+	return filepath.Join(home, ".config", "git", name)
+}
+
 // Match reports whether git ignores name, a path from the top of the work
 // tree with slashes. A folder's name ends in a slash.
 func (g *Ignore) Match(name string) bool {
 	for i, c := range name {
-		if c == '/' && g.decide(name[:i], true) {
+		if c == '/' && g.Names(name[:i], true) {
 			return true
 		}
 	}
-	return !strings.HasSuffix(name, "/") && g.decide(name, false)
+	return !strings.HasSuffix(name, "/") && g.Names(name, false)
 }
 
-// decide finds the last rule, in the nearest file, that speaks of name itself.
-func (g *Ignore) decide(name string, folder bool) bool {
+// Names is Match for a caller that knows that no folder above name is ignored.
+// It finds the last rule, in the nearest file, that speaks of name itself.
+func (g *Ignore) Names(name string, folder bool) bool {
 	for end := len(name); end > 0; {
 		end = strings.LastIndexByte(name[:end], '/')
 		rules := g.in(name[:max(end, 0)])
 		for i := len(rules) - 1; i >= 0; i-- {
-			rule, subject := rules[i], name[end+1:]
-			if !rule.anchored {
-				subject = path.Base(subject)
-			}
-			if (folder || !rule.folders) && doublestar.MatchUnvalidated(rule.pattern, subject) {
-				return !rule.negated
+			if rules[i].matches(name[end+1:], folder) {
+				return !rules[i].negated
 			}
 		}
 	}
 	return false
+}
+
+// matches takes a path from the folder of the rule's own file.
+func (r ignoreRule) matches(name string, folder bool) bool {
+	if !r.anchored {
+		name = path.Base(name)
+	}
+	return (folder || !r.folders) && doublestar.MatchUnvalidated(r.pattern, name)
 }
 
 func (g *Ignore) in(dir string) []ignoreRule {
@@ -58,6 +79,9 @@ func (g *Ignore) in(dir string) []ignoreRule {
 		lines := strings.TrimPrefix(text(filepath.Join(g.repo.Root, dir, ".gitignore")), "\ufeff")
 		if dir == "" {
 			lines = text(filepath.Join(g.repo.Common, "info", "exclude")) + "\n" + lines
+		}
+		if dir == "" && g.user != "" {
+			lines = text(g.user) + "\n" + lines
 		}
 		rules = parseIgnore(lines)
 		g.rules[dir] = rules

@@ -19,6 +19,7 @@ type Config struct {
 	Version int           `toml:"version"`
 	Wall    WallConfig    `toml:"wall"`
 	Overlap OverlapConfig `toml:"overlap"`
+	Undo    UndoConfig    `toml:"undo"`
 	Apps    AppsConfig    `toml:"apps"`
 	Runner  RunnerConfig  `toml:"runner"`
 	Clerk   ClerkConfig   `toml:"clerk"`
