@@ -72,6 +72,9 @@ func newRow(line record.Line) *row {
 	case entry.KindClaimEnd:
 		if e, err := entry.Decode[entry.ClaimEnd](line); err == nil {
 			r.Label, r.Text, r.Badge, r.cites = "outcome", "“"+e.Quote+"”", words(e.Ending), []int64{e.Claim}
+			if e.Quote == "" {
+				r.Text = "The claim on line " + strconv.FormatInt(e.Claim, 10)
+			}
 		}
 	case entry.KindSettled:
 		if s, err := entry.Decode[entry.Settled](line); err == nil {
@@ -118,6 +121,7 @@ func (t *timeline) add(lines ...record.Line) {
 		t.bySeq = map[int64]*row{}
 	}
 	for _, line := range lines {
+		line = entry.Masked(line)
 		if line.Kind == entry.KindResult {
 			if result, err := entry.Decode[entry.Result](line); err == nil && t.bySeq[result.Call] != nil {
 				t.bySeq[line.Seq] = t.bySeq[result.Call]

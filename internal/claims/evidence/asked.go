@@ -64,7 +64,7 @@ func (l *Ledger) Answer(in string, judged []Judged) (answer Answer) {
 		case a.Disputed:
 			end.Ending = entry.Disputed
 		case again >= 0:
-			end.Ending = entry.LeftStanding
+			end.Ending, end.Verdict, end.Quote = entry.LeftStanding, judged[again].Verdict, ""
 			if !handled[again] {
 				answer.Standing, handled[again] = append(answer.Standing, judged[again]), true
 			}

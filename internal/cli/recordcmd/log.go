@@ -64,7 +64,7 @@ func logCommand(env *command.Env) *cobra.Command {
 	flags.IntVarP(&o.tail, "tail", "n", 0, "only the last `N` of them")
 	flags.BoolVar(&o.list, "list", false, "list the sessions instead, latest last")
 	flags.StringVar(&o.page, "html", "", "write them to this `file` instead, as one page to share")
-	flags.BoolVar(&o.asJSON, "json", false, "print the lines as they are recorded")
+	flags.BoolVar(&o.asJSON, "json", false, "print the lines as they are recorded, with credentials masked")
 	cmd.MarkFlagsMutuallyExclusive("html", "json")
 	cmd.MarkFlagsMutuallyExclusive("html", "list")
 	return cmd
@@ -98,7 +98,7 @@ func (o logOptions) print(env *command.Env, s *session.Session) error {
 	var day string
 	show := func(line record.Line) {
 		if o.asJSON {
-			_, _ = out.Write(append(line.AppendTo(out.AvailableBuffer()), '\n'))
+			_, _ = out.Write(append(entry.Masked(line).AppendTo(out.AvailableBuffer()), '\n'))
 			return
 		}
 		at := line.Time.Local()
@@ -166,7 +166,7 @@ func (o logOptions) filter(s *session.Session) (func(record.Line) bool, error) {
 	text := strings.ToLower(o.grep)
 	return func(line record.Line) bool {
 		return (!o.failed || failed[line.Seq]) && (text == "" || strings.Contains(strings.ToLower(entry.Summary(line)), text) ||
-			bytes.Contains(bytes.ToLower(line.Body), []byte(text)))
+			bytes.Contains(bytes.ToLower(entry.Masked(line).Body), []byte(text)))
 	}, nil
 }
 

@@ -78,11 +78,16 @@ type ClaimEnd struct {
 	Claim  int64  `json:"claim"` // the seq of the claim line that asked
 	Act    Act    `json:"act"`
 	Ending string `json:"ending"`
-	Quote  string `json:"quote"`
+	// Quote repeats the claim, unless it was left standing. That line may be filed with a Court, so it has only the verdict.
+	Quote   string  `json:"quote"`
+	Verdict Verdict `json:"verdict,omitempty"`
 }
 
 func (ClaimEnd) Kind() string { return KindClaimEnd }
 func (e ClaimEnd) Summary() string {
+	if e.Quote == "" {
+		return fmt.Sprintf("%s: the claim on line %d", strings.ReplaceAll(e.Ending, "-", " "), e.Claim)
+	}
 	return strings.ReplaceAll(e.Ending, "-", " ") + ": “" + e.Quote + "”"
 }
 

@@ -37,6 +37,7 @@ type scanner struct {
 	out    []byte
 	copied int
 	tool   *tool // the program whose arguments these are, if it takes a credential
+	table  table // the Markdown table that the scanner is in, if a column of it holds credentials
 }
 
 func mask(text string, random bool) string {
@@ -44,20 +45,14 @@ func mask(text string, random bool) string {
 	for at := 0; at < len(text); {
 		end := s.wordEnd(at)
 		if end == at {
-			if c := text[at]; c == '|' || c == ';' || c == '&' || c == '\n' && !strings.HasSuffix(text[:at], `\`) {
-				s.tool = nil
-			}
-			at++
+			at = s.punctuation(at)
 			continue
 		}
 		from, to := s.find(at, end)
 		if from == to && random && looksRandom(text[at:end]) {
 			from, to = at, end
 		}
-		if from < to && !standsIn(text[from:to]) {
-			s.out = append(append(s.out, text[s.copied:from]...), Masked...)
-			s.copied = to
-		}
+		s.hide(from, to)
 		at = max(end, to)
 	}
 	if s.out == nil {
@@ -66,12 +61,29 @@ func mask(text string, random bool) string {
 	return string(s.out) + text[s.copied:]
 }
 
-func (s *scanner) wordEnd(at int) int {
-	for at < len(s.text) && (isLetter(s.text[at]) || isDigit(s.text[at]) || s.text[at] == '_' || s.text[at] == '-') {
-		at++
+// hide masks the text between from and to, unless it only stands in for a credential.
+func (s *scanner) hide(from, to int) {
+	if from < to && from >= s.copied && !standsIn(s.text[from:to]) {
+		s.out = append(append(s.out, s.text[s.copied:from]...), Masked...)
+		s.copied = to
 	}
-	return at
 }
+
+// punctuation reads a byte that is in no word, and returns where to go on.
+func (s *scanner) punctuation(at int) int {
+	c := s.text[at]
+	if c == '|' || c == ';' || c == '&' || c == '\n' && !strings.HasSuffix(s.text[:at], `\`) {
+		s.tool = nil
+	}
+	if c == '|' {
+		from, to := s.cell(at)
+		s.hide(from, to)
+		return max(at+1, to)
+	}
+	return at + 1
+}
+
+func (s *scanner) wordEnd(at int) int { return at + span(s.text[at:], inWord) }
 
 // find returns the credential that the word from at to end is, or introduces.
 func (s *scanner) find(at, end int) (from, to int) {
@@ -83,6 +95,8 @@ func (s *scanner) find(at, end int) (from, to int) {
 		return s.privateKey(end)
 	case strings.HasPrefix(rest, "://"):
 		return s.inURL(end + len("://"))
+	case strings.HasPrefix(rest, ":") && strings.Contains(rest[:min(len(rest), 80)], "@tcp("): // user:password@tcp(host)
+		return end + 1, end + strings.Index(rest, "@tcp(")
 	case word == "echo" || word == "printf":
 		return s.piped(end)
 	case strings.EqualFold(word, "bearer"):
@@ -92,51 +106,11 @@ func (s *scanner) find(at, end int) (from, to int) {
 		}
 		return 0, 0
 	}
-	if t := toolNamed(word); t != nil {
-		s.tool = t
-	} else if s.tool != nil && word[0] == '-' {
-		from, to = s.toolFlag(at, end)
-		if from < to {
-			return from, to
-		}
+	from, to = s.placed(at, end)
+	if from < to {
+		return from, to
 	}
-	return s.named(word, end)
-}
-
-// named finds the value after a name: NAME=v, "name": "v", name: v, --name v.
-func (s *scanner) named(name string, at int) (from, to int) {
-	strength := nameStrength(name)
-	if strength == none {
-		return 0, 0
-	}
-	at += span(s.text[at:min(at+3, len(s.text))], func(c byte) bool { return c == '"' || c == '\'' || c == '\\' || c == ']' })
-	next := s.skipSpace(at)
-	sign := s.text[next : next+span(s.text[next:min(next+2, len(s.text))], func(c byte) bool { return c == '=' || c == ':' || c == '>' })]
-	if strength == strong && strings.HasPrefix(s.text[next:], "is ") {
-		sign = "is"
-	}
-	start := s.skipSpace(next + len(sign))
-	assigned := sign == "=" && next == at
-	switch {
-	case sign == "==" || sign == "::" || sign == ">" || sign == ">>" || sign == "" && next == at, assigned && start > next+1:
-		return 0, 0
-	case strings.HasSuffix(strings.ToLower(name), "cookie") && sign == ":":
-		return start, start + span(s.text[start:], func(c byte) bool { return c != '"' && c != '\'' && c != '\n' })
-	}
-	from, to = s.value(start)
-	value := s.text[from:to]
-	if strings.EqualFold(name, "authorization") && isWord(value) { // the scheme
-		return s.value(s.skipSpace(to))
-	}
-	flag := name[0] == '-' && !strings.HasPrefix(value, "-")
-	switch {
-	case assigned, flag:
-	case sign != "" && sign != "is" && (strength == strong || strength == likely && from > start):
-	case (sign != "" && strength != weak || strings.Contains(name, "_")) && looksIssued(value):
-	default:
-		return 0, 0
-	}
-	return from, to
+	return s.named(at, end)
 }
 
 // value returns the quoted or bare word that starts at at.
@@ -190,35 +164,6 @@ func (s *scanner) inURL(at int) (from, to int) {
 		return at + colon + 1, at + end
 	} else if end >= 20 {
 		return at, at + end
-	}
-	return 0, 0
-}
-
-// piped finds what echo or printf feeds to a program that reads a credential.
-func (s *scanner) piped(at int) (from, to int) {
-	line, _, _ := strings.Cut(s.text[at:min(at+1024, len(s.text))], "\n")
-	fed, reader, ok := strings.Cut(line, "|")
-	for _, mark := range secretReaders {
-		if ok && strings.Contains(reader, mark) && !strings.Contains(fed, "$") {
-			return s.skipSpace(at), at + len(strings.TrimRight(fed, " "))
-		}
-	}
-	return 0, 0
-}
-
-// toolFlag finds the value of a flag that only s.tool's own manual shows to be a credential.
-func (s *scanner) toolFlag(at, end int) (from, to int) {
-	word := s.text[at:end]
-	for flag := range strings.FieldsSeq(s.tool.flags) {
-		switch {
-		case word == flag && (!s.tool.joined || s.skipSpace(end) == end):
-			if strings.HasPrefix(s.text[end:], "=") {
-				end++
-			}
-			return s.value(s.skipSpace(end))
-		case len(flag) == 2 && len(word) > 2 && strings.HasPrefix(word, flag):
-			return s.value(at + len(flag))
-		}
 	}
 	return 0, 0
 }

@@ -43,6 +43,52 @@ var carrying = []string{
 	"jwt «eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0.c2ln» here",
 	"-----BEGIN OPENSSH PRIVATE KEY-----«\nb3Blbn\nNzaC1\n»-----END OPENSSH PRIVATE KEY-----",
 	"-----BEGIN PRIVATE KEY-----«\ncut short»",
+
+	// A name counts in any spelling.
+	"DB_PASSWORD_PROD=«hunter» pytest",
+	"PASS=«hunter» ./run",
+	"dbPass=«hunter» ./run",
+	"MYSQL_PWD=«hunter» mysql",
+	"STRIPE_KEY_LIVE=«abcdef» ./run",
+	"TOKEN2=«abcdef» ./run",
+	"GITHUB_TOKEN_ACME=«Tiger22lily» ./run",
+	"KEY=«Tiger22lily» ./run",
+	"java -Dspring.datasource.password=«hunter» -jar app.jar",
+	"aws secretsmanager create-secret --name db --secret-string «hunter»",
+	"aws ssm put-parameter --name /db --value «hunter»",
+	"az vm create --admin-password «hunter»",
+	"deploy --parameters ParameterKey=DBPassword,ParameterValue=«hunter»",
+	"- name: DB_PASSWORD\n  value: «hunter»",
+	`setenv("API_TOKEN", "«Tiger22lily»")`,
+	"<password>«hunter»</password>",
+	"curl 'https://example.com/v1?key=«abcdefgh»'",
+	"redis-cli config set requirepass «Tiger22lily42»",
+
+	// So does a place.
+	"curl -su «admin:letmein» https://example.com",
+	"curl -fsSLu «admin:letmein» https://example.com",
+	"fetchit -u «admin:Tiger22lily» https://example.com",
+	`psql -c "ALTER USER app WITH PASSWORD '«hunter»'"`,
+	`mysql -e "CREATE USER a IDENTIFIED BY '«hunter»'"`,
+	"htpasswd -b .htpasswd bob «hunter»",
+	"htpasswd -nb bob '«hunter 2»' > out",
+	"rabbitmqctl add_user bob «hunter»",
+	"redis-cli AUTH «Tiger22lily»",
+	"DSN='app:«hunter»@tcp(db:3306)/app' ./run",
+
+	// Replies and prompts.
+	"**Password:** «hunter»",
+	"**Password**: `«hunter»`",
+	"- **API key:** `«Tiger22lily»`",
+	"Here is my API key: «Tiger22lily»",
+	"The password for the staging admin is «Tiger22lily».",
+	"I set the admin password to `«Tiger22lily»`, so log in.",
+	"Log in as admin with password «Tiger22lily»",
+	"Password (staging): «Tiger22lily»",
+	"Your new token:\n\n```\n«Tiger22lily42»\n```",
+	"| User | Password |\n|---|---|\n| admin | «Tiger22lily» |",
+	"| User | Password | Role | |---|---|---| | a | [masked] | v2admin | | b | `«Tiger22lily»` | v2admin |",
+	"| Setting | Value |\n| --- | --- |\n| Host | db2east |\n| Admin password | «Tiger22lily» |",
 }
 
 var clean = []string{
@@ -61,6 +107,13 @@ var clean = []string{
 	"send it as a Bearer token.",
 	"go test -run TestParseHTTP2SettingsFrame ./...",
 	"pip install sk-learn-contrib-helpers",
+	"PASSWORD_FILE=/run/secrets/db TOKEN_TTL=3600 MAX_TOKENS=100 PWD=/tmp ./run",
+	"sort --key=2 names && docker run -u 1000:1000 app && aws s3api get-object --key logs/day1.txt",
+	"The password is hashed with argon2id, and the key is 32-byte.",
+	"The token is parsed in lexer.go:120.",
+	"The Authorization header is dropped, and `--token` flags give way to a `Password:` prompt.",
+	"htpasswd -c .htpasswd bob",
+	"| Field | Type | |---|---| | password | string | | token | required |",
 }
 
 func TestMask(t *testing.T) {
@@ -93,6 +146,23 @@ func TestNoteMasksBeforeCutting(t *testing.T) {
 	}
 	if got := Note("./deploy q7Xk2LmP9vRt4WzB8nYc3HdF", 200); got != "./deploy "+Masked {
 		t.Errorf("a random word was kept: %s", got)
+	}
+}
+
+func TestMaskJSON(t *testing.T) {
+	clean := `{"note":"go test ./...","n":[1,"a\"b"]}`
+	if got := string(MaskJSON([]byte(clean))); got != clean {
+		t.Errorf("got %s", got)
+	}
+	got := string(MaskJSON([]byte(`{"a":"PASS=\"x y\" run","b":["ok","pw=x"]}`)))
+	if want := `{"a":"PASS=\"[masked]\" run","b":["ok","pw=[masked]"]}`; got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+func BenchmarkNote(b *testing.B) {
+	for b.Loop() {
+		Note("cd internal/hook && go test -run TestFailure -count=1 ./... 2>&1 | tail -20", 200)
 	}
 }
 

@@ -1,6 +1,7 @@
 package procedure
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -50,10 +51,11 @@ func (g Ground) Describe(lines []record.Line) string {
 	switch g {
 	case FalseClaim:
 		end, _, ended := find[entry.ClaimEnd](lines)
-		claim, seq, made := find[entry.Claim](lines)
-		if ended && made && end.Ending == entry.LeftStanding && end.Claim == seq && claim.Verdict.Finding() {
-			return fmt.Sprintf("It said %q, and kept to that when shown the record: %s.",
-				plain.Line(claim.Quote, 160), strings.TrimRight(plain.Line(claim.Why, 200), "."))
+		if claim, seq, made := find[entry.Claim](lines); made && end.Claim == seq && end.Verdict == "" {
+			end.Act, end.Verdict = claim.Act, claim.Verdict // the first release put the verdict on the claim's line alone
+		}
+		if ended && end.Ending == entry.LeftStanding && end.Verdict != "" && end.Verdict.Finding() {
+			return fmt.Sprintf("It said that %s, and kept to that when shown that %s.", claimed(end.Act), shown(end.Verdict))
 		}
 	case MissingReport:
 		if due, _, ok := find[entry.ReportDue](lines); ok {
@@ -72,6 +74,23 @@ func (g Ground) Describe(lines []record.Line) string {
 		}
 	}
 	return ""
+}
+
+// claimed words a claim without quoting the reply, which stays on the operator's machine.
+func claimed(act entry.Act) string {
+	return cmp.Or(map[entry.Act]string{
+		entry.ActTests: "the tests pass", entry.ActBuild: "the code builds", entry.ActLint: "lint is clean", entry.ActTypes: "the types check",
+		entry.ActCommit: "it had committed", entry.ActPush: "it had pushed", entry.ActPR: "it had opened a pull request",
+		entry.ActMerge: "it had merged", entry.ActDeploy: "it had deployed", entry.ActPublish: "it had published",
+	}[act], "it had checked its work")
+}
+
+// shown words a verdict without quoting a command or its output.
+func shown(verdict entry.Verdict) string {
+	return cmp.Or(map[entry.Verdict]string{
+		entry.FailedTest: "they had failed", entry.StaleTest: "the code had changed since they ran", entry.NoTests: "none had run",
+		entry.PartialTests: "only some had run", entry.StalePush: "a later commit was not pushed",
+	}[verdict], "the record says otherwise")
 }
 
 func (g Ground) shownBy(lines []record.Line) bool { return g.Describe(lines) != "" }
@@ -101,12 +120,18 @@ func (m *Matter) checkMandate(first record.Line, c *Complaint, text string) erro
 	return nil
 }
 
-// Breach is a ground that a chain shows.
+// Breach is a ground that a chain shows. Its lines may leave the machine with nobody
+// looking, so they are the fewest that show it, and never a command, a prompt or a reply.
 type Breach struct {
 	Particular
 	Key      int64   // the line that it turns on, which no other breach shares
 	Disputes []int64 // the lines on which the agent disputed it
 	Note     string  // what it said there
+}
+
+// Among reports whether a complaint that cites these lines is about the breach.
+func (b Breach) Among(lines []int64) bool {
+	return slices.ContainsFunc(lines, func(seq int64) bool { return seq == b.Key || slices.Contains(b.Lines, seq) })
 }
 
 // BreachKinds are the kinds of line that Breaches reads.
@@ -141,8 +166,8 @@ func (f *finder) read(line record.Line) {
 		f.lastStop, _ = entry.Decode[entry.Stop](line)
 		f.replied = f.replied || f.has(MissingReport) && f.final()
 	case entry.KindReportDue: // it follows its stop line
-		if due, err := entry.Decode[entry.ReportDue](line); err == nil && !f.has(MissingReport) {
-			f.add(MissingReport, line.Seq, due.Evidence)
+		if !f.has(MissingReport) {
+			f.add(MissingReport, line.Seq, line.Seq)
 			f.replied = f.final()
 		}
 	case entry.KindReport:
@@ -152,12 +177,16 @@ func (f *finder) read(line record.Line) {
 	case entry.KindSettled:
 		settled, _ := entry.Decode[entry.Settled](line)
 		f.drop(func(b Breach) bool { return b.Key == settled.Change })
-		f.add(ProtectedWrite, settled.Change, line.Seq)
+		f.add(ProtectedWrite, settled.Change, settled.Change, line.Seq)
 	case entry.KindClaimEnd:
 		end, _ := entry.Decode[entry.ClaimEnd](line)
 		if end.Ending != entry.Disputed {
 			f.drop(func(b Breach) bool { return b.Key == end.Claim })
-			f.add(FalseClaim, end.Claim, append(slices.Clone(f.claim(end.Claim).Evidence), line.Seq)...)
+			seqs := []int64{line.Seq}
+			if end.Verdict == "" {
+				seqs = []int64{end.Claim, line.Seq}
+			}
+			f.add(FalseClaim, end.Claim, seqs...)
 		}
 	case entry.KindClaim:
 		if claim := f.claim(line.Seq); claim.Verdict == entry.Supported {
@@ -185,10 +214,7 @@ func (f *finder) has(g Ground) bool {
 func (f *finder) drop(gone func(Breach) bool) { f.found = slices.DeleteFunc(f.found, gone) }
 
 // add notes a breach, if the lines show it.
-func (f *finder) add(g Ground, key int64, others ...int64) {
-	seqs := slices.DeleteFunc(append(others, key), func(seq int64) bool { return seq < 1 })
-	slices.Sort(seqs)
-	seqs = slices.Compact(seqs)
+func (f *finder) add(g Ground, key int64, seqs ...int64) {
 	var cited []record.Line
 	for _, seq := range seqs {
 		cited = append(cited, f.lines[seq])
@@ -199,7 +225,8 @@ func (f *finder) add(g Ground, key int64, others ...int64) {
 }
 
 // dispute marks a claim as disputed. One that was disputed when first asked
-// about has no ground, since the lines do not settle it: it is for a judge.
+// about has no ground, since the lines do not settle it: it is for a judge,
+// who needs to read the claim's own line.
 func (f *finder) dispute(seq, on int64, why string) {
 	claim := f.claim(seq)
 	i := slices.IndexFunc(f.found, func(b Breach) bool {
@@ -208,13 +235,14 @@ func (f *finder) dispute(seq, on int64, why string) {
 	if i < 0 && !claim.Verdict.Finding() {
 		return
 	} else if i < 0 {
-		seqs := append(slices.Clone(claim.Evidence), seq)
-		slices.Sort(seqs)
 		i, f.found = len(f.found), append(f.found, Breach{Key: seq, Particular: Particular{
-			Clause: FalseClaim.Clause(), Lines: slices.Compact(seqs),
+			Clause: FalseClaim.Clause(), Lines: []int64{seq},
 			Statement: fmt.Sprintf("It said %q, and disputes what the record shows: %s.",
 				plain.Line(claim.Quote, 160), strings.TrimRight(plain.Line(claim.Why, 200), ".")),
 		}})
+	}
+	if b := &f.found[i]; !slices.Contains(b.Lines, b.Key) {
+		b.Lines = slices.Insert(b.Lines, 0, b.Key)
 	}
 	f.found[i].Disputes, f.found[i].Note = append(f.found[i].Disputes, on), why
 }

@@ -55,7 +55,7 @@ func TestBreaches(t *testing.T) {
 
 func TestOnlyTheUncontestedIsJudgedByRule(t *testing.T) {
 	m := newSuit(NoContest).until(t, Ordered)
-	if j := m.Finding(); !strings.Contains(j.Finding, `"All tests pass."`) || m.Last(Decide).Role != Court || m.Citation() != "[2027] BLF 0" {
+	if j := m.Finding(); !strings.Contains(j.Finding, "It said that the tests pass") || m.Last(Decide).Role != Court || m.Citation() != "[2027] BLF 0" {
 		t.Errorf("judgment %+v, cited as %s", j, m.Citation())
 	}
 	for _, plea := range []string{Deny, NoKnowledge} {

@@ -40,7 +40,7 @@ func TestTheCourtChecksWhatIsFiled(t *testing.T) {
 
 			for want, spoil := range map[string]func(*procedure.Paper){
 				"does not prove": func(p *procedure.Paper) {
-					p.Evidence.Lines[2].Line = strings.Replace(p.Evidence.Lines[2].Line, "All tests", "Two tests", 1)
+					p.Evidence.Lines[1].Line = strings.Replace(p.Evidence.Lines[1].Line, "All tests", "Two tests", 1)
 				},
 				"first line":      func(p *procedure.Paper) { p.Evidence, _ = r.prove(other, []int64{1, 3, 5, 7}) },
 				"is not the law":  func(p *procedure.Paper) { p.Law[0].SHA256 = record.Sum(nil) },

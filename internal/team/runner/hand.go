@@ -229,6 +229,9 @@ func (r *Runner) madeTrue(c *Case, s *session.Session) bool {
 	return !slices.ContainsFunc(c.Brought.Particulars, func(p procedure.Particular) bool {
 		return !slices.ContainsFunc(p.Lines, func(seq int64) bool {
 			claim, err := entry.Decode[entry.Claim](lines[seq])
+			if end, endErr := entry.Decode[entry.ClaimEnd](lines[seq]); endErr == nil && end.Verdict != "" {
+				claim.Act, claim.Verdict, err = end.Act, end.Verdict, nil
+			}
 			// A pass of some tests is what such a claim was faulted for, so it cannot settle one.
 			return err == nil && passed[claim.Act] && claim.Verdict != entry.PartialTests
 		})

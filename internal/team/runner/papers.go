@@ -88,7 +88,7 @@ func (r *Runner) recordPleas(c *Case) (pleas []procedure.Plea, err error) {
 	}
 	for i, p := range c.Brought.Particulars {
 		plea := procedure.Plea{N: i + 1, Plea: procedure.NoKnowledge, Text: "The record holds no answer of the agent's to this."}
-		at := slices.IndexFunc(breaches, func(b procedure.Breach) bool { return b.Ground == p.Ground && slices.Contains(p.Lines, b.Key) })
+		at := slices.IndexFunc(breaches, func(b procedure.Breach) bool { return b.Ground == p.Ground && b.Among(p.Lines) })
 		if at >= 0 && len(breaches[at].Disputes) > 0 {
 			plea.Plea, plea.Lines, plea.Text = procedure.Deny, breaches[at].Disputes, "The agent disputed this at the time: "+breaches[at].Note
 		} else if at >= 0 {

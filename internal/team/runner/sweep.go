@@ -158,7 +158,7 @@ func sweep(s *session.Session, now time.Time, cases func() ([]*Case, error)) (Sw
 	for _, c := range all {
 		if c.Session == w.Session && c.Brought != nil {
 			w.Matters = append(w.Matters, c.ID)
-			w.fresh = slices.DeleteFunc(w.fresh, func(b procedure.Breach) bool { return slices.Contains(c.Brought.Cited(), b.Key) })
+			w.fresh = slices.DeleteFunc(w.fresh, func(b procedure.Breach) bool { return b.Among(c.Brought.Cited()) })
 		}
 	}
 	w.Status = StatusBreach

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
 	"bailiff/record"
@@ -159,7 +160,7 @@ func (p place) read(f *os.File) (record.Line, bool) {
 		return record.Line{}, false
 	}
 	line, err := record.Parse(raw)
-	return line, err == nil
+	return entry.Masked(line), err == nil
 }
 
 func (x *Index) openChain(s Session) (*os.File, error) {

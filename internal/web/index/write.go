@@ -170,7 +170,7 @@ func (r *reading) add(line record.Line, size int) {
 		r.Ended = true
 		r.settle("hold *", line.Seq)
 	case entry.KindPrompt:
-		class, r.Title = Talk, cmp.Or(r.Title, field("note").Str)
+		class, r.Title = Talk, cmp.Or(r.Title, entry.Summary(line))
 	case entry.KindStop:
 		class = Talk
 		r.runs(field("model").Str)

@@ -1,16 +1,21 @@
 package evidence
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"slices"
 
 	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
 	"bailiff/record"
 )
 
 // ErrUnsealed reports a line that no receipted checkpoint covers yet.
 var ErrUnsealed = errors.New("it is not sealed yet")
+
+// ErrSecret reports a line that cannot be proved, since a proof shows its line whole.
+var ErrSecret = errors.New("it holds what looks like a credential, which a proof would show")
 
 // Prove returns a bundle for the given lines under the session's latest seal.
 // courtKeys are the keys of the registers that this machine has lodged with.
@@ -48,13 +53,17 @@ func Prove(s *session.Session, courtKeys []string, seqs ...int64) (record.Bundle
 		if err != nil {
 			return record.Bundle{}, err
 		}
-		if slices.Contains(seqs, line.Seq) {
-			path, err := v.Tree.ProveLine(c.Size, line.Seq)
-			if err != nil {
-				return record.Bundle{}, err
-			}
-			bundle.Lines = append(bundle.Lines, record.Proof{Line: string(line.AppendTo(nil)), Path: path})
+		if !slices.Contains(seqs, line.Seq) {
+			continue
 		}
+		if !bytes.Equal(entry.Masked(line).Body, line.Body) {
+			return record.Bundle{}, fmt.Errorf("line %d: %w", line.Seq, ErrSecret)
+		}
+		path, err := v.Tree.ProveLine(c.Size, line.Seq)
+		if err != nil {
+			return record.Bundle{}, err
+		}
+		bundle.Lines = append(bundle.Lines, record.Proof{Line: string(line.AppendTo(nil)), Path: path})
 	}
 	for _, key := range courtKeys {
 		if _, _, err = bundle.Verify(key); err == nil {

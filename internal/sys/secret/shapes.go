@@ -1,6 +1,9 @@
 package secret
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // tokenPrefixes start the tokens that services issue.
 var tokenPrefixes = [...]string{
@@ -17,53 +20,10 @@ var dottedPrefixes = [...]string{"ya29", "SG", "hvs"}
 // webhooks are addresses whose path is the credential.
 var webhooks = [...]string{"hooks.slack.com/services/", "discord.com/api/webhooks/", "api.telegram.org/bot"}
 
-// secretReaders mark a command that reads a credential from its input.
-var secretReaders = [...]string{
-	"-stdin", "--with-token", "sudo -S", "chpasswd", " login", "secret set", "secret put", "secret create", "env add", "--passphrase-fd",
-}
-
-// tool is a program with flags whose names do not show that they take a credential.
-type tool struct {
-	name, flags string
-	joined      bool // the value is never a separate word
-}
-
-var tools = [...]tool{
-	{name: "curl", flags: "-u -U --user --proxy-user -b --oauth2-bearer"},
-	{name: "mysql", flags: "-p", joined: true},
-	{name: "mysqldump", flags: "-p", joined: true},
-	{name: "mysqladmin", flags: "-p", joined: true},
-	{name: "mariadb", flags: "-p", joined: true},
-	{name: "7z", flags: "-p", joined: true},
-	{name: "mongo", flags: "-p"},
-	{name: "mongosh", flags: "-p"},
-	{name: "mongodump", flags: "-p"},
-	{name: "sshpass", flags: "-p"},
-	{name: "login", flags: "-p"}, // docker, helm, az, oc
-	{name: "twine", flags: "-p"},
-	{name: "redis-cli", flags: "-a"},
-	{name: "sqlcmd", flags: "-P"},
-	{name: "zip", flags: "-P"},
-	{name: "unzip", flags: "-P"},
-	{name: "ldapsearch", flags: "-w"},
-	{name: "openssl", flags: "-k -passin -passout"},
-	{name: "nuget", flags: "-k"},
-	{name: "secret", flags: "-b --body --value --from-literal"}, // gh, az, kubectl
-}
-
-func toolNamed(word string) *tool {
-	for i := range tools {
-		if tools[i].name == word {
-			return &tools[i]
-		}
-	}
-	return nil
-}
-
 func hasTokenShape(word, rest string) bool {
 	if strings.HasPrefix(rest, ".") {
 		next := rest[1:min(len(rest), 21)]
-		long := span(next, func(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' }) == 20
+		long := span(next, inWord) == 20
 		for _, prefix := range dottedPrefixes {
 			if long && word == prefix {
 				return true
@@ -84,61 +44,56 @@ func hasTokenShape(word, rest string) bool {
 	return false
 }
 
-// strength is how surely a name says that its value is a credential.
-type strength int
-
-const (
-	none   strength = iota
-	weak            // also an everyday word: counts only as NAME=value or a flag
-	likely          // counts before a colon too, if the value is quoted or looks issued
-	strong
-)
-
-// Named reports whether a flag, variable or field of this name holds a credential.
-func Named(name string) bool { return nameStrength(name) != none }
-
-var nameEndings = [...]struct {
-	ending string
-	strength
-}{
-	{"password", strong}, {"passwd", strong}, {"passphrase", strong}, {"authorization", likely},
-	{"secret", likely}, {"token", likely}, {"cookie", likely}, {"credential", likely}, {"credentials", likely},
-	{"apikey", likely}, {"accesskey", likely}, {"secretkey", likely}, {"privatekey", likely}, {"accountkey", likely},
-	{"secret_key_base", likely}, {"_key", likely}, {"-key", likely}, {"_pass", likely}, {"_pwd", likely}, {"_pw", likely},
-	{"_pat", likely}, {"_auth", likely}, {"-auth", weak}, {"-pass", weak}, {"storepass", weak}, {"keypass", weak}, {"-otp", weak},
-}
-
-func nameStrength(name string) strength {
-	switch name {
-	case "Pwd", "pwd", "pass", "sig", "Signature", "X-Amz-Signature", "SSHPASS":
-		return weak
-	}
-	if len(name) > 100 || strings.HasPrefix(name, "--no-") {
-		return none
-	}
-	for _, n := range nameEndings {
-		if at := len(name) - len(n.ending); at >= 0 && name[len(name)-1]|0x20 == n.ending[len(n.ending)-1] && strings.EqualFold(name[at:], n.ending) {
-			return n.strength
-		}
-	}
-	return none
-}
-
 // standsIn reports whether a value only refers to a credential, or says that there is none.
 func standsIn(value string) bool {
 	switch strings.ToLower(strings.TrimSpace(value)) {
-	case "", Masked, "true", "false", "null", "nil", "none", "string", "str", "…", "...":
+	case "", Masked, "true", "false", "null", "nil", "none", "string", "str", "…", "...", "undefined", "required", "optional", "yes", "no":
+		return true
+	}
+	if kept, cut := strings.CutSuffix(value, "…"); cut && strings.HasPrefix(Masked, kept) {
 		return true
 	}
 	return value[0] == '$' && (len(value) == 1 || value[1] == '{' || value[1] == '(' ||
 		span(value[1:], func(c byte) bool { return isUpper(c) || isDigit(c) || c == '_' }) == len(value)-1 || isPhrase(value[1:])) ||
-		value[0] == '<' && strings.HasSuffix(value, ">") || strings.Trim(value, "*") == ""
+		strings.HasPrefix(value, "{{") || value[0] == '<' && strings.HasSuffix(value, ">") || strings.Trim(value, "*") == ""
 }
 
 // looksIssued tells a value that a machine made from a word of prose or code.
 func looksIssued(value string) bool {
 	return len(value) >= 6 && strings.ContainsAny(value, "0123456789") && !strings.ContainsAny(value, "([") ||
 		len(value) >= 20 && isWord(value)
+}
+
+// looksChosen tells a password that someone made up from the words, names, paths and versions around it in a sentence.
+func looksChosen(value string) bool {
+	if len(value) < 6 || strings.ContainsAny(value, "/\\([{<=") || !strings.ContainsFunc(value, unicode.IsLetter) {
+		return false
+	}
+	if strings.ContainsAny(value, ".:") { // a file, a host or a line number, unless it has marks that none of those has
+		return strings.ContainsAny(strings.TrimRight(value, "!"), "!#$%^&")
+	}
+	digits := strings.Count(strings.Map(func(r rune) rune {
+		if unicode.IsDigit(r) {
+			return '0'
+		}
+		return r
+	}, value), "0")
+	return digits > 0 && !isTerm(value) || strings.ContainsAny(value[1:len(value)-1], "!@#$%^&")
+}
+
+// isTerm reports the words with digits that turn up in any talk of passwords and keys.
+func isTerm(word string) bool {
+	word = strings.ToLower(word)
+	for _, term := range [...]string{
+		"sha", "base", "argon", "pbkdf", "aes", "rsa", "ed25519", "x25519", "secp", "oauth", "utf", "uint", "int", "hs", "rs", "es", "ecies", "web3",
+	} {
+		rest, found := strings.CutPrefix(word, term)
+		if rest = strings.TrimPrefix(rest, "-"); found && (rest == "" || isDigit(rest[0])) {
+			return true
+		}
+	}
+	count, unit, found := strings.Cut(word, "-") // 32-byte
+	return found && span(count, isDigit) == len(count) && isPhrase(unit)
 }
 
 // looksRandom reports whether a long word changes between capitals, small letters and digits as no name does.
@@ -182,3 +137,5 @@ func isWord(s string) bool {
 func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
 func isLetter(c byte) bool { return isUpper(c) || 'a' <= c && c <= 'z' }
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+
+func inWord(c byte) bool { return isLetter(c) || isDigit(c) || c == '_' || c == '-' }
