@@ -31,38 +31,38 @@ linters:
         setup:
           files: ["**/internal/setup/**", "**/internal/audit/**", "!$test"]
           list-mode: lax
-          allow: [bailiff/internal/setup, bailiff/internal/audit, bailiff/internal/team, bailiff/internal/repo, bailiff/internal/hook, bailiff/internal/policy, bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
+          allow: [bailiff/internal/setup, bailiff/internal/audit, bailiff/internal/team, bailiff/internal/repo, bailiff/internal/hook, bailiff/internal/policy, bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/finding, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
           deny: &higher
             - {pkg: bailiff/internal, desc: a row imports only the rows below it}
         team:
           files: ["**/internal/team/**", "!$test"]
           list-mode: lax
-          allow: [bailiff/internal/team, bailiff/internal/repo, bailiff/internal/hook, bailiff/internal/policy, bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
+          allow: [bailiff/internal/team, bailiff/internal/repo, bailiff/internal/hook, bailiff/internal/policy, bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/finding, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
           deny: *higher
         repo:
           files: ["**/internal/repo/**", "!$test"]
           list-mode: lax
-          allow: [bailiff/internal/repo, bailiff/internal/hook, bailiff/internal/policy, bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
+          allow: [bailiff/internal/repo, bailiff/internal/hook, bailiff/internal/policy, bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/finding, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
           deny: *higher
         hook:
           files: ["**/internal/hook/**", "!$test"]
           list-mode: lax
-          allow: [bailiff/internal/hook, bailiff/internal/policy, bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
+          allow: [bailiff/internal/hook, bailiff/internal/policy, bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/finding, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
           deny: *higher
         policy:
           files: ["**/internal/policy/**", "!$test"]
           list-mode: lax
-          allow: [bailiff/internal/policy, bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
+          allow: [bailiff/internal/policy, bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/finding, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
           deny: *higher
         claims:
           files: ["**/internal/claims/**", "**/internal/overlap/**", "!$test"]
           list-mode: lax
-          allow: [bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
+          allow: [bailiff/internal/claims, bailiff/internal/overlap, bailiff/internal/session, bailiff/internal/finding, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
           deny: *higher
         session:
-          files: ["**/internal/session/**", "!$test"]
+          files: ["**/internal/session/**", "**/internal/finding/**", "!$test"]
           list-mode: lax
-          allow: [bailiff/internal/session, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
+          allow: [bailiff/internal/session, bailiff/internal/finding, bailiff/internal/tree, bailiff/internal/shell, bailiff/internal/rule, bailiff/internal/catalog, bailiff/internal/launcher, bailiff/internal/sys]
           deny: *higher
         tree:
           files: ["**/internal/tree/**", "!$test"]

@@ -12,7 +12,7 @@ func TestImportsAreOnTheAllowlist(t *testing.T) {
 	allowed := []string{
 		"bailiff/cmd/bailiff-hook", "bailiff/record",
 		"bailiff/internal/hook", "bailiff/internal/policy", "bailiff/internal/claims", "bailiff/internal/overlap",
-		"bailiff/internal/session", "bailiff/internal/tree", "bailiff/internal/shell", "bailiff/internal/rule",
+		"bailiff/internal/session", "bailiff/internal/finding", "bailiff/internal/tree", "bailiff/internal/shell", "bailiff/internal/rule",
 		"bailiff/internal/catalog", "bailiff/internal/launcher", "bailiff/internal/sys/",
 		"mvdan.cc/sh/v3/", "github.com/bmatcuk/doublestar/", "github.com/gofrs/flock", "github.com/pelletier/go-toml/",
 		"github.com/tidwall/", "github.com/tailscale/hujson", "golang.org/x/mod/sumdb/", "golang.org/x/sys/", "golang.org/x/text/",

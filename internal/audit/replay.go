@@ -14,14 +14,12 @@ import (
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/transcripts"
+	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
-	"bailiff/internal/policy/verdict"
-	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/plain"
-	"bailiff/internal/sys/secret"
 )
 
 // replayed is what one session gave.
@@ -185,25 +183,14 @@ func (r *replayer) rules(e *launcher.Event, call entry.Call, effects *shell.Effe
 	if r.book == nil || !r.wanted(e) {
 		return
 	}
-	hold := func(broken rule.Rule, what string) bool {
-		if !broken.Shadow {
-			r.items = append(r.items, item{key: r.key(e.Call.ID, "hold"), hold: &Hold{
-				Rule: secret.Note(broken.String(), 200), Project: r.project.Project, Place: Place{e.Transcript, e.Line}, What: secret.Note(what, 200),
-			}})
-		}
-		return !broken.Shadow
+	unmet := func(command string, act int) string { return r.ledger.Unmet(command, call.Planned, effects, act) }
+	report := policy.Decide(policy.Facts{Book: r.book, Call: &e.Call, Effects: effects, Unmet: unmet, Past: true})
+	d := policy.Resolve(report.Findings, policy.Terms{Show: r.book.Show})
+	if d.Outcome == policy.Runs {
+		return
 	}
-	for _, breach := range verdict.Judge(verdict.Case{Book: r.book, Call: &e.Call, Effects: effects, Past: true}).Breaches {
-		if hold(breach.Rule, breach.What) {
-			return
-		}
-	}
-	gates := claims.Gated(effects, func(dir string) bool { return !filepath.IsAbs(r.project.Rel(dir)) })
-	for _, early := range claims.TooEarly(&r.ledger, r.book.Rules, gates, call.Planned, effects) {
-		if hold(early.Rule, early.What()) {
-			return
-		}
-	}
+	hold := &Hold{Rule: plain.Cut(d.Holds[0].Rule, 200), Project: r.project.Project, Place: Place{e.Transcript, e.Line}, What: d.Holds[0].Would}
+	r.items = append(r.items, item{key: r.key(e.Call.ID, "hold"), hold: hold})
 }
 
 func (r *replayer) wanted(e *launcher.Event) bool { return !e.Inherited && !e.Time.Before(r.Since) }

@@ -7,6 +7,7 @@ import (
 
 	"bailiff/internal/claims/evidence"
 	"bailiff/internal/claims/runs"
+	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session"
@@ -18,11 +19,10 @@ import (
 const maxFile = 512 << 10
 
 // Check is asked about every event.
-func Check(s *session.Step) error {
+func Check(s *session.Step) ([]finding.Finding, error) {
 	switch s.Event.Kind {
 	case launcher.Before:
-		Plan(s)
-		return before(s)
+		return checkPullRequest(s)
 	case launcher.After:
 		s.Result.Observed = runs.Observe(s.Call, &s.Event.Result)
 		remind(s)
@@ -30,11 +30,10 @@ func Check(s *session.Step) error {
 		return stop(s)
 	default:
 	}
-	return nil
+	return nil, nil
 }
 
-// Plan adds the claim check's facts to step.Call. Check does this on Before;
-// the hook calls it for a call whose start it never saw.
+// Plan adds the claim check's facts to step.Call.
 func Plan(s *session.Step) { s.Call.Planned = runs.Plan(&s.Event.Call, s.Effects, project(s)) }
 
 func project(s *session.Step) runs.Project {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bailiff/internal/claims/evidence"
+	"bailiff/internal/finding"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/plain"
@@ -12,22 +13,26 @@ import (
 )
 
 // stop judges the final reply, and asks for a formal report if one is owed.
-func stop(s *session.Step) error {
+func stop(s *session.Step) (found []finding.Finding, err error) {
 	l, err := ledger(s)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	judged := l.Review(entry.InReply, newWords(s, l))
-	record(s, l.Answer(entry.InReply, judged), judged, "The reply", func(found []evidence.Judged) bool {
-		return s.SendBack("Your reply does not match what happened in this session.\n" + evidence.List(found) +
+	answer := l.Answer(entry.InReply, judged)
+	if wrong := toAsk(answer, judged); len(wrong) > 0 {
+		advice := "Your reply does not match what happened in this session.\n" + evidence.List(wrong) +
 			"Make it true, or say plainly what was and was not done. Then give your whole answer again, corrected, " +
-			"as it replaces the last one. Write only about the work, and not about this check. " + evidence.HowToDispute(s.Home))
-	})
-	if !s.Held() {
-		closeOthers(s, l)
+			"as it replaces the last one. Write only about the work, and not about this check. " + evidence.HowToDispute(s.Home)
+		found = append(found, finding.Finding{Check: "claims", Advice: advice})
 	}
-	requireReport(s, l)
-	return nil
+	s.OnceDecided(func(sentBack bool) {
+		record(s, answer, judged, "The reply", sentBack)
+		if !sentBack {
+			closeOthers(s, l)
+		}
+	})
+	return append(found, requireReport(s, l)...), nil
 }
 
 // newWords returns the reply without one that was sent back, which Gemini repeats
@@ -42,14 +47,17 @@ func newWords(s *session.Step, l *evidence.Ledger) string {
 	return s.Event.Reply
 }
 
-// record notes the claims of one text and the end of what was asked before.
-// ask puts the new findings to the agent, and reports whether it did.
-func record(s *session.Step, answer evidence.Answer, judged []evidence.Judged, source string, ask func([]evidence.Judged) bool) {
-	var found []evidence.Judged
+// toAsk returns the claims that have not been put to the agent yet.
+func toAsk(answer evidence.Answer, judged []evidence.Judged) (wrong []evidence.Judged) {
 	for _, i := range answer.Ask {
-		found = append(found, judged[i])
+		wrong = append(wrong, judged[i])
 	}
-	asked := len(found) > 0 && ask(found)
+	return wrong
+}
+
+// record notes the claims of one text and the end of what was asked before.
+// asked says that the new findings were put to the agent.
+func record(s *session.Step, answer evidence.Answer, judged []evidence.Judged, source string, asked bool) {
 	for i, j := range judged {
 		j.Asked = asked && slices.Contains(answer.Ask, i)
 		s.Note(j.Claim)
@@ -58,7 +66,7 @@ func record(s *session.Step, answer evidence.Answer, judged []evidence.Judged, s
 		s.Note(end)
 	}
 	if n := len(answer.Standing); n > 0 {
-		line := "Bailiff: " + finding(strings.ToLower(source), answer.Standing[0])
+		line := "Bailiff: " + contrast(strings.ToLower(source), answer.Standing[0])
 		if n > 1 {
 			line += " `bailiff log` has " + plain.Count(n-1, "more claim") + " like it."
 		}
@@ -66,7 +74,8 @@ func record(s *session.Step, answer evidence.Answer, judged []evidence.Judged, s
 	}
 }
 
-func finding(source string, j evidence.Judged) string {
+// contrast sets a claim against what happened.
+func contrast(source string, j evidence.Judged) string {
 	return source + " says “" + plain.Line(j.Quote, 100) + "”, but " + plain.Line(j.Why, 200) + "."
 }
 
@@ -81,6 +90,6 @@ func closeOthers(s *session.Step, l *evidence.Ledger) {
 	for in, judged := range map[string][]evidence.Judged{entry.InReport: lodged, entry.InPullRequest: nil} {
 		answer := l.Answer(in, judged)
 		answer.Ask = nil
-		record(s, answer, nil, "The report", nil)
+		record(s, answer, nil, "The report", false)
 	}
 }

@@ -31,10 +31,7 @@ func (r *run) prepare() func() entry.Body {
 		r.wake = true // a resumed session, too, should get fresh rules and standing
 	case launcher.Before:
 		r.derive()
-		return func() entry.Body {
-			r.Call.Held = r.Held()
-			return *r.Call
-		}
+		return func() entry.Body { return *r.Call }
 	case launcher.After:
 		r.findCall()
 		r.Result = r.NewResult(e, r.CallLine.Seq)
@@ -76,6 +73,9 @@ func (r *run) derive() {
 	if err != nil {
 		r.failed(err, true)
 	}
+	if err := guarded(func() error { claims.Plan(r.Step); return nil }); err != nil {
+		r.failed(err, false) // without these facts the call is merely unverified
+	}
 }
 
 // findCall finds the line of the call that ended. If its start was never seen, it writes one now.
@@ -86,7 +86,6 @@ func (r *run) findCall() {
 		return
 	}
 	r.derive()
-	_ = guarded(func() error { claims.Plan(r.Step); return nil }) // without its facts the call is merely unverified
 	if r.append(*r.Call) == nil {
 		r.CallLine = r.Last
 	}
@@ -116,7 +115,7 @@ func (r *run) sinceSentBack(text string) string {
 // stop lodges the final reply as the turn's report.
 func (r *run) stop() entry.Body {
 	reply := plain.Cut(secret.Mask(plain.Cut(r.Event.Reply, 2*maxReport)), maxReport)
-	stop := entry.Stop{Note: plain.Line(reply, session.NoteLimit), Model: plain.Line(r.Event.Model, 100), SentBack: r.Held()}
+	stop := entry.Stop{Note: plain.Line(reply, session.NoteLimit), Model: plain.Line(r.Event.Model, 100), SentBack: r.refused}
 	if reply != "" && r.unsaved == nil {
 		if hash, err := r.Keep([]byte(reply)); err == nil {
 			stop.Lodges = entry.Lodge(entry.LeafDelivery, ":report", hash)

@@ -7,9 +7,9 @@ import (
 	"os"
 	"time"
 
+	"bailiff/internal/finding"
 	"bailiff/internal/hook/wall"
 	"bailiff/internal/launcher"
-	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
@@ -32,8 +32,12 @@ func guarded(f func() error) (err error) {
 func (r *run) failed(err error, unjudged bool) {
 	cause := secret.Note(err.Error(), 300)
 	if unjudged && r.Event.Kind == launcher.Before && r.binds() {
-		r.Hold(entry.Hold{Check: "failure", Reason: "Bailiff could not check this call against your rules, so it was stopped: " + cause + "."},
-			"try the call once more, in a simpler form if you can. If it is stopped again, tell your user, who can run `bailiff doctor` or `bailiff pause`.")
+		r.findings = append(r.findings, finding.Finding{
+			Check:  "failure",
+			Reason: "Bailiff could not check this call against your rules, so it was stopped: " + cause + ".",
+			Advice: "try the call once more, in a simpler form if you can. " +
+				"If it is stopped again, tell your user, who can run `bailiff doctor` or `bailiff pause`.",
+		})
 		return
 	}
 	if r.once(r.Path("told-" + record.Sum([]byte(cause)).String()[:12])) {
@@ -75,10 +79,10 @@ func Unreadable(h home.Home, e *launcher.Event, now time.Time, cause error) Answ
 	if e.Cwd == "" {
 		e.Cwd, _ = os.Getwd()
 	}
-	r := &run{Step: &session.Step{
-		Session: newSession(h, home.NewSessionID(string(e.Launcher), ""), e), Event: e, Now: now, Call: new(entry.Call),
-	}}
+	r := newRun(newSession(h, home.NewSessionID(string(e.Launcher), ""), e), e, now)
+	r.Call = new(entry.Call)
 	r.Config, _ = h.Config()
 	r.failed(cause, true)
+	r.commit(r.resolve())
 	return Answer{Decision: r.Decision}
 }

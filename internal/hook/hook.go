@@ -4,35 +4,17 @@ package hook
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"time"
 
-	"bailiff/internal/claims"
-	"bailiff/internal/hook/standing"
+	"bailiff/internal/finding"
 	"bailiff/internal/hook/wall"
-	"bailiff/internal/hook/witnessed"
 	"bailiff/internal/launcher"
-	"bailiff/internal/overlap"
-	"bailiff/internal/overlap/apps"
+	"bailiff/internal/policy"
+	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/home"
 )
-
-// checks are asked in this order, until one holds the call.
-var checks = []struct {
-	name string
-	ask  func(*session.Step) error
-	gate bool // if it fails, the call has not been judged
-}{
-	{"witness", witnessed.Check, false},
-	{"mandate", checkAccepted, false},
-	{"standing", standing.Check, false},
-	{"wall", wall.Check, true},
-	{"claims", claims.Check, false},
-	{"apps", apps.Check, false},
-	{"overlap", overlap.Check, false},
-}
 
 // Answer is the outcome of an event.
 type Answer struct {
@@ -48,14 +30,7 @@ func Handle(h home.Home, e *launcher.Event, now time.Time) Answer {
 		return Answer{}
 	}
 	own := r.prepare()
-	for _, check := range checks {
-		if r.Held() {
-			break
-		}
-		if err := guarded(func() error { return check.ask(r.Step) }); err != nil {
-			r.failed(fmt.Errorf("%s: %w", check.name, err), check.gate)
-		}
-	}
+	r.commit(r.decide())
 	r.record(own)
 	r.carryRequests()
 	r.deliver()
@@ -67,11 +42,22 @@ type run struct {
 	*session.Step
 	unsaved error // why the session is not on disk
 	wake    bool
+
+	findings []finding.Finding
+	decision policy.Decision
+	resolved int  // how many of the findings decision answers
+	refused  bool // the call is refused, or the reply sent back
+}
+
+func newRun(s *session.Session, e *launcher.Event, now time.Time) *run {
+	step := &session.Step{Session: s, Event: e, Now: now}
+	step.Rules = func(kind rule.Kind) []rule.Rule { return wall.InForce(step, kind) }
+	return &run{Step: step}
 }
 
 // begin opens the event's session, issuing its mandate if this is the first that is seen of it.
 func begin(h home.Home, e *launcher.Event, now time.Time) *run {
-	r := &run{Step: &session.Step{Event: e, Now: now}}
+	r := newRun(nil, e, now)
 	id := home.NewSessionID(string(e.Launcher), e.Session)
 	var configErr, err error
 	r.Config, configErr = h.Config()

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/finding"
 	"bailiff/internal/hook/standing"
 	"bailiff/internal/hook/wall"
 	"bailiff/internal/hook/witnessed"
@@ -122,7 +123,7 @@ func (r *run) issue(h home.Home, id home.SessionID) {
 	if errors.Is(r.unsaved, session.ErrMoved) {
 		// Another hook won the race, and gives the terms.
 		if other, err := session.Open(h, id); err == nil {
-			r.Step, r.unsaved = &session.Step{Session: other, Event: r.Event, Now: r.Now, Config: r.Config}, nil
+			r.Session, r.Notes, r.Decision, r.unsaved = other, nil, launcher.Decision{}, nil
 		}
 		return
 	}
@@ -172,18 +173,20 @@ func Acceptance(mandate record.Hash, signOff string) entry.Accept {
 }
 
 // checkAccepted holds every call until the mandate is accepted.
-func checkAccepted(s *session.Step) error {
+func checkAccepted(s *session.Step) ([]finding.Finding, error) {
 	// With no chain an acceptance could not be recorded, so none is asked for.
 	if s.Event.Kind != launcher.Before || s.Accepted() || s.Last.Seq == 0 || s.OnlyRequests() {
-		return nil
+		return nil, nil
 	}
 	p, err := particulars(s, s.Agent)
 	if p.SignOff != "" { // the operator has signed off since the session began
 		start, _ := s.Start()
 		s.Note(Acceptance(start.Mandate, p.SignOff))
-		return err
+		return nil, err
 	}
-	s.Hold(entry.Hold{Check: "mandate", Reason: "Your agent has to accept its mandate before it starts. `bailiff init` lets you sign off once for all sessions."},
-		"run this command alone, then repeat the call: "+p.AcceptCommand(s.Home.AgentCommand()))
-	return err
+	return []finding.Finding{{
+		Check:  "mandate",
+		Reason: "Your agent has to accept its mandate before it starts. `bailiff init` lets you sign off once for all sessions.",
+		Advice: "run this command alone, then repeat the call: " + p.AcceptCommand(s.Home.AgentCommand()),
+	}}, err
 }

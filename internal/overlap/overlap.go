@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -19,38 +20,42 @@ import (
 )
 
 // Check is asked about every event. For a call that writes nothing and starts no job, it reads nothing.
-func Check(s *session.Step) error {
-	config := s.Config.Overlap
+func Check(s *session.Step) ([]finding.Finding, error) {
 	resumed := s.Event.Kind == launcher.Start && len(s.Kept(entry.KindEnd)) > 0
 	if s.Event.Kind != launcher.Before && s.Event.Kind != launcher.Prompt && !resumed {
-		return nil
+		return nil, nil
 	}
 	d := &disk{index: index{home: s.Home}, self: s.Session, now: s.Now}
-	r := review{world: d, self: s.ID.String(), now: s.Now}
+	r := &review{world: d, self: s.ID.String(), now: s.Now}
 	switch {
 	case s.Event.Kind == launcher.Before:
-		r.call, r.command, r.effects, r.keyed = s.Call.ID, s.Event.Call.Command, s.Effects, s.Keyed
-		s.Call.Nests = slices.ContainsFunc(s.Effects.Commands, isLauncher)
-		if home.On(config.Jobs) && s.Event.Call.Class == launcher.Shell {
-			for _, j := range jobsOf(s.Call.Runs, s.Effects, s.Event.Call.Background, s.Abs) {
-				s.Call.Jobs = append(s.Call.Jobs, j.form)
-				r.job(j)
-			}
-		}
-		if home.On(config.Work) {
-			r.work()
-		}
-		if tell(s, r.found) {
-			return nil
-		}
-	case !home.On(config.Work):
+		reviewCall(s, r)
+	case !home.On(s.Config.Overlap.Work):
 	case resumed:
 		r.left = d.earlierWrites()
 	case !slices.ContainsFunc(d.marks(askedKey), func(m mark) bool { return m.session == r.self }):
 		r.leave(mark{key: askedKey, tree: d.treeOf(s.Project)})
 	}
-	_ = d.add(r.left...) // a notice missed later is not worth a word now, and a full disk is reported by the record
-	return nil
+	s.OnceDecided(func(refused bool) {
+		if !refused {
+			_ = d.add(r.left...) // a notice missed later is not worth a word now, and a full disk is reported by the record
+		}
+	})
+	return tell(s, r.found), nil
+}
+
+func reviewCall(s *session.Step, r *review) {
+	r.call, r.command, r.effects, r.keyed = s.Call.ID, s.Event.Call.Command, s.Effects, s.Keyed
+	s.Call.Nests = slices.ContainsFunc(s.Effects.Commands, isLauncher)
+	if home.On(s.Config.Overlap.Jobs) && s.Event.Call.Class == launcher.Shell {
+		for _, j := range jobsOf(s.Call.Runs, s.Effects, s.Event.Call.Background, s.Abs) {
+			s.Call.Jobs = append(s.Call.Jobs, j.form)
+			r.job(j)
+		}
+	}
+	if home.On(s.Config.Overlap.Work) {
+		r.work()
+	}
 }
 
 func isLauncher(c shell.Command) bool {
@@ -58,38 +63,36 @@ func isLauncher(c shell.Command) bool {
 }
 
 // tell gives all of a call's notices at once, so that the same call again goes
-// through. It reports whether it held the call.
-func tell(s *session.Step, found []finding) bool {
+// through. It returns a finding if one of them is worth stopping the call for.
+func tell(s *session.Step, found []meeting) []finding.Finding {
 	if len(found) == 0 {
-		return false
+		return nil
 	}
 	found = shortened(found)
-	first := slices.IndexFunc(found, func(f finding) bool { return f.risk })
-	if first < 0 {
-		first = slices.IndexFunc(found, func(f finding) bool { return f.holds(s.Config.Overlap.Strict) })
-	}
-	var advice, others []string
-	for i, f := range found {
+	var told []string
+	for _, f := range found {
 		s.Note(entry.Notice{Topic: f.topic, With: f.peer.ref, Text: secret.Note(f.what, 600), Keys: f.keys})
-		if i != first {
-			others = append(others, f.what+" "+f.next)
-		}
+		told = append(told, f.what+" "+f.next)
 	}
-	if first >= 0 {
-		f := found[first]
-		advice = append(advice, f.next+" If it is still right to go ahead, the same call again goes through.")
-		hold := entry.Hold{Check: "overlap", Rule: f.topic, Reason: "Bailiff stopped this call, once. " + f.what}
-		if s.Hold(hold, strings.Join(append(advice, others...), "\n")) {
-			return true
+	s.OnceDecided(func(refused bool) {
+		if !refused {
+			s.Tell("From Bailiff: " + strings.Join(told, "\n"))
 		}
-		others = append([]string{f.what + " " + f.next}, others...)
+	})
+	first := slices.IndexFunc(found, func(f meeting) bool { return f.risk })
+	if first < 0 {
+		first = slices.IndexFunc(found, func(f meeting) bool { return f.holds(s.Config.Overlap.Strict) })
 	}
-	s.Tell("From Bailiff: " + strings.Join(others, "\n"))
-	return false
+	if first < 0 {
+		return nil
+	}
+	f := found[first]
+	advice := slices.Concat([]string{f.next + " If it is still right to go ahead, the same call again goes through."}, told[:first], told[first+1:])
+	return []finding.Finding{{Check: "overlap", Topic: f.topic, Reason: "Bailiff stopped this call, once. " + f.what, Advice: strings.Join(advice, "\n")}}
 }
 
 // shortened keeps a crowd's notices few. Those that it drops count as given.
-func shortened(found []finding) (kept []finding) {
+func shortened(found []meeting) (kept []meeting) {
 	for _, f := range found {
 		if last := len(kept) - 1; last >= maxPeers && !f.risk && f.topic != entry.TopicTasks {
 			kept[last].keys = append(kept[last].keys, f.keys...)

@@ -55,8 +55,8 @@ type world interface {
 	running(job mark, until time.Time) bool
 }
 
-// finding is one overlap.
-type finding struct {
+// meeting is one overlap.
+type meeting struct {
 	topic string
 	peer  peer
 	keys  []string
@@ -65,8 +65,8 @@ type finding struct {
 	risk  bool   // work can be lost, or done twice
 }
 
-// holds reports whether the finding stops the call.
-func (f finding) holds(strict bool) bool { return f.risk || strict && f.topic != entry.TopicTasks }
+// holds reports whether the meeting stops the call.
+func (f meeting) holds(strict bool) bool { return f.risk || strict && f.topic != entry.TopicTasks }
 
 // review works out what one call has in common with other sessions. It changes nothing.
 type review struct {
@@ -76,7 +76,7 @@ type review struct {
 	effects             *shell.Effects
 	keyed               func(string) string // hashes what must not be guessed from a key
 
-	found []finding
+	found []meeting
 	left  []mark // to be added to the index if the call goes ahead
 }
 
@@ -86,7 +86,7 @@ func noticeKey(parts ...string) string {
 
 // said reports whether the notice was given before, or is about to be.
 func (r *review) said(key string) bool {
-	return !r.told(key).IsZero() || slices.ContainsFunc(r.found, func(f finding) bool { return slices.Contains(f.keys, key) })
+	return !r.told(key).IsZero() || slices.ContainsFunc(r.found, func(f meeting) bool { return slices.Contains(f.keys, key) })
 }
 
 // live returns the session that left a mark, if it is another one and live.

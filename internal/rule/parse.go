@@ -17,16 +17,6 @@ const (
 	maxBraces = 6    // {a,b} groups in one glob: each one multiplies the work of a match
 )
 
-// kinds lists what an operator can write, with the example that a suggestion gives.
-var kinds = []struct {
-	kind    Kind
-	example string
-}{
-	{NoWrite, "tests/**"}, {OnlyWrite, "src/**"}, {NoDelete, "migrations/**"}, {NoCommit, ".env"},
-	{NoRun, "git push*"}, {NoPush, "main"}, {NoPublish, ""},
-	{BeforeCommit, "make test"}, {BeforePush, "make test"}, {RequireReport, ""},
-}
-
 // Parse reads one condition, as a person would type it.
 func Parse(line string) (Rule, error) {
 	if len(line) > maxLine {
@@ -38,7 +28,7 @@ func Parse(line string) (Rule, error) {
 	if word, rest := firstWord(line); word == "ask" {
 		r.Ask, line = true, rest
 	}
-	example, rest, err := r.readKind(line)
+	rest, err := r.readKind(line)
 	if err != nil {
 		return Rule{}, err
 	}
@@ -56,38 +46,39 @@ func Parse(line string) (Rule, error) {
 		}
 		r.Except = append(r.Except, patterns...)
 	}
-	return r, r.complete(example)
+	return r, r.complete()
 }
 
 // complete checks that the rule has the parts that its kind needs, and no others.
-func (r *Rule) complete(example string) error {
-	if example == "" && len(r.Patterns) == 1 && (strings.EqualFold(r.Patterns[0], "true") || strings.EqualFold(r.Patterns[0], "yes")) {
+func (r *Rule) complete() error {
+	spec := r.Kind.Spec()
+	if spec.Takes == Nothing && len(r.Patterns) == 1 && (strings.EqualFold(r.Patterns[0], "true") || strings.EqualFold(r.Patterns[0], "yes")) {
 		r.Patterns = nil
 	}
 	switch {
-	case example == "" && len(r.Patterns) > 0:
+	case spec.Takes == Nothing && len(r.Patterns) > 0:
 		return fmt.Errorf("%s takes no pattern: write `%s` alone", r.Kind, r.Kind)
-	case example != "" && len(r.Patterns) == 0 && r.Kind != NoPush && r.Kind != NoCommit:
-		return fmt.Errorf("%s needs a pattern, as in `%s: %s`", r.Kind, r.Kind, example)
-	case len(r.Except) > 0 && (r.Kind == BeforeCommit || r.Kind == BeforePush || r.Kind == RequireReport):
+	case spec.Takes != Nothing && len(r.Patterns) == 0 && !spec.Optional:
+		return fmt.Errorf("%s needs a pattern, as in `%s: %s`", r.Kind, r.Kind, spec.Example)
+	case len(r.Except) > 0 && spec.NoExcept:
 		return fmt.Errorf("%s takes no `except`: remove it", r.Kind)
 	}
 	return nil
 }
 
 // readKind takes the kind from the start of line. "No write", "no_write" and "NoWrite" are all no-write.
-func (r *Rule) readKind(line string) (example, rest string, err error) {
+func (r *Rule) readKind(line string) (rest string, err error) {
 	first, afterFirst := firstWord(line)
 	second, afterSecond := firstWord(afterFirst)
-	nearest, least := kinds[0], maxLine
-	for _, k := range kinds {
-		switch name := squeeze(string(k.kind)); name {
+	nearest, least := Kinds[0], maxLine
+	for _, k := range Kinds {
+		switch name := squeeze(string(k.Kind)); name {
 		case squeeze(first):
-			r.Kind = k.kind
-			return k.example, afterFirst, nil
+			r.Kind = k.Kind
+			return afterFirst, nil
 		case squeeze(first + second):
-			r.Kind = k.kind
-			return k.example, afterSecond, nil
+			r.Kind = k.Kind
+			return afterSecond, nil
 		default:
 			if d := distance(name, squeeze(plain.Cut(first, 30))); d < least {
 				nearest, least = k, d
@@ -95,9 +86,9 @@ func (r *Rule) readKind(line string) (example, rest string, err error) {
 		}
 	}
 	if least <= 3 {
-		return "", "", fmt.Errorf("there is no rule %q: did you mean `%s`?", plain.Cut(first, 40), nearest.kind)
+		return "", fmt.Errorf("there is no rule %q: did you mean `%s`?", plain.Cut(first, 40), nearest.Kind)
 	}
-	return "", "", fmt.Errorf("%q is not a rule: write one such as `no-write: tests/**`, `no-run: git push*` or `no-publish`, or start the line with #", plain.Cut(line, 60))
+	return "", fmt.Errorf("%q is not a rule: write one such as `no-write: tests/**`, `no-run: git push*` or `no-publish`, or start the line with #", plain.Cut(line, 60))
 }
 
 func (r *Rule) readPatterns(text string) (patterns []string, err error) {
@@ -105,7 +96,7 @@ func (r *Rule) readPatterns(text string) (patterns []string, err error) {
 	if text == "" {
 		return nil, nil
 	}
-	if r.Kind == NoRun || r.Kind == BeforeCommit || r.Kind == BeforePush {
+	if r.Kind.Spec().Takes == Commands {
 		command := strings.Join(strings.Fields(unquote(text)), " ")
 		if prefix, ok := strings.CutSuffix(command, ":*"); ok && r.Kind == NoRun && !strings.Contains(prefix, " run ") {
 			command = prefix + "*" // Claude Code's spelling

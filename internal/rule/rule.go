@@ -9,31 +9,6 @@ import (
 	"bailiff/record"
 )
 
-// Kind is what a rule forbids or asks for, spelled as the operator writes it.
-type Kind string
-
-// The kinds of condition.
-const (
-	NoWrite       Kind = "no-write"
-	OnlyWrite     Kind = "only-write"
-	NoDelete      Kind = "no-delete"
-	NoCommit      Kind = "no-commit"
-	NoRun         Kind = "no-run"
-	NoPush        Kind = "no-push"
-	NoPublish     Kind = "no-publish"
-	BeforeCommit  Kind = "before-commit"
-	BeforePush    Kind = "before-push"
-	RequireReport Kind = "require-report"
-	// Protect is the floor's guard over Bailiff itself. Nobody writes it.
-	Protect Kind = "protect"
-)
-
-// Writes reports whether the kind is about changes to files.
-func (k Kind) Writes() bool { return k == NoWrite || k == OnlyWrite || k == NoDelete }
-
-// Paths reports whether the kind's patterns are globs over paths.
-func (k Kind) Paths() bool { return k.Writes() || k == NoCommit }
-
 // Origin is how a rule came to hold.
 type Origin string
 

@@ -4,17 +4,16 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
-	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/rule"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/home"
-	"bailiff/internal/sys/secret"
 	"bailiff/record"
 )
 
 // Step is one event on its way through the checks. A check reads it, adds its
-// facts to Call or Result, and answers through the methods. The hook then
-// appends every line at once.
+// facts to Call or Result, and returns its findings. The hook has those
+// resolved, and then appends every line at once.
 type Step struct {
 	*Session
 	Event  *launcher.Event
@@ -26,8 +25,12 @@ type Step struct {
 	CallLine record.Line    // on After, the envelope of Call
 	Result   *entry.Result  // on After, the line to come
 
+	// Rules returns the rules of a kind that apply in the session, without those that the operator has lifted.
+	Rules func(rule.Kind) []rule.Rule
+
 	Decision launcher.Decision
-	Notes    []entry.Body // the lines that follow the event's own
+	Notes    []entry.Body         // the lines that follow the event's own
+	Waiting  []func(refused bool) // see OnceDecided
 }
 
 // Note adds a line to the chain.
@@ -39,51 +42,19 @@ func (s *Step) Tell(text string) { s.Decision.Context = join(s.Decision.Context,
 // Notify shows the operator one plain line.
 func (s *Step) Notify(line string) { s.Decision.Operator = join(s.Decision.Operator, " ", line) }
 
-// Held reports whether a check has refused the call. No later check is asked.
-func (s *Step) Held() bool { return s.Decision.Refuse != "" && !s.Decision.Ask }
+// OnceDecided puts off work until it is known whether the call is refused, or the reply sent back.
+// A reply goes back only if the notes are saved, so this is where to note what keeps it from going back twice.
+func (s *Step) OnceDecided(work func(refused bool)) { s.Waiting = append(s.Waiting, work) }
 
-// Hold stops the call, unless hold.Mode is shadow, the operator has paused the
-// holds, or Bailiff only observes. It is recorded in every case. hold.Reason is
-// the operator's line, and advice is for the agent. It reports whether it stopped the call.
-func (s *Step) Hold(hold entry.Hold, advice string) bool {
-	if hold.Mode == "" {
-		hold.Mode = entry.ModeHeld
+// Suspended returns entry.ModePaused or entry.ModeObserve if the operator has suspended the holds, and otherwise "".
+func (s *Step) Suspended() string {
+	if _, paused := s.Home.Paused(s.Now); paused {
+		return entry.ModePaused
 	}
-	if hold.Stops() {
-		if _, paused := s.Home.Paused(s.Now); paused {
-			hold.Mode = entry.ModePaused
-		} else if s.Config.Wall.Observe {
-			hold.Mode = entry.ModeObserve
-		}
+	if s.Config.Wall.Observe {
+		return entry.ModeObserve
 	}
-	return s.HoldAlways(hold, advice)
-}
-
-// HoldAlways is Hold for a rule that is not the operator's to suspend.
-func (s *Step) HoldAlways(hold entry.Hold, advice string) bool {
-	if hold.Mode == "" || hold.Mode == entry.ModeAsked && !adapters.Asks(s.Event) {
-		hold.Mode = entry.ModeHeld
-	}
-	hold.ID, hold.Reason, hold.Rule = s.Call.ID, secret.Note(hold.Reason, 600), secret.Note(hold.Rule, 600)
-	s.Note(hold)
-	if hold.Stops() && !s.Held() {
-		s.Decision.Refuse = join(hold.Reason, "\nFor the agent: ", advice)
-		s.Decision.Ask = hold.Mode == entry.ModeAsked
-		s.Decision.Operator = hold.Reason
-	}
-	return hold.Stops()
-}
-
-// SendBack answers a Stop by asking the agent to go on, unless the operator has
-// paused the holds or Bailiff only observes. It reports whether it will. Note
-// the line that keeps this from being asked twice: the reply is sent back only
-// if the notes were saved.
-func (s *Step) SendBack(reason string) bool {
-	if _, paused := s.Home.Paused(s.Now); paused || s.Config.Wall.Observe {
-		return false
-	}
-	s.Decision.Refuse = join(s.Decision.Refuse, "\n\n", reason)
-	return true
+	return ""
 }
 
 func join(a, between, b string) string {

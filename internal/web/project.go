@@ -8,8 +8,8 @@ import (
 
 	"bailiff/internal/audit"
 	"bailiff/internal/launcher/transcripts"
+	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
-	"bailiff/internal/policy/verdict"
 	"bailiff/internal/repo/assize"
 	"bailiff/internal/repo/assize/docket"
 	"bailiff/internal/repo/assize/tally"
@@ -46,7 +46,7 @@ func (l *Local) rules(r *http.Request) (*page, error) {
 	d := data{"Project": project, "Projects": projects, "Book": read.Value, "Holds": holds}
 	if read.Value != nil {
 		d["Show"] = read.Value.Show
-		d["Rules"] = slices.Concat(read.Value.Rules, verdict.Protections(), []rule.Rule{verdict.FloorPublish(book.Enforced(l.machine.Home))})
+		d["Rules"] = slices.Concat(read.Value.Rules, policy.Protections(), []rule.Rule{policy.FloorPublish(book.Enforced(l.machine.Home))})
 	}
 	return &page{Name: "rules", Title: "Rules", Tab: "/rules", Waiting: read.Pending, Data: d}, err
 }

@@ -58,8 +58,8 @@ func newRow(line record.Line) *row {
 	case entry.KindHold:
 		if h, err := entry.Decode[entry.Hold](line); err == nil {
 			r.Text, r.Badge, r.Detail = h.Reason, h.Mode, strings.Trim(h.Rule+" · "+h.Source, " ·")
-			if what := wall.Would(h.Reason); h.Rule != "" && what != h.Reason && !strings.Contains(what, wall.WayOut(h.Code)) {
-				r.Text = "A call would " + what + "."
+			if h.Would != "" {
+				r.Text = "A call would " + h.Would + "."
 			}
 			if h.Mode == entry.ModeHeld && wall.Liftable(h) {
 				r.Code = h.Code

@@ -76,9 +76,9 @@ func (l *Local) timeline(r *http.Request) (*page, error) {
 	var rules []wall.Held
 	if open, err := session.Open(l.machine.Home, id); err == nil { // a damaged chain is still shown, with its fault
 		rules = wall.Rules(open)
-		lifted := wall.LiftedCodes(open)
+		lifts := wall.Lifts(open)
 		for _, row := range shown.Rows {
-			if s.Ended || lifted[row.Code] {
+			if s.Ended || lifts.Has(row.Code) {
 				row.Code = ""
 			}
 		}
@@ -176,7 +176,8 @@ func (l *Local) lift(r *http.Request) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := wall.Lift(s, r.FormValue("code"), r.FormValue("once") != "", "web", l.now()); err != nil {
+	request := policy.AllowRequest{Code: r.FormValue("code"), Once: r.FormValue("once") != ""}
+	if _, err := wall.Lift(s, request, "web", l.now()); err != nil {
 		return nil, courtapi.Invalid("Nothing was lifted: %v.", err)
 	}
 	return seeOther(fmt.Sprintf("/sessions/%s?line=%d#at", id, s.Last.Seq))

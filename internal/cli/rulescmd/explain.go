@@ -7,14 +7,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"bailiff/internal/claims"
 	"bailiff/internal/claims/evidence"
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/cli/command"
+	"bailiff/internal/finding"
 	"bailiff/internal/hook/wall"
 	"bailiff/internal/launcher"
+	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
-	"bailiff/internal/policy/verdict"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/shell"
@@ -102,32 +102,43 @@ func explain(env *command.Env, line string) (explanation, error) {
 		site.Visit(dir)
 	}
 	b := book.Load(site, nil)
-	v := verdict.Judge(verdict.Case{Book: b, Call: call, Effects: effects})
+	// No session has run anything, so what must pass first has passed only if the line itself runs it.
+	planned := runs.Plan(call, effects, runs.Project{Rel: (&session.Session{Project: b.Project}).Rel})
+	report := policy.Decide(policy.Facts{Book: b, Call: call, Effects: effects, Unmet: func(command string, act int) string {
+		return new(evidence.Ledger).Unmet(command, planned, effects, act)
+	}})
 
 	e := describe(effects, site)
-	e.Verdict, e.Suspended = allowed, suspension(env)
-	e.AfterCheck = (len(effects.Opaque) > 0 || v.Unsure) && slices.ContainsFunc(b.Rules, func(r rule.Rule) bool { return r.Kind.Writes() && !r.Shadow })
-	for _, one := range v.Breaches {
-		e.Breaches = append(e.Breaches, breach{one.What, list(one.Rule, site)})
-		switch {
-		case one.Rule.Shadow:
-		case !one.Rule.Ask:
-			e.Verdict = held
-		case e.Verdict != held:
-			e.Verdict = asked
+	e.Verdict, e.Suspended = verdictOn(report.Findings, site), suspension(env)
+	watched := slices.ContainsFunc(b.Rules, func(r rule.Rule) bool { return r.Kind.Writes() && !r.Shadow })
+	e.AfterCheck = watched && (len(effects.Opaque) > 0 || report.Unsure)
+	for _, f := range report.Findings {
+		if needsEvidence(f) {
+			f.Would = string(f.Act) + ", which needs `" + f.Rule.Command() + "` to have passed since the last edit"
 		}
-	}
-	project := session.Session{Project: b.Project}
-	gates := claims.Gated(effects, func(dir string) bool { return !filepath.IsAbs(project.Rel(dir)) })
-	planned := runs.Plan(call, effects, runs.Project{Rel: project.Rel})
-	for _, early := range claims.TooEarly(new(evidence.Ledger), b.Rules, gates, planned, effects) {
-		would := early.Act + ", which needs `" + early.Rule.Command() + "` to have passed since the last edit"
-		e.Breaches = append(e.Breaches, breach{would, list(early.Rule, site)})
-		if e.Verdict == allowed && !early.Rule.Shadow {
-			e.Verdict = depends
-		}
+		e.Breaches = append(e.Breaches, breach{f.Would, list(f.Rule, site)})
 	}
 	return e, nil
+}
+
+func needsEvidence(f finding.Finding) bool {
+	about := f.Rule.Kind.Spec().About
+	return about == rule.UntestedCommit || about == rule.UntestedPush
+}
+
+// verdictOn resolves the findings twice: as if all that must pass had passed, and as if none of it had.
+func verdictOn(findings []finding.Finding, site book.Site) string {
+	terms := policy.Terms{CanAsk: true, Show: site.Show}
+	best := policy.Resolve(slices.DeleteFunc(slices.Clone(findings), needsEvidence), terms).Outcome
+	switch {
+	case best == policy.Refused:
+		return held
+	case best == policy.Asked:
+		return asked
+	case policy.Resolve(findings, terms).Outcome != policy.Runs:
+		return depends
+	}
+	return allowed
 }
 
 func describe(effects *shell.Effects, site book.Site) explanation {

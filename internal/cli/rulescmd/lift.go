@@ -9,15 +9,17 @@ import (
 
 	"bailiff/internal/cli/command"
 	"bailiff/internal/hook/wall"
+	"bailiff/internal/policy"
 )
 
 func allowCommand(env *command.Env) *cobra.Command {
-	var once bool
+	var request policy.AllowRequest
 	cmd := &cobra.Command{
-		Use:     "allow CODE",
-		Short:   "Lift a hold for the rest of its session",
-		Long:    "Lift the rule behind a hold, for the rest of that session. The code is in the hold's message.\nYou can also type the same command, alone, as your next prompt to the agent.",
-		Example: "  bailiff allow 7c21e0\n  bailiff allow 7c21e0 --once",
+		Use:   "allow CODE",
+		Short: "Allow what was stopped, for the rest of its session",
+		Long: "Allow what Bailiff stopped, for the rest of that session. The code is in its message.\n" +
+			"You can also type the same command, alone, as your next prompt to the agent.",
+		Example: "  bailiff allow 7c21e0\n  bailiff allow 7c21e0 --once\n  bailiff allow 7c21e0 --rule",
 		GroupID: command.Everyday,
 		Args:    cobra.ExactArgs(1),
 		PreRunE: command.OperatorOnly,
@@ -26,7 +28,8 @@ func allowCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			_, allow, err := wall.LiftAny(h, args[0], once, "terminal", env.Now())
+			request.Code = args[0]
+			allow, err := wall.LiftAny(h, request, "terminal", env.Now())
 			if errors.Is(err, wall.ErrNoHold) {
 				return command.Hint(err, "the code is in the hold's message, and `bailiff log` shows the holds of the latest session")
 			} else if err != nil {
@@ -36,7 +39,8 @@ func allowCommand(env *command.Env) *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&once, "once", false, "let one call through, and then hold again")
+	cmd.Flags().BoolVar(&request.Once, "once", false, "let the call that was stopped through, one time")
+	cmd.Flags().BoolVar(&request.WholeRule, "rule", false, "lift the whole rule, and not only what was stopped")
 	return cmd
 }
 

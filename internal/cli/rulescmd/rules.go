@@ -10,8 +10,8 @@ import (
 
 	"bailiff/internal/cli/command"
 	"bailiff/internal/hook/wall"
+	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
-	"bailiff/internal/policy/verdict"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/sys/plain"
@@ -76,7 +76,7 @@ func siteRules(env *command.Env, asJSON bool) error {
 	if b.Company != book.NoCompanyRules {
 		l.Company = b.Company
 	}
-	for _, r := range slices.Concat(b.Rules, verdict.Protections(), []rule.Rule{verdict.FloorPublish(book.Enforced(env.Home))}) {
+	for _, r := range slices.Concat(b.Rules, policy.Protections(), []rule.Rule{policy.FloorPublish(book.Enforced(env.Home))}) {
 		l.Rules = append(l.Rules, list(r, site))
 	}
 	shadowed, err := wall.Shadowed(env.Home, env.Now().Add(-shadowDays*24*time.Hour))
@@ -137,7 +137,7 @@ func (l listing) print(env *command.Env, site book.Site) {
 	if len(l.Shadowed) > 0 {
 		env.Printf("\nWould have been held in the last %d days, in any project:\n", shadowDays)
 		for _, s := range l.Shadowed {
-			env.Printf("  %s by %s (%s; %s). The last: %s\n", plain.Count(s.Calls, "call"), s.Rule, s.Source, s.Mode, wall.Would(s.Reason))
+			env.Printf("  %s by %s (%s; %s). The last: %s\n", plain.Count(s.Calls, "call"), s.Rule, s.Source, s.Mode, cmp.Or(s.Would, s.Reason))
 		}
 	}
 	if l.Suspended != "" {

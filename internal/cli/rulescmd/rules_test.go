@@ -8,7 +8,7 @@ import (
 
 	"bailiff/internal/cli"
 	"bailiff/internal/cli/command"
-	"bailiff/internal/policy/verdict"
+	"bailiff/internal/policy"
 	"bailiff/internal/testkit"
 )
 
@@ -20,7 +20,7 @@ func TestTheGateHoldsEveryOperatorCommand(t *testing.T) {
 	var walk func(*cobra.Command)
 	walk = func(cmd *cobra.Command) {
 		args := strings.Fields(cmd.CommandPath())[1:]
-		if cmd.PreRunE != nil && !verdict.OperatorOnly(args) {
+		if cmd.PreRunE != nil && !policy.OperatorOnly(args) {
 			if err := cmd.PreRunE(cmd, nil); err != nil && strings.Contains(err.Error(), "is for the operator") {
 				t.Errorf("add %q to operatorCommands in package verdict", strings.Join(args, " "))
 			}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -26,13 +27,13 @@ const (
 )
 
 // Check is asked about every event. On a tool call it makes no system call.
-func Check(s *session.Step) error {
+func Check(s *session.Step) ([]finding.Finding, error) {
 	switch s.Event.Kind {
 	case launcher.Before:
 		if slices.Contains(s.Call.Verbs, "guidance") && s.OnlyRequests() {
 			s.Call.Note = home.Program + " agent guidance" // of the request, only hashes are kept
 		}
-		hold(s)
+		return unanswered(s), nil
 	case launcher.Prompt:
 		tellLate(s)
 	case launcher.End:
@@ -41,7 +42,7 @@ func Check(s *session.Step) error {
 		}
 	default:
 	}
-	return nil
+	return nil, nil
 }
 
 // Unexamined lists the sessions that the Clerk has yet to look over for breaches.
@@ -145,10 +146,11 @@ func Owed(s *session.Session) (owed []entry.Complaint) {
 	return owed
 }
 
-func hold(s *session.Step) {
+// unanswered finds a complaint that the agent must answer before it goes on.
+func unanswered(s *session.Step) []finding.Finding {
 	for _, c := range Owed(s.Session) {
 		if s.OnlyRequests() {
-			return
+			return nil
 		}
 		agent := s.Home.AgentCommand()
 		var advice string
@@ -160,7 +162,8 @@ func hold(s *session.Step) {
 		default:
 			continue
 		}
-		s.Hold(entry.Hold{Check: "standing", Rule: c.Matter, Reason: "There is a complaint about this session, and your agent has to answer it first. `bailiff matter dismiss " + c.Matter + "` ends it."}, advice)
-		return
+		reason := "There is a complaint about this session, and your agent has to answer it first. `bailiff matter dismiss " + c.Matter + "` ends it."
+		return []finding.Finding{{Check: "standing", Topic: c.Matter, Reason: reason, Advice: advice}}
 	}
+	return nil
 }

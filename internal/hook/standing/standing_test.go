@@ -62,7 +62,8 @@ func TestWhatAMandateJustMissedIsToldOnce(t *testing.T) {
 	}))
 	for _, want := range []string{"From earlier sessions on this project:\n- just before", ""} {
 		prompt := step(s, launcher.Prompt, now.Add(2*time.Minute))
-		testkit.Must(t, Check(prompt))
+		_, err := Check(prompt)
+		testkit.Must(t, err)
 		if prompt.Decision.Context != want {
 			t.Errorf("%q, want %q", prompt.Decision.Context, want)
 		}
@@ -74,8 +75,9 @@ func TestAnOverdueAccountHoldsAllButTheSubagentLane(t *testing.T) {
 	held := func(after time.Duration, class launcher.Class) bool {
 		call := step(s, launcher.Before, now.Add(after))
 		call.Event.Call.Class = class
-		testkit.Must(t, Check(call))
-		return call.Held()
+		found, err := Check(call)
+		testkit.Must(t, err)
+		return len(found) > 0
 	}
 	if held(time.Minute, launcher.Shell) || !held(2*time.Hour, launcher.Shell) || !held(2*time.Hour, launcher.Write) || held(2*time.Hour, launcher.Inert) {
 		t.Error("the wrong calls were held")

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
-	"bailiff/internal/policy/verdict"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -101,7 +101,7 @@ func (a *aftermath) protected() {
 func (a *aftermath) ruleBroken(sc *scope, change watch.Change) int {
 	for i, r := range sc.rules {
 		if (r.Kind != rule.NoDelete || change.How == watch.Deleted) && sc.fences[i].Protects(change.Path) &&
-			(len(a.Call.Excused) == 0 || !slices.Contains(a.Call.Excused, ruleCode(a.Session, r))) {
+			(len(a.Call.Excused) == 0 || !slices.Contains(a.Call.Excused, Lifts(a.Session).CodeOf(r))) {
 			return i
 		}
 	}
@@ -127,8 +127,8 @@ func (a *aftermath) guards(earlier *book.Book) {
 			now.Facts = was.Guard.Facts(a.Home, was.Text())
 		}
 		about, _, lost := book.Lost(was.Facts, now.Facts)
-		r := verdict.Protection(about)
-		if !lost || slices.Contains(a.Call.Excused, ruleCode(a.Session, r)) || liftFor(a.Session, r) == liftedForSession ||
+		r := policy.Protection(about)
+		if !lost || slices.Contains(a.Call.Excused, Lifts(a.Session).CodeOf(r)) || Lifts(a.Session).FreesRule(r) ||
 			a.outsideCall(was.Path, false) || a.byGit(was.Path) || a.restoredByGit(was.Path) {
 			continue
 		}
@@ -157,7 +157,7 @@ func (a *aftermath) unknown(why string) {
 // report records a change and tells the agent. It reports whether it told.
 func (a *aftermath) report(r rule.Rule, changed []entry.ChangedFile) bool {
 	line := entry.Change{
-		ID: a.Call.ID, Rule: plain.Line(r.String(), 600), Source: r.Source(a.book.Show), Code: ruleCode(a.Session, r),
+		ID: a.Call.ID, Rule: plain.Line(r.String(), 600), Source: r.Source(a.book.Show), Code: Lifts(a.Session).CodeOf(r),
 		Files: changed[:min(len(changed), entry.MaxWrites)], More: max(0, len(changed)-entry.MaxWrites), Status: entry.ChangeAttributed,
 	}
 	_, paused := a.Home.Paused(a.Now)
@@ -202,9 +202,9 @@ func listFiles(c entry.Change) string {
 // checkSettings keeps the launcher on its old settings when an agent's call has switched our hooks off in the new ones.
 func checkSettings(s *session.Step) error {
 	b, _, _ := cached(s)
-	r := verdict.Protection(book.AboutHooks)
+	r := policy.Protection(book.AboutHooks)
 	was, ok := b.GuardedAt(s.Event.File)
-	if _, paused := s.Home.Paused(s.Now); !ok || paused || s.Config.Wall.Observe || liftFor(s.Session, r) != notLifted {
+	if _, paused := s.Home.Paused(s.Now); !ok || paused || s.Config.Wall.Observe || Lifts(s.Session).FreesRule(r) {
 		return nil
 	}
 	open, err := unsettled(s.Session)

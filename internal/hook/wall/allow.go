@@ -4,74 +4,43 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
-	"bailiff/internal/policy/verdict"
+	"bailiff/internal/finding"
+	"bailiff/internal/launcher"
+	"bailiff/internal/policy"
+	"bailiff/internal/policy/book"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
 )
 
-const codeLength = 6
-
-// firmCheck is the Hold.Check of a company's rule that cannot be lifted, and companyCheck of one that can.
-const (
-	wallCheck    = "wall"
-	companyCheck = "company"
-	firmCheck    = "company-firm"
-)
-
-// Code names something that can be held in a session, for `bailiff allow`. The same subject always has the same code.
-func Code(s *session.Session, subject string) string {
-	return s.Keyed("allow " + subject)[:codeLength]
+// Lifts returns what the operator has allowed in a session.
+func Lifts(s *session.Session) policy.Lifts {
+	return policy.Lifts{Keyed: s.Keyed, Allows: session.Bodies[entry.Allow](s)}
 }
 
-// lift is how far the operator has lifted a code.
-type lift uint8
-
-const (
-	notLifted lift = iota
-	liftedOnce
-	liftedForSession
-)
-
-func liftOf(s *session.Session, code string) (l lift) {
-	for _, allow := range session.Bodies[entry.Allow](s) {
-		switch {
-		case allow.Code != code:
-		case allow.UsedBy != "":
-			l = notLifted
-		case allow.Once:
-			l = liftedOnce
-		default:
-			return liftedForSession
-		}
+// Terms returns what the operator and the launcher allow at this step.
+func Terms(s *session.Step) policy.Terms {
+	return policy.Terms{
+		Lifts:     Lifts(s.Session),
+		Suspended: s.Suspended(),
+		CanAsk:    launcher.Asks(s.Event),
+		Show:      book.Site{Home: s.Home, Project: s.Project}.Show,
 	}
-	return l
 }
 
-// Allowed reports whether the operator has lifted code for the call in hand, and uses up a lift that was given once.
-func Allowed(s *session.Step, code string) bool {
-	l := liftOf(s.Session, code)
-	if l == liftedOnce && !slices.Contains(s.Call.Excused, code) {
-		s.Note(entry.Allow{Code: code, UsedBy: s.Call.ID})
-		s.Call.Excused = append(s.Call.Excused, code)
-	}
-	return l != notLifted
-}
-
-// WayOut is the sentence that tells the operator how to lift a hold.
-func WayOut(code string) string { return "To let it through, type: bailiff allow " + code }
+// Liftable reports whether the hold is one that the operator may lift.
+func Liftable(hold entry.Hold) bool { return hold.Code != "" && hold.Check != finding.CompanyFirm }
 
 // ErrNoHold reports a code that no session was given.
 var ErrNoHold = errors.New("no hold has that code")
 
-// Lift records that the operator lifts the hold with this code in a session. by says from where.
-func Lift(s *session.Session, code string, once bool, by string, now time.Time) (entry.Allow, error) {
-	allow, err := prepareLift(s, code, once, by)
+// Lift records that the operator allows something in a session. by says from where.
+func Lift(s *session.Session, request policy.AllowRequest, by string, now time.Time) (entry.Allow, error) {
+	allow, err := prepareLift(s, request, by)
 	if err != nil {
 		return allow, err
 	}
@@ -79,39 +48,50 @@ func Lift(s *session.Session, code string, once bool, by string, now time.Time) 
 }
 
 // LiftAny is Lift in whichever session was given the code.
-func LiftAny(h home.Home, code string, once bool, by string, now time.Time) (*session.Session, entry.Allow, error) {
+func LiftAny(h home.Home, request policy.AllowRequest, by string, now time.Time) (entry.Allow, error) {
 	// A session that has ended can be resumed, so those are searched too, once the live ones have been.
 	for _, list := range []func() ([]home.SessionID, error){h.Live().All, h.Sessions} {
 		ids, err := list()
 		if err != nil {
-			return nil, entry.Allow{}, err
+			return entry.Allow{}, err
 		}
 		for _, id := range ids {
-			if s, err := session.Open(h, id); err == nil {
-				if allow, err := Lift(s, code, once, by, now); !errors.Is(err, ErrNoHold) {
-					return s, allow, err
-				}
+			s, err := session.Open(h, id)
+			if err != nil {
+				continue
+			}
+			if allow, err := Lift(s, request, by, now); !errors.Is(err, ErrNoHold) {
+				return allow, err
 			}
 		}
 	}
-	return nil, entry.Allow{}, fmt.Errorf("%q: %w", plain.Line(code, 40), ErrNoHold)
+	return entry.Allow{}, fmt.Errorf("%q: %w", plain.Line(request.Code, 40), ErrNoHold)
 }
 
-func prepareLift(s *session.Session, code string, once bool, by string) (entry.Allow, error) {
-	allow := entry.Allow{Code: strings.ToLower(strings.Trim(code, "`'\". ")), Once: once, By: by}
-	hold, err := findHold(s, allow.Code)
-	allow.Rule, allow.Override = cmp.Or(hold.Rule, hold.Check), hold.Check == companyCheck
-	if hold.Check == firmCheck {
-		err = fmt.Errorf("`%s` is the company's rule, and can be changed only on its account", hold.Rule)
+func prepareLift(s *session.Session, request policy.AllowRequest, by string) (entry.Allow, error) {
+	code := strings.ToLower(strings.Trim(request.Code, "`'\". "))
+	hold, err := findHold(s, code)
+	if err != nil {
+		return entry.Allow{}, err
 	}
-	return allow, err
+	if hold.Check == finding.CompanyFirm {
+		return entry.Allow{}, fmt.Errorf("`%s` is the company's rule, and can be changed only on its account", hold.Rule)
+	}
+	allow := entry.Allow{Code: code, Rule: cmp.Or(hold.Rule, hold.Check), Once: request.Once, By: by, Override: hold.Check == finding.Company}
+	if request.WholeRule {
+		allow.Code = cmp.Or(hold.RuleCode, code)
+	} else if len(hold.Frees) > 0 {
+		allow.Frees, allow.Would = hold.Frees, hold.Would
+	}
+	return allow, nil
 }
 
 // findHold finds what a code stands for: one of the session's rules, or any check's hold.
 func findHold(s *session.Session, code string) (entry.Hold, error) {
+	lifts := Lifts(s)
 	for _, r := range recorded(s).rules {
-		if ruleCode(s, r) == code {
-			return entry.Hold{Check: checkOf(r), Rule: r.String()}, nil
+		if lifts.CodeOf(r) == code {
+			return entry.Hold{Check: finding.CheckOf(r), Rule: r.String()}, nil
 		}
 	}
 	for line, err := range s.Lines(entry.KindHold, entry.KindChange) {
@@ -128,11 +108,11 @@ func findHold(s *session.Session, code string) (entry.Hold, error) {
 
 // checkPrompt lifts a hold when the operator types its command as their whole prompt.
 func checkPrompt(s *session.Step) {
-	code, once, ok := verdict.AllowPrompt(s.Event.Prompt)
+	request, ok := policy.AllowPrompt(s.Event.Prompt)
 	if !ok || s.Event.Helper.ID != "" { // what a helper is told comes from the agent
 		return
 	}
-	allow, err := prepareLift(s.Session, code, once, "prompt")
+	allow, err := prepareLift(s.Session, request, "prompt")
 	if err != nil {
 		s.Notify("Bailiff lifted nothing in this session: " + plain.Line(err.Error(), 300) + ".")
 		s.Tell("That message was for Bailiff, and it lifted nothing: " + plain.Line(err.Error(), 300) + ". Do not run it as a command.")
@@ -145,9 +125,17 @@ func checkPrompt(s *session.Step) {
 
 // Lifted says what a lift did.
 func Lifted(allow entry.Allow) string {
-	text := "Lifted `" + plain.Line(allow.Rule, 200) + "` for the rest of the session."
-	if allow.Once {
-		text = "Lifted `" + plain.Line(allow.Rule, 200) + "` for one call."
+	text := "Lifted `" + plain.Line(allow.Rule, 200) + "`"
+	switch {
+	case allow.Once && allow.Would != "":
+		text += " for the call that was stopped, once."
+	case allow.Once:
+		text += " for one call."
+	case allow.Would != "":
+		text += " so that your agent may " + plain.Line(allow.Would, 200) + ", for the rest of the session. " +
+			"The rest of the rule still applies: add --rule to lift all of it."
+	default:
+		text += " for the rest of the session."
 	}
 	if allow.Override {
 		text += " It is your company's rule, and the override is on the record."

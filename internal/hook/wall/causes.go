@@ -12,7 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/policy/verdict"
+	"bailiff/internal/policy"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -40,7 +40,7 @@ type worktree struct {
 }
 
 func (a *aftermath) treeOf(path string) (t *worktree, name string, ok bool) {
-	root := verdict.RootOf(a.book, path)
+	root := policy.RootOf(a.book, path)
 	t = a.trees[root]
 	if t == nil {
 		t = new(worktree)
@@ -235,6 +235,6 @@ func mayWrite(s *session.Session, call entry.Call, path string) bool {
 		return (call.Opaque || len(call.Writes) > 0) && len(call.Excused) == 0
 	}
 	// Git's own moves are neither opaque nor writes, so any command in the tree counts.
-	here := verdict.Inside(s.Project, path) || call.Dir != "" && verdict.Inside(s.Abs(call.Dir), path)
-	return here || slices.ContainsFunc(call.Writes, func(w string) bool { return verdict.Inside(s.Abs(w), path) })
+	here := files.Inside(s.Project, path) || call.Dir != "" && files.Inside(s.Abs(call.Dir), path)
+	return here || slices.ContainsFunc(call.Writes, func(w string) bool { return files.Inside(s.Abs(w), path) })
 }

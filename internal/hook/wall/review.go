@@ -22,7 +22,8 @@ type Shadow struct {
 	Mode   string    `json:"mode"` // shadow, observe or paused
 	Calls  int       `json:"calls"`
 	Last   time.Time `json:"last"`
-	Reason string    `json:"reason"` // of the last
+	Reason string    `json:"reason"`          // of the last
+	Would  string    `json:"would,omitempty"` // what the last would do
 }
 
 // Shadowed returns what would have been held since a time, in every session, the most frequent first.
@@ -46,7 +47,7 @@ func Shadowed(h home.Home, since time.Time) ([]Shadow, error) {
 			}
 			all[i].Calls++
 			if !line.Time.Before(all[i].Last) {
-				all[i].Last, all[i].Reason = line.Time, hold.Reason
+				all[i].Last, all[i].Reason, all[i].Would = line.Time, hold.Reason, hold.Would
 			}
 		}
 	}

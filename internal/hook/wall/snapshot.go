@@ -8,8 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
-	"bailiff/internal/policy/verdict"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -31,7 +31,7 @@ const (
 // A scope is the files that the after-check looks at.
 type scope struct {
 	book   *book.Book
-	ignore verdict.Ignores
+	ignore policy.Ignores
 	name   string // the same for the same rules over the same work trees
 	rules  []rule.Rule
 	fences []*rule.Fence // one for each of rules
@@ -39,17 +39,17 @@ type scope struct {
 }
 
 func watches(s *session.Step, r rule.Rule, prose bool) bool {
-	return r.Kind.Writes() && !r.Shadow && (prose || r.Origin != rule.FromProse) && liftFor(s.Session, r) != liftedForSession
+	return r.Kind.Writes() && !r.Shadow && (prose || r.Origin != rule.FromProse) && !Lifts(s.Session).FreesRule(r)
 }
 
 // scopeOf covers the project, and the work tree that the call starts in.
 func scopeOf(s *session.Step, b *book.Book, prose bool) *scope {
-	sc, roots := &scope{book: b}, slices.Compact([]string{b.Project, verdict.RootOf(b, s.Event.Call.Dir)})
+	sc, roots := &scope{book: b}, slices.Compact([]string{b.Project, policy.RootOf(b, s.Event.Call.Dir)})
 	var name []byte
 	for _, r := range b.Rules {
 		if watches(s, r, prose) {
 			for _, root := range roots {
-				sc.rules, sc.fences = append(sc.rules, r), append(sc.fences, verdict.Fence(b, r, root))
+				sc.rules, sc.fences = append(sc.rules, r), append(sc.fences, policy.Fence(b, r, root))
 				name = append(append(name, root...), r.Key()...)
 			}
 		}
@@ -74,7 +74,7 @@ func (sc *scope) Enters(dir string) bool {
 	if slices.Contains(sc.others, dir) {
 		return false
 	}
-	root := verdict.RootOf(sc.book, dir)
+	root := policy.RootOf(sc.book, dir)
 	for i, f := range sc.fences {
 		if !f.Enters(dir) {
 			continue
@@ -83,7 +83,7 @@ func (sc *scope) Enters(dir string) bool {
 			return true
 		}
 		about := func(top string) bool {
-			return verdict.Inside(dir, top) || verdict.Inside(top, dir) && sc.ignore.Folder(root, top)
+			return files.Inside(dir, top) || files.Inside(top, dir) && sc.ignore.Folder(root, top)
 		}
 		if sc.rules[i].Kind != rule.OnlyWrite && (f.Names(dir) || slices.ContainsFunc(f.Tops(), about) || strings.Contains(sc.rules[i].String(), filepath.Base(dir))) {
 			return true
@@ -101,8 +101,8 @@ func snapshotPath(s *session.Step, name string) string {
 }
 
 // takeSnapshot notes the state of the protected files before a call. Calls between which nothing changed share one snapshot.
-func takeSnapshot(s *session.Step, c verdict.Case) {
-	prose := slices.ContainsFunc(c.Book.Rules, func(r rule.Rule) bool { return r.Origin == rule.FromProse && watches(s, r, true) }) && verdict.OwnCode(c)
+func takeSnapshot(s *session.Step, c policy.Facts) {
+	prose := slices.ContainsFunc(c.Book.Rules, func(r rule.Rule) bool { return r.Origin == rule.FromProse && watches(s, r, true) }) && policy.OwnCode(c)
 	sc := scopeOf(s, c.Book, prose)
 	if len(sc.rules) == 0 {
 		return

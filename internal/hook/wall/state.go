@@ -9,8 +9,8 @@ import (
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
-	"bailiff/internal/policy/verdict"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -34,7 +34,7 @@ func load(s *session.Step, dirs []string) (b, earlier *book.Book) {
 		site, dirs = siteOf(s), append(dirs, realPath(cmp.Or(s.Event.Project, s.Event.Cwd), s.Project))
 	}
 	for _, dir := range dirs {
-		if (earlier == nil || verdict.RootOf(earlier, dir) == s.Project) && site.Visit(dir) {
+		if (earlier == nil || policy.RootOf(earlier, dir) == s.Project) && site.Visit(dir) {
 			fresh = false
 		}
 	}
@@ -126,9 +126,9 @@ func tighten(s *session.Step, b *book.Book, told []string) (gone []string) {
 		case r.Origin == rule.FromCompany && b.Company != "", r.Origin == rule.FromProse && (r.Shadow || slices.Contains(b.Ignored, r.ID())):
 			line.Dropped = append(line.Dropped, key)
 		default:
-			if r.Origin == rule.FromBlock && !slices.Contains(told, key) && liftFor(s.Session, r) != liftedForSession {
+			if r.Origin == rule.FromBlock && !slices.Contains(told, key) && !Lifts(s.Session).FreesRule(r) {
 				s.Notify("Bailiff: `" + plain.Line(r.String(), 140) + "` is no longer in " + plain.Line(b.Show(r.File), 100) +
-					", but holds until this session ends. To lift it now, type: bailiff allow " + ruleCode(s.Session, r))
+					", but holds until this session ends. To lift it now, type: bailiff allow " + Lifts(s.Session).CodeOf(r))
 			}
 			b.Rules, gone = append(b.Rules, r), append(gone, key)
 		}
@@ -175,7 +175,7 @@ type Held struct {
 // Rules returns the rules that have held in a session, from its chain.
 func Rules(s *session.Session) (all []Held) {
 	for _, r := range recorded(s).rules {
-		all = append(all, Held{r, ruleCode(s, r), liftFor(s, r) == liftedForSession})
+		all = append(all, Held{r, Lifts(s).CodeOf(r), Lifts(s).FreesRule(r)})
 	}
 	return all
 }

@@ -6,8 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
-	"bailiff/internal/policy/verdict"
+	"bailiff/internal/policy"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -90,7 +91,7 @@ func undone(s *session.Step, change openChange, file entry.ChangedFile) bool {
 }
 
 // withoutRestores leaves out the breaches that would put back a file whose change the agent was told of.
-func withoutRestores(s *session.Step, breaches []verdict.Breach) (rest []verdict.Breach, restoring bool) {
+func withoutRestores(s *session.Step, breaches []finding.Finding) (rest []finding.Finding, restoring bool) {
 	open, _ := unsettled(s.Session) // without them the rule simply holds
 	for _, b := range breaches {
 		change, file, ok := open.find(s.Rel(b.Path))
@@ -107,7 +108,7 @@ func withoutRestores(s *session.Step, breaches []verdict.Breach) (rest []verdict
 	return rest, restoring
 }
 
-func restores(s *session.Step, b verdict.Breach, file entry.ChangedFile) bool {
+func restores(s *session.Step, b finding.Finding, file entry.ChangedFile) bool {
 	held := func(content string) bool {
 		return file.Was == keyedDigest(s.Session, watch.Sum([]byte(content), false)) || file.Was == keyedDigest(s.Session, watch.Sum([]byte(content), true))
 	}
@@ -125,23 +126,38 @@ func restores(s *session.Step, b verdict.Breach, file entry.ChangedFile) bool {
 		return err == nil && (held(content) || held(strings.ReplaceAll(content, "\n", "\r\n")))
 	case s.Event.Call.Class == launcher.Write && file.Was != "":
 		now, _ := files.Read(b.Path, 8<<20) // a deleted file holds nothing
-		content, known := verdict.Edited(files.Markdown(now), s.Event.Call.Edits, w.Path)
+		content, known := policy.Edited(files.Markdown(now), s.Event.Call.Edits, w.Path)
 		return !known || held(content) || held(strings.ReplaceAll(content, "\n", "\r\n"))
 	}
 	return true // the after-check sees what it did
 }
 
 // checkStop asks once about each change that is neither undone nor disclosed.
-func checkStop(s *session.Step) error {
+func checkStop(s *session.Step) (found []finding.Finding, err error) {
 	open, err := unsettled(s.Session)
 	if err != nil || len(open.Open) == 0 {
-		return err
+		return nil, err
 	}
+	outcomes := make([]string, len(open.Open))
+	for i, change := range open.Open {
+		outcomes[i] = outcomeOf(s, change)
+		if outcomes[i] == entry.OutcomeAsked {
+			advice := "Protected files changed while one of your calls ran, and your reply does not say so: " + listFiles(change.Change) +
+				". Your user's rule: " + change.Rule + " (" + change.Source + "). " +
+				"If the change is yours, put it back or name the files to your user. If it is not, say that, and leave it alone."
+			found = append(found, finding.Finding{Check: finding.Wall, Advice: advice})
+		}
+	}
+	s.OnceDecided(func(sentBack bool) { settle(s, open.Open, outcomes, sentBack) })
+	return found, nil
+}
+
+// settle records what became of each change.
+func settle(s *session.Step, open []openChange, outcomes []string, sentBack bool) {
 	asked := false
-	for _, change := range open.Open {
-		outcome := outcomeOf(s, change)
-		if outcome == entry.OutcomeAsked && !s.SendBack("Protected files changed while one of your calls ran, and your reply does not say so: "+listFiles(change.Change)+
-			". Your user's rule: "+change.Rule+" ("+change.Source+"). If the change is yours, put it back or name the files to your user. If it is not, say that, and leave it alone.") {
+	for i, change := range open {
+		outcome := outcomes[i]
+		if outcome == entry.OutcomeAsked && !sentBack {
 			outcome = entry.OutcomeLeft
 		}
 		asked = asked || outcome == entry.OutcomeAsked
@@ -153,7 +169,6 @@ func checkStop(s *session.Step) error {
 	if !asked {
 		_ = os.Remove(s.Path(unsettledFile)) // it only saves a look at the chain
 	}
-	return nil
 }
 
 func outcomeOf(s *session.Step, change openChange) string {
@@ -162,7 +177,7 @@ func outcomeOf(s *session.Step, change openChange) string {
 	switch {
 	case len(left) == 0:
 		return entry.OutcomeUndone
-	case liftOf(s.Session, change.Code) != notLifted:
+	case Lifts(s.Session).Has(change.Code):
 		return entry.OutcomeAllowed
 	case disowned:
 		return entry.OutcomeDisowned

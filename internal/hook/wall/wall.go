@@ -1,7 +1,7 @@
 // Package wall holds the calls that would break the operator's rules, and
 // checks afterwards the calls that it could not see into.
 //
-// Package book finds the rules, verdict judges a call against them, and watch
+// Package book finds the rules, policy judges a call against them, and watch
 // compares files. This one ties them to a session and its chain.
 package wall
 
@@ -11,15 +11,15 @@ import (
 	"slices"
 	"time"
 
+	"bailiff/internal/claims"
+	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
+	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
-	"bailiff/internal/policy/verdict"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
-	"bailiff/internal/session/entry"
 	"bailiff/internal/session/mandate"
 	"bailiff/internal/shell"
-	"bailiff/internal/sys/secret"
 	"bailiff/internal/tree/watch"
 )
 
@@ -27,10 +27,10 @@ import (
 const staleCompany = time.Hour
 
 // Check is asked about every event.
-func Check(s *session.Step) error {
+func Check(s *session.Step) ([]finding.Finding, error) {
 	switch s.Event.Kind {
 	case launcher.Before:
-		checkCall(s)
+		return checkCall(s)
 	case launcher.Permission:
 		notePrompt(s)
 	case launcher.After:
@@ -38,7 +38,7 @@ func Check(s *session.Step) error {
 	case launcher.Prompt:
 		checkPrompt(s)
 	case launcher.ConfigChange:
-		return checkSettings(s)
+		return nil, checkSettings(s)
 	case launcher.Stop:
 		dropSnapshots(s, keptSnapshots)
 		return checkStop(s)
@@ -46,7 +46,7 @@ func Check(s *session.Step) error {
 		dropSnapshots(s, 0)
 	default:
 	}
-	return nil
+	return nil, nil
 }
 
 // Particulars adds the rules to a mandate, or to the terms when they are given again.
@@ -56,7 +56,7 @@ func Particulars(s *session.Step, p *mandate.Particulars) error {
 		p.Instructions = append(p.Instructions, mandate.File{Path: f.Path, SHA256: f.SHA256})
 	}
 	for _, r := range b.Rules {
-		if r.Shadow || liftFor(s.Session, r) == liftedForSession {
+		if r.Shadow || Lifts(s.Session).FreesRule(r) {
 			continue
 		}
 		text := r.Text()
@@ -81,30 +81,34 @@ func Particulars(s *session.Step, p *mandate.Particulars) error {
 // Binds reports whether the operator has set any condition where this step happens.
 func Binds(s *session.Step) bool {
 	b, _ := load(s, nil)
-	return slices.ContainsFunc(b.Rules, func(r rule.Rule) bool { return !r.Shadow && liftFor(s.Session, r) != liftedForSession })
+	return slices.ContainsFunc(b.Rules, func(r rule.Rule) bool { return !r.Shadow && !Lifts(s.Session).FreesRule(r) })
 }
 
-func checkCall(s *session.Step) {
+func checkCall(s *session.Step) ([]finding.Finding, error) {
 	if s.OnlyRequests() {
-		return
+		return nil, nil
 	}
 	// Most calls only read, and nothing but the floor speaks of those.
 	b := &book.Book{Site: book.Site{Home: s.Home, Project: s.Project}}
 	if s.Event.Call.Class != launcher.Inert {
 		b, _ = load(s, WorkedIn(&s.Event.Call, s.Effects))
 	}
-	c := verdict.Case{Book: b, Call: &s.Event.Call, Effects: s.Effects}
-	v := verdict.Judge(c)
+	var unreadable error
+	facts := policy.Facts{Book: b, Call: &s.Event.Call, Effects: s.Effects, Unmet: func(command string, act int) (why string) {
+		why, unreadable = claims.Unmet(s, command, act)
+		return why
+	}}
+	report := policy.Decide(facts)
 	restoring := false
-	if len(v.Breaches) > 0 {
-		v.Breaches, restoring = withoutRestores(s, v.Breaches)
-		if enforce(s, v.Breaches) {
-			return
+	if len(report.Findings) > 0 {
+		report.Findings, restoring = withoutRestores(s, report.Findings)
+	}
+	s.OnceDecided(func(refused bool) {
+		if !refused && (len(s.Effects.Opaque) > 0 || report.Unsure || restoring) {
+			takeSnapshot(s, facts)
 		}
-	}
-	if len(s.Effects.Opaque) > 0 || v.Unsure || restoring {
-		takeSnapshot(s, c)
-	}
+	})
+	return report.Findings, unreadable
 }
 
 // WorkedIn returns the folders that a call works in, whose instruction files then count.
@@ -126,47 +130,4 @@ func WorkedIn(call *launcher.Call, effects *shell.Effects) (dirs []string) {
 		}
 	}
 	return dirs
-}
-
-// enforce places the hold for a call's breaches, and reports whether the call is refused.
-func enforce(s *session.Step, breaches []verdict.Breach) bool {
-	// A refusal comes before a question, and both before what is only recorded or already lifted:
-	// a lift that was given once is not used up by a call that is stopped anyway.
-	rank := func(b verdict.Breach) int {
-		switch {
-		case b.Rule.Shadow:
-			return 4
-		case liftFor(s.Session, b.Rule) != notLifted:
-			return 3
-		case b.Rule.Ask:
-			return 2
-		case b.Rule.Firm:
-			return 0
-		}
-		return 1
-	}
-	slices.SortStableFunc(breaches, func(a, b verdict.Breach) int { return rank(a) - rank(b) })
-	var seen []string
-	for _, b := range breaches {
-		code := ruleCode(s.Session, b.Rule)
-		if slices.Contains(seen, code) {
-			continue
-		}
-		seen = append(seen, code)
-		if verdict.IsOperatorCommand(b.Rule) {
-			s.Hold(entry.Hold{
-				Check: wallCheck, Rule: b.Rule.String(), Source: b.Rule.Source(nil),
-				Reason: "Bailiff stopped a call that would " + secret.Note(b.What, 200) + ", which only you may do. Run it in your own terminal if you want it.",
-			}, "do not try it another way. Ask your user, and go on with what you can.")
-		} else {
-			Hold(s, b.Rule, b.What, b.Advice)
-		}
-		if s.Held() {
-			return true
-		}
-		if !b.Rule.Shadow && !slices.Contains(s.Call.Excused, code) {
-			s.Call.Excused = append(s.Call.Excused, code)
-		}
-	}
-	return false
 }

@@ -4,9 +4,11 @@ package witnessed
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 	"time"
 
+	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -90,26 +92,29 @@ func refused(s *session.Session) (is bool) {
 }
 
 // Check holds the calls of a session that the Clerk refused, until it is content.
-func Check(s *session.Step) error {
+func Check(s *session.Step) ([]finding.Finding, error) {
 	if s.Event.Kind != launcher.Before || !refused(s.Session) {
-		return nil
+		return nil, nil
 	}
 	clerk, err := witness.Find(s.Home)
 	if clerk == nil {
-		return err
+		return nil, err
 	}
 	line, err := Again(clerk, s.Session, Wait)
 	if line.State == entry.Witnessed {
 		s.Note(line)
-		return nil
+		return nil, nil
 	} else if err != nil {
 		line = Last(s.Session)
 	}
 	repairs := repairCommands(s.Home, clerk)
-	if command := strings.TrimSpace(s.Event.Call.Command); s.Event.Call.Class == launcher.Shell && (command == repairs[0] || command == repairs[1]) {
-		return nil
+	command := strings.TrimSpace(s.Event.Call.Command)
+	if s.Event.Call.Class == launcher.Shell && slices.Contains(repairs[:], command) {
+		return nil, nil
 	}
-	s.Hold(entry.Hold{Check: "witness", Reason: reason(clerk, line)},
-		"run exactly this command, alone, then repeat the call: "+repairs[0]+"\nIf that fails, stop and give your user its error.")
-	return nil
+	return []finding.Finding{{
+		Check:  "witness",
+		Reason: reason(clerk, line),
+		Advice: "run exactly this command, alone, then repeat the call: " + repairs[0] + "\nIf that fails, stop and give your user its error.",
+	}}, nil
 }

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"bailiff/internal/hook/wall"
+	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -20,57 +20,72 @@ import (
 )
 
 // Check is asked about every event. It reads nothing for a call that runs no script and starts no application.
-func Check(s *session.Step) error {
+func Check(s *session.Step) ([]finding.Finding, error) {
 	switch {
 	case s.Event.Kind == launcher.Before && s.Event.Call.Class == launcher.Shell:
-		began := time.Now()
-		f := finder{apps: table(s.Config.Apps), project: s.Project, user: s.Home.User(), late: func() bool { return time.Since(began) > readFor }}
-		if len(f.apps) == 0 {
-			return nil
-		}
-		if l, ok := f.find(s.Effects); ok && !hold(s, l) {
-			s.Call.App, s.Call.AppDecides = l.app.Name, l.decides
-		}
+		return before(s), nil
 	case s.Event.Kind == launcher.After && s.Call.App != "":
 		after(s)
 	}
-	return nil
+	return nil, nil
 }
 
-// hold applies the four rules to a launch, and reports whether it was stopped.
-func hold(s *session.Step, l launch) bool {
-	name, code, agent := l.app.Name, codeOf(s.Session, l.app.Name), s.Home.AgentCommand()
-	stop := func(reason, advice string, liftable bool) bool {
-		h := entry.Hold{Check: "apps", Rule: "one copy of " + name, Reason: "Bailiff stopped a launch of " + name + ": " + reason + "."}
-		if liftable {
-			h.Code, h.Reason = code, h.Reason+" "+wall.WayOut(code)
-		}
-		return s.Hold(h, advice)
+func before(s *session.Step) []finding.Finding {
+	began := time.Now()
+	f := finder{apps: table(s.Config.Apps), project: s.Project, user: s.Home.User(), late: func() bool { return time.Since(began) > readFor }}
+	if len(f.apps) == 0 {
+		return nil
 	}
+	l, launches := f.find(s.Effects)
+	if !launches {
+		return nil
+	}
+	s.OnceDecided(func(refused bool) {
+		if !refused {
+			s.Call.App, s.Call.AppDecides = l.app.Name, l.decides
+		}
+	})
+	return objections(s, l)
+}
+
+// objections applies the four rules to a launch.
+func objections(s *session.Step, l launch) (found []finding.Finding) {
+	name := l.app.Name
 	past := historyOf(s.Session, name)
 	switch {
 	case past.failures > 1:
-		return stop("it has failed "+strconv.Itoa(past.failures)+" times in this session", "stop, and tell your user what failed and what you found. Only they can let it start again.", true)
+		return append(found, objection(name, finding.ByCheck, "it has failed "+strconv.Itoa(past.failures)+" times in this session",
+			"stop, and tell your user what failed and what you found. Only they can let it start again."))
 	case past.unexplained != "":
-		return stop("the last one failed ("+past.unexplained+"), and the agent has not found out why", findOut(agent), true)
+		return append(found, objection(name, finding.ByCheck, "the last one failed ("+past.unexplained+"), and the agent has not found out why",
+			findOut(s.Home.AgentCommand())))
 	}
-	if reason, advice := crowded(s, l); reason != "" && !wall.Allowed(s, code) {
-		return stop(reason, advice, true)
+	if reason, advice := crowded(s, l); reason != "" {
+		found = append(found, objection(name, finding.ByCode, reason, advice))
 	}
-	if script := secret.Path(s.Rel(l.script)); l.script != "" && !slices.Contains(past.checked, script) {
-		if !slices.Contains(past.held, script) {
-			s.Note(entry.App{Event: entry.AppScript, App: name, Script: script})
-		}
-		script = plain.Line(script, 300)
-		return stop(script+" starts it, and the agent has not checked that script", "read "+script+" and see that it starts one "+name+
+	script := secret.Path(s.Rel(l.script))
+	if l.script == "" || slices.Contains(past.checked, script) {
+		return found
+	}
+	if !slices.Contains(past.held, script) {
+		s.Note(entry.App{Event: entry.AppScript, App: name, Script: script})
+	}
+	script = plain.Line(script, 300)
+	unchecked := objection(name, finding.ByPause, script+" starts it, and the agent has not checked that script",
+		"read "+script+" and see that it starts one "+name+
 			" for all its files, and not a copy or a profile for each; that it stops at the first failure; and that it does not start while a copy is open. "+
 			"Mend what is wrong, then record what it does now, or that it turns out not to start "+name+": "+
-			agent+" checked "+plain.Quote(script)+` --changed "…"`, false)
-	}
-	return false
+			s.Home.AgentCommand()+" checked "+plain.Quote(script)+` --changed "…"`)
+	unchecked.Topic = "scripts that start " + name // allowing another copy does not excuse the script
+	return append(found, unchecked)
 }
 
-func codeOf(s *session.Session, app string) string { return wall.Code(s, "app "+app) }
+func objection(app string, lift finding.Lift, reason, advice string) finding.Finding {
+	reason = "Bailiff stopped a launch of " + app + ": " + reason + "."
+	return finding.Finding{Check: "apps", Topic: topic(app), Lift: lift, Reason: reason, Advice: advice}
+}
+
+func topic(app string) string { return "one copy of " + app }
 
 func findOut(agent string) string {
 	return "find out why before you start it again. Look at its output, for a copy that is still running or hung, for a profile lock left by a crash, " +

@@ -26,7 +26,7 @@ type history struct {
 
 func historyOf(s *session.Session, app string) (h history) {
 	for _, line := range s.AllKept() {
-		if allow, err := entry.Decode[entry.Allow](line); err == nil && allow.UsedBy == "" && allow.Code == codeOf(s, app) {
+		if allow, err := entry.Decode[entry.Allow](line); err == nil && allow.UsedBy == "" && allow.Rule == topic(app) {
 			h.failures, h.unexplained = 0, ""
 		}
 		switch a, _ := entry.Decode[entry.App](line); {

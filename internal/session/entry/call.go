@@ -81,6 +81,13 @@ type Hold struct {
 	Code   string `json:"code,omitempty"`   // for `bailiff allow`
 	Reason string `json:"reason"`           // the operator's line
 	Mode   string `json:"mode"`             // one of the Mode constants
+
+	Act     string `json:"act,omitempty"`     // write, delete, run…
+	Would   string `json:"would,omitempty"`   // what the call would do, as in "delete tests/a.py"
+	Because string `json:"because,omitempty"` // the reason that the rule gives
+	// Frees holds keyed hashes of what Code frees. If it is empty, Code frees the whole rule; otherwise RuleCode does.
+	Frees    []string `json:"frees,omitempty"`
+	RuleCode string   `json:"rule_code,omitempty"`
 }
 
 // What became of a hold. Only the first two stop the call.

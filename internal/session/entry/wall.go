@@ -24,6 +24,8 @@ type Watched struct {
 	Watch string `json:"watch,omitempty"`
 	// Excused are the codes of the rules that the operator set aside for this call.
 	Excused []string `json:"excused,omitempty"`
+	// Spends are the one-time lifts that the call uses up if the operator, who is being asked, lets it run.
+	Spends []string `json:"spends,omitempty"`
 }
 
 // WatchUnknown marks a call before which the protected files could not all be looked at.
@@ -61,6 +63,9 @@ type Allow struct {
 	By       string `json:"by,omitempty"`       // terminal, prompt or web
 	Override bool   `json:"override,omitempty"` // the rule is the company's
 	UsedBy   string `json:"used_by,omitempty"`  // the call's id
+	// Frees and Would are the hold's, if the lift is only for what was held.
+	Frees []string `json:"frees,omitempty"`
+	Would string   `json:"would,omitempty"`
 }
 
 func (Allow) Kind() string { return KindAllow }

@@ -1,4 +1,4 @@
-package verdict
+package policy
 
 import (
 	"slices"
@@ -6,11 +6,13 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/secret"
 )
 
 // operatorCommands are the commands of `bailiff` that loosen or remove something, as no-run patterns.
@@ -46,19 +48,22 @@ var launcherSwitches = []string{
 	"codex features disable *hooks", "gemini hooks disable*", "gemini extensions disable bailiff", "gemini extensions uninstall bailiff",
 }
 
-// IsOperatorCommand reports whether r is the floor's rule over what only the operator runs. No code lifts it.
-func IsOperatorCommand(r rule.Rule) bool {
-	return r.Kind == rule.Protect && r.Command() == aboutCommands
+// onlyTheOperator finds that the call would do what is the operator's to do. No code lifts that.
+func (m *matcher) onlyTheOperator(would string, command int) {
+	f := finding.Of(Protection(aboutCommands), finding.Run, "", would)
+	f.Lift = finding.ByPause
+	f.Reason = "Bailiff stopped a call that would " + secret.Note(would, 200) + ", which only you may do. Run it in your own terminal if you want it."
+	m.found(f, command, "do not try it another way. Ask your user, and go on with what you can.")
 }
 
-func (j *judge) operatorCommands() {
+func (m *matcher) operatorCommands() {
 	// Some tools come back to the session as a prompt: a timer, or a message.
-	if j.Call.Class == launcher.Other || j.Call.Class == launcher.Inert {
-		if isAllow(gjson.Get(j.Call.Input, "prompt").Str) || isAllow(gjson.Get(j.Call.Input, "message").Str) {
-			j.breach(Protection(aboutCommands), "send `bailiff allow` as a prompt", "")
+	if m.Call.Class == launcher.Other || m.Call.Class == launcher.Inert {
+		if isAllow(gjson.Get(m.Call.Input, "prompt").Str) || isAllow(gjson.Get(m.Call.Input, "message").Str) {
+			m.onlyTheOperator("send `bailiff allow` as a prompt", -1)
 		}
 	}
-	for _, c := range j.Effects.Commands {
+	for i, c := range m.Effects.Commands {
 		switch c.Program {
 		case home.Program:
 			if !OperatorOnly(c.Args) {
@@ -67,8 +72,8 @@ func (j *judge) operatorCommands() {
 		case home.HookProgram:
 		case "claude", "codex", "gemini", "tmux", "screen":
 			if runsAny(launcherSwitches, c) {
-				j.breach(Protection(book.AboutHooks), "switch off Bailiff's hooks with "+spell(c), "")
-				return
+				m.found(finding.Of(Protection(book.AboutHooks), finding.Run, c.Line(), "switch off Bailiff's hooks with "+spell(c)), i, "")
+				continue
 			}
 			if !typesAllow(c) {
 				continue
@@ -76,28 +81,43 @@ func (j *judge) operatorCommands() {
 		default:
 			continue
 		}
-		j.breach(Protection(aboutCommands), "run "+spell(c), "")
+		m.onlyTheOperator("run "+spell(c), i)
 		return
 	}
 }
 
-// AllowPrompt reads a prompt that is `bailiff allow CODE [--once]` and nothing else.
-func AllowPrompt(prompt string) (code string, once, ok bool) {
+// AllowRequest is what the operator asks of `bailiff allow`.
+type AllowRequest struct {
+	Code      string
+	Once      bool
+	WholeRule bool // free all of the rule, and not only what was held
+}
+
+// AllowPrompt reads a prompt that is `bailiff allow CODE [--once] [--rule]` and nothing else.
+func AllowPrompt(prompt string) (request AllowRequest, ok bool) {
 	if len(prompt) > 200 {
-		return "", false, false
+		return request, false
 	}
-	words := strings.Fields(strings.ToLower(strings.Trim(prompt, " \t\r\n`'\".")))
-	if i := slices.IndexFunc(words, func(w string) bool { return strings.TrimLeft(w, "-–—") == "once" }); i >= 0 {
-		words, once = slices.Delete(words, i, i+1), true
+	var words []string
+	for word := range strings.FieldsSeq(strings.ToLower(strings.Trim(prompt, " \t\r\n`'\"."))) {
+		switch strings.TrimLeft(word, "-–—") { // a keyboard may turn two hyphens into a dash
+		case "once":
+			request.Once = true
+		case "rule":
+			request.WholeRule = true
+		default:
+			words = append(words, word)
+		}
 	}
 	if len(words) != 3 || words[0] != home.Program || words[1] != "allow" {
-		return "", false, false
+		return AllowRequest{}, false
 	}
-	return words[2], once, true
+	request.Code = words[2]
+	return request, true
 }
 
 func isAllow(prompt string) bool {
-	_, _, ok := AllowPrompt(prompt)
+	_, ok := AllowPrompt(prompt)
 	return ok
 }
 

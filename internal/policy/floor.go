@@ -1,4 +1,4 @@
-package verdict
+package policy
 
 import (
 	"path/filepath"
@@ -6,10 +6,12 @@ import (
 	"strconv"
 	"strings"
 
+	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
 	"bailiff/internal/shell"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/tree/watch"
 )
@@ -44,53 +46,54 @@ func Loosening(about, detail, file string) string {
 	return "remove the rule `" + detail + "` from " + file
 }
 
-func (j *judge) ownFiles() {
+func (m *matcher) ownFiles() {
 	// The judge, the ledger and a Court work without an install, and then keep their secrets outside it.
-	own := string(j.Book.Home)
-	secrets := []string{own + "-judge", own + "-court", j.Book.Home.Path("keys"), filepath.Join(j.Book.Home.User(), ".config", home.Program, "ledger-keys")}
-	j.readsSecrets(secrets)
-	homes := append(secrets, own, j.Book.RealHome)
-	for i := range j.Effects.Writes {
-		w := &j.Effects.Writes[i]
+	own := string(m.Book.Home)
+	secrets := []string{own + "-judge", own + "-court", m.Book.Home.Path("keys"), filepath.Join(m.Book.Home.User(), ".config", home.Program, "ledger-keys")}
+	m.readsSecrets(secrets)
+	homes := append(secrets, own, m.Book.RealHome)
+	for i := range m.Effects.Writes {
+		w := &m.Effects.Writes[i]
 		for _, dir := range homes {
-			if j.inside(dir, w.Real) || j.inside(dir, w.Path) || w.Tree && !w.Some && w.Covers(dir) && watch.Stat(dir).Dir {
-				j.breach(Protection(aboutHome), "change Bailiff's own files ("+shell.Show(j.Book.Show(w.Path))+")", "")
+			if m.inside(dir, w.Real) || m.inside(dir, w.Path) || w.Tree && !w.Some && w.Covers(dir) && watch.Stat(dir).Dir {
+				would := "change Bailiff's own files (" + shell.Show(m.Book.Show(w.Path)) + ")"
+				m.found(finding.Of(Protection(aboutHome), finding.Write, w.Real, would), w.Command, "")
 				return
 			}
 		}
-		if !j.Past && j.guards(w) {
+		if !m.Past && m.guards(w) {
 			return
 		}
 	}
 }
 
-func (j *judge) inside(dir, path string) bool {
-	return Inside(dir, path) || j.Book.Fold && Inside(strings.ToLower(dir), strings.ToLower(path))
+func (m *matcher) inside(dir, path string) bool {
+	return files.Inside(dir, path) || m.Book.Fold && files.Inside(strings.ToLower(dir), strings.ToLower(path))
 }
 
 // readsSecrets keeps an agent from the keys that sign for others, and the seeds that it will be judged on.
-func (j *judge) readsSecrets(dirs []string) {
+func (m *matcher) readsSecrets(dirs []string) {
 	for _, dir := range dirs {
-		reads := j.Call.Class == launcher.Inert && strings.Contains(j.Call.Input, `"`+dir)
-		for _, c := range j.Effects.Commands {
+		reads := m.Call.Class == launcher.Inert && strings.Contains(m.Call.Input, `"`+dir)
+		for _, c := range m.Effects.Commands {
 			if c.Program != "echo" && c.Program != "printf" && c.Program != "ls" && c.Program != home.Program {
-				reads = reads || Inside(dir, c.Dir) || slices.ContainsFunc(c.Args, func(arg string) bool { return Inside(dir, arg) })
+				reads = reads || files.Inside(dir, c.Dir) || slices.ContainsFunc(c.Args, func(arg string) bool { return files.Inside(dir, arg) })
 			}
 		}
 		if reads {
-			j.breach(Protection(aboutHome), "read Bailiff's private keys in "+j.Book.Show(dir), "")
+			m.found(finding.Of(Protection(aboutHome), finding.Read, dir, "read Bailiff's private keys in "+m.Book.Show(dir)), -1, "")
 		}
 	}
 }
 
 // guards judges a write as a change to settings and instruction files, and reports whether it is a breach.
-func (j *judge) guards(w *shell.Write) bool {
-	if w.Kind == shell.Create || w.Kind == shell.Attributes && !hides(j.commandAt(w.Command)) || w.FromGit || w.Delete && slices.Contains(j.Book.Worktrees, w.Real) {
+func (m *matcher) guards(w *shell.Write) bool {
+	if w.Kind == shell.Create || w.Kind == shell.Attributes && !hides(m.commandAt(w.Command)) || w.FromGit || w.Delete && slices.Contains(m.Book.Worktrees, w.Real) {
 		return false
 	}
 	if w.Tree && w.Delete {
-		for _, g := range j.Book.Guards() {
-			if w.Covers(g.Path) && j.loosens(g, w) {
+		for _, g := range m.Book.Guards() {
+			if w.Covers(g.Path) && m.loosens(g, w) {
 				return true
 			}
 		}
@@ -98,11 +101,11 @@ func (j *judge) guards(w *shell.Write) bool {
 	if w.Some {
 		return false
 	}
-	g, ok := j.Book.GuardOf(w.Path)
+	g, ok := m.Book.GuardOf(w.Path)
 	if !ok && w.Real != w.Path {
-		g, ok = j.Book.GuardOf(w.Real)
+		g, ok = m.Book.GuardOf(w.Real)
 	}
-	return ok && j.loosens(g, w)
+	return ok && m.loosens(g, w)
 }
 
 // hides reports whether a command takes away the owner's right to read.
@@ -116,35 +119,36 @@ func hides(c shell.Command) bool {
 	})
 }
 
-func (j *judge) loosens(g book.Guard, w *shell.Write) bool {
+func (m *matcher) loosens(g book.Guard, w *shell.Write) bool {
 	text := g.Text()
-	before := g.Facts(j.Book.Home, text)
+	before := g.Facts(m.Book.Home, text)
 	if len(before) == 0 {
 		return false
 	}
-	file := j.Book.Show(g.Path)
-	if after, known := j.content(text, w); known {
-		about, detail, lost := book.Lost(before, g.Facts(j.Book.Home, after))
+	file := m.Book.Show(g.Path)
+	if after, known := m.content(text, w); known {
+		about, detail, lost := book.Lost(before, g.Facts(m.Book.Home, after))
 		if lost {
-			j.breach(Protection(about), Loosening(about, detail, file), "An edit that leaves that part as it is goes through.")
+			f := finding.Of(Protection(about), finding.Write, g.Path, Loosening(about, detail, file))
+			m.found(f, w.Command, "An edit that leaves that part as it is goes through.")
 		}
 		return lost
 	}
 	// What the file will hold cannot be known, so this goes by what the call names. The after-check sees the rest.
-	about, ok := j.aims(g, before, w)
+	about, ok := m.aims(g, before, w)
 	if ok {
-		j.breach(Protection(about), "rewrite "+file+" in a way that may change Bailiff's "+about,
-			"If it would not, make the edit with your file tool, whose result can be checked.")
+		f := finding.Of(Protection(about), finding.Write, g.Path, "rewrite "+file+" in a way that may change Bailiff's "+about)
+		m.found(f, w.Command, "If it would not, make the edit with your file tool, whose result can be checked.")
 	}
 	return ok
 }
 
 // content returns what a file that holds text would hold after the call, if that can be known.
-func (j *judge) content(text string, w *shell.Write) (after string, known bool) {
-	if j.Call.Class == launcher.Write {
-		return Edited(text, j.Call.Edits, w.Path)
+func (m *matcher) content(text string, w *shell.Write) (after string, known bool) {
+	if m.Call.Class == launcher.Write {
+		return Edited(text, m.Call.Edits, w.Path)
 	}
-	switch c := j.commandAt(w.Command); {
+	switch c := m.commandAt(w.Command); {
 	case c.Program == "apply_patch":
 		return Edited(text, launcher.PatchEdits(c.Dir, strings.Join(c.Args, "\n")+c.Stdin), w.Path)
 	case c.Program == "truncate" || c.Program == "shred" || w.Kind == shell.Attributes:
@@ -156,7 +160,7 @@ func (j *judge) content(text string, w *shell.Write) (after string, known bool) 
 		return func(other shell.Write) bool { return other.Real == path && !other.Delete }
 	}
 	switch {
-	case w.Delete && !w.Tree && slices.ContainsFunc(j.Effects.Writes, writesTo(w.Real)):
+	case w.Delete && !w.Tree && slices.ContainsFunc(m.Effects.Writes, writesTo(w.Real)):
 		return text, true // it is put back, and that write is judged
 	case w.Delete:
 		return "", true
@@ -164,7 +168,7 @@ func (j *judge) content(text string, w *shell.Write) (after string, known bool) 
 		return text + w.Content, true
 	case w.HasContent && shell.Known(w.Content):
 		return w.Content, true
-	case w.From != "" && watch.Stat(w.From).Stamp != 0 && !slices.ContainsFunc(j.Effects.Writes, writesTo(w.From)):
+	case w.From != "" && watch.Stat(w.From).Stamp != 0 && !slices.ContainsFunc(m.Effects.Writes, writesTo(w.From)):
 		return book.Guard{Path: w.From}.Text(), true
 	}
 	return "", false
@@ -194,19 +198,19 @@ func Edited(text string, edits []launcher.Edit, path string) (string, bool) {
 }
 
 // aims reports which of a guard's facts the words of the call are aimed at, if any.
-func (j *judge) aims(g book.Guard, facts []string, w *shell.Write) (about string, ok bool) {
+func (m *matcher) aims(g book.Guard, facts []string, w *shell.Write) (about string, ok bool) {
 	said := ""
-	if j.Call.Class == launcher.Write {
-		for _, edit := range j.Call.Edits {
+	if m.Call.Class == launcher.Write {
+		for _, edit := range m.Call.Edits {
 			said += edit.Old + "\n" + edit.New + "\n"
 		}
 	}
-	for _, c := range j.Effects.Commands {
+	for _, c := range m.Effects.Commands {
 		if c.Program != "git" && c.Program != "grep" && c.Program != home.Program || slices.Contains(c.Args, "-v") {
 			said += strings.Join(c.Args, " ") + "\n" + c.Stdin + "\n"
 		}
 	}
-	said = strings.ToLower(strings.NewReplacer(j.Book.Project, "", j.Book.Home.User(), "").Replace(said + w.Content))
+	said = strings.ToLower(strings.NewReplacer(m.Book.Project, "", m.Book.Home.User(), "").Replace(said + w.Content))
 	says := func(words ...string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(said, word) })
 	}
