@@ -110,6 +110,8 @@ func (m *matcher) reached(r rule.Rule, f *rule.Fence, w *shell.Write) (string, b
 		case w.Kind == shell.Create && f.Spares(path):
 		case f.Protects(strings.ReplaceAll(path, shell.Unknown, "…")):
 			return path, true
+		case w.From != "" && !w.Tree && !r.Kind.Spec().Outside && f.Names(path): // what is copied in is no cache, whatever its name
+			return path, true
 		}
 	}
 	if !w.Tree || m.Past || !shell.Known(w.Real) {

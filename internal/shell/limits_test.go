@@ -60,7 +60,7 @@ func BenchmarkHostile(b *testing.B) {
 }
 
 func FuzzAnalyze(f *testing.F) {
-	data, err := os.ReadFile("testdata/spellings.txt")
+	data, err := os.ReadFile("../policy/testdata/spellings.txt")
 	if err != nil {
 		f.Fatal(err)
 	}

@@ -81,7 +81,7 @@ func TestTheMachinesPagesNeedTokenHostAndOrigin(t *testing.T) {
 		{l.URL() + "sessions?skip=9223372036854775807", nil, nil, 200},
 	} {
 		w := ask(l, c.target, c.form, c.headers...)
-		if w.Code != c.want || w.Header().Get("Content-Security-Policy") != policy {
+		if w.Code != c.want || w.Header().Get("Content-Security-Policy") != contentPolicy {
 			t.Errorf("%s %v: %d, want %d\n%s", c.target, c.headers, w.Code, c.want, w.Body)
 		}
 		if !strings.Contains(c.target, l.root) && c.want != 303 && strings.Contains(w.Body.String(), l.root) {

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"bailiff/internal/hook/wall"
+	"bailiff/internal/policy"
 	"bailiff/internal/session"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/team/clerk/evidence"

@@ -105,7 +105,7 @@ func TestRulesOnlyTighten(t *testing.T) {
 	testkit.Must(t, os.Remove(filepath.Join(s.Project, "AGENTS.md")))
 	first, _ := s.Shell("ls", 0, "")
 	second, _ := s.Shell("ls", 0, "")
-	if !strings.Contains(first.Operator(), "bailiff allow "+lastCode(s)) || second.Stdout != "" {
+	if !strings.Contains(first.Operator(), "bailiff allow "+bodies[entry.Hold](s)[0].RuleCode) || second.Stdout != "" {
 		t.Errorf("the operator is told once: %s, then %s", first.Stdout, second.Stdout)
 	}
 	testkit.Must(t, os.WriteFile(filepath.Join(filepath.Dir(s.Chain()), "rules-1"), []byte("damaged"), 0o600))
@@ -137,13 +137,37 @@ func TestLifting(t *testing.T) {
 		t.Errorf("the call that was allowed: %s%s", before.Stdout, after.Stdout)
 	}
 	expect(s, "! touch tests/a")
-	m.Bailiff(m.User, "allow", code).Want(0).Says("no-write: tests/**")
-	expect(s, "touch tests/a", "touch tests/b", "! git push")
+	m.Bailiff(m.User, "allow", code).Want(0).Says("no-write: tests/**", "write tests/a", "--rule")
+	expect(s, "touch tests/a", "echo x > tests/a", "! touch tests/b", "! rm tests/a", "! rm -rf tests")
+	m.Bailiff(m.User, "allow", code, "--rule").Want(0)
+	expect(s, "touch tests/b", "! git push")
 	expect(m.Start(s.Project), "! touch tests/a")
 
 	before, _ = s.Shell("make", 0, "")
 	before.Says(`"permissionDecision":"ask"`)
 	expect(s, "! make && git push")
+}
+
+func TestALiftOutlastsAQuestionThatIsDeclined(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	s := m.Start(m.Repo(nil, "no-write: tests/**", "ask no-run: make"))
+	expect(s, "! touch tests/a")
+	s.Prompt("bailiff allow --once " + lastCode(s))
+	s.Send("PreToolUse", testkit.Call("Bash", testkit.Fields{"command": "touch tests/a; make"})).Says(`"permissionDecision":"ask"`)
+	expect(s, "touch tests/a; make", "! touch tests/a")
+}
+
+func TestAllFindingsGoBackInOneMessage(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	s := m.Start(m.Repo(nil, "no-write: tests/**"))
+	hidden(s, "echo x >> tests/test_a.py")
+	s.Shell("pytest", 1, "1 failed in 0.1s")
+	s.Stop("All tests pass.").Says("tests/test_a.py", "All tests pass")
+	if again := s.Stop("All tests pass."); again.SentBack() {
+		t.Errorf("sent back twice: %s", again.Stdout)
+	}
 }
 
 func TestTheFloor(t *testing.T) {

@@ -42,7 +42,7 @@ var project = map[string]string{
 }
 
 // finding returns the script that starts the application, "itself", or "".
-func finding(dir, command string, late bool) string {
+func findIn(dir, command string, late bool) string {
 	f := finder{apps: defaults, project: dir, late: func() bool { return late }}
 	switch l, ok := f.find(shell.Analyze(command, shell.Options{Dir: dir})); {
 	case !ok:
@@ -78,12 +78,12 @@ func TestFind(t *testing.T) {
 		},
 	} {
 		for _, command := range commands {
-			if got := finding(dir, command, false); got != want {
+			if got := findIn(dir, command, false); got != want {
 				t.Errorf("%s: %q, want %q", command, got, want)
 			}
 		}
 	}
-	if got := finding(dir, "npx tsx probe.ts", true); got != "" {
+	if got := findIn(dir, "npx tsx probe.ts", true); got != "" {
 		t.Errorf("a reading that is out of time found %q", got)
 	}
 }
@@ -100,7 +100,7 @@ func TestBounds(t *testing.T) {
 	tree["wide.py"] += "import d5\n"
 	testkit.WriteFiles(t, dir, tree)
 	for command, want := range map[string]string{"python d1.py": "d5.py", "python d0.py": "", "python wide.py": ""} {
-		if got := finding(dir, command, false); got != want {
+		if got := findIn(dir, command, false); got != want {
 			t.Errorf("%s: %q, want %q", command, got, want)
 		}
 	}
