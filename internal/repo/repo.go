@@ -3,18 +3,15 @@
 package repo
 
 import (
-	"bytes"
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"bailiff/internal/sys/git"
-	"bailiff/internal/sys/secret"
 	"bailiff/record"
 )
 
@@ -46,32 +43,15 @@ func CacheDir(job, key string) (string, error) {
 	return filepath.Join(cache, "bailiff", job, record.Sum([]byte(key)).String()[:16]), err
 }
 
-// call is what one run of git has beyond its arguments.
-type call struct {
-	dir   string
-	stdin []byte
-	env   []string
-}
-
-func (r *Repo) run(c call, args ...string) (string, error) {
-	cmd := exec.CommandContext(r.ctx, "git", append([]string{"-c", "core.fsmonitor=false", "-c", "core.sparseCheckout=false"}, args...)...)
-	cmd.Dir = c.dir
-	if c.dir == "" {
-		cmd.Dir = r.Root
-	}
-	cmd.Env = slices.Concat(git.Environ(), []string{"GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0", "GIT_NO_REPLACE_OBJECTS=1"}, c.env)
-	if c.stdin != nil {
-		cmd.Stdin = bytes.NewReader(c.stdin)
-	}
-	out, err := cmd.Output()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		err = fmt.Errorf("git %s: %w: %s", args[0], err, secret.Note(string(exit.Stderr), 600))
-	}
-	return string(out), errors.Join(err, r.ctx.Err())
+// run gives git each commit as it is stored, whatever this clone replaces it with.
+func (r *Repo) run(c git.Command, args ...string) (string, error) {
+	c.Dir = cmp.Or(c.Dir, r.Root)
+	c.Env = append(slices.Clip(c.Env), "GIT_NO_REPLACE_OBJECTS=1")
+	return c.Output(r.ctx, args...)
 }
 
 // Output runs git, and returns all that it printed.
-func (r *Repo) Output(args ...string) (string, error) { return r.run(call{}, args...) }
+func (r *Repo) Output(args ...string) (string, error) { return r.run(git.Command{}, args...) }
 
 // Git is Output without the last newline.
 func (r *Repo) Git(args ...string) (string, error) { return trimmed(r.Output(args...)) }
@@ -86,16 +66,10 @@ func (r *Repo) List(args ...string) ([]string, error) {
 
 func items(out string) []string { return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }) }
 
-// saidNo reports the exit status with which git answers a question in the negative.
-func saidNo(err error) bool {
-	exit, ok := errors.AsType[*exec.ExitError](err)
-	return ok && exit.ExitCode() == 1
-}
-
 // Commit returns the commit that a revision names.
 func (r *Repo) Commit(revision string) (string, error) {
 	id, err := r.Git("rev-parse", "--verify", "--quiet", "--end-of-options", revision+"^{commit}")
-	if saidNo(err) {
+	if git.SaidNo(err) {
 		err = fmt.Errorf("%q is not a commit in this repository", revision)
 	}
 	return id, err
@@ -111,7 +85,7 @@ func (r *Repo) Contains(head, commit string) bool {
 // that it leaves with conflict markers.
 func (r *Repo) Merge(ours, theirs string) (tree string, conflicts []string, err error) {
 	out, err := r.List("merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", ours, theirs)
-	if len(out) == 0 || err != nil && !saidNo(err) {
+	if len(out) == 0 || err != nil && !git.SaidNo(err) {
 		return "", nil, fmt.Errorf("trying a merge, which needs git 2.38 or later and the whole history: %w", err)
 	}
 	if err != nil && len(out) == 1 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"bailiff/internal/sys/git"
 	"bailiff/record"
 )
 
@@ -49,7 +50,7 @@ func (r *Repo) Read(tree Tree) (map[string][]byte, error) {
 	if len(paths) == 0 {
 		return content, nil
 	}
-	out, err := r.run(call{stdin: ids}, "cat-file", "--batch=%(objectsize)")
+	out, err := r.run(git.Command{Stdin: ids}, "cat-file", "--batch=%(objectsize)")
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 
 	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/git"
 )
 
 // Record makes a commit, with a role as its author.
@@ -15,21 +16,21 @@ func (r *Repo) Record(tree, role, message string, parents ...string) (string, er
 		args = append(args, "-p", parent)
 	}
 	email := role + "@assize.invalid"
-	return trimmed(r.run(call{stdin: []byte(message + "\n"), env: []string{
+	return trimmed(r.run(git.Command{Stdin: []byte(message + "\n"), Env: []string{
 		"GIT_AUTHOR_NAME=" + role, "GIT_AUTHOR_EMAIL=" + email, "GIT_COMMITTER_NAME=" + role, "GIT_COMMITTER_EMAIL=" + email,
 	}}, args...))
 }
 
 // edit returns the tree that change makes of base, in an index of its own.
-func (r *Repo) edit(base string, c call, change ...string) (string, error) {
+func (r *Repo) edit(base string, c git.Command, change ...string) (string, error) {
 	dir, err := os.MkdirTemp("", "bailiff-index-")
 	if err != nil {
 		return "", err
 	}
 	defer os.RemoveAll(dir)
-	c.env = append(c.env, "GIT_INDEX_FILE="+filepath.Join(dir, "index"))
+	c.Env = append(c.Env, "GIT_INDEX_FILE="+filepath.Join(dir, "index"))
 	for _, args := range [][]string{{"read-tree", base}, change} {
-		if _, err := r.run(c, args...); err != nil {
+		if _, err := r.run(c, append([]string{"-c", "core.sparseCheckout=false"}, args...)...); err != nil {
 			return "", err
 		}
 	}
@@ -38,18 +39,18 @@ func (r *Repo) edit(base string, c call, change ...string) (string, error) {
 
 // With returns base's tree with one file written.
 func (r *Repo) With(base, path string, content []byte) (string, error) {
-	blob, err := trimmed(r.run(call{stdin: content}, "hash-object", "-w", "--stdin"))
+	blob, err := trimmed(r.run(git.Command{Stdin: content}, "hash-object", "-w", "--stdin"))
 	if err != nil {
 		return "", err
 	}
-	return r.edit(base, call{}, "update-index", "--add", "--cacheinfo", "100644", blob, path)
+	return r.edit(base, git.Command{}, "update-index", "--add", "--cacheinfo", "100644", blob, path)
 }
 
 // Snapshot returns the tree of the files in dir, which began as a checkout of
 // base, leaving the folder except as it was. It does not use dir's own git
 // folder, whose settings an agent may have changed to run a program.
 func (r *Repo) Snapshot(dir, base, except string) (string, error) {
-	return r.edit(base, call{dir: dir, env: []string{"GIT_DIR=" + r.Common, "GIT_WORK_TREE=" + dir}}, "add", "--all", "--", ".", ":(exclude)"+except)
+	return r.edit(base, git.Command{Dir: dir, Env: []string{"GIT_DIR=" + r.Common, "GIT_WORK_TREE=" + dir}}, "add", "--all", "--", ".", ":(exclude)"+except)
 }
 
 // Checkout replaces dir with a work tree at commit. It shares the repository's
@@ -61,8 +62,8 @@ func (r *Repo) Checkout(commit, dir string) error {
 	if _, err := r.Output("clone", "--quiet", "--shared", "--no-checkout", "--origin=origin", "--template=", "--", r.Common, dir); err != nil {
 		return err
 	}
-	for _, args := range [][]string{{"remote", "remove", "origin"}, {"checkout", "--quiet", "-B", "assize-work", commit}} {
-		if _, err := r.run(call{dir: dir}, args...); err != nil {
+	for _, args := range [][]string{{"remote", "remove", "origin"}, {"-c", "core.sparseCheckout=false", "checkout", "--quiet", "-B", "assize-work", commit}} {
+		if _, err := r.run(git.Command{Dir: dir}, args...); err != nil {
 			return err
 		}
 	}

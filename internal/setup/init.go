@@ -17,6 +17,7 @@ import (
 	"bailiff/internal/rule"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/git"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/team/clerk/link"
@@ -223,8 +224,8 @@ func SignedOff(profiles []launcher.Profile) bool {
 
 // OperatorName is the name to sign off with: git's, or else the account's.
 func OperatorName(ctx context.Context) string {
-	out, _ := exec.CommandContext(ctx, "git", "config", "--global", "--includes", "user.name").Output()
-	if name := strings.TrimSpace(string(out)); name != "" {
+	out, _ := git.Command{}.Output(ctx, "config", "--global", "--includes", "user.name")
+	if name := strings.TrimSpace(out); name != "" {
 		return name
 	}
 	if account, err := user.Current(); err == nil {

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"bailiff/internal/sys/secret"
 )
 
 // deadline is how long git may take to answer.
@@ -23,26 +26,61 @@ func Environ() []string {
 	})
 }
 
-// Run starts git in the work tree for a question that only reads, and returns
-// its output. It takes no lock, starts no monitor and fetches nothing.
-func (r Repo) Run(args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), deadline)
-	defer cancel()
+// Command is one run of git. Whatever it is asked, it takes no optional lock,
+// starts no monitor and prompts for nothing.
+type Command struct {
+	Dir   string
+	Stdin []byte
+	Env   []string // added to Environ
+}
+
+// Output runs git until ctx ends, and returns what it printed, also when it fails.
+func (c Command) Output(ctx context.Context, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
-	cmd.Dir = r.Root
-	cmd.WaitDelay = time.Second
-	cmd.Env = append(Environ(), "GIT_NO_LAZY_FETCH=1", "GIT_TERMINAL_PROMPT=0")
+	cmd.Dir = c.Dir
+	cmd.Env = slices.Concat(Environ(), []string{"GIT_TERMINAL_PROMPT=0"}, c.Env)
+	cmd.WaitDelay = time.Second // for a helper, such as ssh, that outlives git and keeps its output open
+	if c.Stdin != nil {
+		cmd.Stdin = bytes.NewReader(c.Stdin)
+	}
 	out, err := cmd.Output()
-	var exit *exec.ExitError
+	exit, exited := errors.AsType[*exec.ExitError](err)
 	switch {
-	case err == nil:
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
 		return string(out), nil
 	case ctx.Err() != nil:
-		return "", fmt.Errorf("git %s gave no answer in %s", args[0], deadline)
-	case errors.As(err, &exit):
-		return "", fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(string(exit.Stderr)))
+		err = context.Cause(ctx)
+	case exited:
+		err = fmt.Errorf("%w: %s", err, secret.Note(string(exit.Stderr), 600))
 	}
-	return "", fmt.Errorf("git %s: %w", args[0], err)
+	return string(out), fmt.Errorf("git %s: %w", verb(args), err)
+}
+
+// verb is the subcommand among git's arguments.
+func verb(args []string) string {
+	for _, arg := range args {
+		if !strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") {
+			return arg
+		}
+	}
+	return ""
+}
+
+// SaidNo reports the exit status with which git answers a question in the negative.
+func SaidNo(err error) bool {
+	exit, exited := errors.AsType[*exec.ExitError](err)
+	return exited && exit.ExitCode() == 1
+}
+
+// Run asks git a question that only reads, in the work tree. It fetches nothing, and gives up at the deadline.
+func (r Repo) Run(args ...string) (string, error) {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), deadline, fmt.Errorf("it gave no answer in %s", deadline))
+	defer cancel()
+	out, err := Command{Dir: r.Root, Env: []string{"GIT_NO_LAZY_FETCH=1"}}.Output(ctx, args...)
+	if err != nil {
+		return "", err
+	}
+	return out, nil
 }
 
 // Change is a file that differs from HEAD.

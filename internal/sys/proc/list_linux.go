@@ -11,9 +11,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// tick is the unit of times under /proc, whatever the kernel's own rate.
-const tick = time.Second / 100
-
 // List returns the user's processes.
 func List() (all []Process, err error) {
 	var up unix.Timespec
@@ -21,21 +18,18 @@ func List() (all []Process, err error) {
 		return nil, err
 	}
 	boot, uid := time.Now().Add(-time.Duration(up.Nano())), os.Getuid()
-	entries, err := os.ReadDir("/proc")
-	for _, entry := range entries {
+	stats, err := Stats()
+	for _, p := range stats {
 		var owner unix.Stat_t
-		dir := "/proc/" + entry.Name()
-		pid, notPID := strconv.Atoi(entry.Name())
-		if notPID != nil || unix.Stat(dir, &owner) != nil || int(owner.Uid) != uid {
+		dir := "/proc/" + strconv.Itoa(p.PID)
+		if p.Ended || unix.Stat(dir, &owner) != nil || int(owner.Uid) != uid {
 			continue
 		}
-		if p, ok := readStat(pid); ok {
-			args, _ := os.ReadFile(dir + "/cmdline") // it may just have ended
-			all = append(all, Process{
-				PID: pid, Parent: p.parent, Name: p.name, Args: strings.Split(strings.TrimRight(string(args), "\x00"), "\x00"),
-				Since: boot.Add(time.Duration(p.Started) * tick), Memory: p.pages * int64(os.Getpagesize()),
-			})
-		}
+		args, _ := os.ReadFile(dir + "/cmdline") // it may just have ended
+		all = append(all, Process{
+			PID: p.PID, Parent: p.Parent, Name: p.Name, Args: strings.Split(strings.TrimRight(string(args), "\x00"), "\x00"),
+			Since: boot.Add(time.Duration(p.Started) * tick), Memory: p.Memory,
+		})
 	}
 	return all, err
 }

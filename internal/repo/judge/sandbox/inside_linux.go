@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"strconv"
-	"strings"
 	"time"
+
+	"bailiff/internal/sys/proc"
 
 	"golang.org/x/sys/unix"
 )
@@ -22,19 +22,19 @@ type inside struct {
 
 func look(pid int) (*inside, error) {
 	root := fmt.Sprintf("/proc/%d/root", pid)
-	proc, err := os.OpenRoot(root + "/proc")
+	mounted, err := os.OpenRoot(root + "/proc")
 	if err != nil {
 		return nil, err
 	}
 	// Until the engine has moved the process, this is the host's /proc or an empty folder.
-	theirs, err := proc.Readlink("1/ns/pid")
+	theirs, err := mounted.Readlink("1/ns/pid")
 	ours, _ := os.Readlink("/proc/self/ns/pid")
 	if err != nil || theirs == ours {
-		_ = proc.Close()
+		_ = mounted.Close()
 		return nil, errors.Join(errors.New("it has no /proc of its own"), err)
 	}
 	first, err := os.FindProcess(pid)
-	return &inside{first, root, proc}, err
+	return &inside{first, root, mounted}, err
 }
 
 func (in *inside) kill() { _ = in.first.Kill() } // it may have ended already
@@ -93,28 +93,13 @@ func (in *inside) limit(spec Spec) error {
 }
 
 func (in *inside) sample() (s sample) {
-	entries, _ := fs.ReadDir(in.proc.FS(), ".") // none once the sandbox has ended
-	for _, entry := range entries {
-		pid, err := strconv.Atoi(entry.Name())
-		if err != nil {
-			continue
-		}
-		stat, _ := in.proc.ReadFile(entry.Name() + "/stat")
-		// The fields of proc_pid_stat(5) from the third on. The name before them may hold anything.
-		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-		if len(fields) < 22 {
-			continue
-		}
-		field := func(n int) int64 {
-			value, _ := strconv.ParseInt(fields[n-3], 10, 64)
-			return value
-		}
-		const ticksPerSecond = 100
-		s.cpu += float64(field(14)+field(15)+field(16)+field(17)) / ticksPerSecond
-		s.threads += int(field(20))
-		s.memory += field(24) * int64(os.Getpagesize())
-		if fields[0] != "Z" || field(20) > 1 {
-			s.pids = append(s.pids, pid)
+	all, _ := proc.StatsIn(in.proc.FS()) // none once the sandbox has ended
+	for _, p := range all {
+		s.cpu += p.CPU.Seconds()
+		s.threads += p.Threads
+		s.memory += p.Memory
+		if !p.Ended {
+			s.pids = append(s.pids, p.PID)
 		}
 	}
 	for _, dir := range []string{"/tmp", "/dev"} {
@@ -138,7 +123,8 @@ func (in *inside) held(limits Limits) (map[string]string, error) {
 	}
 	var problems []error
 	theirs, err := in.proc.Readlink("1/ns/net")
-	if ours, _ := os.Readlink("/proc/self/ns/net"); limits.Network {
+	ours, _ := os.Readlink("/proc/self/ns/net")
+	if limits.Network {
 		held["network"] = Open
 	} else if err != nil || theirs == ours {
 		problems = append(problems, errors.New("it shares the host's network"))
