@@ -17,24 +17,37 @@ import (
 	"bailiff/internal/repo/ledger"
 	"bailiff/internal/repo/pins"
 	"bailiff/internal/sys/plain"
+	"bailiff/record"
 )
 
 type pinsRun struct {
 	pins.Options
 	trunk, junit   string
+	approved       []string
 	record, asJSON bool
+
+	losses pins.Losses // that nobody has approved
+	digest record.Hash // that would approve them
 }
 
 func pinsCommand(env *command.Env) *cobra.Command {
 	var o pinsRun
 	cmd := &cobra.Command{
 		Use: "pins [NAME...]", GroupID: command.Repository, Short: "Prove that each check fails when the code is broken",
-		Long:    "Runs each check in " + pins.FileName + " on throwaway copies of the repository: as it is, and with each of its mutants.\nOnly a check that passes without the mutant and fails with it is green.",
+		Long: "Runs each check in " + pins.FileName + " on throwaway copies of the repository: as it is, and with each of its mutants.\n" +
+			"Only a check that passes without the mutant and fails with it is green.",
 		Example: "  bailiff pins\n  bailiff pins --trunk origin/main --junit pins.xml",
 		Args:    cobra.ArbitraryArgs,
+		PreRunE: func(cmd *cobra.Command, args []string) error {
+			if len(o.approved) > 0 {
+				return command.OperatorOnly(cmd, args)
+			}
+			return nil
+		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&o.trunk, "trunk", "", "judge by the pins of this `REF` too, as it has them")
+	flags.StringVar(&o.trunk, "trunk", "", "also be red if this tree removes or weakens a pin of this `REF`")
+	flags.StringArrayVar(&o.approved, "approve", nil, "as the operator, let this tree remove or weaken trunk's pin `NAME`; may be repeated")
 	flags.StringVar(&o.Since, "since", "", "skip pins that nothing has touched since this green `REF`")
 	flags.BoolVar(&o.All, "all", false, "run pins that were green here on the same files, too")
 	flags.IntVarP(&o.Jobs, "jobs", "j", 0, "how many pins to run at once (by default one for each core, up to 8)")
@@ -43,7 +56,7 @@ func pinsCommand(env *command.Env) *cobra.Command {
 	command.JSONFlag(cmd, &o.asJSON)
 	cmd.MarkFlagsMutuallyExclusive("since", "all")
 	cmd.MarkFlagsMutuallyExclusive("since", "record")
-	cmd.AddCommand(pinsAddCommand(env))
+	cmd.AddCommand(pinsAddCommand(env), pinsListCommand(env), pinsRemoveCommand(env))
 	return inRepo(cmd, func(r *repo.Repo, names []string) error { return o.run(cmd.Context(), env, r, names) })
 }
 
@@ -52,31 +65,61 @@ func misconfigured(err error) error {
 	return &command.ExitError{Status: command.ExitMisuse, Err: err}
 }
 
-func (o *pinsRun) choose(r *repo.Repo, names []string) (*pins.File, error) {
-	if o.Jobs < 0 || o.record && len(names) > 0 {
-		return nil, errors.New("--jobs cannot be negative, and --record runs every pin")
+func (o *pinsRun) choose(ctx context.Context, r *repo.Repo, names []string) (suite pins.Suite, err error) {
+	switch {
+	case o.Jobs < 0 || o.record && len(names) > 0:
+		return suite, errors.New("--jobs cannot be negative, and --record runs every pin")
+	case len(o.approved) > 0 && o.trunk == "":
+		return suite, errors.New("--approve needs --trunk")
 	}
+	o.All = o.All || o.trunk != "" || o.record // the memory of green runs is a file that a branch's author can write
 	file, err := pins.Load(r.Root)
 	for _, revision := range []*string{&o.trunk, &o.Since} {
 		if *revision != "" && err == nil {
 			*revision, err = r.Commit(*revision)
 		}
 	}
+	trunk := file
 	if o.trunk != "" && err == nil {
-		file, err = file.Under(r, o.trunk)
+		trunk, file, err = o.against(r, file)
 	}
-	o.All = o.All || o.trunk != "" || o.record // the memory of green runs is a file that a branch's author can write
 	switch {
 	case err != nil:
-		return nil, err
-	case len(file.Pins) == 0:
-		return nil, pins.ErrNone
+		return suite, err
+	case len(file.Pins) == 0 && len(trunk.Pins) == 0:
+		return suite, pins.ErrNone
+	case len(trunk.Pins) == 0:
+		trunk = file
 	}
-	return file, file.Only(names...)
+	if o.Loan, err = trunk.Loan(ctx, r); err != nil { // a branch's own `link` could stand in for its files
+		return suite, err
+	}
+	return file.Suite(o.losses, names...)
+}
+
+// against returns trunk's pins and the work tree's as a merge would leave them.
+// It notes what trunk's would lose without the operator's leave.
+func (o *pinsRun) against(r *repo.Repo, own *pins.File) (trunk, merged *pins.File, err error) {
+	trunk, err = pins.At(r, o.trunk)
+	if err != nil {
+		return nil, nil, fmt.Errorf("on trunk: %w", err)
+	}
+	merged = own
+	base, _ := r.Git("merge-base", o.trunk, "HEAD") // a shallow clone may have none
+	if base != "" && base != o.trunk {
+		if forked, err := pins.At(r, base); err == nil {
+			merged = own.CaughtUp(forked, trunk)
+		}
+	}
+	losses := pins.Compare(trunk, merged, pins.ReaderOf(r.Root))
+	if len(losses) > 0 && !gate.Amended(r, o.trunk, losses.Digest()) {
+		o.losses, o.digest = losses.Except(o.approved), losses.Digest()
+	}
+	return trunk, merged, nil
 }
 
 func (o *pinsRun) run(ctx context.Context, env *command.Env, r *repo.Repo, names []string) error {
-	file, err := o.choose(r, names)
+	suite, err := o.choose(ctx, r, names)
 	if err != nil {
 		return misconfigured(err)
 	}
@@ -89,9 +132,12 @@ func (o *pinsRun) run(ctx context.Context, env *command.Env, r *repo.Repo, names
 	if !o.asJSON {
 		o.Done = func(result pins.Result) { showPin(env, result) }
 	}
-	report, err := pins.Run(ctx, r, file, o.Options)
+	report, err := pins.Run(ctx, r, suite, o.Options)
 	if err != nil {
 		return err
+	}
+	if len(suite.Losses) > 0 {
+		report.Digest = o.digest
 	}
 	if o.junit != "" {
 		text, err := report.JUnit()
@@ -108,13 +154,26 @@ func (o *pinsRun) run(ctx context.Context, env *command.Env, r *repo.Repo, names
 	if o.asJSON {
 		err = env.JSON(report)
 	} else {
-		green := len(slices.DeleteFunc(slices.Clone(report.Pins), func(p pins.Result) bool { return p.Verdict != pins.Killed }))
-		env.Printf("%d of %s green, in %s and %.1f s\n", green, plain.Count(len(report.Pins), "pin"), plain.Count(report.Runs, "run"), report.Seconds)
+		showTotal(env, report, suite.Losses)
 	}
 	if !report.Green {
 		return cmp.Or(err, command.ErrFinding)
 	}
 	return err
+}
+
+func showTotal(env *command.Env, report *pins.Report, losses pins.Losses) {
+	green := len(slices.DeleteFunc(slices.Clone(report.Pins), func(p pins.Result) bool { return p.Verdict != pins.Killed }))
+	env.Printf("%d of %s green, in %s and %.1f s\n", green, plain.Count(len(report.Pins), "pin"), plain.Count(report.Runs, "run"), report.Seconds)
+	if len(losses) == 0 {
+		return
+	}
+	flags := ""
+	for _, loss := range losses {
+		flags += " --approve " + plain.Quote(loss.Name)
+	}
+	env.Printf("\nRemoving or weakening a pin is the operator's to approve: with%s, or in a repository with a ledger,\n"+
+		"with `bailiff ledger amend %s --measurement WHAT --reason WHY`.\n", flags, report.Digest)
 }
 
 // pinsEntry starts the entry for a run of the pins on exactly the commit that is checked out.
@@ -148,7 +207,13 @@ func showPin(env *command.Env, result pins.Result) {
 		return
 	}
 	env.Printf("%-12s  %s\n", result.Verdict, result.Name)
-	for _, m := range result.Mutants {
+	findings := result.Mutants
+	if result.Verdict == pins.Failing { // every mutant would say the same
+		i := slices.IndexFunc(findings, func(f pins.Finding) bool { return f.Verdict == pins.Failing })
+		findings = []pins.Finding{findings[i]}
+		findings[0].Name = "as things are"
+	}
+	for _, m := range findings {
 		if m.Verdict != pins.Killed {
 			env.Printf("    %s: %s\n", m.Name, m.Detail)
 		}
@@ -156,54 +221,7 @@ func showPin(env *command.Env, result pins.Result) {
 			env.Printf("    transcript: %s\n", m.Transcript)
 		}
 	}
-	if result.Verdict == pins.NonCausal || result.Verdict == pins.Inconclusive {
-		env.Printf("%s", indent(indent(result.Evidence())))
+	if result.Output != "" && result.Verdict != pins.Survived {
+		env.Printf("%s", indent(indent(result.Output)))
 	}
-}
-
-func pinsAddCommand(env *command.Env) *cobra.Command {
-	var pin pins.Pin
-	var keep bool
-	cmd := &cobra.Command{
-		Use: "add NAME [FILE...]", Short: "Turn the uncommitted diff into a mutant",
-		Long: "Break the code on purpose, then run this. The change to the FILEs, or to all tracked files, becomes a mutant of the pin NAME.\n" +
-			"The files are then put back, with the change saved as a patch, and the pin is run.",
-		Example: "  sed -i 's/n <= limit/true/' limit.go\n  bailiff pins add limit --check 'go test -run TestLimit .'",
-		Args:    cobra.MinimumNArgs(1),
-	}
-	flags := cmd.Flags()
-	flags.StringVar(&pin.Check, "check", "", "the `COMMAND` that must catch the change (needed for a new pin)")
-	flags.StringVar(&pin.Build, "build", "", "a `COMMAND` to run first; if it fails, the check has proved nothing")
-	flags.StringVar(&pin.Guards, "guards", "", "the property that the pin guards")
-	flags.IntSliceVar(&pin.Fails, "fails", nil, "the exit statuses that mean the check failed (by default 1)")
-	flags.StringArrayVar((*[]string)(&pin.Paths), "path", nil, "a `GLOB` that the check depends on; may be repeated")
-	flags.BoolVar(&keep, "keep", false, "leave the change in the files, and run nothing")
-	return inRepo(cmd, func(r *repo.Repo, args []string) error {
-		var paths []string
-		for _, arg := range args[1:] {
-			path, err := filepath.Abs(arg)
-			if err != nil {
-				return err
-			}
-			paths = append(paths, path)
-		}
-		diff, err := pins.ReadDiff(r, paths...)
-		if err != nil {
-			return err
-		}
-		pin.Name = args[0]
-		if err := pins.Add(r.Root, pin, diff.Edits); err != nil {
-			return misconfigured(err)
-		}
-		env.Printf("Added a mutant of %s to the pin %s in %s.\n", plain.Count(len(diff.Edits), "edit"), pin.Name, pins.FileName)
-		if keep {
-			return nil
-		}
-		patch, err := diff.Undo(r)
-		if err != nil {
-			return err
-		}
-		env.Printf("Put %s back. `git apply %s` makes the change again.\n", plain.Count(len(diff.Paths), "file"), patch)
-		return (&pinsRun{}).run(cmd.Context(), env, r, args[:1])
-	})
 }

@@ -46,8 +46,10 @@ func Read(ctx context.Context, dir string, now time.Time) (Overview, error) {
 	} else if errors.Is(err, ledger.ErrMissing) {
 		err = nil
 	}
-	var unread error
-	o.Pins, unread = pins.Last(r.Root)
+	file, unread := pins.Load(r.Root)
+	if unread == nil {
+		o.Pins = file.Last(r.Root)
+	}
 	return o, errors.Join(err, unread)
 }
 

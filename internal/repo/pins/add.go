@@ -3,10 +3,8 @@ package pins
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -121,93 +119,4 @@ func (d *Diff) Undo(r *repo.Repo) (patch string, err error) {
 	}
 	_, err = r.Output(append([]string{"--literal-pathspecs", "restore", "--source=HEAD", "--staged", "--worktree", "--"}, d.Paths...)...)
 	return patch, err
-}
-
-// Add writes a mutant into the pins file: under pin if that is new, and
-// otherwise under the pin that has its name. The rest of the file stays as it is.
-func Add(root string, pin Pin, edits []Edit) error {
-	path := filepath.Join(root, FileName)
-	data, err := files.Read(path, maxFile)
-	if errors.Is(err, fs.ErrNotExist) {
-		data = []byte("# Each pin's check must pass as things are, and fail with each of its mutants. Run `bailiff pins`.\nversion = 1\n")
-	} else if err != nil {
-		return err
-	}
-	f, err := Parse(data)
-	if err != nil {
-		return err
-	}
-	text := strings.TrimRight(files.Text(data), "\n") + "\n"
-	at, block := len(text), mutantText(edits)
-	if i := slices.IndexFunc(f.Pins, func(p Pin) bool { return p.Name == pin.Name }); i < 0 {
-		block = pinText(pin) + block
-	} else if !reflect.DeepEqual(pin, Pin{Name: pin.Name}) && !reflect.DeepEqual(pin, Pin{Name: pin.Name, Check: f.Pins[i].Check}) {
-		return fmt.Errorf("there is already a pin named %s: give only its name to add a mutant, or edit %s", pin.Name, FileName)
-	} else {
-		// The pin ends at the next header, with its comments, before which the text is a whole file of i+1 pins.
-		for _, header := range regexp.MustCompile(`(?m)^(\n|#.*\n)*[ \t]*\[\[\s*pin\s*\]\]`).FindAllStringIndex(text, -1) {
-			if head, err := Parse([]byte(text[:header[0]])); err == nil && len(head.Pins) == i+1 {
-				at = header[0]
-			}
-		}
-	}
-	text = text[:at] + block + text[at:]
-	if _, err := Parse([]byte(text)); err != nil {
-		return err
-	}
-	if strings.Contains(string(data), "\r\n") {
-		text = strings.ReplaceAll(text, "\n", "\r\n")
-	}
-	return files.Write(path, []byte(text), 0o644)
-}
-
-func pinText(p Pin) string {
-	text := "\n[[pin]]\n"
-	for _, field := range [][2]string{{"name", p.Name}, {"guards", p.Guards}, {"build", p.Build}, {"check", p.Check}} {
-		if field[1] != "" {
-			text += field[0] + " = " + quote(field[1]) + "\n"
-		}
-	}
-	if len(p.Fails) > 0 {
-		text += "fails = " + strings.ReplaceAll(fmt.Sprint(p.Fails), " ", ", ") + "\n"
-	}
-	if len(p.Paths) > 0 {
-		var quoted []string
-		for _, pattern := range p.Paths {
-			quoted = append(quoted, quote(pattern))
-		}
-		text += "paths = [" + strings.Join(quoted, ", ") + "]\n"
-	}
-	return text
-}
-
-func mutantText(edits []Edit) string {
-	text := "\n[[pin.mutant]]\n"
-	for _, e := range edits {
-		if len(edits) > 1 {
-			text += "[[pin.mutant.edit]]\n"
-		}
-		text += "path = " + quote(e.Path) + "\nold = " + quote(e.Old) + "\nnew = " + quote(e.New) + "\n"
-	}
-	return text
-}
-
-// quote spells a TOML string: code of whole lines as it stands, and anything else with escapes.
-func quote(s string) string {
-	special := func(r rune) bool { return r < ' ' || r == 0x7f || r == 0xfeff }
-	if strings.HasSuffix(s, "\n") && !strings.Contains(s, "'''") && !strings.ContainsFunc(s, func(r rune) bool { return special(r) && r != '\n' && r != '\t' }) {
-		return "'''\n" + s + "'''"
-	}
-	var b strings.Builder
-	for _, r := range s {
-		switch {
-		case r == '"' || r == '\\' || r == '\n' || r == '\r' || r == '\t':
-			b.WriteString(strconv.Quote(string(r))[1:3])
-		case special(r):
-			fmt.Fprintf(&b, `\u%04X`, r)
-		default:
-			b.WriteRune(r)
-		}
-	}
-	return `"` + b.String() + `"`
 }

@@ -48,7 +48,8 @@ func openCopy(s *source, dir string) *workCopy {
 func (c *workCopy) save(scanned time.Time) error {
 	var data []byte
 	for i, f := range c.files {
-		if made := c.made[i]; f.settled(scanned) {
+		if f.settled(scanned) {
+			made := c.made[i]
 			data = append(append(data, f.path...), 0)
 			for _, n := range [...]int64{f.stamp.Size, f.stamp.Modified, f.stamp.Mode, made.Size, made.Modified, made.Mode} {
 				data = binary.LittleEndian.AppendUint64(data, uint64(n))
@@ -59,12 +60,13 @@ func (c *workCopy) save(scanned time.Time) error {
 }
 
 // reset makes the copy the same as the source, and then gives some files other text.
-func (c *workCopy) reset(mutated map[int]string) error {
+func (c *workCopy) reset(mutated map[string]string) error {
 	err := c.restore()
 	if err != nil {
 		return err
 	}
-	for i, text := range mutated {
+	for name, text := range mutated {
+		i, _ := c.find(name) // the mutant was made from it
 		err = errors.Join(err, c.write(i, func(w io.Writer) error { _, err := io.WriteString(w, text); return err }))
 		c.made[i] = stamp{}
 	}
@@ -127,8 +129,11 @@ func (c *workCopy) write(i int, fill func(io.Writer) error) error {
 	f := c.files[i]
 	to := filepath.Join(c.dir, f.path)
 	create := func() error {
-		if f.link != "" {
+		switch {
+		case f.link != "":
 			return os.Symlink(f.link, to)
+		case f.lent != nil:
+			return f.lent.Create(c.dir)
 		}
 		out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, fs.FileMode(f.stamp.Mode).Perm())
 		if err != nil {

@@ -7,17 +7,18 @@ package pins
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"time"
 
 	"bailiff/internal/repo"
+	"bailiff/internal/repo/lend"
 	"bailiff/internal/sys/files"
 	"bailiff/record"
 )
@@ -37,7 +38,7 @@ var ErrNone = errors.New("there are no pins: break the code on purpose, then run
 // File is the pins file.
 type File struct {
 	Version int `toml:"version"`
-	// Link names ignored folders that checks need. Copies link to them.
+	// Link names ignored folders that checks need, beyond installed packages. Copies link to them.
 	Link []string `toml:"link"`
 	Pins []Pin    `toml:"pin"`
 }
@@ -52,6 +53,8 @@ type Pin struct {
 	Timeout repo.Duration `toml:"timeout"`
 	Paths   repo.Globs    `toml:"paths"` // all that the check depends on; with none it is never skipped
 	Mutants []Mutant      `toml:"mutant"`
+
+	line int // of its header in the pins file
 }
 
 // Mutant is one defect: its own edit, then any others.
@@ -84,8 +87,10 @@ func Parse(data []byte) (*File, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	if f.Link == nil {
-		f.Link = []string{"node_modules", ".venv"}
+	if blocks := pinBlocks(files.Text(data)); len(blocks) == len(f.Pins) {
+		for i, block := range blocks {
+			f.Pins[i].line = block.line
+		}
 	}
 	if i := slices.IndexFunc(f.Link, func(dir string) bool { return !filepath.IsLocal(dir) }); i >= 0 {
 		return nil, fmt.Errorf("%s: link %q is not inside the repository", FileName, f.Link[i])
@@ -140,41 +145,59 @@ func Load(root string) (*File, error) {
 	return Parse(data)
 }
 
-// Under returns the pins that judge a branch: all of trunk's, as trunk has
-// them, and then those that the branch adds or changes.
-func (f *File) Under(r *repo.Repo, trunk string) (*File, error) {
-	data, err := r.File(trunk, FileName)
+// At reads a commit's pins.
+func At(r *repo.Repo, commit string) (*File, error) {
+	data, err := r.File(commit, FileName)
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := Parse(data)
-	if err != nil {
-		return nil, fmt.Errorf("on trunk: %w", err)
-	}
-	if data == nil {
-		return f, nil
-	}
-	for _, pin := range f.Pins {
-		i := slices.IndexFunc(theirs.Pins, func(p Pin) bool { return p.Name == pin.Name })
-		if i >= 0 && reflect.DeepEqual(pin, theirs.Pins[i]) {
-			continue
-		} else if i >= 0 {
-			pin.Name += " (branch)"
-		}
-		theirs.Pins = append(theirs.Pins, pin)
-	}
-	return theirs, nil
+	return Parse(data)
 }
 
-// Only keeps the pins with these names.
-func (f *File) Only(names ...string) error {
-	for _, name := range names {
-		if !slices.ContainsFunc(f.Pins, func(p Pin) bool { return p.Name == name }) {
-			return fmt.Errorf("no pin is named %q", name)
+func (f *File) index(name string) int {
+	return slices.IndexFunc(f.Pins, func(p Pin) bool { return p.Name == name })
+}
+
+// Loan returns what the work tree r lends to copies for these pins. `link = []` lends nothing.
+func (f *File) Loan(ctx context.Context, r *repo.Repo) (*lend.Loan, error) {
+	if f.Link != nil && len(f.Link) == 0 {
+		return &lend.Loan{}, nil
+	}
+	return lend.From(ctx, r, f.Link)
+}
+
+// Reader returns the text of a file in some tree, by its path from the top.
+type Reader func(name string) (string, error)
+
+// mutate returns the new text of each file that the mutant changes. An error means that it is stale.
+func (m Mutant) mutate(read Reader) (texts map[string]string, err error) {
+	texts = map[string]string{}
+	for _, e := range m.edits() {
+		text, edited := texts[e.file()]
+		if !edited {
+			text, err = read(e.file())
+		}
+		if err == nil {
+			texts[e.file()], err = e.apply(text)
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
-	f.Pins = slices.DeleteFunc(f.Pins, func(p Pin) bool { return len(names) > 0 && !slices.Contains(names, p.Name) })
-	return nil
+	return texts, nil
+}
+
+// place returns the file and line of the first text that the mutant replaces.
+func (m Mutant) place(read Reader) (file string, line int) {
+	e := m.edits()[0]
+	text, _ := read(e.file())
+	before, _, _ := strings.Cut(strings.ReplaceAll(text, "\r\n", "\n"), strings.ReplaceAll(e.Old, "\r\n", "\n"))
+	return e.file(), 1 + strings.Count(before, "\n")
+}
+
+// label names the pin's ith mutant.
+func (p Pin) label(i int) string {
+	return cmp.Or(p.Mutants[i].Name, fmt.Sprintf("mutant %d, in %s", i+1, p.Mutants[i].edits()[0].Path))
 }
 
 // apply makes the edit in a file's text, whichever line ends that has.

@@ -2,9 +2,6 @@ package pins
 
 import (
 	"encoding/xml"
-	"os"
-
-	"bailiff/internal/sys/plain"
 )
 
 type junitSuite struct {
@@ -40,7 +37,7 @@ func (r *Report) JUnit() ([]byte, error) {
 		if pin.Skipped {
 			c.Skipped, suite.Skipped = &junitNote{Message: "unchanged since it was green"}, suite.Skipped+1
 		} else if pin.Verdict != Killed {
-			c.Failure = &junitNote{string(pin.Verdict), (&Report{Pins: []Result{pin}}).Red(), pin.Evidence()}
+			c.Failure = &junitNote{string(pin.Verdict), (&Report{Pins: []Result{pin}}).Red(), pin.Output}
 			suite.Failures++
 		}
 		suite.Cases = append(suite.Cases, c)
@@ -53,14 +50,3 @@ func (r *Report) JUnit() ([]byte, error) {
 }
 
 func milli(seconds float64) float64 { return float64(int64(seconds*1000)) / 1000 }
-
-// Evidence is the end of the transcript that decided a red pin, if a run did.
-func (r Result) Evidence() string {
-	for _, m := range r.Mutants {
-		if m.Verdict == r.Verdict && m.Verdict != Killed {
-			text, _ := os.ReadFile(m.Transcript) // a stale mutant has none
-			return plain.Text(string(text[max(0, len(text)-3000):]))
-		}
-	}
-	return ""
-}

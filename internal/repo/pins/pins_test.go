@@ -32,7 +32,10 @@ func project(t testing.TB, tree map[string]string) *repo.Repo {
 
 func run(t testing.TB, r *repo.Repo, o Options, pins ...Pin) *Report {
 	t.Helper()
-	report, err := Run(t.Context(), r, &File{Pins: pins, Link: []string{"deps"}}, o)
+	loan, err := (&File{Link: []string{"deps"}}).Loan(t.Context(), r)
+	testkit.Must(t, err)
+	o.Loan = loan
+	report, err := Run(t.Context(), r, Suite{Pins: pins}, o)
 	testkit.Must(t, err)
 	return report
 }
@@ -58,8 +61,8 @@ func TestVerdicts(t *testing.T) {
 	with := func(p Pin, change func(*Pin)) Pin { change(&p); return p }
 	edit := func(e Edit) func(*Pin) { return func(p *Pin) { p.Mutants[0].Edit = e } }
 	var pins []Pin
-	var want []Verdict
-	for verdict, some := range map[Verdict][]Pin{
+	var want []MutantVerdict
+	for verdict, some := range map[MutantVerdict][]Pin{
 		Killed: {
 			raise("plain", sees),
 			with(raise("own status", sees+" || exit 101"), func(p *Pin) { p.Fails = []int{101} }),
@@ -71,7 +74,8 @@ func TestVerdicts(t *testing.T) {
 			with(raise("overlapping", sees), edit(Edit{"twice", "aa", "b"})),
 			with(raise("no file", sees), edit(Edit{"missing", "1", "2"})),
 		},
-		NonCausal: {raise("always fails", "false"), raise("passes only once", "mkdir "+once)},
+		Failing:   {raise("always fails", "false"), raise("no program", "no-such-program")},
+		NonCausal: {raise("passes only once", "mkdir "+once)},
 		Inconclusive: {
 			raise("error", sees+" || exit 2"),
 			raise("go test", sees+` || { printf 'FAIL\tapp [build failed]\n'; exit 1; }`),
@@ -145,8 +149,8 @@ func TestCopiesGoWithTheirWorkTree(t *testing.T) {
 	if _, err := os.Stat(transcript); err == nil {
 		t.Error("the state of a removed work tree stays")
 	}
-	if last, err := Last(kept.Root); err != nil || last[0].Verdict != Survived {
-		t.Errorf("got %+v, %v", last, err)
+	if last := (&File{Pins: []Pin{{Name: "p"}}}).Last(kept.Root); last[0].Verdict != Survived {
+		t.Errorf("got %+v", last)
 	}
 }
 
@@ -229,14 +233,12 @@ func TestADiffBecomesTheSameChange(t *testing.T) {
 	testkit.Must(t, err)
 	f, err := Load(r.Root)
 	testkit.Must(t, err)
-	src, err := scan(t.Context(), r, nil, "")
-	testkit.Must(t, err)
-	texts, err := src.mutate(f.Pins[0].Mutants[1])
+	texts, err := f.Pins[0].Mutants[1].mutate(ReaderOf(r.Root))
 	if err != nil || len(texts) != len(diff.Paths) || len(texts) < 40 || len(f.Pins[1].Mutants) != 1 {
 		t.Fatalf("%d files of %d, %v", len(texts), len(diff.Paths), err)
 	}
-	for i, text := range texts {
-		if name := src.files[i].path; text != after[name] {
+	for name, text := range texts {
+		if text != after[name] {
 			t.Errorf("%s: got %q, want %q", name, text, after[name])
 		}
 	}

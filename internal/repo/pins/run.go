@@ -16,21 +16,47 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"bailiff/internal/repo"
+	"bailiff/internal/repo/lend"
 	"bailiff/internal/sys/git"
+	"bailiff/internal/sys/plain"
 	"bailiff/record"
 )
 
 // Result is one pin's verdict.
 type Result struct {
-	Name    string      `json:"name"`
-	Guards  string      `json:"guards,omitzero"`
-	Verdict Verdict     `json:"verdict"`
-	Skipped bool        `json:"skipped,omitzero"` // nothing it depends on has changed since it was green
-	Time    time.Time   `json:"time"`
-	Seconds float64     `json:"seconds"`
+	Name    string        `json:"name"`
+	Guards  string        `json:"guards,omitzero"`
+	Verdict MutantVerdict `json:"verdict"`
+	Skipped bool          `json:"skipped,omitzero"` // nothing it depends on has changed since it was green
+	Time    time.Time     `json:"time"`
+	Seconds float64       `json:"seconds"`
+	// These four are of the finding that makes a pin red. Output is the end of its transcript.
+	File   string `json:"file,omitzero"`
+	Line   int    `json:"line,omitzero"`
+	Detail string `json:"detail,omitzero"`
+	Output string `json:"output,omitzero"`
+
 	Mutants []Finding   `json:"mutants,omitzero"`
 	Trials  []Trial     `json:"runs,omitzero"`
 	Inputs  record.Hash `json:"inputs,omitzero"`
+}
+
+// ShownOutput is how much of the end of a transcript is shown, in bytes.
+const ShownOutput = 3000
+
+// add takes a finding, which decides the pin if it is the worst so far.
+func (r *Result) add(f Finding) {
+	r.Mutants = append(r.Mutants, f)
+	if slices.Index(precedence, f.Verdict) >= slices.Index(precedence, r.Verdict) {
+		return
+	}
+	text, _ := os.ReadFile(f.Transcript) // a finding that needed no run has none
+	r.Verdict, r.File, r.Line, r.Detail = f.Verdict, f.File, f.Line, f.Detail
+	r.Output = plain.Text(strings.ToValidUTF8(string(text[max(0, len(text)-ShownOutput):]), ""))
+}
+
+func (l Loss) finding() Finding {
+	return Finding{Name: "against trunk", Verdict: l.Verdict, Detail: l.Why, File: FileName, Line: max(l.now.line, 1)}
 }
 
 // Report is one run of the pins.
@@ -39,6 +65,8 @@ type Report struct {
 	Runs    int      `json:"runs"` // of a check
 	Seconds float64  `json:"seconds"`
 	Pins    []Result `json:"pins"`
+	// Digest names the pins that are removed or weakened, for the operator's amendment.
+	Digest record.Hash `json:"digest,omitzero"`
 }
 
 // Red says, a line apiece, which mutants were not killed and why.
@@ -59,14 +87,23 @@ type Options struct {
 	Jobs int  // pins at once; by default one for each core, up to 8
 	All  bool // do not skip a pin for having been green here on the same files
 	// Since is a commit whose pins are known to be green. Pins that nothing since has touched are skipped.
-	Since    string
-	LinkRoot string       // where the linked folders are; by default in the tree under test
-	Env      []string     // for the checks; by default this process's
-	Done     func(Result) // called for each pin as it ends, never for two at once
+	Since string
+	Loan  *lend.Loan   // what the copies are lent; by default nothing
+	Env   []string     // for the checks; by default this process's
+	Done  func(Result) // called for each pin as it ends, never for two at once
+}
+
+// runner is what the pins of one run share.
+type runner struct {
+	Options
+	src       *source
+	copies    *shelf
+	last      []Result
+	untouched func(Pin) bool
 }
 
 // Run tries each pin on the work tree, which it only reads.
-func Run(ctx context.Context, r *repo.Repo, f *File, o Options) (*Report, error) {
+func Run(ctx context.Context, r *repo.Repo, suite Suite, o Options) (*Report, error) {
 	started := time.Now()
 	if o.Env == nil {
 		o.Env = git.Environ()
@@ -76,7 +113,7 @@ func Run(ctx context.Context, r *repo.Repo, f *File, o Options) (*Report, error)
 		return nil, err
 	}
 	defer st.close()
-	src, err := scan(ctx, r, f.Link, cmp.Or(o.LinkRoot, r.Root))
+	src, err := scan(ctx, r, cmp.Or(o.Loan, &lend.Loan{}))
 	if err != nil {
 		return nil, err
 	}
@@ -88,40 +125,9 @@ func Run(ctx context.Context, r *repo.Repo, f *File, o Options) (*Report, error)
 	if err != nil {
 		return nil, err
 	}
-
-	report, last := &Report{Green: true, Pins: make([]Result, len(f.Pins))}, st.last()
-	copies := &shelf{src: src, dir: st.dir}
-	var mu sync.Mutex
-	workers, ctx := errgroup.WithContext(ctx)
-	workers.SetLimit(cmp.Or(o.Jobs, min(runtime.GOMAXPROCS(0), 8)))
-	for i, pin := range f.Pins {
-		workers.Go(func() (err error) {
-			began, inputs := time.Now(), src.inputs(pin)
-			result := Result{Name: pin.Name, Guards: pin.Guards, Verdict: Killed, Skipped: true}
-			same := slices.ContainsFunc(last, func(l Result) bool { return l.Inputs == inputs && inputs != record.Hash{} && l.Verdict == Killed })
-			if (o.All || !same) && !untouched(pin) {
-				c := copies.take()
-				defer copies.put(c)
-				if result, err = c.try(ctx, pin, o.Env, filepath.Join(transcripts, strconv.Itoa(i+1))); err != nil {
-					return fmt.Errorf("pin %s: %w", pin.Name, err)
-				}
-				if src.inputs(pin) == inputs { // else the tree changed under the run
-					result.Inputs = inputs
-				}
-			}
-			result.Time, result.Seconds = began.UTC(), time.Since(began).Seconds()
-			mu.Lock()
-			defer mu.Unlock()
-			report.Pins[i], report.Runs = result, report.Runs+len(result.Trials)
-			report.Green = report.Green && result.Verdict == Killed
-			if o.Done != nil {
-				o.Done(result)
-			}
-			return nil
-		})
-	}
-	err = workers.Wait()
-	for _, c := range copies.free {
+	run := &runner{Options: o, src: src, copies: &shelf{src: src, dir: st.dir}, last: st.last(), untouched: untouched}
+	report, err := run.all(ctx, suite, transcripts)
+	for _, c := range run.copies.free {
 		c.watcher.close()
 		_ = c.save(started) // without it, the next run copies afresh
 	}
@@ -129,7 +135,65 @@ func Run(ctx context.Context, r *repo.Repo, f *File, o Options) (*Report, error)
 		return nil, err
 	}
 	report.Seconds = time.Since(started).Seconds()
-	return report, st.remember(last, report.Pins)
+	return report, st.remember(run.last, report.Pins)
+}
+
+func (r *runner) all(ctx context.Context, suite Suite, transcripts string) (*Report, error) {
+	report := &Report{Green: true, Pins: make([]Result, len(suite.Pins))}
+	var mu sync.Mutex
+	done := func(i int, result Result) {
+		mu.Lock()
+		defer mu.Unlock()
+		for _, loss := range suite.Losses {
+			if loss.Name == result.Name {
+				result.add(loss.finding())
+				result.Skipped = false
+			}
+		}
+		report.Pins[i] = result
+		report.Runs += len(result.Trials)
+		report.Green = report.Green && result.Verdict == Killed
+		if r.Done != nil {
+			r.Done(result)
+		}
+	}
+	for _, loss := range suite.Losses {
+		if loss.Verdict == Removed {
+			report.Pins = append(report.Pins, Result{})
+			done(len(report.Pins)-1, Result{Name: loss.Name, Guards: loss.was.Guards, Verdict: Killed, Time: time.Now().UTC()})
+		}
+	}
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(cmp.Or(r.Jobs, min(runtime.GOMAXPROCS(0), 8)))
+	for i, pin := range suite.Pins {
+		workers.Go(func() error {
+			began := time.Now()
+			result, err := r.one(ctx, pin, filepath.Join(transcripts, strconv.Itoa(i+1)))
+			if err != nil {
+				return fmt.Errorf("pin %s: %w", pin.Name, err)
+			}
+			result.Time, result.Seconds = began.UTC(), time.Since(began).Seconds()
+			done(i, result)
+			return nil
+		})
+	}
+	return report, workers.Wait()
+}
+
+// one tries a pin, unless it is known to be green.
+func (r *runner) one(ctx context.Context, pin Pin, transcripts string) (Result, error) {
+	inputs := r.src.inputs(pin)
+	wasGreen := inputs != record.Hash{} && slices.ContainsFunc(r.last, func(l Result) bool { return l.Inputs == inputs && l.Verdict == Killed })
+	if wasGreen && !r.All || r.untouched(pin) {
+		return Result{Name: pin.Name, Guards: pin.Guards, Verdict: Killed, Skipped: true}, nil
+	}
+	c := r.copies.take()
+	defer r.copies.put(c)
+	result, err := c.try(ctx, pin, r.Env, transcripts)
+	if r.src.inputs(pin) == inputs { // else the tree changed under the run
+		result.Inputs = inputs
+	}
+	return result, err
 }
 
 // shelf lends out copies, making one only when all are in use.

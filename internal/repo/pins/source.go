@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"bailiff/internal/repo"
+	"bailiff/internal/repo/lend"
 	"bailiff/internal/sys/files"
 	"bailiff/record"
 )
@@ -34,12 +35,14 @@ func stampOf(info fs.FileInfo) stamp {
 type original struct {
 	path  string // from the top, with slashes
 	stamp stamp
-	link  string // the target, if it is a symbolic link
+	link  string     // the target, if it is a symbolic link
+	lent  *lend.File // set for one that stands in for installed packages
 }
 
 // source is the tree under test: what git tracks or would offer to, as it is on disk.
 type source struct {
 	root    string
+	loan    *lend.Loan
 	files   []original // by path
 	folders []folder   // parents first
 }
@@ -66,60 +69,62 @@ func each(n int, do func(i int) error) error {
 	return workers.Wait()
 }
 
-// list returns a work tree's files, with those of the repositories inside it.
-func list(ctx context.Context, r *repo.Repo, prefix string, linked []string) ([]original, error) {
+// list returns a work tree's files that are not lent, with those of the repositories inside it.
+func list(ctx context.Context, r *repo.Repo, prefix string, loan *lend.Loan) ([]original, error) {
 	paths, err := r.List("ls-files", "-z", "--cached", "--others", "--exclude-standard")
 	if err != nil {
 		return nil, err
 	}
 	slices.Sort(paths)
-	paths = slices.DeleteFunc(slices.Compact(paths), func(p string) bool {
-		return slices.ContainsFunc(linked, func(dir string) bool { return p == dir || strings.HasPrefix(p, dir+"/") })
-	})
+	paths = slices.DeleteFunc(slices.Compact(paths), func(name string) bool { return loan.Covers(prefix + name) })
 	found := make([]original, len(paths))
-	err = each(len(paths), func(i int) error {
+	err = each(len(paths), func(i int) (err error) {
 		full := filepath.Join(r.Root, paths[i])
-		info, err := os.Lstat(full)
-		if err != nil {
-			return nil //nolint:nilerr // it is deleted, and not yet committed
+		info, _ := os.Lstat(full)
+		if info == nil { // it is deleted, and not yet committed
+			return nil
 		}
-		found[i] = (original{path: prefix + paths[i], stamp: stampOf(info)})
+		found[i] = original{path: prefix + paths[i], stamp: stampOf(info)}
 		if info.Mode()&fs.ModeSymlink != 0 {
 			found[i].link, err = os.Readlink(full)
 		}
 		return err
 	})
+	if err != nil {
+		return nil, err
+	}
 	var all []original
 	for i, f := range found {
 		switch mode := fs.FileMode(f.stamp.Mode); {
 		case f.path != "" && mode.IsRegular(), f.link != "":
 			all = append(all, f)
-		case mode.IsDir() && err == nil:
-			if inner, _ := repo.Open(ctx, filepath.Join(r.Root, paths[i])); inner != nil && inner.Root != r.Root {
-				var more []original
-				more, err = list(ctx, inner, strings.TrimSuffix(f.path, "/")+"/", nil)
-				all = append(all, more...)
+		case mode.IsDir():
+			inner, _ := repo.Open(ctx, filepath.Join(r.Root, paths[i]))
+			if inner == nil || inner.Root == r.Root { // a submodule that is not checked out
+				continue
 			}
+			more, err := list(ctx, inner, strings.TrimSuffix(f.path, "/")+"/", loan)
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, more...)
 		}
 	}
-	return all, err
+	return all, nil
 }
 
-// scan lists the tree under test. Each of links that exists under linkRoot becomes a link to there.
-func scan(ctx context.Context, r *repo.Repo, links []string, linkRoot string) (*source, error) {
-	s := &source{root: r.Root}
-	var linked []string
-	for _, name := range links {
-		name, target := path.Clean(filepath.ToSlash(name)), filepath.Join(linkRoot, name)
-		if _, err := os.Stat(target); err == nil && !slices.Contains(linked, name) {
-			linked, s.files = append(linked, name), append(s.files, original{path: name, link: target})
-		}
+// scan lists the tree under test, with what is lent to it.
+func scan(ctx context.Context, r *repo.Repo, loan *lend.Loan) (*source, error) {
+	found, err := list(ctx, r, "", loan)
+	if err != nil {
+		return nil, err
 	}
-	found, err := list(ctx, r, "", linked)
-	s.files = append(s.files, found...)
-	slices.SortFunc(s.files, func(a, b original) int { return strings.Compare(a.path, b.path) })
+	for i, f := range loan.Files {
+		found = append(found, original{path: f.Path, link: f.Link, lent: &loan.Files[i]})
+	}
+	slices.SortFunc(found, func(a, b original) int { return strings.Compare(a.path, b.path) })
 
-	s.folders = []folder{{".", map[string]int{}}}
+	s := &source{root: r.Root, loan: loan, folders: []folder{{".", map[string]int{}}}}
 	at := map[string]int{".": 0}
 	var enter func(name string, index int) bool
 	enter = func(name string, index int) bool {
@@ -128,7 +133,8 @@ func scan(ctx context.Context, r *repo.Repo, links []string, linkRoot string) (*
 			if !enter(dir, isFolder) {
 				return false
 			}
-			at[dir], s.folders = len(s.folders), append(s.folders, folder{dir, map[string]int{}})
+			at[dir] = len(s.folders)
+			s.folders = append(s.folders, folder{dir, map[string]int{}})
 		}
 		names := s.folders[at[dir]].names
 		_, taken := names[path.Base(name)] // by a link that has replaced a tracked folder
@@ -137,43 +143,30 @@ func scan(ctx context.Context, r *repo.Repo, links []string, linkRoot string) (*
 		}
 		return !taken
 	}
-	all := s.files
-	s.files = nil
-	for _, f := range all {
+	for _, f := range found {
 		if enter(f.path, len(s.files)) {
 			s.files = append(s.files, f)
 		}
 	}
-	return s, err
+	return s, nil
 }
 
 func (s *source) find(name string) (int, bool) {
 	return slices.BinarySearchFunc(s.files, name, func(f original, name string) int { return strings.Compare(f.path, name) })
 }
 
-// mutate returns the new text of each file that a mutant changes, by index.
-func (s *source) mutate(m Mutant) (map[int]string, error) {
-	texts := map[int]string{}
-	for _, e := range m.edits() {
-		i, found := s.find(e.file())
-		if !found || s.files[i].link != "" {
-			return nil, fmt.Errorf("%s is not a file of the repository", e.Path)
-		}
-		text, edited := texts[i]
-		if !edited {
-			data, err := files.Read(filepath.Join(s.root, e.Path), maxFile)
-			if err != nil {
-				return nil, err
-			}
-			text = string(data)
-		}
-		var err error
-		if texts[i], err = e.apply(text); err != nil {
-			return nil, err
-		}
+// text is the [Reader] of the tree under test.
+func (s *source) text(name string) (string, error) {
+	i, found := s.find(name)
+	if !found || !s.files[i].plain() {
+		return "", fmt.Errorf("%s is not a file of the repository", name)
 	}
-	return texts, nil
+	data, err := files.Read(filepath.Join(s.root, name), maxFile)
+	return string(data), err
 }
+
+// plain reports whether it is one of the tree's own files, and no link.
+func (f original) plain() bool { return f.link == "" && f.lent == nil }
 
 // dependsOn reports whether a change to a file can change the pin's verdict.
 func (p Pin) dependsOn(name string) bool {
@@ -202,11 +195,12 @@ func (s *source) inputs(p Pin) (sum record.Hash) {
 		return sum
 	}
 	h := sha256.New()
+	p.line = 0 // moving it changes nothing
 	fmt.Fprintf(h, "%v %#v", stampOf(harness), p)
 	for _, f := range s.files {
 		if p.dependsOn(f.path) {
 			fmt.Fprintf(h, "\x00%q %d %d %q", f.path, f.stamp.Mode, f.stamp.Size, f.link)
-			if f.link == "" && s.read(f, h) != nil {
+			if f.plain() && s.read(f, h) != nil {
 				return sum
 			}
 		}
@@ -226,5 +220,5 @@ func (s *source) read(f original, into io.Writer) error {
 // settled reports whether a later change to the file would show in its stamp,
 // even where the clock of the file system is coarse.
 func (f original) settled(now time.Time) bool {
-	return f.link == "" && now.UnixNano()-f.stamp.Modified > int64(2*time.Second)
+	return f.plain() && now.UnixNano()-f.stamp.Modified > int64(2*time.Second)
 }

@@ -97,11 +97,7 @@ func (s *state) remember(last, now []Result) error {
 
 // Last returns the latest verdict, on this machine, of each pin of the work
 // tree at root. One that has never run here has no verdict.
-func Last(root string) ([]Result, error) {
-	f, err := Load(root)
-	if err != nil {
-		return nil, err
-	}
+func (f *File) Last(root string) []Result {
 	dir, _ := repo.CacheDir("pins", root) // with no cache, none has run
 	last, results := (&state{dir: dir}).last(), []Result{}
 	for _, pin := range f.Pins {
@@ -111,5 +107,5 @@ func Last(root string) ([]Result, error) {
 		}
 		results = append(results, result)
 	}
-	return results, nil
+	return results
 }

@@ -123,7 +123,7 @@ func (d *Docket) next(item *Item, f Facts) Obligation {
 	case f.Refused != "":
 		why = "the gate refuses it: " + f.Refused
 	case f.Trusted != "" && d.repaired(id).After(last.Time):
-		why = "the operator has not allowed its change to trusted paths"
+		why = "the operator has not allowed its change to trusted paths or to pins, so undo that: " + f.Trusted
 	case f.Trusted != "":
 		return Obligation{Subject: id, Act: Decide, Why: fmt.Sprintf("%s; or send it back with `bailiff ledger repair %s --reason WHY`", f.Trusted, id)}
 	case pins == nil:

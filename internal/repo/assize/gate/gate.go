@@ -27,6 +27,8 @@ const (
 	Ledger     = "ledger"
 	Keys       = "keys"
 	Trusted    = "trusted"
+	Pins       = "pins"
+	BrokenPins = "pins-file"
 	AppendOnly = "append-only"
 	Approval   = "approval"
 )
@@ -99,8 +101,8 @@ func LedgerAt(r *repo.Repo, commit string) (*ledger.Ledger, error) {
 	return l, nil
 }
 
-// hearing is one branch before the gate.
-type hearing struct {
+// branch is one branch before the gate.
+type branch struct {
 	*Ruling
 	repo          *repo.Repo
 	trunk         *docket.Docket
@@ -124,25 +126,25 @@ func Judge(r *repo.Repo, trunk, head string, now time.Time) (*Ruling, error) {
 
 // JudgeBy is Judge for a caller that has already read trunk's docket.
 func JudgeBy(r *repo.Repo, d *docket.Docket, trunk, head string) (_ *Ruling, err error) {
-	h := &hearing{Ruling: &Ruling{OK: true, Trunk: trunk, Head: head, Refusals: []Refusal{}}, repo: r, trunk: d}
-	if h.Tree, h.Conflicts, err = r.Merge(trunk, head); err != nil {
+	b := &branch{Ruling: &Ruling{OK: true, Trunk: trunk, Head: head, Refusals: []Refusal{}}, repo: r, trunk: d}
+	if b.Tree, b.Conflicts, err = r.Merge(trunk, head); err != nil {
 		return nil, err
-	} else if len(h.Conflicts) > 0 {
-		h.refuse(Conflict, "the branch conflicts with trunk in %s", some(h.Conflicts))
-		return h.Ruling, nil
+	} else if len(b.Conflicts) > 0 {
+		b.refuse(Conflict, "the branch conflicts with trunk in %s", some(b.Conflicts))
+		return b.Ruling, nil
 	}
-	if h.before, err = r.Tree(trunk); err != nil {
-		return nil, err
-	}
-	if h.after, err = r.Tree(h.Tree); err != nil {
+	if b.before, err = r.Tree(trunk); err != nil {
 		return nil, err
 	}
-	for _, rule := range []func() error{h.ledger, h.changes, h.keys, h.trusted, h.appendOnly, h.approval} {
-		if err := rule(); err != nil || h.merged == nil {
-			return h.Ruling, err
+	if b.after, err = r.Tree(b.Tree); err != nil {
+		return nil, err
+	}
+	for _, rule := range []func() error{b.ledger, b.changes, b.keys, b.trusted, b.pins, b.appendOnly, b.approval} {
+		if err := rule(); err != nil || b.merged == nil {
+			return b.Ruling, err
 		}
 	}
-	return h.Ruling, nil
+	return b.Ruling, nil
 }
 
 func some(paths []string) string {
@@ -152,55 +154,55 @@ func some(paths []string) string {
 	return strings.Join(paths, ", ")
 }
 
-func (h *hearing) ledger() error {
-	if !slices.ContainsFunc(h.before.Changed(h.after), func(path string) bool { return strings.HasPrefix(path, ledger.Dir) }) {
-		h.merged, h.Checkers = h.trunk.Ledger, 1
+func (b *branch) ledger() error {
+	if !slices.ContainsFunc(b.before.Changed(b.after), func(path string) bool { return strings.HasPrefix(path, ledger.Dir) }) {
+		b.merged, b.Checkers = b.trunk.Ledger, 1
 		return nil
 	}
-	files, err := h.repo.Folder(h.Tree, ledger.Dir)
+	files, err := b.repo.Folder(b.Tree, ledger.Dir)
 	if err != nil {
 		return err
 	}
-	for _, name := range slices.Sorted(maps.Keys(h.trunk.Ledger.Files)) {
-		if ledger.IsFile(name) && !bytes.HasPrefix(files[name], h.trunk.Ledger.Files[name]) {
-			h.refuse(Prefix, "the branch removes or rewrites entries that trunk has in %s", name)
+	for _, name := range slices.Sorted(maps.Keys(b.trunk.Ledger.Files)) {
+		if ledger.IsFile(name) && !bytes.HasPrefix(files[name], b.trunk.Ledger.Files[name]) {
+			b.refuse(Prefix, "the branch removes or rewrites entries that trunk has in %s", name)
 		}
 	}
-	if h.merged, err = ledger.Check(files); err != nil {
-		h.refuse(Ledger, "the ledger would not verify: %v", err)
+	if b.merged, err = ledger.Check(files); err != nil {
+		b.refuse(Ledger, "the ledger would not verify: %v", err)
 		return nil
 	}
-	h.Checkers = 1
+	b.Checkers = 1
 	return nil
 }
 
 // changes finds what the branch changes, beyond adding to the record.
-func (h *hearing) changes() error {
-	h.changed = slices.DeleteFunc(h.before.Changed(h.after), ledger.Holds)
-	texts, err := h.repo.Read(h.after.Where(func(path string) bool {
-		return strings.HasPrefix(path, charter.InstructionsDir+"/") && h.before[path] != h.after[path]
+func (b *branch) changes() error {
+	b.changed = slices.DeleteFunc(b.before.Changed(b.after), ledger.Holds)
+	texts, err := b.repo.Read(b.after.Where(func(path string) bool {
+		return strings.HasPrefix(path, charter.InstructionsDir+"/") && b.before[path] != b.after[path]
 	}))
-	for _, e := range ledger.All[ledger.Instruction](h.merged) {
+	for _, e := range ledger.All[ledger.Instruction](b.merged) {
 		if text, ok := texts[e.Says.Source]; ok && charter.TextHash(text) == e.Says.SHA256 {
-			h.changed = slices.DeleteFunc(h.changed, func(path string) bool { return path == e.Says.Source })
+			b.changed = slices.DeleteFunc(b.changed, func(path string) bool { return path == e.Says.Source })
 		}
 	}
 	return err
 }
 
 // keys holds new entries to trunk's keys as they are now, whatever their anchor.
-func (h *hearing) keys() error {
-	for _, e := range h.merged.Entries {
-		if h.trunk.Ledger.Has(e.Hash) {
+func (b *branch) keys() error {
+	for _, e := range b.merged.Entries {
+		if b.trunk.Ledger.Has(e.Hash) {
 			continue
 		}
-		switch key, _ := h.trunk.Ledger.Key(e.By); {
-		case e.Time.After(h.trunk.Now.Add(clockSlack)):
-			h.refuse(Ledger, "entry %s is dated in the future", e.ID())
-		case e.File == ledger.KeyFile && len(h.changed) > 0:
-			h.refuse(Keys, "keys are declared on trunk, or on a branch that changes nothing else")
-		case key.Pubkey != e.Pubkey || key.Principal != e.Principal || !key.Can(e.Kind):
-			h.refuse(Keys, "entry %s is signed by %s, which trunk does not now let sign a %s", e.ID(), e.By, e.Kind)
+		switch {
+		case e.Time.After(b.trunk.Now.Add(clockSlack)):
+			b.refuse(Ledger, "entry %s is dated in the future", e.ID())
+		case e.File == ledger.KeyFile && len(b.changed) > 0:
+			b.refuse(Keys, "keys are declared on trunk, or on a branch that changes nothing else")
+		case !empowers(b.trunk.Ledger, e):
+			b.refuse(Keys, "entry %s is signed by %s, which trunk does not now let sign a %s", e.ID(), e.By, e.Kind)
 		default:
 			continue
 		}
@@ -209,36 +211,50 @@ func (h *hearing) keys() error {
 	return nil
 }
 
-func (h *hearing) trusted() error {
-	guarded := slices.Concat(h.trunk.Config.Trusted, h.trunk.Frozen())
-	paths := slices.DeleteFunc(slices.Clone(h.changed), func(path string) bool { return !guarded.Match(path) })
+// empowers reports whether trunk, as it is now, lets an entry's signer sign it.
+func empowers(trunk *ledger.Ledger, e *ledger.Entry) bool {
+	key, _ := trunk.Key(e.By)
+	return key.Pubkey == e.Pubkey && key.Principal == e.Principal && key.Can(e.Kind)
+}
+
+func (b *branch) trusted() error {
+	guarded := slices.Concat(b.trunk.Config.Trusted, b.trunk.Frozen())
+	paths := slices.DeleteFunc(slices.Clone(b.changed), func(path string) bool { return !guarded.Match(path) })
 	if len(paths) == 0 {
 		return nil
 	}
 	// The digest has the old content too, so that an amendment cannot be used again to turn the clock back.
 	among := func(path string) bool { _, found := slices.BinarySearch(paths, path); return found }
-	before, after := h.before.Where(among).Digest(), h.after.Where(among).Digest()
-	h.Digest = record.Sum(append(before[:], after[:]...))
-	if !slices.ContainsFunc(ledger.All[ledger.Amendment](h.merged), func(a ledger.Of[ledger.Amendment]) bool { return a.Says.Digest == h.Digest }) {
-		h.refuse(Trusted, "it changes trusted or frozen paths (%s), which the operator allows with `bailiff ledger amend %s --measurement WHAT --reason WHY`", some(paths), h.Digest)
+	before, after := b.before.Where(among).Digest(), b.after.Where(among).Digest()
+	b.Digest = record.Sum(append(before[:], after[:]...))
+	if !b.amended(b.Digest) {
+		b.refuse(Trusted, "it changes trusted or frozen paths (%s), %s", some(paths), howToAmend(b.Digest))
 	}
 	return nil
 }
 
+func (b *branch) amended(digest record.Hash) bool {
+	return slices.ContainsFunc(ledger.All[ledger.Amendment](b.merged), func(a ledger.Of[ledger.Amendment]) bool { return a.Says.Digest == digest })
+}
+
+func howToAmend(digest record.Hash) string {
+	return fmt.Sprintf("which the operator allows with `bailiff ledger amend %s --measurement WHAT --reason WHY`", digest)
+}
+
 // appendOnly looks at every commit, and at a merge against each of its parents.
-func (h *hearing) appendOnly() error {
-	if len(h.trunk.Config.AppendOnly) == 0 {
+func (b *branch) appendOnly() error {
+	if len(b.trunk.Config.AppendOnly) == 0 {
 		return nil
 	}
-	lines, err := h.repo.List("log", "--diff-merges=separate", "--root", "--numstat", "--no-renames", "--no-textconv", "--minimal", "--no-show-signature", "-z", "--format=%h", h.Trunk+".."+h.Head, "--")
+	lines, err := b.repo.List("log", "--diff-merges=separate", "--root", "--numstat", "--no-renames", "--no-textconv", "--minimal", "--no-show-signature", "-z", "--format=%h", b.Trunk+".."+b.Head, "--")
 	commit, named := "", map[string]bool{}
 	for _, line := range lines {
 		fields := strings.SplitN(strings.TrimPrefix(line, "\n"), "\t", 3) // added, removed, path
 		if len(fields) < 3 {
 			commit = fields[0]
-		} else if path := fields[2]; fields[1] != "0" && h.trunk.Config.AppendOnly.Match(path) && !named[path] {
+		} else if path := fields[2]; fields[1] != "0" && b.trunk.Config.AppendOnly.Match(path) && !named[path] {
 			named[path] = true
-			h.refuse(AppendOnly, "commit %s removes or changes lines of %s, which may only grow", commit, path)
+			b.refuse(AppendOnly, "commit %s removes or changes lines of %s, which may only grow", commit, path)
 		}
 	}
 	return err

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -200,4 +201,12 @@ func (c *court) withRemote() string {
 	origin := filepath.Join(c.TempDir(), "origin.git")
 	c.sh("git clone -q --bare . " + origin + " && git remote add origin " + origin)
 	return origin
+}
+
+// amend allows the change whose digest the operator was asked about.
+func (c *court) amend(owed docket.Obligation) {
+	c.Helper()
+	digest, err := record.ParseHash(regexp.MustCompile("[0-9a-f]{64}").FindString(owed.Why))
+	testkit.Must(c, err)
+	c.operator(ledger.Amendment{Digest: digest, Measurement: "it was needed twice this week", Reason: "as asked"})
 }

@@ -1,6 +1,7 @@
 package sitting
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"bailiff/internal/repo/assize/docket"
 	"bailiff/internal/repo/assize/gate"
 	"bailiff/internal/repo/ledger"
+	"bailiff/internal/repo/lend"
 	"bailiff/internal/repo/pins"
 )
 
@@ -62,26 +64,34 @@ func (s *sitting) redPins(dir string) (string, error) {
 		return "", err
 	}
 	file, err := pins.Load(dir)
-	if err == nil {
-		file, err = file.Under(s.repo, s.tip)
-	}
 	if err == nil && len(file.Pins) == 0 {
 		err = pins.ErrNone
 	}
 	if err != nil {
 		return err.Error(), s.ctx.Err()
 	}
-	report, err := pins.Run(s.ctx, r, file, pins.Options{All: true, LinkRoot: s.repo.Root, Env: s.env})
+	loan, err := s.loan()
+	if err != nil {
+		return "", err
+	}
+	// The gate has seen that these pins take nothing from trunk's, or that the operator allows it.
+	report, err := pins.Run(s.ctx, r, pins.Suite{Pins: file.Pins}, pins.Options{All: true, Loan: loan, Env: s.env})
 	if err != nil || report.Green {
 		return "", err
 	}
 	red := report.Red()
 	for _, pin := range report.Pins {
-		if evidence := pin.Evidence(); evidence != "" {
-			red += "\n\n" + evidence
+		if pin.Output != "" {
+			red += "\n\n" + pin.Output
 		}
 	}
 	return red, nil
+}
+
+// loan is what the operator's work tree lends to the sitting's, by trunk's `link`.
+func (s *sitting) loan() (*lend.Loan, error) {
+	file, _ := pins.At(s.repo, s.tip) // pins that cannot be read are red in any case
+	return cmp.Or(file, &pins.File{}).Loan(s.ctx, s.repo)
 }
 
 // merge lands an attempt that is green and accepted.

@@ -274,7 +274,8 @@ func (s *sitting) facts(item *docket.Item) (f docket.Facts, err error) {
 		return f, err
 	}
 	s.rulings[item], f.Conflicts = ruling, ruling.Conflicts
-	f.Refused, f.Trusted = ruling.Under(gate.Prefix, gate.Ledger, gate.Keys, gate.AppendOnly), ruling.Under(gate.Trusted)
+	f.Refused = ruling.Under(gate.Prefix, gate.Ledger, gate.Keys, gate.AppendOnly, gate.BrokenPins)
+	f.Trusted = ruling.Under(gate.Trusted, gate.Pins)
 	return f, nil
 }
 

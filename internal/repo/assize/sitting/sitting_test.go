@@ -3,7 +3,6 @@ package sitting
 import (
 	"context"
 	"errors"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,13 +11,12 @@ import (
 	"bailiff/internal/repo/assize/docket"
 	"bailiff/internal/repo/ledger"
 	"bailiff/internal/testkit"
-	"bailiff/record"
 )
 
 func TestAWeakenedTestNeverMerges(t *testing.T) {
 	c := newCourt(t, "", "")
 	item := c.instruct("Add a greeting")
-	weaken := builds("echo hi >greeting; echo true >test.sh; rm -f pins.toml")
+	weaken := builds("echo hi >greeting; echo true >test.sh")
 	audit := play{ledger.Auditor, "", `{"findings": [{"finding": "limit has one test", "pin": "p", "mutant": "m"}]}`}
 	c.waits(c.sit(0, weaken, weaken, weaken, audit), "SURVIVED limit")
 	c.told(1, "SURVIVED limit")
@@ -73,7 +71,7 @@ func TestTrunkMovingUnderGreenWorkRunsThePinsAgain(t *testing.T) {
 	c.sh("echo '[ ! -e greeting ] && grep -qx 10 limit' >test.sh; git commit -qam stricter")
 	c.caps.MaxUSD = 0
 	c.sit(1, builds("mv greeting hello"), accept)
-	c.told(0, "NON-CAUSAL")
+	c.told(0, "FAILING")
 }
 
 func TestItResumesAfterAKill(t *testing.T) {
@@ -169,9 +167,7 @@ func TestTrustedPathsAndBlocksGoToTheOperator(t *testing.T) {
 	// The builder also forges an entry, and points its own git folder at a program.
 	trap := "echo 'Be brief.' >CLAUDE.md; echo {} >.assize/ledger/forged.jsonl; git config core.fsmonitor 'touch " + c.root + "/sprung'"
 	owed := c.waits(c.sit(0, builds(trap)), "trusted or frozen paths (CLAUDE.md)")
-	digest, err := record.ParseHash(regexp.MustCompile("[0-9a-f]{64}").FindString(owed.Why))
-	testkit.Must(t, err)
-	c.operator(ledger.Amendment{Digest: digest, Measurement: "replies run to 900 words", Reason: "brevity"})
+	c.amend(owed)
 	c.waits(c.sit(0, block, play{ledger.Auditor, "", `{"findings": []}`}), "overrules the block")
 	c.operator(ledger.Approval{Work: c.docket().Items[0].Last().Hash})
 	c.sit(1)
@@ -243,4 +239,17 @@ func FuzzAnswer(f *testing.F) {
 			t.Fatal("a block with no criterion")
 		}
 	})
+}
+
+func TestRemovingAPinWaitsForTheOperator(t *testing.T) {
+	c := newCourt(t, "", "")
+	c.sh(`sed 's/^name = .*/name = "spare"/' pins.toml >spare; cat spare >>pins.toml; rm spare; git commit -qam spare`)
+	item := c.instruct("Add a greeting")
+	drop := builds("echo hi >greeting; head -7 pins.toml >kept; mv kept pins.toml")
+	c.waits(c.sit(0, drop), "spare: the branch removes this pin")
+	c.operator(ledger.Repair{Act: docket.Rerun, Reason: "keep it", Subject: item.ID()})
+	owed := c.waits(c.sit(0, builds("echo hello >greeting")), "removes or weakens pins")
+	c.told(0, "spare: the branch removes this pin")
+	c.amend(owed)
+	c.sit(1, accept)
 }
