@@ -27,7 +27,7 @@ lint:
 	CGO_ENABLED=0 golangci-lint run ./...
 	CGO_ENABLED=0 go vet -trimpath ./...
 	ruff check .
-	mypy --strict checker examples internal/repo/judge
+	mypy --strict checker examples internal/repo
 
 cross:
 	for os in darwin windows; do for arch in amd64 arm64; do \

@@ -27,6 +27,7 @@ var operatorCommands = []string{
 	"court rules set", "court rules add", "court rules remove", "court forks --acknowledge", "court enact",
 	"ledger init", "ledger key add", "ledger key revoke", "ledger instruct", "ledger decline", "ledger withdraw", "ledger approve", "ledger repair", "ledger amend", "ledger wish",
 	"assize init", "assize sit", "assize window", "assize veto", "assize promote", "assize stop", "assize resume",
+	"pins rm", "pins --approve",
 }
 
 // operatorFree are the exceptions to operatorCommands, which only read.
