@@ -27,6 +27,8 @@ type Options struct {
 	Claims bool
 	// Progress is told, one call at a time, how many bytes have been read.
 	Progress func(done, total int64)
+
+	tools []home.Tool // the MCP tools that the operator has described
 }
 
 // maxWorkers bounds memory, as each worker holds a line of any length.
@@ -48,6 +50,8 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	} else if err != nil {
 		result.Problems = strings.Split(err.Error(), "\n")
 	}
+	config, _ := o.Home.Config() // `bailiff doctor` reports a fault in it
+	o.tools = config.Wall.Tools
 	jobs := plan(paths, o.Since, result)
 	queue := make(chan *job, len(jobs))
 	for _, j := range slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int { return cmp.Compare(b.size, a.size) }) {

@@ -13,6 +13,7 @@ import (
 	"bailiff/internal/claims/evidence"
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/mcptool"
 	"bailiff/internal/launcher/transcripts"
 	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
@@ -95,6 +96,7 @@ func (r *replayer) event(e *launcher.Event) {
 	}
 	r.active = r.active || !e.Time.Before(r.Since)
 	r.helped = r.helped || e.Helper.ID != ""
+	mcptool.Recognise(e, r.tools)
 	switch e.Kind {
 	case launcher.Start:
 		r.ledger.Blind = r.ledger.Blind || e.Source == "fork" || e.Source == "compact" && len(r.ledger.Facts) == 0

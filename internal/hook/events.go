@@ -6,6 +6,7 @@ import (
 
 	"bailiff/internal/claims"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/mcptool"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
@@ -23,6 +24,7 @@ const maxReport = 256 << 10
 func (r *run) prepare() func() entry.Body {
 	e := r.Event
 	fixed := func(body entry.Body) func() entry.Body { return func() entry.Body { return body } }
+	mcptool.Recognise(e, r.Config.Wall.Tools)
 	switch e.Kind {
 	case launcher.Start:
 		for _, line := range r.Home.TakeAlerts() {

@@ -68,6 +68,9 @@ func (m *matcher) publishing(r rule.Rule, p shell.Publish) finding.Finding {
 }
 
 func (m *matcher) with(p shell.Publish) string {
+	if m.Call.MCP.Tool != "" {
+		return " with the tool " + m.Call.Tool
+	}
 	if c := m.commandAt(p.Command); c.Program != "" {
 		return " with " + spell(c)
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bailiff/internal/finding"
+	"bailiff/internal/launcher/mcptool"
 	"bailiff/internal/rule"
 	"bailiff/internal/shell"
 )
@@ -16,6 +17,10 @@ func runsAny(patterns []string, c shell.Command) bool {
 
 // runs finds every command that the rule names, so that lifting one frees no other.
 func (m *matcher) runs(r rule.Rule) {
+	namesTool := func(pattern string) bool { return mcptool.Matches(pattern, m.Call) }
+	if slices.ContainsFunc(r.Patterns, namesTool) && !slices.ContainsFunc(r.Except, namesTool) {
+		m.found(finding.Of(r, finding.Run, m.Call.Tool, "use the tool "+m.Call.Tool), -1, "")
+	}
 	had := len(m.Findings)
 	for i, c := range m.Effects.Commands {
 		if runsAny(r.Patterns, c) && !runsAny(r.Except, c) && !m.wrapsException(r, i) {

@@ -14,29 +14,6 @@ import (
 // NoteLimit is the length of a line's note, in bytes.
 const NoteLimit = 200
 
-// Effects returns what a call of any class would do. It fills in what the call says of world.
-func Effects(call *launcher.Call, world shell.Options) *shell.Effects {
-	world.Dir, world.PowerShell = call.Dir, call.Tool == "PowerShell"
-	switch call.Class {
-	case launcher.Shell:
-		return shell.Analyze(call.Command, world)
-	case launcher.Write:
-		effects := new(shell.Effects)
-		for _, edit := range call.Edits {
-			write := shell.File(edit.Path, world)
-			if edit.Delete {
-				write.Kind, write.Delete = shell.Remove, true
-			}
-			effects.Writes = append(effects.Writes, write)
-		}
-		return effects
-	case launcher.Inert:
-		return new(shell.Effects)
-	default:
-		return &shell.Effects{Opaque: []string{call.Tool}}
-	}
-}
-
 // NewCall returns the line for a call, before the checks add their facts.
 func (s *Session) NewCall(e *launcher.Event, effects *shell.Effects) *entry.Call {
 	call := &entry.Call{

@@ -88,11 +88,7 @@ func checkCall(s *session.Step) ([]finding.Finding, error) {
 	if s.OnlyRequests() {
 		return nil, nil
 	}
-	// Most calls only read, and nothing but the floor speaks of those.
-	b := &book.Book{Site: book.Site{Home: s.Home, Project: s.Project}}
-	if s.Event.Call.Class != launcher.Inert {
-		b, _ = load(s, WorkedIn(&s.Event.Call, s.Effects))
-	}
+	b, _ := load(s, WorkedIn(&s.Event.Call, s.Effects))
 	var unreadable error
 	facts := policy.Facts{Book: b, Call: &s.Event.Call, Effects: s.Effects, Unmet: func(command string, act int) (why string) {
 		why, unreadable = claims.Unmet(s, command, act)

@@ -237,11 +237,7 @@ func (l *loader) company(repo git.Repo) {
 	}
 	var remotes []string
 	if repo.Root != "" {
-		for _, setting := range repo.Config("") {
-			if strings.HasPrefix(setting.Key, "remote.") && strings.HasSuffix(setting.Key, "url") {
-				remotes = append(remotes, git.Place(setting.Value))
-			}
-		}
+		remotes = repo.Places()
 	}
 	terms := cached.Terms(remotes)
 	l.Company, l.Duties, l.Problems = cached.String(), terms.Duties, append(l.Problems, terms.Problems...)

@@ -47,3 +47,13 @@ func Place(url string) string {
 	host, _, _ = strings.Cut(host[strings.LastIndexByte(host, '@')+1:], ":")
 	return strings.ToLower(host) + "/" + strings.TrimPrefix(path, "/")
 }
+
+// Places returns where each of the repository's remotes is, as [Place] spells it.
+func (r Repo) Places() (places []string) {
+	for _, setting := range r.Config("") {
+		if strings.HasPrefix(setting.Key, "remote.") && strings.HasSuffix(setting.Key, "url") {
+			places = append(places, Place(setting.Value))
+		}
+	}
+	return places
+}

@@ -4,4 +4,13 @@ package home
 type WallConfig struct {
 	Observe  bool     `toml:"observe"`  // record what would be held, and stop nothing
 	Wrappers []string `toml:"wrappers"` // more programs that run their arguments
+	Tools    []Tool   `toml:"tool"`     // MCP tools that are not recognised by their shape
+}
+
+// Tool says what an MCP tool does. Runs, Reads and Writes each name a field of its input.
+type Tool struct {
+	Name   string `toml:"name"` // as in mcp__server__tool, where * stands for anything
+	Runs   string `toml:"runs"`
+	Reads  string `toml:"reads"`
+	Writes string `toml:"writes"`
 }
