@@ -1,0 +1,230 @@
+package weakened
+
+import (
+	"slices"
+	"strings"
+)
+
+// assertion is one statement of a test that can fail it.
+type assertion struct {
+	at     int     // the index of its first token among the test's
+	tokens []token // of a guarded one, the condition
+	guard  bool    // it fails when the condition holds
+}
+
+func (a assertion) key() string { return spelling(a.tokens) }
+
+func assertionsOf(t *test) (found []assertion) {
+	l, tokens := t.file.language, t.tokens
+	for i := t.body; i < len(tokens); i++ {
+		_, plain := l.Assertions.at(tokens, i)
+		_, guarded := l.Guarded.at(tokens, i)
+		defines := i > 0 && (tokens[i-1].is("def") || tokens[i-1].is("function") || tokens[i-1].is("fn") || tokens[i-1].is("void"))
+		if !plain && !guarded || defines {
+			continue
+		}
+		start := lineStart(tokens, i)
+		head := parent(tokens, start)
+		switch {
+		case !plain && head >= 0 && isCondition(tokens[head:lineEnd(tokens, head)]):
+			found = append(found, assertion{head, tokens[head:lineEnd(tokens, head)], true})
+		case tokens[i].is(".") || tokens[i].kind == punctuation || i > start && (tokens[i-1].is(".") || tokens[i-1].is("->") || tokens[i-1].is("::")):
+			found = append(found, assertion{start, tokens[start:max(statementEnd(tokens, start), i+1)], false})
+		default:
+			found = append(found, assertion{i, tokens[i:statementEnd(tokens, i)], false})
+		}
+		i = lineEnd(tokens, i) - 1
+	}
+	return found
+}
+
+func isCondition(line []token) bool {
+	return slices.ContainsFunc(line[:min(3, len(line))], func(t token) bool { return t.is("if") || t.is("unless") || t.is("elif") })
+}
+
+// How much an assertion lets through.
+const (
+	exact = iota
+	partial
+	vague
+)
+
+// wordAt returns the token in lower case as the vocabulary has it, or "" for one that is not of its kind.
+func (a assertion) wordAt(i int) string {
+	t := &a.tokens[i]
+	generic := (t.is("<") || t.is(">")) && i > 0 && a.tokens[i-1].end == t.start
+	switch {
+	case t.literal() || generic:
+		return ""
+	case a.guard && (t.is("!=") || t.is("!==")):
+		return "=="
+	case a.guard && (t.is("==") || t.is("===")):
+		return "!="
+	}
+	return strings.ToLower(t.text)
+}
+
+func (a assertion) looseness() int {
+	words := &known().Assertion
+	loosest, compares, truthy := exact, false, false
+	for i := range a.tokens {
+		word := a.wordAt(i)
+		switch {
+		case strings.Contains(word, "exactly"):
+			compares = true
+		case words.Vague.match(word):
+			loosest = vague
+		case words.Partial.match(word), word == "not" && i > 0 && a.tokens[i-1].is("is"):
+			loosest = max(loosest, partial)
+		case words.Exact.match(word):
+			compares = true
+		case words.Truthy.Has(word) && i < 4:
+			truthy = true
+		}
+	}
+	if loosest == exact && truthy && !compares {
+		return vague
+	}
+	return loosest
+}
+
+// subjects returns the names that the assertion is about: its words, other than those of asserting.
+func (a assertion) subjects() (names []string) {
+	words := &known().Assertion
+	for i, t := range a.withoutMessage() {
+		lower := a.wordAt(i)
+		asserts := strings.Contains(lower, "assert") || strings.HasPrefix(lower, "expect_") || words.Asserting.Has(lower) || words.Truthy.Has(lower)
+		called := i+1 < len(a.tokens) && a.tokens[i+1].is("(") || i > 0 && a.tokens[i-1].is("to")
+		compares := called && (words.Exact.match(lower) || words.Partial.match(lower) || words.Vague.match(lower))
+		if t.kind == word && !asserts && !compares && !commonWord(lower) {
+			names = append(names, t.text)
+		}
+	}
+	return names
+}
+
+// parts splits what is asserted into its sides and arguments. The tokens between them are left out.
+func (a assertion) parts() (parts [][]token) {
+	tokens := a.tokens
+	depth := tokens[0].depth
+	if len(tokens) > 1 && tokens[0].is("assert") && !tokens[1].is("(") && !tokens[1].is(".") && !tokens[1].is("!") || a.guard {
+		tokens, depth = tokens[1:], depth-1 // its parts are in no brackets
+	}
+	if !slices.ContainsFunc(tokens, func(t token) bool { return t.depth > depth }) {
+		depth-- // it is written with no brackets at all
+	}
+	start := -1
+	for i := 0; i <= len(tokens); i++ {
+		inside := i < len(tokens) && tokens[i].depth > depth && !(tokens[i].depth == depth+1 && separates(&tokens[i]))
+		switch {
+		case inside && start < 0:
+			start = i
+		case !inside && start >= 0:
+			parts, start = append(parts, tokens[start:i]), -1
+		}
+	}
+	// Go's assertions are handed the test first.
+	if len(parts) > 1 && spelling(parts[0]) == "t " {
+		return parts[1:]
+	}
+	return parts
+}
+
+func separates(t *token) bool {
+	return t.kind != stringLiteral && slices.Contains([]string{",", "==", "===", "!=", "!==", "<", ">", "<=", ">=", "in", "is", ";", "`", "eq"}, t.text)
+}
+
+// withoutMessage drops a last argument that only words the failure.
+func (a assertion) withoutMessage() []token {
+	parts := a.parts()
+	for n, part := range parts {
+		words := &known().Assertion
+		compared := 2
+		if n == 1 && !slices.ContainsFunc(a.tokens, func(t token) bool { return t.kind != stringLiteral && words.Exact.match(strings.ToLower(t.text)) }) &&
+			a.looseness() == vague {
+			compared = 1
+		}
+		first := part[0]
+		says := first.kind == stringLiteral || len(part) > 1 && part[1].kind == stringLiteral && first.kind == word
+		if n >= compared && says && first.depth == parts[0][0].depth {
+			end := slices.IndexFunc(a.tokens, func(t token) bool { return t.start == first.start })
+			if a.tokens[end-1].is(",") {
+				return a.tokens[:end]
+			}
+		}
+	}
+	return a.tokens
+}
+
+// trivial reports whether the assertion holds whatever the code does.
+func (a assertion) trivial() bool {
+	always, never := "true", "false"
+	joiner := []string{"or", "||"}
+	if a.guard {
+		always, never, joiner = never, always, []string{"and", "&&"}
+	}
+	for i := 1; i < len(a.tokens); i++ {
+		left, right := a.wordAt(i-1), a.wordAt(i)
+		if slices.Contains(joiner, left) && right == always || left == always && slices.Contains(joiner, right) && !separates(&a.tokens[max(0, i-2)]) {
+			return true
+		}
+	}
+	parts := a.parts()
+	if len(parts) >= 2 && spelling(parts[0]) == strings.TrimSuffix(spelling(parts[1]), "{ ") {
+		return true
+	}
+	constant := slices.ContainsFunc(a.tokens, func(t token) bool { return t.kind == number || strings.EqualFold(t.text, always) })
+	return constant && len(a.subjects()) == 0
+}
+
+// swallowed returns the first token of the block that keeps the assertion's failure from failing the test, or -1.
+func (a assertion) swallowed(t *test) int {
+	tokens := t.tokens
+	for head := parent(tokens, lineStart(tokens, a.at)); head >= t.body; head = parent(tokens, head) {
+		line := tokens[head:lineEnd(tokens, head)]
+		never := line[0].is("if") && slices.Contains([]string{"if False : ", "if 0 : ", "if false { ", "if ( false ) { ", "if false "}, spelling(line))
+		tries := line[0].is("try") || line[0].is("begin")
+		if never || t.file.language.Swallow.in(line) || tries && catchesQuietly(t, head) {
+			return head
+		}
+	}
+	return -1
+}
+
+// catchesQuietly reports whether the try at head has a handler that takes a failed assertion, and neither fails nor raises.
+func catchesQuietly(t *test, head int) bool {
+	tokens := t.tokens
+	for i := lineEnd(tokens, head); i < len(tokens) && tokens[i].indent >= tokens[head].indent; i = lineEnd(tokens, i) {
+		line := tokens[i:lineEnd(tokens, i)]
+		if line[0].indent > tokens[head].indent {
+			continue
+		}
+		at := slices.IndexFunc(line, func(t token) bool { return t.is("except") || t.is("catch") || t.is("rescue") })
+		if at < 0 {
+			if line[0].kind == punctuation && len(line) == 1 {
+				continue
+			}
+			return false
+		}
+		handler := tokens[i:blockEnd(tokens, i)]
+		loud := slices.ContainsFunc(handler, func(t token) bool { return t.kind == word && known().Assertion.Raising.Has(strings.ToLower(t.text)) })
+		if takesFailures(line[at+1:]) {
+			return !loud && !t.file.language.checksIn(handler[at+1:])
+		}
+	}
+	return false
+}
+
+// takesFailures reports whether a handler's head names no particular error, or one that a failed assertion is.
+func takesFailures(head []token) bool {
+	named := false
+	for _, t := range head {
+		if t.kind == word && t.text[0] >= 'A' && t.text[0] <= 'Z' {
+			named = true
+			if known().Assertion.Failures.match(t.text) {
+				return true
+			}
+		}
+	}
+	return !named
+}

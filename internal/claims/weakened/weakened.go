@@ -1,0 +1,82 @@
+// Package weakened finds the changes between two versions of a project that
+// make its checks easier to pass: a test skipped, an assertion made trivial, a
+// threshold lowered, an error suppressed. It is pure, and reads its data, which
+// is in languages.toml and settings.toml, only when it is first asked.
+//
+// Code is compared as tokens, test by test. What the rest of the change accounts
+// for, such as a test that moved or that went with its function, is no weakening.
+// What it may account for is returned with a Doubt.
+package weakened
+
+import (
+	"cmp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"bailiff/internal/session/entry"
+)
+
+// MaxFile is the size past which a file is not looked into. It still counts as a change to the code.
+const MaxFile = 2 << 20
+
+// maxQuote bounds the code that a weakening quotes.
+const maxQuote = 120
+
+// Change is a file that differs. A renamed file is one that is deleted and one that is added.
+type Change struct {
+	Path     string // from the project's root, with slashes
+	Old, New string // empty if the file did not exist then, or if Reads says that it is not needed
+}
+
+// Reads reports whether Find needs the contents of a file. It needs the path of every file that differs.
+func Reads(path string) bool {
+	k := known()
+	switch {
+	case k.Foreign.matchPath(path):
+		return false
+	case k.Snapshots.matchPath(path):
+		return true
+	case k.Fixtures.matchPath(path):
+		return false
+	}
+	return languageOf(path) != nil || configures(path)
+}
+
+// Find returns the weakenings in the changes, by path and line.
+func Find(changes []Change) []entry.Weakening {
+	d := &difference{files: make([]*file, len(changes))}
+	inParallel(len(changes), func(i int) { d.files[i] = readChange(changes[i]) })
+	d.pairMoved()
+
+	found := make([][]entry.Weakening, len(d.files))
+	inParallel(len(d.files), func(i int) {
+		f := d.files[i]
+		found[i] = slices.Concat(d.inTests(f), d.inSnapshot(f), d.suppressions(f), inSettings(f), d.inTasks(f))
+	})
+	all := slices.Concat(found...)
+	slices.SortStableFunc(all, func(a, b entry.Weakening) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
+	})
+	return all
+}
+
+func inParallel(n int, do func(i int)) {
+	workers := min(runtime.GOMAXPROCS(0), n/16)
+	if workers < 2 {
+		for i := range n {
+			do(i)
+		}
+		return
+	}
+	var group sync.WaitGroup
+	for worker := range workers {
+		group.Go(func() {
+			for i := worker; i < n; i += workers {
+				do(i)
+			}
+		})
+	}
+	group.Wait()
+}
