@@ -8,6 +8,8 @@ import (
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/home"
+	"bailiff/internal/tree"
+	"bailiff/internal/tree/history"
 	"bailiff/record"
 )
 
@@ -31,6 +33,39 @@ type Step struct {
 	Decision launcher.Decision
 	Notes    []entry.Body         // the lines that follow the event's own
 	Waiting  []func(refused bool) // see OnceDecided
+
+	journal *history.Journal
+	looks   []look
+}
+
+// A look is the state of one work tree, as this event found it.
+type look struct {
+	root  string
+	state tree.State
+	err   error
+}
+
+// Journal returns what the files were before and after each of the session's calls.
+func (s *Step) Journal() *history.Journal {
+	if s.journal == nil {
+		s.journal = history.Open(tree.Open(s.Home, s.Config.Undo), s.ID)
+	}
+	return s.journal
+}
+
+// Tree returns the store of states and saved contents.
+func (s *Step) Tree() *tree.Store { return s.Journal().Store }
+
+// Look returns the state of the work tree at root. The checks of one event share one look.
+func (s *Step) Look(root string) (tree.State, error) {
+	for _, l := range s.looks {
+		if l.root == root {
+			return l.state, l.err
+		}
+	}
+	state, err := s.Tree().Look(root)
+	s.looks = append(s.looks, look{root, state, err})
+	return state, err
 }
 
 // Note adds a line to the chain.

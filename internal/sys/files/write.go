@@ -79,3 +79,12 @@ func RemoveAll(path string) error {
 	})
 	return os.RemoveAll(path)
 }
+
+// Sync waits until what has been written to the file at path would survive a power cut.
+func Sync(path string) error {
+	f, err := Open(path, os.O_RDWR)
+	if err != nil {
+		return err
+	}
+	return errors.Join(f.Sync(), f.Close())
+}

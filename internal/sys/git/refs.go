@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"bailiff/internal/sys/files"
 )
 
 // Branch returns the branch that is checked out, or "" for a detached HEAD.
@@ -54,20 +56,11 @@ func (r Repo) Resolve(ref string) string {
 // Branches returns the local branches, sorted.
 func (r Repo) Branches() []string {
 	var names []string
-	heads := filepath.Join(r.Common, "refs", "heads")
-	_ = filepath.WalkDir(heads, func(path string, d fs.DirEntry, err error) error { // what cannot be read is no branch
-		if err == nil && !d.IsDir() && path != heads {
-			names = append(names, filepath.ToSlash(path[len(heads)+1:]))
-		}
-		return err
-	})
-	for line := range strings.Lines(text(filepath.Join(r.Common, "packed-refs"))) {
-		if _, name, ok := strings.Cut(strings.TrimSpace(line), " refs/heads/"); ok {
-			names = append(names, name)
-		}
+	for name := range r.Refs("refs/heads/") {
+		names = append(names, strings.TrimPrefix(name, "refs/heads/"))
 	}
 	slices.Sort(names)
-	return slices.Compact(names)
+	return names
 }
 
 // DefaultBranch returns the branch that remote's HEAD names or, where that was
@@ -83,4 +76,56 @@ func (r Repo) DefaultBranch(remote string) string {
 		}
 	}
 	return ""
+}
+
+// Refs returns the object of each reference under some prefixes, such as "refs/heads/", by full name.
+func (r Repo) Refs(prefixes ...string) map[string]string {
+	listing := text(filepath.Join(r.Common, "packed-refs"))
+	if r.hasReftable() {
+		listing, _ = r.Run(append([]string{"for-each-ref", "--format=%(objectname) %(refname)"}, prefixes...)...)
+	}
+	refs := map[string]string{}
+	for _, prefix := range prefixes {
+		for line := range strings.Lines(listing) {
+			if object, name, _ := strings.Cut(strings.TrimSpace(line), " "); strings.HasPrefix(name, prefix) {
+				refs[name] = object
+			}
+		}
+		_ = filepath.WalkDir(filepath.Join(r.Common, prefix), func(path string, d fs.DirEntry, err error) error { // what cannot be read is no reference
+			if object := strings.TrimSpace(text(path)); err == nil && isObjectID(object) && !strings.HasSuffix(path, ".lock") {
+				refs[filepath.ToSlash(path[len(r.Common)+1:])] = object
+			}
+			return err
+		})
+	}
+	return refs
+}
+
+func (r Repo) hasReftable() bool { return files.Stat(filepath.Join(r.Common, "reftable")).Dir }
+
+func isObjectID(s string) bool { return len(s) >= 40 && strings.Trim(s, "0123456789abcdef") == "" }
+
+// LogEntry is one move of a reference.
+type LogEntry struct{ From, To, Message string }
+
+// ParseLog reads lines of a reference's log.
+func ParseLog(lines string) (entries []LogEntry) {
+	for line := range strings.Lines(lines) {
+		head, message, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
+		if f := strings.Fields(head); len(f) >= 2 && isObjectID(f[0]) && isObjectID(f[1]) {
+			entries = append(entries, LogEntry{f[0], f[1], message})
+		}
+	}
+	return entries
+}
+
+// Stashes returns the stashes, oldest first. Each is the To of its entry.
+func (r Repo) Stashes() []LogEntry {
+	if r.hasReftable() {
+		out, _ := r.Run("stash", "list", "--format=%H %H%x09%gs")
+		stashes := ParseLog(out)
+		slices.Reverse(stashes)
+		return stashes
+	}
+	return ParseLog(text(filepath.Join(r.Common, "logs", "refs", "stash")))
 }

@@ -1,0 +1,176 @@
+package tree
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/git"
+)
+
+// ErrTooWide reports a tree that is too big to look at, such as a home folder.
+var ErrTooWide = errors.New("it holds too many files")
+
+// Look returns the state of the tree at root, and saves the contents that git could not give back.
+// It leaves out what can be rebuilt and what is too big: see [State.Gaps].
+func (s *Store) Look(root string) (State, error) {
+	return s.newScan(root, looking).look(s.cachePath(root))
+}
+
+// Watch is Look for a folder that a rule names, of which nothing counts as rebuildable. It saves no more than it would of an ignored folder.
+func (s *Store) Watch(dir string) (State, error) {
+	sc := s.newScan(dir, looking)
+	sc.watching = true
+	return sc.look(s.cachePath(dir + "\x00watched"))
+}
+
+func (sc *scan) look(cache string) (State, error) {
+	s, root := sc.Store, sc.root
+	if !filepath.IsAbs(root) || !files.Stat(root).Dir {
+		return State{}, fmt.Errorf("%s is not a folder", root)
+	}
+	if s.Home != "" && files.Inside(root, s.Home.User()) {
+		return State{}, ErrTooWide
+	}
+	var old []seen
+	if s.Home != "" {
+		_, old = loadCache(cache)
+	}
+	markChanged(root, old)
+	top := sc.top(old)
+	if sc.failed != nil {
+		return State{}, fmt.Errorf("saving the state of %s: %w", root, sc.failed)
+	}
+	state := StateOf(top)
+	state.Gaps = gapsOf(root, sc.folders)
+	if sc.listed && s.Home != "" {
+		// Without either of these the state is still right: the next look does more work, and its ID is not found again.
+		if !sc.watching && (len(old) == 0 || old[0].entry != sc.folders[0].entry) {
+			_ = s.name(state)
+		}
+		_ = s.saveCache(cache, root, sc.folders)
+	}
+	if top.Unsaved == TooMany {
+		return State{}, ErrTooWide
+	}
+	return state, nil
+}
+
+// Save returns the file, link or folder at path, and saves what deleting it would lose. It has more room and
+// patience than a look, and takes in any repository that is inside. The result does not exist if nothing is there.
+func (s *Store) Save(path string) (File, []Gap, error) {
+	sc := s.newScan(path, naming)
+	file := sc.named()
+	return file, gapsOf(path, sc.folders), sc.failed
+}
+
+// Weight is what would have to be saved before a path is deleted.
+type Weight struct {
+	Files int   // those that git could not give back; it stops counting at the limit
+	Bytes int64 // of those files
+	// TooBig says that not all of it can be saved, and Why says why. Saving may also be off, or the disk full.
+	TooBig bool
+	Why    Reason
+}
+
+// Weigh tells whether [Store.Save] could save all of path. It reads and writes no file's content.
+// What can be rebuilt, and what git has, weighs nothing.
+func (s *Store) Weigh(path string) Weight {
+	sc := s.newScan(path, weighing)
+	sc.named()
+	weight := Weight{Files: sc.copies, Bytes: sc.bytes}
+	for _, gap := range gapsOf(path, sc.folders) {
+		if gap.Why > OtherTree {
+			weight.TooBig, weight.Why = true, gap.Why
+		}
+	}
+	return weight
+}
+
+// A purpose is what a scan is for.
+type purpose uint8
+
+const (
+	looking  purpose = iota // the whole tree, before or after any call
+	naming                  // one path that a call names
+	weighing                // as naming, but only to count
+)
+
+// How long a scan goes on reading files. A launcher waits at least five seconds for a hook.
+const (
+	verifyingTime = 50 * time.Millisecond // files that git has, in case it converted them
+	largeTime     = time.Second           // files above smallFile, in a look
+	readingTime   = 3 * time.Second       // any file
+	smallFile     = 256 << 10
+)
+
+// A scan is one walk down a folder.
+type scan struct {
+	*Store
+	root    string
+	purpose purpose
+	began   time.Time
+	// watching says that the look is at a folder that a rule names.
+	watching bool
+
+	folders []seen // the result so far
+	listed  bool   // some folder was not as the cache had it
+	loose   int    // files so far that git does not track
+	copies  int    // files so far that git could not give back
+	bytes   int64  // of those that are saved
+	failed  error  // the first list that could not be stored
+}
+
+func (s *Store) newScan(root string, why purpose) *scan {
+	s.room = nil // the disk may have filled since the last one
+	return &scan{Store: s, root: root, purpose: why, began: time.Now()}
+}
+
+// top scans the folder at the root.
+func (sc *scan) top(old []seen) File {
+	sc.folders = make([]seen, 0, len(old)+8)
+	// With other limits, or room on the disk again, every file has to be thought about anew.
+	at := place{rules: files.Mix(uint64(sc.Limits.File), uint64(sc.Limits.Named), bit(sc.Limits.Enabled), bit(sc.roomLeft() > 0))}
+	if len(old) > 0 {
+		sc.bytes = unpacked(old[0].entry).Size
+	}
+	// A repository that is deleted with the folder gives nothing back.
+	from := sc.root
+	if sc.purpose != looking {
+		from = filepath.Dir(sc.root)
+	}
+	if found, ok := git.Find(from); ok && found.Root != sc.root {
+		at.repo = &repository{Repo: found, user: sc.Home.User()}
+		at.name, _ = found.Rel(sc.root)
+		at.ignored = at.repo.ignore().Match(at.name + "/")
+	}
+	return File{sc.folder(at, old), sc.root}
+}
+
+// named scans the one path at the root, whatever it is.
+func (sc *scan) named() File {
+	info := files.Lstat(sc.root)
+	switch {
+	case info.Dir:
+		return sc.top(nil)
+	case !isFile(info):
+		return File{Path: sc.root}
+	}
+	e, _ := sc.file(place{}, "", info, Entry{})
+	e.stamp = info.Stamp
+	if e.Unsaved != 0 {
+		sc.folders = []seen{{gaps: gapText(e.Unsaved, "")}}
+	}
+	return File{e, sc.root}
+}
+
+func (sc *scan) isPast(limit time.Duration) bool { return !sc.Patient && time.Since(sc.began) > limit }
+
+func bit(on bool) uint64 {
+	if on {
+		return 1
+	}
+	return 0
+}

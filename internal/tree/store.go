@@ -1,0 +1,168 @@
+package tree
+
+import (
+	"bytes"
+	"cmp"
+	"crypto/sha1"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/git"
+	"bailiff/internal/sys/home"
+)
+
+// Folder is the store's name within the home.
+const Folder = "saved"
+
+// The store's own folders and files.
+const (
+	objectsDir = "objects" // contents and lists of entries, each named by its hash
+	statesDir  = "states"  // for each state's ID, its top folder
+	looksDir   = "looks"   // for each work tree, a cache of the latest look
+	grownFile  = "grown"   // one byte long for each megabyte of large files saved since the last pruning
+)
+
+const megabyte = 1 << 20
+
+// Why a content cannot be had.
+var (
+	ErrGone    = errors.New("it is no longer saved")
+	ErrDamaged = errors.New("the saved copy is damaged")
+)
+
+// Limits bound the store.
+type Limits struct {
+	Keep    time.Duration // how long a call can be undone
+	Store   int64         // bytes in all
+	File    int64         // the largest file that a look saves
+	Named   int64         // the most that is saved of one path that a call names, and of one work tree
+	Enabled bool          // contents are saved at all
+}
+
+// Store keeps states and contents in Bailiff's home. It is not safe for use by several goroutines, but any number of processes can share one.
+type Store struct {
+	Home   home.Home // if it is empty, nothing is kept
+	Limits Limits
+	// Patient lets a look take as long as it needs. It is for the background.
+	Patient bool
+
+	lists map[Hash][]Entry // the folders that have been read or made
+	room  *int64           // the bytes that may yet be written, once the disk has been asked
+}
+
+// Open returns the store in a home. It does not touch the disk.
+func Open(h home.Home, config home.UndoConfig) *Store {
+	size := cmp.Or(max(config.MaxMB, 0), 2048) * megabyte
+	return &Store{Home: h, Limits: Limits{
+		Keep:    time.Duration(cmp.Or(max(config.KeepDays, 0), 14)) * 24 * time.Hour,
+		Store:   size,
+		File:    cmp.Or(max(config.MaxFileMB, 0), 20) * megabyte,
+		Named:   size / 4,
+		Enabled: home.On(config.Save) && h != "",
+	}}
+}
+
+// Path returns the path of one of the store's folders, or of a file in it.
+func (s *Store) Path(dir, name string) string {
+	return join(join(join(string(s.Home), Folder), dir), name)
+}
+
+func (s *Store) objectPath(h Hash) string { return s.Path(objectsDir, h.String()) }
+
+func hashOf(content []byte) Hash { return Hash(git.ObjectID("blob", content, sha1.Size)) }
+
+// roomLeft returns how much can be written before the disk is down to its last twentieth.
+func (s *Store) roomLeft() int64 {
+	if s.room == nil {
+		free, size := files.Space(string(s.Home))
+		room := free - size/20
+		if size == 0 {
+			room = s.Limits.Store
+		}
+		s.room = &room
+	}
+	return *s.room
+}
+
+// keep saves a file's content, and says why if it could not.
+func (s *Store) keep(h Hash, content []byte) Reason {
+	size := int64(len(content))
+	switch {
+	case !s.Limits.Enabled:
+		return SavingOff
+	case size >= s.roomLeft() && !s.refresh(h, content), size < s.roomLeft() && s.put(h, content) != nil:
+		return NoRoom
+	}
+	*s.room -= size
+	return 0
+}
+
+// put stores content under its hash. It writes in place, which costs half of
+// what a rename does: whoever reads an object checks it against its name.
+func (s *Store) put(h Hash, content []byte) error {
+	err := s.Home.Into(s.objectPath(h), func(path string) error { return create(path, content) })
+	switch {
+	case !errors.Is(err, fs.ErrExist):
+	case s.refresh(h, content):
+		return nil
+	default: // its writer was killed, or is still at work
+		err = files.Replace(s.objectPath(h), content)
+	}
+	if err == nil && len(content) >= megabyte/2 {
+		s.noteGrowth(len(content))
+	}
+	return err
+}
+
+func create(path string, content []byte) error {
+	f, err := files.Open(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(content)
+	err = errors.Join(err, f.Close())
+	if err != nil {
+		_ = os.Remove(path) // the first error is the one to report
+	}
+	return err
+}
+
+// refresh reports whether the store has a sound copy already. It marks the copy as in use, so that a pruning under way spares it.
+func (s *Store) refresh(h Hash, content []byte) bool {
+	now := time.Now()
+	if os.Chtimes(s.objectPath(h), now, now) != nil {
+		return false
+	}
+	stored, err := files.Read(s.objectPath(h), int64(len(content)))
+	return err == nil && bytes.Equal(stored, content)
+}
+
+func (s *Store) noteGrowth(size int) {
+	f, err := files.Open(s.Path(grownFile, ""), os.O_WRONLY|os.O_CREATE|os.O_APPEND)
+	if err != nil {
+		return // the pruning that goes by the clock remains
+	}
+	defer f.Close()
+	_, _ = f.Write(make([]byte, (size+megabyte/2)/megabyte))
+}
+
+// get returns the content stored under a hash, having checked it.
+func (s *Store) get(h Hash) ([]byte, error) {
+	if s.Home == "" || h == "" {
+		return nil, ErrGone
+	}
+	content, err := files.Read(s.objectPath(h), max(s.Limits.Store, 1<<32))
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, ErrGone
+	case err != nil:
+		return nil, fmt.Errorf("reading the saved copy: %w", err)
+	case hashOf(content) != h:
+		return nil, ErrDamaged
+	}
+	return content, nil
+}
