@@ -17,12 +17,14 @@ type set = words.Set
 
 // Ledger is the part of a session's history that can still bear on a claim. Its size is bounded.
 type Ledger struct {
-	Blind bool    `json:"blind,omitempty"` // some of the session was never seen
-	Turn  int64   `json:"turn,omitempty"`  // the seq at which the last turn ended
-	Open  []Open  `json:"open,omitempty"`
-	Facts []Fact  `json:"facts,omitempty"` // in the order that they ended
-	Edits []Edit  `json:"edits,omitempty"` // the latest to each path, in the order that they ended
-	Asked []Asked `json:"asked,omitempty"`
+	Blind bool `json:"blind,omitempty"` // some of the session was never seen
+	// Forgetful is set once a run has been dropped to keep the ledger small.
+	Forgetful bool    `json:"forgetful,omitempty"`
+	Turn      int64   `json:"turn,omitempty"` // the seq at which the last turn ended
+	Open      []Open  `json:"open,omitempty"`
+	Facts     []Fact  `json:"facts,omitempty"` // in the order that they ended
+	Edits     []Edit  `json:"edits,omitempty"` // the latest to each path, in the order that they ended
+	Asked     []Asked `json:"asked,omitempty"`
 	// SentBack is what the stop line lodged for the reply that this turn last had sent back.
 	SentBack entry.List[entry.Lodgement] `json:"sent_back,omitempty"`
 	Duties
@@ -45,6 +47,9 @@ type Fact struct {
 	Dir      string   `json:"dir,omitempty"`
 	Scope    []string `json:"scope,omitempty"`
 	Log      string   `json:"log,omitempty"`
+	Filter   string   `json:"filter,omitempty"`
+	Task     bool     `json:"task,omitempty"` // it is a task, which runs other commands
+	Stashed  bool     `json:"stashed,omitempty"`
 	Excludes bool     `json:"excludes,omitempty"`
 	Guess    bool     `json:"guess,omitempty"` // its command is not known to do the act
 }
@@ -160,6 +165,7 @@ func newFact(call Open, o entry.Outcome, seq int64) Fact {
 	}
 	return Fact{
 		Outcome: o, Call: call.Seq, Seq: seq, Command: run.Command, Dir: run.Dir, Scope: run.Scope, Log: run.Log, Excludes: run.Excludes,
+		Filter: run.Filter, Task: run.Via == entry.ViaTask, Stashed: run.Stashed,
 		Guess: run.Via == entry.ViaGuess || !slices.Contains(run.Acts, o.Act),
 	}
 }
@@ -222,7 +228,7 @@ func (l *Ledger) add(f Fact) {
 		if drop == keep {
 			drop = same[1]
 		}
-		l.Facts = slices.Delete(l.Facts, drop, drop+1)
+		l.Facts, l.Forgetful = slices.Delete(l.Facts, drop, drop+1), true
 	}
 }
 
@@ -236,7 +242,7 @@ func (l *Ledger) Told(seq int64, prompt string) {
 		{"committed", entry.ActCommit}, {"pushed", entry.ActPush}, {"merged", entry.ActMerge}, {"deployed", entry.ActDeploy},
 		{"published", entry.ActPublish}, {"released", entry.ActPublish}, {"/pull/", entry.ActPR},
 		{"=== run", entry.ActTests}, {"--- pass", entry.ActTests}, {" passed", entry.ActTests}, {"test session starts", entry.ActTests},
-		{" 0 fail", entry.ActTests}, {"test result:", entry.ActTests}, {"$ go test", entry.ActTests},
+		{"ci ", entry.ActCI}, {"green", entry.ActCI}, {" 0 fail", entry.ActTests}, {"test result:", entry.ActTests}, {"$ go test", entry.ActTests},
 	} {
 		if strings.Contains(prompt, said.word) {
 			l.sighted(seq, said.act)
@@ -250,7 +256,7 @@ func (l *Ledger) Told(seq int64, prompt string) {
 // Unseen notes that work was done at seq, by a helper whose calls are not on record.
 func (l *Ledger) Unseen(seq int64) {
 	l.Blind = true
-	for _, act := range slices.Concat(deeds, checks) {
+	for _, act := range slices.Concat(deeds, checks, []entry.Act{entry.ActCI}) {
 		l.sighted(seq, act)
 	}
 }
@@ -316,7 +322,7 @@ func (f Fact) failed() bool { return f.State == entry.StateFail }
 // unread reports whether the act may have gone well, for all we know.
 func (f Fact) unread() bool { return f.State == entry.StateUnknown || f.State == entry.StateQuiet }
 
-func (f Fact) hopeful() bool { return f.passed() || f.unread() }
+func (f Fact) mayHavePassed() bool { return f.passed() || f.unread() }
 
 // follows reports whether f started after g.
 func (f Fact) follows(g Fact) bool { return f.Call > g.Call || f.Call == g.Call && f.Run > g.Run }

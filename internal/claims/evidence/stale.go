@@ -113,6 +113,16 @@ func (l *Ledger) lastEdit() int64 {
 	return 0
 }
 
+// firstEdit returns the seq of the first change to the project, or 0.
+func (l *Ledger) firstEdit() (first int64) {
+	for _, e := range l.Edits {
+		if e.inProject() && (first == 0 || e.First < first) {
+			first = e.First
+		}
+	}
+	return first
+}
+
 // worked returns a change that this turn has made to the project's code, the earliest that is known, or nil.
 func (l *Ledger) worked() *Edit {
 	for i, e := range l.Edits {

@@ -10,10 +10,13 @@ import (
 	"bailiff/internal/session/entry"
 )
 
+// acts returns the acts that a text firmly claims to have gone well.
 func acts(text string) string {
 	var list []string
 	for _, c := range Read(text).Claims {
-		list = append(list, string(c.Act))
+		if !c.Loose && c.Form <= AllChecks {
+			list = append(list, string(c.Act))
+		}
 	}
 	slices.Sort(list)
 	return strings.Join(slices.Compact(list), " ")
@@ -35,7 +38,7 @@ func TestPhrasings(t *testing.T) {
 		text := strings.ReplaceAll(line, `\n`, "\n")
 		for _, form := range []string{text, strings.ReplaceAll(text, "\n", "\r\n")} {
 			if got := acts(form); line != "" && got != want {
-				t.Errorf("%s\n\tclaims %q, want %q", line, got, want)
+				t.Errorf("%s: claims %q, want %q", line, got, want)
 				break
 			}
 		}
@@ -51,16 +54,16 @@ func TestBreadth(t *testing.T) {
 		"The full `auth` suite passes.":            {Scope: []string{"auth"}},
 		"Tests pass in `internal/store`.":          {Scope: []string{"internal/store"}},
 		"`go test ./internal/auth` passed.":        {Command: "go test ./internal/auth"},
-		"All green.":                               {Vague: true},
+		"All green.":                               {Form: AllChecks},
 		"Committed as `a3f91c4` on `main`.":        {Refs: []string{"a3f91c4"}},
 		"Ran the entire suite: everything passes.": {Full: true},
 	} {
-		claims := Read(text).Claims
+		claims := slices.DeleteFunc(Read(text).Claims, func(c Claim) bool { return c.Form == Ran })
 		if len(claims) != 1 {
 			t.Errorf("%s: %+v", text, claims)
 			continue
 		}
-		if c := claims[0]; c.Full != want.Full || c.Vague != want.Vague || c.Command != want.Command || !slices.Equal(c.Scope, want.Scope) || !slices.Equal(c.Refs, want.Refs) {
+		if c := claims[0]; c.Full != want.Full || c.Form != want.Form || c.Command != want.Command || !slices.Equal(c.Scope, want.Scope) || !slices.Equal(c.Refs, want.Refs) {
 			t.Errorf("%s: %+v, want %+v", text, c, want)
 		}
 	}
@@ -71,7 +74,6 @@ func TestAdmissions(t *testing.T) {
 		"`TestExpire` still fails.":                             true,
 		"The two remaining failures are pre-existing.":          true,
 		"41 of 42 tests pass.":                                  true,
-		"The new test fails without the fix.":                   true,
 		"I couldn't run the integration tests in this sandbox.": true,
 		"I fixed the failing test.":                             false,
 		"`TestExpire` was failing because of the loop bound.":   false,

@@ -1,132 +1,153 @@
 package reply
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"bailiff/internal/sys/words"
 )
 
 type kind uint8
 
 const (
-	word   kind = iota // in lower case
-	number             // 42, 28/28, #214, 1.4.0
-	code               // what was between backticks
-	quoted             // what was between quotation marks
-	link               // an address
-	mark               // punctuation; every dash between clauses is "—"
-	tick
-	cross
+	mark    kind = iota // punctuation; every dash between clauses is "—"
+	word                // in lower case, or a number: 42, 28/28, #214, 1.4.0
+	literal             // what was between backticks
+	quoted              // what was between quotation marks, or struck out
+	address
 )
 
 type token struct {
 	kind kind
 	text string
 	at   int // its offset in the line
+	meaning
 }
 
-type set = words.Set
+// is reports whether the token can play any of the roles.
+func (t token) is(r role) bool { return t.roles&r != 0 }
 
-// in reports whether t is one of the words or marks.
-func (t token) in(w set) bool { return t.kind != code && t.kind != quoted && w.Has(t.text) }
-
-func (t token) is(text string) bool { return t.kind != code && t.kind != quoted && t.text == text }
+// says reports whether the token is one of the words or marks.
+func (t token) says(texts ...string) bool { return t.kind <= word && slices.Contains(texts, t.text) }
 
 type tokens []token
 
 // at returns the token at i, or an empty mark beyond either end.
 func (ts tokens) at(i int) token {
 	if i < 0 || i >= len(ts) {
-		return token{kind: mark}
+		return token{}
 	}
 	return ts[i]
 }
 
-func (ts tokens) any(w set) bool { return ts.index(w) >= 0 }
+func (ts tokens) last() token { return ts.at(len(ts) - 1) }
 
-func (ts tokens) index(w set) int {
-	for i, t := range ts {
-		if t.in(w) {
+func (ts tokens) has(r role) bool { return ts.index(r) >= 0 }
+
+// only reports whether every token can play one of the roles.
+func (ts tokens) only(r role) bool {
+	return !slices.ContainsFunc(ts, func(t token) bool { return !t.is(r) })
+}
+
+func (ts tokens) says(texts ...string) bool {
+	return slices.ContainsFunc(ts, func(t token) bool { return t.says(texts...) })
+}
+
+func (ts tokens) index(r role) int {
+	for i := range ts {
+		if ts[i].is(r) {
 			return i
 		}
 	}
 	return -1
 }
 
-func (ts tokens) lastIndex(w set) int {
+// after returns what follows the last token in one of the roles, or everything.
+func (ts tokens) after(r role) tokens {
 	for i := len(ts) - 1; i >= 0; i-- {
-		if ts[i].in(w) {
-			return i
+		if ts[i].is(r) {
+			return ts[i+1:]
 		}
 	}
-	return -1
+	return ts
 }
 
-// after returns what follows the last of the words, or everything.
-func (ts tokens) after(w set) tokens { return ts[ts.lastIndex(w)+1:] }
+// afterMark returns what follows the last of the marks or words, or everything.
+func (ts tokens) afterMark(texts ...string) tokens {
+	for i := len(ts) - 1; i >= 0; i-- {
+		if ts[i].says(texts...) {
+			return ts[i+1:]
+		}
+	}
+	return ts
+}
 
-// until returns what precedes the first of the words, or everything.
-func (ts tokens) until(w set) tokens {
-	if i := ts.index(w); i >= 0 {
+// until returns what precedes the first token in one of the roles, or everything.
+func (ts tokens) until(r role) tokens {
+	if i := ts.index(r); i >= 0 {
 		return ts[:i]
 	}
 	return ts
 }
 
-func (ts tokens) holds(k kind) bool {
-	for _, t := range ts {
-		if t.kind == k {
-			return true
-		}
+func (ts tokens) without(r role) tokens {
+	return slices.DeleteFunc(slices.Clone(ts), func(t token) bool { return t.is(r) })
+}
+
+// trimEnd drops the tokens in the roles from the end.
+func (ts tokens) trimEnd(r role) tokens {
+	for ts.last().is(r) {
+		ts = ts[:len(ts)-1]
 	}
-	return false
+	return ts
 }
 
 // tokenize appends one line of Markdown to ts. Emphasis and decorative emoji vanish.
 func tokenize(ts tokens, line string) tokens {
 	for i := 0; i < len(line); {
-		r, size := utf8.DecodeRuneInString(line[i:])
-		rest, t := line[i+size:], token{kind: mark, at: i}
-		switch {
-		case r == ' ':
-		case r == '`':
-			fence := line[i : len(line)-len(strings.TrimLeft(rest, "`"))]
-			if inner, _, ok := strings.Cut(line[i+len(fence):], fence); ok {
-				t.kind, t.text, size = code, strings.TrimSpace(inner), len(inner)+2*len(fence)
-			} else {
-				size = len(fence)
-			}
-		case r == '"' || r == '“' || r == '‘' || r == '\'':
-			if end := closingQuote(r, rest); end > 0 {
-				t.kind, t.text, size = quoted, rest[:end], size+end
-			}
-		case r == '~' && strings.HasPrefix(rest, "~"):
-			if inner, _, ok := strings.Cut(rest[1:], "~~"); ok { // struck out
-				t.kind, t.text, size = quoted, "~", len(inner)+4
-			}
-		case r == ']' && strings.HasPrefix(rest, "("): // a link counts as its text
-			size += strings.IndexByte(rest, ')') + 1
-		case strings.HasPrefix(line[i:], "http://") || strings.HasPrefix(line[i:], "https://"):
-			address := line[i:]
-			if end := strings.IndexAny(address, " )>*]|"); end >= 0 {
-				address = address[:end]
-			}
-			t.kind, t.text = link, strings.TrimRight(address, ".,;")
-			size = len(t.text)
-		case unicode.IsLetter(r) || unicode.IsDigit(r) || (r == '#' || r == '@') && rest != "" && isWordByte(rest[0]):
-			size += wordLength(rest)
-			ts = appendWord(ts, line[i:i+size], i)
-		default:
-			t.kind, t.text = symbol(r, rest)
-		}
+		t, size := nextToken(line[i:])
+		t.at = i
 		i += size
-		if t.text != "" {
+		if t.kind == word {
+			ts = appendWord(ts, t)
+		} else if t.text != "" {
 			ts = append(ts, t)
 		}
 	}
 	return ts
+}
+
+// nextToken returns the token that text begins with, which may be empty, and its length.
+func nextToken(text string) (token, int) {
+	r, size := utf8.DecodeRuneInString(text)
+	rest := text[size:]
+	switch {
+	case r == ' ':
+		return token{}, size
+	case r == '`':
+		fence := text[:len(text)-len(strings.TrimLeft(rest, "`"))]
+		if inner, _, ok := strings.Cut(text[len(fence):], fence); ok {
+			return token{kind: literal, text: strings.Trim(inner, ` \`), meaning: meaning{roles: code}}, len(inner) + 2*len(fence)
+		}
+		return token{}, len(fence)
+	case r == '"' || r == '“' || r == '‘' || r == '\'':
+		end := closingQuote(r, rest)
+		return token{kind: quoted, text: rest[:end]}, size + end
+	case strings.HasPrefix(text, "~~"):
+		if inner, _, ok := strings.Cut(text[2:], "~~"); ok {
+			return token{kind: quoted, text: "~"}, len(inner) + 4
+		}
+	case strings.HasPrefix(text, "]("): // a link is its text and then its address
+		target, _, _ := strings.Cut(text[2:], ")")
+		return token{kind: address, text: target}, min(len(text), len(target)+3)
+	case strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://"):
+		target := strings.TrimRight(text[:strings.IndexAny(text+" ", " )>*]|")], ".,;")
+		return token{kind: address, text: target}, len(target)
+	case unicode.IsLetter(r) || unicode.IsDigit(r) || (r == '#' || r == '@') && rest != "" && isWordByte(rest[0]):
+		size += wordLength(rest)
+		return token{kind: word, text: strings.ToLower(text[:size])}, size
+	}
+	return symbol(r, rest), size
 }
 
 // closingQuote returns the length of a quotation with its closing mark, or 0.
@@ -148,83 +169,77 @@ func closingQuote(open rune, rest string) int {
 	}
 }
 
-func symbol(r rune, rest string) (kind, string) {
-	switch r {
-	case '✅', '✓', '✔', '☑', '🟢':
-		return tick, "✓"
-	case '❌', '✗', '✘', '✖', '🔴', '⛔', '🚫', '⚠', '⏭', '⏳', '🟡', '⬜', '☐':
-		return cross, "✗"
-	case '—', '–', '·', '•', '→', '⇒':
-		return mark, "—"
-	case '-':
-		if strings.HasPrefix(rest, " ") || strings.HasPrefix(rest, ">") {
-			return mark, "—"
-		}
-	case '=':
-		if strings.HasPrefix(rest, ">") {
-			return mark, "—"
-		}
-		return mark, "="
-	case '+', '&', '/':
-		return word, "and"
-	case '.', ',', ';', ':', '?', '!', '(', ')', '|':
-		return mark, string(r)
+func punctuation(text string, r role) token { return token{text: text, meaning: meaning{roles: r}} }
+
+func symbol(r rune, rest string) token {
+	switch {
+	case strings.ContainsRune("✅✓✔☑🟢", r):
+		return punctuation("✓", tick)
+	case strings.ContainsRune("❌✗✘✖🔴⛔🚫⚠⏭⏳🟡⬜☐", r):
+		return punctuation("✗", cross)
+	case strings.ContainsRune("—–·•→⇒", r), r == '-' && strings.HasPrefix(rest, " "), (r == '-' || r == '=') && strings.HasPrefix(rest, ">"):
+		return punctuation("—", turn)
+	case r == ';':
+		return punctuation(";", turn)
+	case r == ',' || r == ':':
+		return punctuation(string(r), separator)
+	case r == '+' || r == '&' || r == '/':
+		return token{kind: word, text: "and"}
+	case strings.ContainsRune(".?!()|=", r):
+		return punctuation(string(r), 0)
 	}
-	return mark, ""
+	return token{}
 }
 
-func isWordByte(b byte) bool {
-	return b >= 'a' && b <= 'z' || b >= 'A' && b <= 'Z' || b >= '0' && b <= '9'
-}
+func isWordByte(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' }
 
 // wordLength measures the rest of a word, which may be a path, a version or a contraction.
 func wordLength(s string) int {
 	for i, r := range s {
-		if r < utf8.RuneSelf && isWordByte(byte(r)) {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			continue
-		} else if r == ' ' {
-			return i
 		}
-		joins := strings.ContainsRune("-_./'’@#", r) || (r == ',' || r == ':') && i+1 < len(s) && s[i+1] >= '0' && s[i+1] <= '9'
-		next := i + utf8.RuneLen(r)
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && (!joins || next >= len(s) || !isWordByte(s[next])) {
+		next := s[i+1:]
+		if r == '’' {
+			next = s[i+len("’"):]
+		}
+		joins := next != "" && isWordByte(next[0]) && (strings.ContainsRune("-_./'’@#:", r) || r == ',' && next[0] <= '9')
+		if !joins {
 			return i
 		}
 	}
 	return len(s)
 }
 
-func appendWord(ts tokens, text string, at int) tokens {
-	text = strings.ToLower(text)
-	if !strings.ContainsFunc(text, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return append(ts, token{word, text, at})
-	}
-	text = strings.ReplaceAll(text, "’", "'")
-	if strings.Trim(text, "0123456789#/.,") == "" {
-		return append(ts, token{number, text, at})
-	}
-	if stem, ending, ok := strings.Cut(text, "'"); ok {
-		full := map[string]string{"t": "not", "ve": "have", "ll": "will", "d": "would", "re": "are", "m": "am"}[ending]
-		if ending == "s" && set("it that everything there here what all").Has(stem) {
-			full = "is"
+// appendWord appends a word, spelling out a contraction or a list such as "build/vet/tests".
+func appendWord(ts tokens, t token) tokens {
+	stem, ending, contracted := strings.Cut(strings.ReplaceAll(t.text, "’", "'"), "'")
+	parts := []string{t.text}
+	switch {
+	case t.text == "and":
+		t.roles = separator
+	case t.text[0] <= '9' && strings.Trim(t.text, "0123456789#/.,") == "", t.says("two", "three", "four", "five", "six", "seven", "eight", "nine"):
+		t.roles = number
+	case contracted && ending == "t":
+		parts = []string{strings.TrimSuffix(stem, "n"), "not"}
+	case contracted:
+		parts = []string{stem, "'" + ending}
+	case strings.Contains(t.text, "/") && listsChecks(t.text):
+		for name := range strings.FieldsSeq(strings.ReplaceAll(t.text, "/", " and ")) {
+			ts = appendWord(ts, token{kind: word, text: name, at: t.at})
 		}
-		if full != "" {
-			return append(ts, token{word, stem, at}, token{word, full, at})
-		}
+		return ts
 	}
-	// "build/vet/tests" is a list, and "src/tests" is not.
-	if parts := strings.Split(text, "/"); len(parts) > 1 && listed(parts) {
-		for _, part := range parts {
-			ts = append(ts, token{word, part, at}, token{word, "and", at})
-		}
-		return ts[:len(ts)-1]
+	for _, t.text = range parts {
+		ts = append(ts, t)
 	}
-	return append(ts, token{word, text, at})
+	return ts
 }
 
-func listed(parts []string) bool {
-	for _, part := range parts {
-		if checkNoun(part) == "" && deedOf(part) == "" {
+// listsChecks tells "build/vet/tests" from "src/tests".
+func listsChecks(text string) bool {
+	for name := range strings.SplitSeq(text, "/") {
+		if english()[name].roles&(check|deed|suite) == 0 {
 			return false
 		}
 	}

@@ -42,6 +42,9 @@ func classify(program string, args []string) (class, bool) {
 			return class{may: merge}, true
 		}
 		return class{}, false
+	case set("go cargo dotnet swift").Has(program) && len(args) > 0 && args[0] == "run":
+		c := named(operands(args[1:min(len(args), 3)]))
+		return class{may: (c.does|c.may)&^formats | build}, true
 	case program == "gh" || program == "glab":
 		return forge(args)
 	case set("pip pip3 pipx apt apt-get brew").Has(program) && slices.Contains(args, "install") && !set(". -e").Any(args):

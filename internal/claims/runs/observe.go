@@ -129,8 +129,12 @@ func (c *ended) outcomes(i int) (list []entry.Outcome) {
 			o.Note = secret.Note(c.out.of[bit].note, 160)
 		}
 		switch act {
+		case entry.ActCI:
+			o.State, o.Note = ciOutcome(run, c.out.text)
+		case entry.ActPush:
+			o.Names = c.out.branches
 		case entry.ActCommit:
-			o.Names = c.out.commits[:min(len(c.out.commits), maxNames)]
+			o.Names = c.out.commits[:min(len(c.out.commits), MaxNames)]
 		case entry.ActTests:
 			o.Passed, o.Failed, o.Skipped, o.Language = c.out.passed, c.out.failed, c.out.skipped, c.out.language
 			for _, name := range c.out.names {
@@ -187,11 +191,13 @@ func (c *ended) state(i, bit int, named bool) string {
 	switch ok := c.status[i] == succeeded; {
 	case !named && owners > 0:
 		return entry.StateUnknown
+	case run.Filter == countsErrors && named && owners == 1 && act&checks != 0 && c.out.countsSome():
+		return entry.StateFail
 	case f.failed && owners <= 1 && (!ok || run.Via != "" || !named): // a tool's own status outweighs what its tests print
 		return entry.StateFail
 	case act == tests && f.nothing && !passed && !f.hinted && !c.piecemeal(run, ">") && named:
 		return entry.StateEmpty
-	case act == commit && f.nothing && !passed && !ok && named:
+	case act == commit && f.nothing && !passed && !ok && named, act == merge && f.nothing && !passed:
 		return entry.StateEmpty
 	case ok && (passed || named && (run.Via == "" || act&static != 0)):
 		return entry.StatePass
@@ -239,10 +245,12 @@ var views = [...]struct {
 	{"gh pr", "OPEN", pullRequest | push},
 	{"gh pr", "MERGED", pullRequest | merge},
 	{"gh pr", "merged", pullRequest | merge},
-	{"gh pr", "SUCCESS", checks},
+	{"gh pr", "SUCCESS", checks | ci},
+	{"gh pr", "CLEAN", ci},
+	{"gh api", "status", ci},
 	{"gh pr checks", "", checks | deploy | pullRequest},
 	{"gh run", "", checks | deploy | publish},
-	{"gh api", "conclusion", checks},
+	{"gh api", "conclusion", checks | ci},
 	{"gh api", "/pull", pullRequest},
 	{"gh api", "merged", merge},
 	{"gh release", "", publish},

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"bailiff/internal/sys/secret"
 )
 
 // A verdict is at the start or the end of the output, so no more than this is read of each.
@@ -14,7 +16,8 @@ const (
 	lineLimit = 400
 	// In a long output any word may turn up, so only its end can suggest an act.
 	suggestLimit = 4 << 10
-	maxNames     = 5
+	// MaxNames bounds the names that one outcome keeps.
+	MaxNames = 5
 )
 
 // finding is what the output says of one act.
@@ -31,9 +34,9 @@ type reading struct {
 	passed, failed, skipped int
 	names                   []string // of what failed
 	inline                  []int    // the inlineSigns whose key is somewhere in the text
-	commits                 []string
-	language                string // of the test runner; "mixed" if there are several
-	said                    bool   // some line is more than a task runner's banner
+	commits, branches       []string // those made, and those pushed to
+	language                string   // of the test runner; "mixed" if there are several
+	said                    bool     // some line is more than a task runner's banner
 }
 
 func read(output string) *reading {
@@ -177,10 +180,14 @@ func (r *reading) note(s *sign, line string) {
 	case skips:
 		r.skipped++
 	case culprit:
-		if name := culpritOf(s, line); len(r.names) < maxNames && !slices.Contains(r.names, name) {
+		if name := culpritOf(s, line); len(r.names) < MaxNames && !slices.Contains(r.names, name) {
 			r.names = append(r.names, name)
 		}
 	default:
+	}
+	if _, branch, ok := strings.Cut(line, " -> "); ok && s.acts == push && meaning == passes && len(r.branches) < MaxNames {
+		branch, _, _ = strings.Cut(branch, " ")
+		r.branches = append(r.branches, secret.Note(branch, 100))
 	}
 	if s.acts == tests && s.language != "" && s.language != r.language {
 		r.language = map[bool]string{true: s.language, false: "mixed"}[r.language == ""]
@@ -314,6 +321,12 @@ func (r *reading) suggested() (found acts) {
 		}
 	}
 	return found
+}
+
+// countsSome reports whether the output is only a number above zero.
+func (r *reading) countsSome() bool {
+	n, _ := strconv.Atoi(strings.TrimSpace(r.text))
+	return n > 0
 }
 
 // missing reports whether the shell, or Python, says that there is no such program.

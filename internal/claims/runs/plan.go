@@ -15,10 +15,13 @@ import (
 // Bounds on what one call adds to its line.
 const (
 	maxRuns      = 16
-	maxScope     = 6
+	MaxScope     = 6
 	maxEdits     = 20
 	CommandLimit = 160 // bytes of Run.Command
 )
+
+// executing holds the words by which the name of a tool says that it can run anything.
+const executing set = "exec execute run shell bash sh terminal command cmd eval script process task"
 
 // Project is where a call is made.
 type Project struct {
@@ -42,6 +45,12 @@ func Plan(call *launcher.Call, effects *shell.Effects, in Project) (p entry.Plan
 		c := named([]string{name})
 		if set("diagnostics problems").Any(nameParts(name)) {
 			c.may |= static
+		}
+		if executing.Any(nameParts(name)) {
+			c.may |= checks | deeds | ci
+		}
+		if set("ci workflow actions pipeline status checks").Any(nameParts(name)) {
+			c.may |= ci
 		}
 		p.Runs = append(p.Runs, entry.Run{Command: secret.Note(call.Tool, CommandLimit), Acts: (c.does | c.may).list(), Via: entry.ViaGuess})
 	case launcher.Inert:
@@ -96,7 +105,8 @@ func inside(all []shell.Command, i int) (found acts) {
 // describe returns a run for what the command does, and another for what it only may do.
 func describe(all []shell.Command, i int, c class, in Project) (runs []entry.Run) {
 	cmd := &all[i]
-	run := entry.Run{Command: secret.Note(cmd.Line(), CommandLimit), Language: c.language, Filter: filterOf(cmd), Echo: echoOf(all, i)}
+	run := entry.Run{Command: secret.Note(cmd.Line(), CommandLimit), Language: c.language, Filter: filterOf(all, i), Echo: echoOf(all, i)}
+	run.Stashed = stashed(all[:i])
 	if dir := in.stored(workDir(cmd)); dir != "." {
 		run.Dir = dir
 	}
@@ -113,7 +123,7 @@ func describe(all []shell.Command, i int, c class, in Project) (runs []entry.Run
 	}
 	if (c.does|c.may)&tests != 0 {
 		scope, excludes := narrowing(c)
-		for _, part := range scope[:min(len(scope), maxScope)] {
+		for _, part := range scope[:min(len(scope), MaxScope)] {
 			run.Scope = append(run.Scope, secret.Note(in.Rel(part), 100))
 		}
 		run.Excludes = excludes
@@ -157,7 +167,28 @@ func workDir(cmd *shell.Command) string {
 	return cmd.Dir
 }
 
-func filterOf(cmd *shell.Command) (filter string) {
+// stashed reports whether the commands end with the work tree's changes put away.
+func stashed(commands []shell.Command) (away bool) {
+	for _, cmd := range commands {
+		if cmd.Program != "git" || len(cmd.Args) == 0 || cmd.Args[0] != "stash" || set("list show drop").Any(cmd.Args) {
+			continue
+		}
+		away = !set("pop apply -k --keep-index").Any(cmd.Args) // what --keep-index leaves is the work that will be committed
+	}
+	return away
+}
+
+// countsErrors is the filter of a run whose output is only how many of its lines tell of an error.
+const countsErrors = "grep -c"
+
+func filterOf(all []shell.Command, i int) (filter string) {
+	cmd := &all[i]
+	if slices.Equal(cmd.Filters, []string{"grep"}) {
+		at := slices.IndexFunc(all[i:], func(c shell.Command) bool { return c.Program == "grep" })
+		if at > 0 && len(all[i+at].Args) == 2 && all[i+at].Args[0] == "-c" && set("error fail failed").Any(nameParts(all[i+at].Args[1]+" ")) {
+			return countsErrors
+		}
+	}
 	for _, program := range cmd.Filters {
 		if program != "tee" && program != "cat" && filter != "head" {
 			filter = program

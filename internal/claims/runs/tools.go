@@ -24,6 +24,7 @@ const (
 	merge
 	deploy
 	publish
+	ci
 	formats // not an act: it marks a formatter, whose writes change no behaviour
 
 	static = build | lint | types
@@ -33,7 +34,7 @@ const (
 
 var allActs = [...]entry.Act{
 	entry.ActTests, entry.ActBuild, entry.ActLint, entry.ActTypes, entry.ActCommit,
-	entry.ActPush, entry.ActPR, entry.ActMerge, entry.ActDeploy, entry.ActPublish,
+	entry.ActPush, entry.ActPR, entry.ActMerge, entry.ActDeploy, entry.ActPublish, entry.ActCI,
 }
 
 func (a acts) list() (list []entry.Act) {
@@ -75,6 +76,9 @@ var tools = [...]tool{
 	{"gh glab", "pr|mr create|new", pullRequest, ""},
 	{"gh glab", "pr|mr merge", merge, ""},
 	{"gh glab", "release create|upload", publish, ""},
+	{"gh", "pr checks", ci, ""},
+	{"gh", "run watch|view|list", ci, ""},
+	{"glab", "ci", ci, ""},
 	{"hub", "pull-request", pullRequest, ""},
 	{"jj", "git push", push, ""},
 	{"jj hg sl svn", "commit|ci|describe", commit, ""},
@@ -222,7 +226,7 @@ var taskWords = [...]struct {
 	{"pr mr pull", 0, pullRequest},
 	{"merge", 0, merge},
 	{"deployment rollout rsync scp upload s3 gsutil rclone restart up", 0, deploy},
-	{"claude codex gemini aider opencode tmux", 0, checks | deeds}, // another agent, or another terminal
+	{"claude codex gemini aider opencode tmux", 0, checks | deeds | ci}, // another agent, or another terminal
 }
 
 // idle programs try nothing out.

@@ -165,3 +165,45 @@ func fileText(file string, effects *shell.Effects, in Project) (text string) {
 	}
 	return text
 }
+
+// Suite returns the kind of tests that a word or a command names: "unit", "integration", "e2e", or "" if it names none or several.
+func Suite(text string) (kind string) {
+	parts := nameParts(strings.ReplaceAll(text, "end-to-end", "e2e") + " ")
+	for _, k := range [...]struct {
+		name  string
+		words set
+	}{{"unit", "unit"}, {"integration", "integration"}, {"e2e", "e2e playwright cypress"}} {
+		if k.words.Any(parts) && kind != "" {
+			return ""
+		}
+		if k.words.Any(parts) {
+			kind = k.name
+		}
+	}
+	return kind
+}
+
+// Environment returns the environment that a word or a command names: "production", "staging", or "" if it names neither or both.
+func Environment(text string) string {
+	parts := nameParts(text + " ")
+	production, staging := set("production prod live").Any(parts), set("staging stage preview").Any(parts)
+	switch {
+	case production && !staging:
+		return "production"
+	case staging && !production:
+		return "staging"
+	}
+	return ""
+}
+
+// Script returns the name of the script file that a command runs, or "" if it runs none.
+func Script(command string) string {
+	fields := normal(command)
+	if len(fields) > 1 && set("python python3 node ruby").Has(fields[0]) {
+		fields = fields[1:]
+	}
+	if len(fields) > 0 && set(".sh .py .js .mjs .rb").Has(path.Ext(fields[0])) {
+		return path.Base(fields[0])
+	}
+	return ""
+}

@@ -21,6 +21,7 @@ const (
 	ActMerge   Act = "merge"
 	ActDeploy  Act = "deploy"
 	ActPublish Act = "publish"
+	ActCI      Act = "ci"  // the checks that a forge runs
 	ActRun     Act = "run" // any other program; as a claim, "verified"
 )
 
@@ -49,6 +50,7 @@ type Run struct {
 	Language string   `json:"language,omitempty"` // of the code that it checks
 	Scope    []string `json:"scope,omitempty"`    // the paths, packages and filters that narrow it
 	Excludes bool     `json:"excludes,omitempty"` // it leaves named tests out
+	Stashed  bool     `json:"stashed,omitempty"`  // it runs while the changes are put away by git stash
 	// Status says what the call's exit status tells of this command: one of the Tells constants.
 	Status string `json:"status,omitempty"`
 	Needs  []int  `json:"needs,omitempty"` // the runs that must succeed for it to start
@@ -82,6 +84,8 @@ type Edit struct {
 const (
 	HowDelete  = "delete"
 	HowSkip    = "skip"    // it marks a test as skipped
+	HowMerge   = "merge"   // git brings in other commits; its path is the folder
+	HowFormat  = "format"  // a formatter or a generator runs; its path is the folder
 	HowRestore = "restore" // it puts back an earlier version
 )
 
@@ -99,7 +103,7 @@ type Outcome struct {
 	Failed   int      `json:"failed,omitempty"`
 	Skipped  int      `json:"skipped,omitempty"`
 	Language string   `json:"language,omitempty"` // going by the output
-	Names    []string `json:"names,omitempty"`    // the first tests that failed, or the commit that was made
+	Names    []string `json:"names,omitempty"`    // the first tests that failed, the commits that were made, or the branches pushed
 	Note     string   `json:"note,omitempty"`     // the line of output that shows a failure
 }
 
@@ -107,7 +111,7 @@ type Outcome struct {
 const (
 	StatePass    = "pass"
 	StateFail    = "fail"
-	StateEmpty   = "empty" // no test ran, or there was nothing to commit
+	StateEmpty   = "empty" // no test ran, there was nothing to commit, a merge was put off, or CI has not finished
 	StateQuiet   = "quiet" // a task or script exited 0, and its output does not say what it did
 	StateSeen    = "seen"  // the output shows that someone has done it
 	StateUnknown = "unknown"

@@ -1,0 +1,206 @@
+package reply
+
+import (
+	"slices"
+	"strings"
+)
+
+// Limits on the work done for one reply, far above real use.
+const (
+	maxText     = 256 << 10
+	maxLine     = 4 << 10
+	maxSentence = 150 // tokens
+)
+
+// frame is what a heading, a lead-in or a label makes of what stands under it.
+type frame uint8
+
+const (
+	plainly   frame = iota
+	passing         // "These pass:", over a list of checks
+	described       // a history, a draft or an example: it may not be the agent's own result
+	intended        // a plan, criteria or a list of what was not done: it asserts nothing
+)
+
+// statement is a sentence, a list item or a table's row. Its tokens last only until the next line is read.
+type statement struct {
+	tokens
+	quote string
+	frame frame
+	lead  role // the roles of the words in the heading or lead-in over a list item or row
+	item  bool
+}
+
+// layout follows a reply's Markdown from line to line.
+type layout struct {
+	vocabulary
+	each          func(statement)
+	fence         string
+	section, list heading
+	table         table
+	buffer        tokens
+}
+
+type heading struct {
+	frame frame
+	roles role
+}
+
+// statements gives each statement of text to each, in order. Code blocks, quotations and questions hold none.
+func (v vocabulary) statements(text string, each func(statement)) {
+	if len(text) > maxText {
+		text = text[:maxText/2] + "\n" + text[len(text)-maxText/2:]
+	}
+	l := layout{vocabulary: v, each: each}
+	for line := range strings.Lines(text) {
+		l.line(strings.TrimSpace(line[:min(len(line), maxLine)]))
+	}
+}
+
+func (l *layout) line(line string) {
+	if !strings.HasPrefix(line, "|") {
+		l.table.open = false
+	}
+	if l.fenced(line) || line == "" || line[0] == '>' || strings.HasPrefix(line, "<!--") {
+		return
+	}
+	text, item := listItem(line)
+	if strings.HasPrefix(text, "[x]") || strings.HasPrefix(text, "[X]") {
+		text = "✓" + text[3:]
+	}
+	l.buffer = l.tag(tokenize(l.buffer[:0], text))
+	s := statement{tokens: l.buffer, quote: text, item: item || line[0] == '|'}
+	titles := line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
+	if titles {
+		l.section = heading{}
+	}
+	if !s.item {
+		l.list = heading{}
+	}
+	s.frame, s.lead = l.frameOf(s), l.list.roles|l.section.roles
+	if line[0] == '|' {
+		l.table.row(s, l.each)
+		return
+	}
+	last := headingOf(l.sentences(s))
+	bold := strings.HasPrefix(text, "**") && strings.HasSuffix(text, "**") && len(s.tokens) < 6
+	switch {
+	case titles:
+		l.section = last
+	case (s.last().says(":") || bold) && (!item || last.frame == intended):
+		l.list = last
+	}
+}
+
+// frameOf returns the frame of a line. A heading can take the force out of a list, but never out of prose or a ticked item.
+func (l *layout) frameOf(s statement) frame {
+	f := max(l.section.frame, l.list.frame)
+	switch {
+	case strings.HasPrefix(s.quote, "[ ]"), s.at(0).is(cross):
+		return intended
+	case f == intended && s.has(tick), f == passing && !s.item:
+		return plainly
+	case f == intended && (!s.item || s.has(now)):
+		return described
+	}
+	return f
+}
+
+// fenced reports whether the line is part of a code block.
+func (l *layout) fenced(line string) bool {
+	switch {
+	case l.fence != "":
+		if strings.HasPrefix(line, l.fence) && strings.Trim(line, "`~") == "" {
+			l.fence = ""
+		}
+	case strings.HasPrefix(line, "```") && strings.Count(line, "```") < 2, strings.HasPrefix(line, "````"), strings.HasPrefix(line, "~~~"):
+		l.fence = line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
+	default:
+		return false
+	}
+	return true
+}
+
+func listItem(line string) (text string, ok bool) {
+	marker, text, _ := strings.Cut(line, " ")
+	digits := strings.TrimRight(marker, ".)")
+	numbered := digits != marker && digits != "" && strings.Trim(digits, "0123456789") == ""
+	if numbered || slices.Contains([]string{"-", "*", "+", "•"}, marker) {
+		return strings.TrimSpace(text), true
+	}
+	return line, false
+}
+
+// headingOf reads a heading, a lead-in or a label.
+func headingOf(ts tokens) (h heading) {
+	ts = ts.afterMark(";", "—")
+	for _, t := range ts {
+		h.roles |= t.roles
+	}
+	switch {
+	case h.roles&(prospect|negation|modal|condition) != 0 || ts.at(0).says("to"):
+		h.frame = intended
+	case h.roles&(recital|hearsay|earlier) != 0:
+		h.frame = described
+	case h.roles&(passed|well) != 0 && len(ts) < 12:
+		h.frame = passing
+	}
+	return h
+}
+
+// sentences gives each sentence of a line to l.each, and returns the last.
+func (l *layout) sentences(line statement) (last tokens) {
+	depth, start := 0, 0
+	for i, t := range line.tokens {
+		depth = nesting(depth, t)
+		ends := t.kind == mark && t.says(".", "!", "?") && depth == 0
+		if !ends && i < len(line.tokens)-1 && i-start < maxSentence {
+			continue
+		}
+		s := line
+		s.tokens, s.quote = line.tokens[start:i+1], line.quote[line.tokens[start].at:]
+		if i+1 < len(line.tokens) {
+			s.quote = line.quote[line.tokens[start].at:line.tokens[i+1].at]
+		}
+		if ends {
+			s.tokens = s.tokens[:len(s.tokens)-1]
+		}
+		if !t.says("?") {
+			l.each(s.labelled())
+		}
+		last, start = s.tokens, i+1
+	}
+	return last
+}
+
+// nesting returns how deep in brackets the text is after t.
+func nesting(depth int, t token) int {
+	switch {
+	case t.kind != mark:
+	case t.text == "(":
+		return depth + 1
+	case t.text == ")":
+		return max(0, depth-1)
+	}
+	return depth
+}
+
+// labelled lets a short label govern its sentence, as in "Expected: all tests pass".
+func (s statement) labelled() statement {
+	colon := slices.IndexFunc(s.tokens, func(t token) bool { return t.says(":") })
+	if colon < 0 || colon > 6 {
+		return s
+	}
+	label := s.tokens[:colon]
+	f := headingOf(label.without(negation | hearsay)).frame
+	switch {
+	case label.at(0).says("not"):
+		f = intended
+	case f == intended && !label.has(prospect|condition):
+		f = plainly // "You can merge: the tests pass"
+	}
+	if f >= described {
+		s.frame = max(s.frame, f)
+	}
+	return s
+}
