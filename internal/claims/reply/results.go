@@ -77,9 +77,9 @@ func (c clause) measured(claim Claim, right tokens) Claim {
 func (r *reader) subjectOf(c clause, end, i int) ([]Claim, int) {
 	left := c.tokens[:end]
 	own := left.after(separator)
-	if list, from := listBefore(left); len(list) > 0 && (own.has(check|checks|suite) || len(own.trimEnd(filler)) == 1 && !own.only(filler|determiner)) {
+	if list, from := listBefore(left); len(list) > 0 && (own.has(check|checks|suite) || len(own.trimEnd(filler)) == 1 && own[0].roles&^code == 0) {
 		general := own.at(0).says("a", "an", "each") || c.at(i+1).says("is") // "a test passes", "tests passing is a must"
-		list[0].Loose = list[0].Loose || general || !own.has(check|checks|suite|code|every) && !c.tokens[i].is(well)
+		list[0].Loose = list[0].Loose || general || !own.has(check|checks|suite|code|every) && len(list) == 1
 		return list, from
 	}
 	from := end - len(own)
