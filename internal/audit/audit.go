@@ -96,22 +96,21 @@ func plan(paths []string, since time.Time, result *Result) (jobs []*job) {
 	sessions := map[id]*job{}
 	var helpers []*job
 	for _, path := range paths {
-		info, err := os.Stat(path)
-		if err == nil && info.Size() == 0 {
+		if info, err := os.Stat(path); err == nil && info.Size() == 0 {
 			continue
 		}
 		t, err := transcripts.Open(path)
 		if errors.Is(err, transcripts.ErrUnknownFormat) {
 			result.Unknown = append(result.Unknown, path)
 			continue
-		} else if err != nil || info == nil {
-			result.Problems = append(result.Problems, cmp.Or(err, os.ErrNotExist).Error())
+		} else if err != nil {
+			result.Problems = append(result.Problems, err.Error())
 			continue
 		}
-		j := &job{files: []*launcher.Transcript{t}, size: info.Size()}
+		j := &job{files: []*launcher.Transcript{t}, size: t.Size}
 		if t.Helper.ID != "" {
 			helpers = append(helpers, j)
-		} else if !info.ModTime().Before(since) {
+		} else if !t.Modified.Before(since) {
 			jobs = append(jobs, j)
 			if key := (id{t.Launcher, t.Session}); sessions[key] == nil || sessions[key].size < j.size {
 				sessions[key] = j

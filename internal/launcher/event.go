@@ -1,19 +1,14 @@
 // Package launcher turns what a launcher says, in a hook payload or a
 // transcript, into one Event, and turns one Decision into the answer that
-// launcher understands. Nothing above this package knows a launcher's formats.
+// launcher understands. This package has what all launchers share. Each has an
+// Adapter in a folder of its own, and package adapters lists them. Nothing
+// outside these folders knows a launcher's formats, or asks which one it has.
 package launcher
 
 import "time"
 
 // Name identifies a launcher. It is also a folder name and part of every ref.
 type Name string
-
-// The launchers that run hooks.
-const (
-	ClaudeCode Name = "claude-code"
-	Codex      Name = "codex"
-	Gemini     Name = "gemini"
-)
 
 // Kind is what happened, whatever the launcher calls it.
 type Kind uint8
@@ -39,7 +34,7 @@ type Event struct {
 	Kind       Kind
 	Launcher   Name
 	Native     string // the launcher's own name for the event
-	Profile    string // a Claude Code profile's name; empty for the default one
+	Profile    string // the profile's name; empty for the default one
 	ProfileDir string // the folder holding this profile's settings and instruction file
 	Session    string // as given: never use it as a path
 	Transcript string
@@ -91,6 +86,7 @@ type Call struct {
 	Command    string
 	Dir        string // absolute; where Command starts
 	Background bool
+	Delegates  bool // it starts a subagent, or waits for one
 	Edits      []Edit
 	Dialect    Dialect // of the shell that reads Command
 	Reads      []Read  // what a read or search tool shows the model
@@ -150,7 +146,7 @@ type Result struct {
 	Duration time.Duration // the call's own running time; zero if the launcher does not say
 	Task     string        // the launcher's name for a background call
 
-	toolError bool // the launcher counts it as a fault of the tool itself
+	ToolError bool // the launcher counts it as a fault of the tool itself
 }
 
 // Decision is the answer to an Event. The zero Decision says nothing.

@@ -3,99 +3,73 @@ package launcher
 import (
 	"cmp"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 )
 
-// Spec says where a launcher keeps things, and which of its hooks we use.
+// Spec is a launcher: where it keeps things, which of its hooks we use, what it can do, and its code.
+// Its paths have slashes.
 type Spec struct {
+	Adapter
+
 	Name    Name
 	Title   string // as its makers write it
 	Program string
-	Folder  string // its default profile, within the user's home
-	// HooksFile holds our hooks, and Settings are all the files that can switch them off. Both are within a profile.
-	HooksFile string
-	Settings  []string
-	// ProjectSettings can switch the user's hooks off too. They are relative to a project, with slashes.
-	ProjectSettings []string
-	// Instructions is a profile's instruction file. ProjectInstructions are those of a project's folder.
-	Instructions        string
-	ProjectInstructions []string
-	// Permission is the file, within a profile, in which init lets the agent run `bailiff agent`.
-	Permission string
-	// Transcripts are the folders of a profile that hold transcripts.
-	Transcripts []string
-	Hooks       []Hook
+	// OnRequest keeps init from wiring it unless it is named, and says why.
+	OnRequest string
+	// AgentVariables are set for the commands that its agent runs.
+	AgentVariables []string
+	// OffCommands are its own commands that turn our hooks off, as patterns of a rule.
+	OffCommands []string
 
-	variable string // moves the profile
-	depth    int    // of a transcript within the profile
+	Folder        string // its default profile, within the user's home
+	Variable      string // moves the profile
+	VariableAbove bool   // Variable names the folder above the profile
+
+	Hooks     []Hook
+	HooksFile string // holds our hooks, within a profile
+	Layout    Layout
+	Comments  bool          // its JSON settings may have comments
+	TimeUnit  time.Duration // of a hook's timeout
+	// Settings, within a profile, and ProjectSettings, within a project, are the files that can switch our hooks off.
+	Settings, ProjectSettings []string
+	// TrustsFolders says that trust is given to one project at a time, and not to the hooks once.
+	TrustsFolders bool
+
+	// Instructions is the file of a profile that holds the operator's sign-off, and may hold rules.
+	// MoreInstructions are a profile's other such files, and ProjectInstructions a project's, the usual one first.
+	// A name that ends in a slash is a folder of Markdown files.
+	Instructions                          string
+	MoreInstructions, ProjectInstructions []string
+
+	// TranscriptsFolder is the folder of a profile in which a hook's transcript lies, TranscriptDepth names down.
+	TranscriptsFolder string
+	TranscriptDepth   int
+
+	// CallKey is the member of an MCP request's _meta that has the id which the hook got for the call.
+	CallKey string
+	// WorkerModel and AuditorModel are its names for an everyday model and its strongest, if it has lasting ones.
+	WorkerModel, AuditorModel string
 }
 
 // Hook is one of our registrations.
 type Hook struct {
 	Event   string // the launcher's name for it
 	Kind    Kind
-	Timeout time.Duration
+	Timeout time.Duration // HookWait if zero
 }
 
-const hookWait = 30 * time.Second
+// HookWait is how long a launcher usually waits for the hook.
+const HookWait = 30 * time.Second
 
-// Specs lists the launchers that run hooks.
-var Specs = []*Spec{
-	{
-		Name: ClaudeCode, Title: "Claude Code", Program: "claude", Folder: ".claude", variable: "CLAUDE_CONFIG_DIR", depth: 3,
-		HooksFile: "settings.json", Settings: []string{"settings.json"}, Permission: "settings.json",
-		ProjectSettings: []string{".claude/settings.json", ".claude/settings.local.json"},
-		Instructions:    "CLAUDE.md", ProjectInstructions: []string{"CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"},
-		Transcripts: []string{"projects"},
-		Hooks: []Hook{
-			{"SessionStart", Start, hookWait}, {"UserPromptSubmit", Prompt, hookWait},
-			{"PreToolUse", Before, hookWait}, {"PreSkillShellCommand", Before, hookWait}, {"PermissionRequest", Permission, hookWait},
-			{"PostToolUse", After, hookWait}, {"PostToolUseFailure", After, hookWait},
-			{"SubagentStart", HelperStart, hookWait}, {"SubagentStop", HelperStop, hookWait}, {"ConfigChange", ConfigChange, hookWait},
-			{"Stop", Stop, hookWait}, {"StopFailure", Interrupt, hookWait}, {"Interrupt", Interrupt, hookWait}, {"SessionEnd", End, 10 * time.Second},
-		},
-	},
-	{
-		Name: Codex, Title: "Codex", Program: "codex", Folder: ".codex", variable: "CODEX_HOME", depth: 5,
-		HooksFile: "hooks.json", Settings: []string{"hooks.json", "config.toml"}, Permission: "rules/bailiff.rules",
-		ProjectSettings: []string{".codex/config.toml"},
-		Instructions:    "AGENTS.md", ProjectInstructions: []string{"AGENTS.md", "AGENTS.override.md"},
-		Transcripts: []string{"sessions", "archived_sessions"},
-		Hooks: []Hook{
-			{"SessionStart", Start, hookWait}, {"UserPromptSubmit", Prompt, hookWait},
-			{"PreToolUse", Before, hookWait}, {"PermissionRequest", Permission, hookWait}, {"PostToolUse", After, hookWait},
-			{"SubagentStart", HelperStart, hookWait}, {"SubagentStop", HelperStop, hookWait},
-			// Codex warns at every start if the last two ask for longer.
-			{"Stop", Stop, hookWait}, {"Interrupt", Interrupt, 3 * time.Second}, {"SessionEnd", End, 3 * time.Second},
-		},
-	},
-	{
-		Name: Gemini, Title: "Gemini CLI", Program: "gemini", Folder: ".gemini", variable: "GEMINI_CLI_HOME", depth: 4,
-		HooksFile: "settings.json", Settings: []string{"settings.json"}, Permission: "policies/bailiff.toml",
-		ProjectSettings: []string{".gemini/settings.json"},
-		Instructions:    "GEMINI.md", ProjectInstructions: []string{"GEMINI.md"},
-		Transcripts: []string{"tmp"},
-		Hooks: []Hook{
-			{"SessionStart", Start, hookWait}, {"BeforeAgent", Prompt, hookWait}, {"BeforeTool", Before, hookWait}, {"AfterTool", After, hookWait},
-			{"Notification", Permission, hookWait}, {"PreCompress", Start, hookWait}, {"AfterAgent", Stop, hookWait}, {"SessionEnd", End, 10 * time.Second},
-		},
-	},
-}
+// Wait is how long the launcher is asked to wait for the hook.
+func (h Hook) Wait() time.Duration { return cmp.Or(h.Timeout, HookWait) }
 
-// Spec describes the launcher; nil if there is none of that name.
-func (n Name) Spec() *Spec {
-	for _, spec := range Specs {
-		if spec.Name == n {
-			return spec
-		}
-	}
-	return nil
-}
-
-func (s *Spec) kind(native string) Kind {
+// KindOf returns what one of the launcher's events means; Ignored if we do not use it.
+func (s *Spec) KindOf(native string) Kind {
 	for _, hook := range s.Hooks {
 		if hook.Event == native {
 			return hook.Kind
@@ -114,59 +88,77 @@ type Profile struct {
 // Path is a file of the profile, given with slashes.
 func (p Profile) Path(name string) string { return filepath.Join(p.Dir, filepath.FromSlash(name)) }
 
-// String names the profile for a person.
-func (p Profile) String() string {
-	if p.Name == "" {
-		return p.Launcher.Spec().Title
-	}
-	return p.Launcher.Spec().Title + " (" + p.Name + ")"
-}
-
 // Profile returns the profile kept in dir.
 func (s *Spec) Profile(dir string) Profile {
-	name := strings.TrimLeft(strings.TrimPrefix(filepath.Base(dir), s.Folder), ".-_")
+	name := strings.TrimLeft(strings.TrimPrefix(filepath.Base(dir), path.Base(s.Folder)), ".-_")
 	return Profile{s.Name, name, dir}
 }
 
 // Current returns the profile that the launcher would use in this environment.
-func (s *Spec) Current(user string, getenv func(string) string) Profile {
-	dir := getenv(s.variable)
-	if dir == "" || s.Name == Gemini { // Gemini's variable names the folder above
-		dir = filepath.Join(cmp.Or(dir, user), s.Folder)
-	} else if full, err := filepath.Abs(dir); err == nil {
+func (s *Spec) Current(user string, getenv Getenv) Profile {
+	dir := getenv(s.Variable)
+	if dir == "" {
+		return s.Profile(filepath.Join(user, s.Folder))
+	}
+	if s.VariableAbove {
+		dir = filepath.Join(dir, path.Base(s.Folder))
+	}
+	if full, err := filepath.Abs(dir); err == nil {
 		dir = full
 	}
 	return s.Profile(dir)
 }
 
-// Profiles returns the current profile, and then the others in use: the default
-// one and those beside it, such as ~/.claude-work.
-func (s *Spec) Profiles(user string, getenv func(string) string) []Profile {
+// isProfile reports whether dir is named like one of the user's profiles: the default one, or one beside it such as ~/.claude-work.
+func (s *Spec) isProfile(user, dir string) bool {
+	usual := filepath.Join(user, s.Folder)
+	canBeNamed := s.Variable != "" && !s.VariableAbove
+	return dir == usual || canBeNamed && filepath.Dir(dir) == filepath.Dir(usual) && strings.HasPrefix(dir, usual+"-")
+}
+
+// WithinProfile returns a file's name within the profile that holds it, with slashes; empty if none does.
+func (s *Spec) WithinProfile(user, file string) string {
+	for dir := filepath.Dir(file); len(dir) > len(user); dir = filepath.Dir(dir) {
+		if s.isProfile(user, dir) {
+			return filepath.ToSlash(file[len(dir)+1:])
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	return ""
+}
+
+// Profiles returns the current profile, and then the others in use.
+func (s *Spec) Profiles(user string, getenv Getenv) []Profile {
 	all := []Profile{s.Current(user, getenv)}
-	entries, _ := os.ReadDir(user) // with none, there are no others
+	above := filepath.Dir(filepath.Join(user, s.Folder))
+	entries, _ := os.ReadDir(above) // with none, there are no others
 	for _, entry := range entries {
-		p := s.Profile(filepath.Join(user, entry.Name()))
-		if slices.Contains(all, p) || entry.Name() != s.Folder && (s.Name == Gemini || !strings.HasPrefix(entry.Name(), s.Folder+"-")) {
+		p := s.Profile(filepath.Join(above, entry.Name()))
+		if slices.Contains(all, p) || !s.isProfile(user, p.Dir) {
 			continue
 		}
 		// Other tools keep folders with such names too, but not with a launcher's files in them.
-		for _, name := range []string{s.HooksFile, s.Transcripts[0]} {
-			if _, err := os.Stat(p.Path(name)); err == nil {
-				all = append(all, p)
-				break
-			}
+		if exists(p.Path(s.HooksFile)) || s.TranscriptsFolder != "" && exists(p.Path(s.TranscriptsFolder)) {
+			all = append(all, p)
 		}
 	}
 	return all
 }
 
-// profileOf goes by the transcript's path where it can, since a project can set a hook's environment.
-func (s *Spec) profileOf(transcript string, getenv func(string) string) Profile {
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// ProfileOf goes by the transcript's path where it can, since a project can set a hook's environment.
+func (s *Spec) ProfileOf(transcript string, getenv Getenv) Profile {
 	dir := transcript
-	for range s.depth - 1 {
+	for range s.TranscriptDepth {
 		dir = filepath.Dir(dir)
 	}
-	if filepath.IsAbs(dir) && filepath.Base(dir) == s.Transcripts[0] {
+	if filepath.IsAbs(dir) && filepath.Base(dir) == s.TranscriptsFolder {
 		return s.Profile(filepath.Dir(dir))
 	}
 	return s.Current(cmp.Or(getenv("HOME"), getenv("USERPROFILE")), getenv)

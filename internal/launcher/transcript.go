@@ -2,64 +2,32 @@ package launcher
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"iter"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
+
+	"bailiff/internal/launcher/jsonl"
 )
 
-// sniffLines is how far into a file its format must show.
-const sniffLines = 200
-
-// ErrUnknownFormat reports a file that is not a transcript of any launcher we know.
-var ErrUnknownFormat = errors.New("not a transcript of Claude Code, Codex or Gemini CLI")
-
-// Transcript is a launcher's own record of a session, or of one subagent in it.
+// Transcript is a launcher's own record of a session, or of one subagent in it. Package transcripts opens one.
 type Transcript struct {
 	Path     string
 	Launcher Name
 	Session  string    // a subagent's file names its parent's; empty if the file does not say
 	Helper   Helper    // zero unless the whole file is a subagent's
 	Started  time.Time // zero if the file does not say
-	Damaged  int       // the lines that Events had to skip
+	Size     int64
+	Modified time.Time
+	Damaged  int // the lines that Events had to skip
 
-	whole bool // one JSON value, rather than one to a line
-	err   error
+	Adapter Adapter
+	// Lines gives take each line, numbered from 1, until it returns false.
+	Lines func(take func(n int, line jsonl.Value) bool) error
+
+	err error
 }
-
-// OpenTranscript recognises a transcript by its content. It keeps nothing open.
-func OpenTranscript(path string) (*Transcript, error) {
-	t := &Transcript{Path: path}
-	err := eachLine(path, func(n int, line value) bool {
-		t.whole = n == 1 && line == "{"
-		if t.whole {
-			return false
-		}
-		return !t.sniff(line) && n < sniffLines
-	})
-	if err == nil && t.whole {
-		var text string
-		if text, _, err = tail(path, maxLine); err == nil {
-			sniffGemini(t, value(strings.TrimPrefix(text, "\ufeff")))
-		}
-	}
-	if err == nil && t.Launcher == "" {
-		err = fmt.Errorf("%s: %w", path, ErrUnknownFormat)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return t, nil
-}
-
-// sniff learns what it can from one of the first lines, and reports whether that is all there is to learn.
-func (t *Transcript) sniff(line value) bool {
-	return t.Launcher == "" && (sniffGemini(t, line) || sniffCodex(t, line)) || sniffClaude(t, line)
-}
-
-// Err is why the last Events stopped short, if it did.
-func (t *Transcript) Err() error { return t.err }
 
 // Events yields what the hook would have been told, in order, holding one line
 // in memory at a time. The events are the caller's to keep.
@@ -67,71 +35,61 @@ func (t *Transcript) Events() iter.Seq[*Event] {
 	return func(yield func(*Event) bool) {
 		r := newReader(t, yield)
 		t.Damaged = 0
-		if t.whole {
-			var text string
-			text, _, t.err = tail(t.Path, maxLine)
-			r.take(1, value(strings.TrimSpace(strings.TrimPrefix(text, "\ufeff"))))
-		} else {
-			t.err = eachLine(t.Path, r.take)
-		}
-		r.flush()
+		t.err = t.Lines(r.take)
+		r.Flush()
 	}
 }
 
-// reader is what the three formats share.
-type reader struct {
+// Err is why the last Events stopped short, if it did.
+func (t *Transcript) Err() error { return t.err }
+
+// Reader turns what an adapter finds in a transcript's lines into events.
+type Reader struct {
 	*Transcript
-	format  func(line value) (whole bool)
-	yield   func(*Event) bool
-	stopped bool
+	Now     Event           // what the next event starts from
+	Stamp   jsonl.Value     // the current line's time, parsed only if it is needed
+	Reply   *Event          // it ends the turn, unless a tool call follows
+	Again   bool            // a hook has sent this turn back
+	Open    map[string]Call // by the transcript's own id
+	Running map[string]Call // in the background, by Result.Task
 
-	now     Event           // what the next event starts from
-	stamp   value           // the current line's time, parsed only if it is needed
-	begun   bool            // the first event is out
-	reply   *Event          // it ends the turn, unless a tool call follows
-	again   bool            // a hook has sent this turn back
-	open    map[string]Call // by the transcript's own id
-	running map[string]Call // in the background, by Result.Task
+	replay  func(line jsonl.Value) (whole bool)
+	yield   func(*Event) bool
+	begun   bool // the first event is out
+	stopped bool
 }
 
-func newReader(t *Transcript, yield func(*Event) bool) *reader {
-	r := &reader{Transcript: t, yield: yield, open: map[string]Call{}, running: map[string]Call{}}
-	r.now = Event{Launcher: t.Launcher, Session: t.Session, Helper: t.Helper, Transcript: t.Path, Time: t.Started}
-	switch t.Launcher {
-	case Codex:
-		r.format = newCodexReader(r).line
-	case Gemini:
-		r.format = newGeminiReader(r).line
-	default:
-		r.format = newClaudeReader(r).line
-	}
+func newReader(t *Transcript, yield func(*Event) bool) *Reader {
+	r := &Reader{Transcript: t, yield: yield, Open: map[string]Call{}, Running: map[string]Call{}}
+	r.Now = Event{Launcher: t.Launcher, Session: t.Session, Helper: t.Helper, Transcript: t.Path, Time: t.Started}
+	r.replay = t.Adapter.Replay(r)
 	return r
 }
 
-func (r *reader) take(n int, line value) bool {
-	r.now.Line = n
-	if line != "" && (line[len(line)-1] != '}' || !r.format(line)) {
+func (r *Reader) take(n int, line jsonl.Value) bool {
+	r.Now.Line = n
+	if line != "" && (line[len(line)-1] != '}' || !r.replay(line)) {
 		r.Damaged++
 	}
-	r.stamp = ""
+	r.Stamp = ""
 	return !r.stopped
 }
 
-// event starts an event at the current line.
-func (r *reader) event(kind Kind) *Event {
-	if at := r.stamp.time(); !at.IsZero() {
-		r.now.Time, r.stamp = at, ""
+// Event starts an event at the current line.
+func (r *Reader) Event(kind Kind) *Event {
+	if at := r.Stamp.Time(); !at.IsZero() {
+		r.Now.Time, r.Stamp = at, ""
 	}
-	r.now.Project = cmp.Or(r.now.Project, r.now.Cwd)
-	e := r.now
+	r.Now.Project = cmp.Or(r.Now.Project, r.Now.Cwd)
+	e := r.Now
 	e.Kind = kind
 	return &e
 }
 
-func (r *reader) emit(e *Event) {
+func (r *Reader) emit(e *Event) {
 	if !r.begun {
 		r.begun = true
-		start := r.event(Start)
+		start := r.Event(Start)
 		start.Source, start.Helper, start.Line, start.Time = "startup", r.Helper, e.Line, e.Time
 		if r.Helper.ID != "" {
 			start.Kind = HelperStart
@@ -141,69 +99,75 @@ func (r *reader) emit(e *Event) {
 	r.stopped = r.stopped || !r.yield(e)
 }
 
-// say notes the agent's words, which are the turn's reply if nothing follows them.
-func (r *reader) say(text, key string) {
-	r.reply = r.event(Stop)
-	r.reply.Reply, r.reply.Key, r.reply.Again, r.reply.Pending = text, key, r.again, len(r.running) > 0
-	if r.reply.Helper.ID != "" {
-		r.reply.Kind = HelperStop
+// Say notes the agent's words, which are the turn's reply if nothing follows them.
+func (r *Reader) Say(text, key string) {
+	r.Reply = r.Event(Stop)
+	r.Reply.Reply, r.Reply.Key, r.Reply.Again, r.Reply.Pending = text, key, r.Again, len(r.Running) > 0
+	if r.Reply.Helper.ID != "" {
+		r.Reply.Kind = HelperStop
 	}
 }
 
-// flush ends the turn.
-func (r *reader) flush() {
-	if reply := r.reply; reply != nil {
-		r.reply = nil
+// Flush ends the turn.
+func (r *Reader) Flush() {
+	if reply := r.Reply; reply != nil {
+		r.Reply = nil
 		r.emit(reply)
 	}
 }
 
-func (r *reader) prompt(text string) {
-	r.flush()
-	if e := r.event(Prompt); e.Helper.ID == "" { // a subagent's prompt is not the operator's
-		e.Prompt, r.again = text, false
+// Prompt reports what the operator typed, or notes that it is our own reason for sending a reply back.
+func (r *Reader) Prompt(text string) {
+	r.Flush()
+	if strings.HasPrefix(text, SentBack) {
+		r.Again = true
+	} else if e := r.Event(Prompt); e.Helper.ID == "" { // a subagent's prompt is not the operator's
+		e.Prompt, r.Again = text, false
 		r.emit(e)
 	}
 }
 
-func (r *reader) interrupt() {
-	r.reply = nil
-	if r.now.Helper.ID == "" {
-		r.emit(r.event(Interrupt))
+// Interrupt ends the turn with no reply.
+func (r *Reader) Interrupt() {
+	r.Reply = nil
+	if r.Now.Helper.ID == "" {
+		r.emit(r.Event(Interrupt))
 	}
 }
 
-func (r *reader) compacted() {
-	if e := r.event(Start); e.Helper.ID == "" && r.begun {
+// Compacted reports that the history was replaced by a summary.
+func (r *Reader) Compacted() {
+	if e := r.Event(Start); e.Helper.ID == "" && r.begun {
 		e.Source = "compact"
 		r.emit(e)
 	}
 }
 
-// before reports a call that the transcript knows as id.
-func (r *reader) before(id string, c Call) {
-	if r.reply != nil && r.reply.Helper.ID == r.now.Helper.ID {
-		r.reply = nil
+// Before reports a call that the transcript knows as id.
+func (r *Reader) Before(id string, c Call) {
+	if r.Reply != nil && r.Reply.Helper.ID == r.Now.Helper.ID {
+		r.Reply = nil
 	}
-	e := r.event(Before)
-	e.Call, r.open[id] = c, c
+	e := r.Event(Before)
+	e.Call, r.Open[id] = c, c
 	r.emit(e)
 }
 
-// ending starts the After of an open call, which is then open no longer.
-func (r *reader) ending(id string) (e *Event, ok bool) {
-	e = r.event(After)
-	e.Call, ok = r.open[id]
-	delete(r.open, id)
+// Ending starts the After of an open call, which is then open no longer.
+func (r *Reader) Ending(id string) (e *Event, ok bool) {
+	e = r.Event(After)
+	e.Call, ok = r.Open[id]
+	delete(r.Open, id)
 	return e, ok
 }
 
-func (r *reader) after(e *Event) {
-	e.Result.Cut = e.Result.Cut || len(e.Result.Output) > keptEnds/8 && strings.Contains(e.Result.Output, omitted)
+// After reports the end of a call, or that it goes on in the background.
+func (r *Reader) After(e *Event) {
+	e.Result.Cut = e.Result.Cut || jsonl.Shortened(e.Result.Output)
 	if e.Result.Status != Running {
-		delete(r.running, e.Result.Task)
+		delete(r.Running, e.Result.Task)
 	} else if e.Result.Task != "" {
-		r.running[e.Result.Task] = e.Call
+		r.Running[e.Result.Task] = e.Call
 	}
 	r.emit(e)
 }
@@ -213,26 +177,26 @@ const endedWindow = 16 << 20
 
 // Ended reads the end of e's transcript for the calls with these ids, whose end
 // no hook reported, and returns an After for each that did end, in that order.
-// Codex and Gemini tell no hook when a background command finishes.
-func Ended(e *Event, ids []string) (ends []*Event) {
+// Most launchers tell no hook when a background command finishes.
+func (s *Spec) Ended(e *Event, ids []string) (ends []*Event) {
 	if len(ids) == 0 {
 		return nil
 	}
 	path := cmp.Or(e.Helper.Transcript, e.Transcript)
-	text, _, _ := tail(path, endedWindow) // with no transcript, they stay unknown
+	text, _, _ := jsonl.Tail(path, endedWindow) // with no transcript, they stay unknown
 	latest := make(map[string]*Event, len(ids))
 	for _, id := range ids {
 		latest[id] = nil
 	}
 	var order []*Event
-	r := newReader(&Transcript{Path: path, Launcher: e.Launcher, Session: e.Session, Helper: e.Helper}, func(read *Event) bool {
+	r := newReader(&Transcript{Path: path, Launcher: e.Launcher, Session: e.Session, Helper: e.Helper, Adapter: s.Adapter}, func(read *Event) bool {
 		if _, wanted := latest[read.Call.ID]; wanted {
 			latest[read.Call.ID], order = read, append(order, read)
 		}
 		return true
 	})
 	for line := range strings.Lines(text) {
-		r.take(r.now.Line+1, value(strings.TrimSpace(line)))
+		r.take(r.Now.Line+1, jsonl.Value(strings.TrimSpace(line)))
 	}
 	for _, read := range order {
 		if latest[read.Call.ID] == read && read.Kind == After && (read.Result.Status == Exited || read.Result.Status == Failed) {
@@ -240,4 +204,25 @@ func Ended(e *Event, ids []string) (ends []*Event) {
 		}
 	}
 	return ends
+}
+
+// LatestModel returns the model that any launcher's transcript last names, or "".
+func LatestModel(transcript string) (model string) {
+	jsonl.Last(transcript, `"model":"`, func(line jsonl.Value) bool {
+		named := cmp.Or(line.Get("message", "model"), line.Get("payload", "model"), line.Get("data", "model"), line.Get("model")).Str()
+		if !strings.HasPrefix(named, "<") { // Claude Code's own messages come from "<synthetic>"
+			model = named
+		}
+		return model != ""
+	})
+	return model
+}
+
+// InEach joins name to each of the folders in dir, as for a launcher that keeps one for each project.
+func InEach(dir, name string) (paths []string) {
+	entries, _ := os.ReadDir(dir) // with none, there are no sessions
+	for _, entry := range entries {
+		paths = append(paths, filepath.Join(dir, entry.Name(), name))
+	}
+	return paths
 }

@@ -19,7 +19,7 @@ import (
 	"bailiff/internal/claims/report"
 	"bailiff/internal/hook"
 	"bailiff/internal/launcher"
-	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
@@ -84,15 +84,16 @@ func filed(s *session.Session, message string) Filed {
 }
 
 // hooked returns the session that made a call, if its hook recorded the call.
-// Claude Code passes the same id to the hook and to the tool.
+// Some launchers pass the same id to the hook and to the tool.
 func (s Server) hooked(request *sdk.CallToolRequest) *session.Session {
-	call, _ := request.Params.Meta["claudecode/toolUseId"].(string)
-	if call == "" {
-		return nil
-	}
 	ids, _ := s.Home.Live().All() // without the list, the caller must name its session
 	for _, id := range ids {
-		if open, err := session.Open(s.Home, id); err == nil && id.Launcher == string(claude.Name) {
+		spec := adapters.For(launcher.Name(id.Launcher))
+		if spec == nil || spec.CallKey == "" {
+			continue
+		}
+		call, _ := request.Params.Meta[spec.CallKey].(string)
+		if open, err := session.Open(s.Home, id); err == nil && call != "" {
 			if _, found := open.FindCall(home.SafeName(call)); found {
 				return open
 			}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/home"
@@ -116,5 +116,5 @@ func taskOf(s *session.Session) string {
 // modelOf prefers the transcript: not every launcher names the model at the start, and the operator may change it.
 func modelOf(s *session.Session) string {
 	launch := s.Launch()
-	return plain.Line(cmp.Or(adapters.LatestModel(launch.Transcript), launch.Model), 100)
+	return plain.Line(cmp.Or(launcher.LatestModel(launch.Transcript), launch.Model), 100)
 }

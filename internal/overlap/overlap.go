@@ -12,6 +12,7 @@ import (
 
 	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
@@ -59,7 +60,7 @@ func reviewCall(s *session.Step, r *review) {
 }
 
 func isLauncher(c shell.Command) bool {
-	return c.Program == "claude" || c.Program == "codex" || c.Program == "gemini"
+	return adapters.ByProgram(c.Program) != nil
 }
 
 // tell gives all of a call's notices at once, so that the same call again goes

@@ -8,6 +8,7 @@ import (
 
 	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
 	"bailiff/internal/shell"
@@ -43,12 +44,6 @@ func OperatorOnly(args []string) bool {
 	return !asksHelp && !free && slices.ContainsFunc(operatorCommands, is)
 }
 
-// launcherSwitches are the launchers' own commands that turn our hooks off.
-var launcherSwitches = []string{
-	"claude config set *disableAllHooks*", "claude plugin disable bailiff*", "claude plugin uninstall bailiff*",
-	"codex features disable *hooks", "gemini hooks disable*", "gemini extensions disable bailiff", "gemini extensions uninstall bailiff",
-}
-
 // onlyTheOperator finds that the call would do what is the operator's to do. No code lifts that.
 func (m *matcher) onlyTheOperator(would string, command int) {
 	f := finding.Of(Protection(aboutCommands), finding.Run, "", would)
@@ -65,14 +60,15 @@ func (m *matcher) operatorCommands() {
 		}
 	}
 	for i, c := range m.Effects.Commands {
-		switch c.Program {
-		case home.Program:
+		spec := adapters.ByProgram(c.Program)
+		switch {
+		case c.Program == home.Program:
 			if !OperatorOnly(c.Args) {
 				continue
 			}
-		case home.HookProgram:
-		case "claude", "codex", "gemini", "tmux", "screen":
-			if runsAny(launcherSwitches, c) {
+		case c.Program == home.HookProgram:
+		case spec != nil || c.Program == "tmux" || c.Program == "screen":
+			if spec != nil && runsAny(spec.OffCommands, c) {
 				m.found(finding.Of(Protection(book.AboutHooks), finding.Run, c.Line(), "switch off Bailiff's hooks with "+spell(c)), i, "")
 				continue
 			}

@@ -11,7 +11,6 @@ import (
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
-	"bailiff/internal/launcher/claude"
 	"bailiff/internal/sys/child"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
@@ -35,17 +34,17 @@ func ask(ctx context.Context, cmd *exec.Cmd, payload string, wait time.Duration)
 // canaries runs each registered hook the way that its launcher would, and reports the first that does not answer.
 func (m *Machine) canaries(ctx context.Context, p launcher.Profile) []Finding {
 	spec, program := adapters.For(p.Launcher), m.Home.Bin(home.HookProgram)
-	registered, _ := spec.Registered(readText(p.Path(spec.HooksFile)), program) // silencers reports what is wrong with the file
+	registered, _ := spec.Registered(launcher.ReadText(p.Path(spec.HooksFile)), program) // silencers reports what is wrong with the file
 	for _, r := range registered {
 		if r.Fault != "" {
 			continue
 		}
 		cmd := exec.Command(program, string(spec.Name), r.Event)
-		if spec.Name != claude.Name && runtime.GOOS != "windows" {
-			cmd = exec.Command("/bin/sh", "-c", spec.Command(program, r.Hook))
+		if line := spec.Handler(program, r.Hook).Line; line != "" && runtime.GOOS != "windows" {
+			cmd = exec.Command("/bin/sh", "-c", line)
 		}
 		canary := launcher.Canary(rand.Text())
-		answer, err := ask(ctx, cmd, canary, r.Timeout)
+		answer, err := ask(ctx, cmd, canary, r.Wait())
 		if err == nil && answer != canary {
 			err = fmt.Errorf("it printed %q", plain.Cut(answer, 100))
 		}

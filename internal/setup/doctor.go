@@ -12,8 +12,6 @@ import (
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
-	"bailiff/internal/launcher/claude"
-	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/launcher/transcripts"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
@@ -98,27 +96,9 @@ func (m *Machine) probeInstall(context.Context) (found []Finding) {
 func (m *Machine) probeLaunchers(ctx context.Context) (all []Finding) {
 	profiles := m.Profiles()
 	for i, p := range profiles {
-		found := slices.Concat(m.silencers(p), m.canaries(ctx, p), m.unrecorded(p))
-		if p.Launcher == claude.Name && i == 0 {
-			found = append(found, m.claudeSkips()...)
-		}
-		for i := range found {
-			switch {
-			case m.unchosen(p):
-				// The operator may have left it out on purpose.
-				found[i].Level = Warning
-			case p.Launcher == gemini.Name && strings.HasPrefix(m.Untrusted(p), found[i].Text) && !m.inProject():
-				found[i].Level = Warning
-			}
-		}
-		if len(found) == 0 {
-			found = append(found, ok("all "+plain.Count(len(adapters.For(p.Launcher).Hooks), "hook")+" answer"))
-		}
-		if !permissions(p).Accept && m.unwired(p) == "" {
-			found = append(found, warning("there is no sign-off, so each agent has to accept its mandate first", "run `bailiff init` in your own terminal"))
-		}
-		for _, f := range found {
-			f.Subject = p.String()
+		isFirst := i == 0 || profiles[i-1].Launcher != p.Launcher
+		for _, f := range m.probeProfile(ctx, p, isFirst) {
+			f.Subject = adapters.Title(p)
 			all = append(all, f)
 		}
 	}
@@ -128,13 +108,37 @@ func (m *Machine) probeLaunchers(ctx context.Context) (all []Finding) {
 	return all
 }
 
+// probeProfile checks one profile. What is wrong in the user's shell is reported with a launcher's first.
+func (m *Machine) probeProfile(ctx context.Context, p launcher.Profile, isFirst bool) []Finding {
+	found := slices.Concat(m.silencers(p), m.canaries(ctx, p), m.unrecorded(p))
+	if isFirst {
+		found = append(found, m.obstacles(p, true)...)
+	}
+	for i := range found {
+		if m.unchosen(p) || m.TrustedElsewhere(p, found[i].Text) { // the operator may have left it out on purpose
+			found[i].Level = Warning
+		}
+	}
+	if len(found) == 0 {
+		found = append(found, ok("all "+plain.Count(len(adapters.For(p.Launcher).Hooks), "hook")+" answer"))
+	}
+	if !permissions(p).Accept && m.unwired(p) == "" {
+		found = append(found, warning("there is no sign-off, so each agent has to accept its mandate first", "run `bailiff init` in your own terminal"))
+	}
+	return found
+}
+
+// TrustedElsewhere reports whether a fault is only that the launcher, which trusts
+// one project at a time, does not trust the user's home folder. Nobody is asked to.
+func (m *Machine) TrustedElsewhere(p launcher.Profile, fault string) bool {
+	inHome := files.Resolve(m.Project) == files.Resolve(m.Home.User())
+	return adapters.For(p.Launcher).TrustsFolders && inHome && strings.HasPrefix(m.Untrusted(p), fault)
+}
+
 // unchosen reports whether init was never asked to wire the profile.
 func (m *Machine) unchosen(p launcher.Profile) bool {
 	return m.manifest.since(p).IsZero() && m.unwired(p) != ""
 }
-
-// inProject reports whether the current folder is one that an agent would be started in.
-func (m *Machine) inProject() bool { return resolve(m.Project) != resolve(m.Home.User()) }
 
 // slack is how far a transcript may run ahead of the record, as it does while a hook runs.
 const slack = 5 * time.Second
@@ -152,13 +156,13 @@ func (m *Machine) unrecorded(p launcher.Profile) []Finding {
 	if last.Before(since.Add(slack)) {
 		last = since
 	}
-	paths, _ := transcripts.Find(p.TranscriptDirs()...)
+	paths, _ := transcripts.Find(transcripts.DirsOf(p, m.Home.User(), m.Getenv)...)
 	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.ModTime().After(last) {
+		if info, err := os.Stat(path); err == nil && !info.ModTime().After(last) {
 			continue
 		}
 		t, err := transcripts.Open(path)
-		if err != nil {
+		if err != nil || !t.Modified.After(last) {
 			continue
 		}
 		for e := range t.Events() {

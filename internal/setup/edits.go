@@ -1,8 +1,8 @@
 package setup
 
 import (
+	"cmp"
 	"errors"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -10,12 +10,9 @@ import (
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
-	"bailiff/internal/launcher/claude"
-	"bailiff/internal/launcher/codex"
-	"bailiff/internal/launcher/gemini"
+	"bailiff/internal/launcher/jsonl"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/home"
-	"bailiff/internal/sys/plain"
 )
 
 // edit is what init adds to one of a launcher's files, and how to take it out
@@ -29,22 +26,28 @@ type edit struct {
 
 // edits lists the changes to one profile.
 func edits(h home.Home, p launcher.Profile, grant rule.Permissions) []edit {
+	const permits = "let agents run `bailiff agent`"
 	spec := adapters.For(p.Launcher)
 	all := []edit{{
 		path: p.Path(spec.HooksFile), adds: "add Bailiff's hooks", takes: "remove Bailiff's hooks",
 		add:    func(text string) (string, error) { return wire(h, spec, text) },
 		remove: func(text string) (string, error) { return unwire(h, spec, text) },
 	}}
-	if own := permissionFile(h, spec); own != "" {
+	switch permit := permitOf(h, spec); {
+	case permit.File != "":
 		all = append(all, edit{
-			path: p.Path(spec.Permission), adds: "let agents run `bailiff agent`", takes: "remove the permission to run `bailiff agent`",
-			add:    func(string) (string, error) { return own, nil },
+			path: p.Path(permit.File), adds: permits, takes: "remove the permission to run `bailiff agent`",
+			add:    func(string) (string, error) { return permit.Text, nil },
 			remove: func(string) (string, error) { return "", nil },
 		})
-	} else {
-		all[0].adds += ", and let agents run `bailiff agent`"
+	case permit.Allow != "":
+		all[0].adds += ", and " + permits
 	}
 	return append(all, grantEdit(p, grant))
+}
+
+func permitOf(h home.Home, spec *launcher.Spec) launcher.Permit {
+	return spec.Permit(h.Bin(home.Program), h.AgentCommand())
 }
 
 func grantEdit(p launcher.Profile, grant rule.Permissions) edit {
@@ -80,86 +83,97 @@ func describe(grant rule.Permissions) string {
 	return strings.Join(parts, "; ")
 }
 
-// permissionFile is the text of the file that lets an agent run `bailiff agent`
-// unasked; empty for a launcher that keeps this in its settings.
-func permissionFile(h home.Home, spec *launcher.Spec) string {
-	const header = "# Written by `bailiff init`. The command only checks and prints a request.\n"
-	switch spec.Name {
-	case codex.Name:
-		return header + "prefix_rule(pattern=[" + quoted(h.Bin(home.Program)) + `, "agent"], decision="allow")` + "\n"
-	case gemini.Name:
-		return header + "[[rule]]\ntoolName = \"run_shell_command\"\ncommandPrefix = " + quoted(h.AgentCommand()) + "\ndecision = \"allow\"\npriority = 100\n"
-	default:
-		return ""
-	}
-}
-
-// quoted spells text as a string of JSON, TOML or Starlark.
+// quoted spells text as a string of JSON.
 func quoted(text string) string { return string(hujson.String(text)) }
-
-func claudePermission(h home.Home) string { return "Bash(" + h.AgentCommand() + ":*)" }
 
 // wire registers each hook that is missing or would not work, after everyone
 // else's. One that works stays where it is, since Codex trusts a hook by its position.
 func wire(h home.Home, spec *launcher.Spec, text string) (string, error) {
-	d, err := parseDocument(spec, text)
+	program := h.Bin(home.HookProgram)
+	if spec.Layout == launcher.Script {
+		if text != "" && !strings.Contains(text, home.HookProgram) {
+			return "", errors.New("something else has that name: rename it")
+		}
+		return spec.Script(program), nil
+	}
+	d, err := parseDocument(text, spec.Comments)
 	if err != nil {
 		return "", err
 	}
-	program := h.Bin(home.HookProgram)
 	registered, err := spec.Registered(strings.TrimPrefix(text, bom), program)
 	if err != nil {
 		return "", err
 	}
-	for _, r := range registered {
-		groups, want := member(member(&d.root, "hooks"), r.Event), spec.Command(program, r.Hook)
-		// Another path is a moved home's, or another machine's, and a missing program can stop every call.
-		dropHooks(groups, func(command string) bool { return launcher.IsOurs(command) && (r.Fault != "" || command != want) })
-		if r.Fault != "" {
-			if err := d.push("hooks", r.Event, spec.Registration(program, r.Hook)); err != nil {
-				return "", err
-			}
-		}
-	}
-	if spec.Name == claude.Name {
-		allowed, err := d.list("permissions", "allow")
-		if err == nil && !slices.ContainsFunc(allowed.Elements, func(v hujson.Value) bool { return stringOf(&v) == claudePermission(h) }) {
-			err = d.push("permissions", "allow", quoted(claudePermission(h)))
-		}
-		if err != nil {
+	if spec.Layout == launcher.Lists {
+		if _, err := d.ensure(&d.root, 0, "version", "1"); err != nil {
 			return "", err
 		}
 	}
-	return d.String(), nil
+	for _, r := range registered {
+		want := launcher.CommandOf(jsonl.Value(spec.Handler(program, r.Hook).JSON))
+		// Another path is a moved home's, or another machine's, and a missing program can stop every call.
+		dropHooks(spec, member(member(&d.root, "hooks"), r.Event), func(command string) bool {
+			return spec.IsOurs(command) && (r.Fault != "" || command != want)
+		})
+		if r.Fault == "" {
+			continue
+		}
+		if err := d.push("hooks", r.Event, spec.Registration(program, r.Hook)); err != nil {
+			return "", err
+		}
+	}
+	err = d.allow(permitOf(h, spec).Allow)
+	return d.String(), err
+}
+
+// allow adds an entry, if there is one, to the list permissions.allow.
+func (d *document) allow(entry string) error {
+	if entry == "" {
+		return nil
+	}
+	allowed, err := d.list("permissions", "allow")
+	if err != nil || slices.ContainsFunc(allowed.Elements, func(v hujson.Value) bool { return stringOf(&v) == entry }) {
+		return err
+	}
+	return d.push("permissions", "allow", quoted(entry))
 }
 
 // unwire takes out what names this install, and whatever only held that.
 func unwire(h home.Home, spec *launcher.Spec, text string) (string, error) {
 	program := h.Bin(home.HookProgram)
-	if !strings.Contains(text, home.Folder) {
+	if spec.Layout == launcher.Script && strings.Contains(text, jsonl.Quote(program)) {
+		return "", nil
+	}
+	if spec.Layout == launcher.Script || !strings.Contains(text, home.Folder) {
 		return text, nil // so a broken file that we are not in is no obstacle
 	}
-	d, err := parseDocument(spec, text)
+	d, err := parseDocument(text, spec.Comments)
 	if err != nil {
 		return "", err
 	}
-	ours := func(command string) bool {
-		return command == program || strings.HasPrefix(command, plain.ShellWord(filepath.ToSlash(program))+" ")
-	}
+	ours := func(command string) bool { return launcher.Starts(command, program) }
+	allow := permitOf(h, spec).Allow
 	drop(&d.root, func(section string, v *hujson.Value) bool {
 		return drop(v, func(name string, list *hujson.Value) bool {
 			if section == "permissions" && name == "allow" {
-				return drop(list, func(_ string, v *hujson.Value) bool { return stringOf(v) == claudePermission(h) })
+				return drop(list, func(_ string, v *hujson.Value) bool { return allow != "" && stringOf(v) == allow })
 			}
-			return section == "hooks" && dropHooks(list, ours)
+			return section == "hooks" && dropHooks(spec, list, ours)
 		})
 	})
+	if top, _ := d.root.Value.(*hujson.Object); spec.Layout == launcher.Lists && len(top.Members) == 1 && d.String() != text {
+		drop(&d.root, func(name string, _ *hujson.Value) bool { return name == "version" })
+	}
 	return d.String(), nil
 }
 
-// dropHooks removes hooks from an event's groups, and reports whether that left none.
-func dropHooks(groups *hujson.Value, unwanted func(command string) bool) bool {
-	return drop(groups, func(_ string, group *hujson.Value) bool {
-		return drop(member(group, "hooks"), func(_ string, hook *hujson.Value) bool { return unwanted(stringOf(member(hook, "command"))) })
-	})
+// dropHooks removes hooks from an event's list, and reports whether that left none.
+func dropHooks(spec *launcher.Spec, list *hujson.Value, unwanted func(command string) bool) bool {
+	handler := func(_ string, v *hujson.Value) bool {
+		return unwanted(stringOf(cmp.Or(member(v, "command"), member(v, "exec"))))
+	}
+	if spec.Layout == launcher.Lists {
+		return drop(list, handler)
+	}
+	return drop(list, func(_ string, group *hujson.Value) bool { return drop(member(group, "hooks"), handler) })
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/tailscale/hujson"
 
 	"bailiff/internal/launcher"
-	"bailiff/internal/launcher/claude"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
@@ -40,7 +39,8 @@ func (m *Machine) planHookless(names []launcher.Name) (plan Plan) {
 		}
 	}
 	if path := m.wrapperPath(); slices.Contains(names, Aider) && !m.isWrapper(path) {
-		change := Change{Path: path, What: "add a wrapper that gives each run of aider a mandate", apply: func(context.Context) error { return m.writeWrapper() }}
+		change := Change{Path: path, What: "add a wrapper that gives each run of aider a mandate"}
+		change.apply = func(context.Context) error { return m.writeWrapper() }
 		if _, err := os.Lstat(path); err == nil {
 			change.Failed = "something else is there, probably aider's own launcher. Start aider with `bailiff aider` instead"
 		} else if runtime.GOOS == "windows" {
@@ -55,7 +55,7 @@ func (m *Machine) planRemoveHookless() (plan Plan) {
 	e := m.desktopEdit()
 	if f, text, err := m.restored(e); err == nil && text != f.text {
 		plan = append(plan, Change{Path: e.path, What: e.takes, apply: func(context.Context) error { return m.remove(e) }})
-	} else if err != nil && strings.Contains(readText(e.path), quoted(m.Home.Bin(home.Program))) {
+	} else if err != nil && strings.Contains(launcher.ReadText(e.path), quoted(m.Home.Bin(home.Program))) {
 		plan = append(plan, Change{Path: e.path, What: e.takes, Failed: err.Error()})
 	}
 	if path := m.wrapperPath(); m.isWrapper(path) {
@@ -84,25 +84,13 @@ func (m *Machine) desktopEdit() edit {
 const serversKey = "mcpServers"
 
 func addServer(text, program string) (string, error) {
-	d, err := parseDocument(claude.Spec, text)
+	d, err := parseDocument(text, false)
 	if err != nil {
 		return "", err
 	}
-	at := &d.root
-	for depth, step := range [][2]string{{serversKey, "{}"}, {home.Program, `{"command": ` + quoted(program) + `, "args": ["mcp"]}`}} {
-		object, ok := at.Value.(*hujson.Object)
-		if !ok {
-			return "", errors.New(`its "` + serversKey + `" is not an object`)
-		}
-		if member(at, step[0]) == nil {
-			value, err := hujson.Parse([]byte(" " + step[1]))
-			if err != nil {
-				return "", err
-			}
-			name := hujson.Value{BeforeExtra: d.makeRoom(&object.AfterExtra, depth), Value: hujson.String(step[0])}
-			object.Members = append(object.Members, hujson.ObjectMember{Name: name, Value: value})
-		}
-		at = member(at, step[0])
+	at, err := d.inside(serversKey, home.Program, `{"command": `+quoted(program)+`, "args": ["mcp"]}`)
+	if err != nil {
+		return "", err
 	}
 	if stringOf(member(at, "command")) != program {
 		return "", errors.New("it already has another server named bailiff")
@@ -114,7 +102,7 @@ func removeServer(text, program string) (string, error) {
 	if !strings.Contains(text, home.Program) {
 		return text, nil
 	}
-	d, err := parseDocument(claude.Spec, text)
+	d, err := parseDocument(text, false)
 	if err != nil {
 		return "", err
 	}

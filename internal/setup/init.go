@@ -158,7 +158,7 @@ func (m *Machine) planPrograms() (plan Plan, err error) {
 	if err != nil {
 		return nil, fmt.Errorf("finding this program: %w", err)
 	}
-	self = resolve(self)
+	self = files.Resolve(self)
 	hook := m.Home.Bin(home.HookProgram)
 	for _, program := range [][2]string{{self, m.Home.Bin(home.Program)}, {filepath.Join(filepath.Dir(self), filepath.Base(hook)), hook}} {
 		from, to := program[0], program[1]

@@ -2,13 +2,14 @@ package setup
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/tailscale/hujson"
+	"bailiff/internal/launcher/jsonl"
 
-	"bailiff/internal/launcher"
+	"github.com/tailscale/hujson"
 )
 
 const bom = "\ufeff"
@@ -20,7 +21,7 @@ type document struct {
 	mark, newline, indent string
 }
 
-func parseDocument(spec *launcher.Spec, text string) (*document, error) {
+func parseDocument(text string, comments bool) (*document, error) {
 	if isUTF16(text) {
 		return nil, errUTF16
 	}
@@ -28,7 +29,7 @@ func parseDocument(spec *launcher.Spec, text string) (*document, error) {
 	if rest, ok := strings.CutPrefix(text, bom); ok {
 		d.mark, text = bom, rest
 	}
-	if _, err := spec.Parse(text); err != nil {
+	if _, err := jsonl.Settings(text, comments); err != nil {
 		return nil, err
 	}
 	root, err := hujson.Parse([]byte(text + "\n")) // it wants a comment on the last line to end too
@@ -83,21 +84,38 @@ func stringOf(v *hujson.Value) string {
 	return ""
 }
 
+// ensure returns a member of the object at depth. If it is missing, it is added with a value given as JSON.
+func (d *document) ensure(at *hujson.Value, depth int, name, json string) (*hujson.Value, error) {
+	if found := member(at, name); found != nil {
+		return found, nil
+	}
+	object, ok := at.Value.(*hujson.Object)
+	if !ok {
+		return nil, errors.New("is not an object")
+	}
+	value, err := hujson.Parse([]byte(" " + json))
+	key := hujson.Value{BeforeExtra: d.makeRoom(&object.AfterExtra, depth), Value: hujson.String(name)}
+	object.Members = append(object.Members, hujson.ObjectMember{Name: key, Value: value})
+	return member(at, name), err
+}
+
+// inside returns the value at a two-step path, making what is missing of it.
+func (d *document) inside(outer, inner, json string) (*hujson.Value, error) {
+	at, err := d.ensure(&d.root, 0, outer, "{}")
+	if err == nil {
+		at, err = d.ensure(at, 1, inner, json)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("its %q %w", outer, err)
+	}
+	return at, nil
+}
+
 // list returns the array at the two-step path, making what is missing of it.
 func (d *document) list(outer, inner string) (*hujson.Array, error) {
-	at := &d.root
-	for depth, name := range []string{outer, inner} {
-		object, ok := at.Value.(*hujson.Object)
-		if !ok {
-			return nil, fmt.Errorf("its %q is not an object", outer)
-		}
-		if member(at, name) == nil {
-			object.Members = append(object.Members, hujson.ObjectMember{
-				Name:  hujson.Value{BeforeExtra: d.makeRoom(&object.AfterExtra, depth), Value: hujson.String(name)},
-				Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: []hujson.ValueTrimmed{new(hujson.Object), new(hujson.Array)}[depth]},
-			})
-		}
-		at = member(at, name)
+	at, err := d.inside(outer, inner, "[]")
+	if err != nil {
+		return nil, err
 	}
 	array, ok := at.Value.(*hujson.Array)
 	if !ok {

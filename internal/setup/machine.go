@@ -3,7 +3,6 @@
 package setup
 
 import (
-	"cmp"
 	"os"
 	"os/exec"
 	"path"
@@ -45,11 +44,20 @@ func (m *Machine) Short(path string) string { return plain.Tilde(m.Home.User(), 
 func (m *Machine) candidates(spec *launcher.Spec) []launcher.Profile {
 	all := spec.Profiles(m.Home.User(), m.Getenv)
 	for _, w := range m.manifest.Profiles {
-		if w.Launcher == spec.Name && !slices.Contains(all, w.Profile) && exists(w.Dir) {
+		if w.Launcher == spec.Name && !slices.Contains(all, w.Profile) && exists(w.Dir) && !m.anothers(w.Profile) {
 			all = append(all, w.Profile)
 		}
 	}
 	return all
+}
+
+// anothers reports whether the profile runs the hooks of another install, and none of ours.
+// A copy of a home has the original's manifest, which names the original's profiles.
+func (m *Machine) anothers(p launcher.Profile) bool {
+	spec := adapters.For(p.Launcher)
+	text := launcher.ReadText(p.Path(spec.HooksFile))
+	rest, err := unwire(m.Home, spec, text)
+	return err == nil && rest == text && strings.Contains(text, home.HookProgram)
 }
 
 // Profiles lists the profiles of the launchers named or, with none, of those that the machine has.
@@ -57,7 +65,11 @@ func (m *Machine) Profiles(names ...launcher.Name) (all []launcher.Profile) {
 	for _, spec := range adapters.All {
 		_, err := exec.LookPath(spec.Program)
 		for i, p := range m.candidates(spec) {
-			if slices.Contains(names, spec.Name) || len(names) == 0 && (err == nil && i == 0 || inUse(p)) {
+			found := err == nil && i == 0 || inUse(p)
+			if spec.OnRequest != "" {
+				found = !m.manifest.since(p).IsZero()
+			}
+			if slices.Contains(names, spec.Name) || len(names) == 0 && found {
 				all = append(all, p)
 			}
 		}
@@ -74,20 +86,14 @@ func inUse(p launcher.Profile) bool {
 // unwired says why the profile's own settings do not run our hooks; empty if they do.
 func (m *Machine) unwired(p launcher.Profile) string {
 	spec := adapters.For(p.Launcher)
-	return spec.Unwired(readText(p.Path(spec.HooksFile)), m.Home.Bin(home.HookProgram))
+	return spec.Unwired(launcher.ReadText(p.Path(spec.HooksFile)), m.Home.Bin(home.HookProgram))
 }
 
 // permissions reads the profile's instruction file.
 func permissions(p launcher.Profile) rule.Permissions {
 	path := p.Path(adapters.For(p.Launcher).Instructions)
-	have, _ := rule.ReadPermissions(path, readText(path))
+	have, _ := rule.ReadPermissions(path, launcher.ReadText(path))
 	return have
-}
-
-// system is the path of a system-wide settings file. BAILIFF_SYSTEM_ROOT moves
-// them all, so that a test does not depend on the machine it runs on.
-func (m *Machine) system(variable, path string) string {
-	return cmp.Or(m.Getenv(variable), m.Getenv("BAILIFF_SYSTEM_ROOT")+path)
 }
 
 // Off says which of the profile's own files keeps our hooks from running, and how; empty if none does.
@@ -97,7 +103,7 @@ func (m *Machine) Off(p launcher.Profile) string {
 		return m.Short(p.Path(spec.HooksFile)) + ": " + why
 	}
 	for _, name := range spec.Settings {
-		if why := spec.SwitchesOff(name, readText(p.Path(name))); why != "" {
+		if why := spec.SwitchesOff(name, launcher.ReadText(p.Path(name))); why != "" {
 			return m.Short(p.Path(name)) + ": " + why
 		}
 	}

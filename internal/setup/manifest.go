@@ -21,7 +21,6 @@ import (
 const (
 	manifestFile    = "setup.json"
 	manifestVersion = 1
-	maxSettings     = 16 << 20
 )
 
 // manifest is what init has done outside the home, so that uninstall can undo exactly that.
@@ -86,7 +85,7 @@ func (u undo) apply(text string) (string, bool) {
 // without it, our entries are still found by what they say.
 func loadManifest(h home.Home) (*manifest, error) {
 	m := new(manifest)
-	data, err := files.Read(h.Path(manifestFile), maxSettings)
+	data, err := files.Read(h.Path(manifestFile), launcher.MaxSettings)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
@@ -138,8 +137,8 @@ type file struct {
 }
 
 func readFile(path string) (*file, error) {
-	f := &file{real: resolve(path), mode: 0o600}
-	data, err := files.Read(f.real, maxSettings)
+	f := &file{real: files.Resolve(path), mode: 0o600}
+	data, err := files.Read(f.real, launcher.MaxSettings)
 	if errors.Is(err, fs.ErrNotExist) {
 		return f, nil
 	} else if err != nil {
@@ -151,26 +150,6 @@ func readFile(path string) (*file, error) {
 	}
 	f.text, f.mode, f.exists = string(data), info.Mode().Perm(), true
 	return f, nil
-}
-
-// resolve follows links, even to a file that does not exist yet.
-func resolve(path string) string { return follow(path, 40) }
-
-func follow(path string, hops int) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	} else if hops == 0 || path == filepath.Dir(path) {
-		return path
-	}
-	dir := follow(filepath.Dir(path), hops)
-	target, err := os.Readlink(path)
-	switch {
-	case err != nil:
-		return filepath.Join(dir, filepath.Base(path))
-	case !filepath.IsAbs(target):
-		target = filepath.Join(dir, target)
-	}
-	return follow(target, hops-1)
 }
 
 // missingFolders lists the folders above the file that do not exist.
@@ -194,10 +173,4 @@ func (f *file) write(text string) error {
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
-}
-
-// readText returns a file as a person would read it; empty if it cannot be read.
-func readText(path string) string {
-	data, _ := files.Read(path, maxSettings)
-	return files.Text(data)
 }

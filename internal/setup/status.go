@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
@@ -78,6 +79,9 @@ type LauncherState struct {
 	Why       string `json:"why,omitempty"` // it is not guarded
 	SignedOff bool   `json:"signed_off"`
 }
+
+// String names the profile for a person.
+func (l LauncherState) String() string { return adapters.Title(l.Profile) }
 
 // Launchers lists the profiles that the machine has.
 func (m *Machine) Launchers() []LauncherState {

@@ -69,21 +69,18 @@ func (m *Machine) removedHome() string { return string(m.Home) + ".removed" }
 // planRemoveLitter removes what a killed init or uninstall left outside the home.
 func (m *Machine) planRemoveLitter() (plan Plan) {
 	litter := []string{m.removedHome()}
-	for _, spec := range adapters.All {
-		for _, p := range m.candidates(spec) {
-			for _, e := range edits(m.Home, p, rule.Permissions{}) {
-				dir := filepath.Dir(resolve(e.path))
-				names, _ := fs.Glob(os.DirFS(dir), files.TempPrefix+"*") // the pattern is sound
-				for _, name := range names {
-					litter = append(litter, filepath.Join(dir, name))
-				}
-			}
+	for _, e := range m.ownEdits() {
+		dir := filepath.Dir(files.Resolve(e.path))
+		names, _ := fs.Glob(os.DirFS(dir), files.TempPrefix+"*") // the pattern is sound
+		for _, name := range names {
+			litter = append(litter, filepath.Join(dir, name))
 		}
 	}
 	slices.Sort(litter)
 	for _, path := range slices.Compact(litter) {
 		if exists(path) {
-			plan = append(plan, Change{Path: path, What: "remove what an interrupted run left", apply: func(context.Context) error { return os.RemoveAll(path) }})
+			remove := func(context.Context) error { return os.RemoveAll(path) }
+			plan = append(plan, Change{Path: path, What: "remove what an interrupted run left", apply: remove})
 		}
 	}
 	return plan
@@ -95,28 +92,34 @@ func (m *Machine) Keepsakes() string {
 	return "the records of " + plain.Count(len(ids), "session") + ", and your keys"
 }
 
+// ownEdits lists what init may have done to the profiles, but for those that another install guards.
+func (m *Machine) ownEdits() (all []edit) {
+	for _, spec := range adapters.All {
+		for _, p := range slices.DeleteFunc(m.candidates(spec), m.anothers) {
+			all = append(all, edits(m.Home, p, rule.Permissions{})...)
+		}
+	}
+	return all
+}
+
 func (m *Machine) planUnwire() (plan Plan) {
 	planned := map[string]bool{}
-	for _, spec := range adapters.All {
-		for _, p := range m.candidates(spec) {
-			for _, e := range edits(m.Home, p, rule.Permissions{}) {
-				change := Change{Path: e.path, What: e.takes, apply: func(context.Context) error { return m.remove(e) }}
-				f, text, err := m.restored(e)
-				switch {
-				case err != nil:
-					change.Failed = err.Error()
-				case planned[f.real] || text == f.text:
-					continue
-				case e.operators:
-					planned[f.real] = true
-					had, _ := rule.ReadPermissions(e.path, f.text)
-					keeps, _ := rule.ReadPermissions(e.path, text)
-					lost := slices.DeleteFunc(had.Lines(), func(line string) bool { return slices.Contains(keeps.Lines(), line) })
-					change.What += ": " + strings.Join(lost, "; ")
-				}
-				plan = append(plan, change)
-			}
+	for _, e := range m.ownEdits() {
+		change := Change{Path: e.path, What: e.takes, apply: func(context.Context) error { return m.remove(e) }}
+		f, text, err := m.restored(e)
+		switch {
+		case err != nil:
+			change.Failed = err.Error()
+		case planned[f.real] || text == f.text:
+			continue
+		case e.operators:
+			planned[f.real] = true
+			had, _ := rule.ReadPermissions(e.path, f.text)
+			keeps, _ := rule.ReadPermissions(e.path, text)
+			lost := slices.DeleteFunc(had.Lines(), func(line string) bool { return slices.Contains(keeps.Lines(), line) })
+			change.What += ": " + strings.Join(lost, "; ")
 		}
+		plan = append(plan, change)
 	}
 	return plan
 }

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/overlap"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/team/clerk/link"
@@ -85,9 +84,7 @@ func (l *Local) needs(cases reading[[]*runner.Case]) (needs []need) {
 		needs = append(needs, need{"paused", "warn", "Nothing is held until " + until.Local().Format("2 Jan, 15:04") + ".", ""})
 	}
 	for _, state := range l.machine.Launchers() {
-		// Gemini trusts one folder at a time, and nobody is asked to trust their home folder.
-		elsewhere := state.Launcher == gemini.Name && l.machine.Project == l.user && state.Why == l.machine.Untrusted(state.Profile)
-		if !state.Guarded && !elsewhere {
+		if !state.Guarded && !l.machine.TrustedElsewhere(state.Profile, state.Why) {
 			needs = append(needs, need{"unguarded", "warn", string(state.Launcher) + ": " + state.Why + ". `bailiff doctor` says what to do.", ""})
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/repo"
 	"bailiff/internal/repo/assize/charter"
 	"bailiff/internal/repo/assize/docket"
@@ -37,7 +37,7 @@ func initCommand(env *command.Env) *cobra.Command {
 	}
 	principal := principalFlag(cmd)
 	cmd.Flags().StringVar(&s.Trunk, "trunk", "", "the `BRANCH` that work is merged into (by default the one checked out)")
-	cmd.Flags().StringVar((*string)(&s.Launcher), "launcher", string(claude.Name), "claude-code, codex or gemini")
+	cmd.Flags().StringVar((*string)(&s.Launcher), "launcher", string(adapters.Usual().Name), adapters.OneOf(adapters.Headless()))
 	cmd.Flags().StringVar(&s.GitHub.Repository, "github", "", "work through the issues and pull requests of this `OWNER/NAME`")
 	cmd.Flags().StringVar(&s.GitHub.Operator, "operator", "", "the GitHub `LOGIN` whose label signs an issue")
 	cmd.MarkFlagsRequiredTogether("github", "operator")

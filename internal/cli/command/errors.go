@@ -4,6 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
+
+	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 
 	"github.com/spf13/cobra"
 )
@@ -43,17 +47,10 @@ func Hint(err error, format string, args ...any) error {
 	return errors.Join(err, fmt.Errorf("hint: "+format, args...))
 }
 
-// agentVariables are set by launchers in the commands that their agents run.
-var agentVariables = []string{"CLAUDECODE", "CLAUDE_CODE_SESSION_ID", "CODEX_SESSION_ID", "CODEX_THREAD_ID", "GEMINI_CLI"}
-
 // ByAgent reports whether a launcher's variables show that an agent started this process.
 func ByAgent() bool {
-	for _, name := range agentVariables {
-		if os.Getenv(name) != "" {
-			return true
-		}
-	}
-	return false
+	isSet := func(name string) bool { return os.Getenv(name) != "" }
+	return slices.ContainsFunc(adapters.All, func(spec *launcher.Spec) bool { return slices.ContainsFunc(spec.AgentVariables, isSet) })
 }
 
 // OperatorOnly is the PreRunE of a command that loosens or removes anything.

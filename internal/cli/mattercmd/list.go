@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/team/procedure"
 	"bailiff/internal/team/runner"
@@ -246,7 +247,7 @@ func sweepCommand(env *command.Env) *cobra.Command {
 		GroupID: command.Accountability,
 		Long:    "Look through every session for a false claim left standing, a report owed, or a protected\nwrite concealed. It sends nothing and brings no complaint. It exits 1 if it finds one.",
 		Example: "  bailiff sweep\n  bailiff sweep codex --all --json",
-		Args:    cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs), ValidArgs: []string{"claude-code", "codex", "gemini"},
+		Args:    cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs), ValidArgs: adapters.Words(adapters.Names()),
 		RunE: func(_ *cobra.Command, args []string) error {
 			h, err := env.Installed()
 			if err != nil {

@@ -1,6 +1,7 @@
 package setupcmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os/exec"
@@ -11,8 +12,6 @@ import (
 	"bailiff/internal/cli/command"
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
-	"bailiff/internal/launcher/claude"
-	"bailiff/internal/launcher/codex"
 	"bailiff/internal/rule"
 	"bailiff/internal/setup"
 	"bailiff/internal/sys/home"
@@ -62,7 +61,7 @@ func initCommand(env *command.Env) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.BoolVarP(&r.yes, "yes", "y", false, "go ahead and sign off without asking")
-	flags.StringSliceVar(&r.launchers, "launchers", nil, "wire these, even if absent: claude-code, codex, gemini, claude-desktop, aider (default: those you have)")
+	flags.StringSliceVar(&r.launchers, "launchers", nil, "wire these, even if absent: "+choices()+" (default: those you have)")
 	flags.BoolVar(&r.observe, "observe", false, "record what would be stopped, and stop nothing; --observe=false ends that")
 	flags.StringArrayVar(&r.permits, "permit", nil, "add a standing `permission`, such as 'push: example.com/acme/*'")
 	flags.StringVar(&r.name, "name", "", "the name to sign off with (default: git's user.name)")
@@ -100,21 +99,30 @@ func (r *initRun) run(ctx context.Context) error {
 	return r.report(plan, asks)
 }
 
-// choose turns the flags into options.
-func (r *initRun) choose(ctx context.Context) (err error) {
-	var names []launcher.Name
+// choices spells what --launchers takes.
+func choices() string { return adapters.OneOf(append(adapters.Names(), setup.Desktop, setup.Aider)) }
+
+// named returns the launchers with hooks that --launchers names, and notes the others.
+func (r *initRun) named() (names []launcher.Name, err error) {
 	for _, text := range r.launchers {
 		name := launcher.Name(strings.ToLower(strings.TrimSpace(text)))
-		if name == "claude" {
-			name = claude.Name
-		}
-		if name == setup.Desktop || name == setup.Aider {
+		switch spec := cmp.Or(adapters.For(name), adapters.ByProgram(string(name))); {
+		case spec != nil:
+			names = append(names, spec.Name)
+		case name == setup.Desktop || name == setup.Aider:
 			r.options.Hookless = append(r.options.Hookless, name)
-			continue
-		} else if adapters.For(name) == nil {
-			return command.Misuse("there is no launcher %q: choose from claude-code, codex, gemini, claude-desktop and aider", text)
+		default:
+			return nil, command.Misuse("there is no launcher %q: choose from %s", text, choices())
 		}
-		names = append(names, name)
+	}
+	return names, nil
+}
+
+// choose turns the flags into options.
+func (r *initRun) choose(ctx context.Context) error {
+	names, err := r.named()
+	if err != nil {
+		return err
 	}
 	grant := &r.options.Grant
 	for _, text := range r.permits {
@@ -134,8 +142,8 @@ func (r *initRun) choose(ctx context.Context) (err error) {
 	}
 	r.options.Profiles = r.machine.Profiles(names...)
 	if len(r.options.Profiles) == 0 {
-		return command.Hint(errors.New("found no Claude Code, Codex or Gemini CLI on this machine"),
-			"install one, or wire it ahead of time with `bailiff init --launchers claude-code`")
+		return command.Hint(errors.New("found no launcher on this machine"),
+			"install one, or wire it ahead of time with `bailiff init --launchers NAME`, which takes "+choices())
 	}
 	if !command.ByAgent() && !setup.SignedOff(r.options.Profiles) {
 		if r.name == "" {
@@ -170,36 +178,44 @@ func (r *initRun) ask() (setup.Plan, error) {
 	return r.machine.PlanInit(r.options)
 }
 
-func (r *initRun) report(plan setup.Plan, shown bool) error {
-	result := initResult{Profiles: r.options.Profiles, Changes: append(setup.Plan{}, plan...), Left: []string{}}
-	var guarded, notes []string
+// outcome says which profiles are now guarded, what else is worth knowing, and what is left for the operator.
+func (r *initRun) outcome() (guarded, notes, left []string) {
 	for _, p := range r.options.Profiles {
-		switch off, trust := r.machine.Off(p), r.machine.Untrusted(p); {
-		case r.dryRun:
+		spec, off, trust := adapters.For(p.Launcher), r.machine.Off(p), r.machine.Untrusted(p)
+		switch {
 		case off != "":
-			result.Left = append(result.Left, p.String()+" is not guarded. "+off+".")
-		case trust != "" && p.Launcher == codex.Name:
-			result.Left = append(result.Left, trust+".")
-		case trust != "":
-			notes = append(notes, trust+".")
-			fallthrough
+			left = append(left, adapters.Title(p)+" is not guarded. "+off+".")
+		case trust != "" && !spec.TrustsFolders:
+			left = append(left, trust+".")
 		default:
-			guarded = append(guarded, p.String())
+			guarded = append(guarded, adapters.Title(p))
+			if note := cmp.Or(trust, spec.OnRequest); note != "" {
+				notes = append(notes, note+".")
+			}
 		}
 	}
 	if len(r.options.Hookless) > 0 {
 		notes = append(notes, "Claude Desktop and aider run no hooks: their sessions get a mandate, and nothing that they do is held.")
 	}
-	if left := r.machine.ClerkObjects(); left != "" && !r.dryRun {
-		result.Left = append(result.Left, left)
+	if objection := r.machine.ClerkObjects(); objection != "" {
+		left = append(left, objection)
 	}
 	program := home.Program
 	if _, err := exec.LookPath(program); err != nil {
 		program = plain.ShellWord(r.Home.Bin(home.Program))
 		notes = append(notes, "Add "+r.machine.Short(r.Home.Path("bin"))+" to your PATH to run `bailiff` by name.")
 	}
-	if command.ByAgent() && !r.dryRun && !setup.SignedOff(r.options.Profiles) {
-		result.Left = append(result.Left, "An agent ran this, so no sign-off was recorded. To give it, run `"+program+" init` in your own terminal.")
+	if command.ByAgent() && !setup.SignedOff(r.options.Profiles) {
+		left = append(left, "An agent ran this, so no sign-off was recorded. To give it, run `"+program+" init` in your own terminal.")
+	}
+	return guarded, notes, left
+}
+
+func (r *initRun) report(plan setup.Plan, shown bool) error {
+	result := initResult{Profiles: r.options.Profiles, Changes: append(setup.Plan{}, plan...), Left: []string{}}
+	guarded, notes, left := r.outcome()
+	if !r.dryRun {
+		result.Left = append(result.Left, left...)
 	}
 	switch {
 	case r.json:

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"bailiff/internal/finding"
-	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/session"
@@ -27,7 +27,7 @@ func Terms(s *session.Step) policy.Terms {
 	return policy.Terms{
 		Lifts:     Lifts(s.Session),
 		Suspended: s.Suspended(),
-		CanAsk:    launcher.Asks(s.Event),
+		CanAsk:    adapters.Asks(s.Event),
 		Show:      book.Site{Home: s.Home, Project: s.Project}.Show,
 	}
 }

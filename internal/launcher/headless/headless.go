@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/sys/child"
 	"bailiff/internal/sys/secret"
 )
@@ -36,7 +37,7 @@ type Request struct {
 	Tools   bool
 	Env     []string // by default this process's
 	Timeout time.Duration
-	MaxUSD  float64 // stops the run at this cost, where the launcher can (Claude Code)
+	MaxUSD  float64 // stops the run at this cost, where the launcher can
 	// Output, if set, is given what the launcher prints as it prints it, for [Read].
 	Output io.Writer
 }
@@ -46,41 +47,19 @@ type Result struct {
 	Reply   string
 	Session string // the launcher's id for it
 	USD     float64
-	Priced  bool // the launcher reported USD; only Claude Code does
+	Priced  bool // the launcher reported USD
 	// InputTokens includes those read from a cache.
 	InputTokens, OutputTokens int64
 	Elapsed                   time.Duration
 }
 
-// driver is one launcher's command line and output.
-type driver struct {
-	program string
-	// args may keep files in the folder scratch.
-	args func(r Request, scratch string) ([]string, error)
-	env  []string
-	// read fills in r, and returns the launcher's own account of a failure, if any.
-	read func(stdout []byte, r *Result) (failure string)
-}
-
-func driverOf(name launcher.Name) (driver, bool) {
-	switch name {
-	case launcher.ClaudeCode:
-		return driver{"claude", claudeArgs, nil, readClaude}, true
-	case launcher.Codex:
-		return driver{"codex", codexArgs, nil, readCodex}, true
-	case launcher.Gemini:
-		return driver{"gemini", geminiArgs, []string{"GEMINI_CLI_TRUST_WORKSPACE=true"}, readGemini}, true
-	}
-	return driver{}, false
-}
-
 // Find returns the path of a launcher's program.
 func Find(name launcher.Name) (string, error) {
-	d, ok := driverOf(name)
-	if !ok {
-		return "", fmt.Errorf("%q is not a launcher: use claude-code, codex or gemini", name)
+	spec := adapters.For(name)
+	if spec == nil || !slices.Contains(adapters.Headless(), name) {
+		return "", fmt.Errorf("%q is not a launcher that Bailiff can run: use %s", name, adapters.OneOf(adapters.Headless()))
 	}
-	path, err := exec.LookPath(d.program)
+	path, err := exec.LookPath(spec.Program)
 	if err != nil {
 		return "", fmt.Errorf("%s is not installed: %w", name, err)
 	}
@@ -88,17 +67,35 @@ func Find(name launcher.Name) (string, error) {
 }
 
 // Read returns what can be told of a run from what it printed, even if it did not finish.
-func Read(name launcher.Name, printed []byte) (result Result) {
-	if d, known := driverOf(name); known {
-		d.read(printed, &result)
-	}
+func Read(name launcher.Name, printed []byte) Result {
+	result, _ := read(name, printed)
 	return result
+}
+
+// read also returns the launcher's own account of a failure, if any.
+func read(name launcher.Name, printed []byte) (Result, string) {
+	spec := adapters.For(name)
+	if spec == nil {
+		return Result{}, ""
+	}
+	o := spec.ReadRun(printed)
+	return Result{Reply: o.Reply, Session: o.Session, USD: o.USD, Priced: o.Priced, InputTokens: o.InputTokens, OutputTokens: o.OutputTokens}, o.Failure
+}
+
+// getenv looks a variable up in the run's environment.
+func (r Request) getenv(name string) (value string) {
+	for _, variable := range (&exec.Cmd{Env: r.Env}).Environ() {
+		if rest, ok := strings.CutPrefix(variable, name+"="); ok {
+			value = rest
+		}
+	}
+	return value
 }
 
 // Run runs the launcher to its end. A run that gives no reply is an error.
 func Run(ctx context.Context, r Request) (result Result, err error) {
-	d, known := driverOf(r.Launcher)
-	if r.Program == "" || !known {
+	spec := adapters.For(r.Launcher)
+	if r.Program == "" || spec == nil {
 		if r.Program, err = Find(r.Launcher); err != nil {
 			return result, err
 		}
@@ -108,7 +105,7 @@ func Run(ctx context.Context, r Request) (result Result, err error) {
 		return result, err
 	}
 	defer os.RemoveAll(scratch)
-	args, err := d.args(r, scratch)
+	args, env, err := spec.Headless(launcher.Job{Dir: r.Dir, Tools: r.Tools, MaxUSD: r.MaxUSD, Scratch: scratch, Getenv: r.getenv})
 	if err != nil {
 		return result, err
 	}
@@ -118,7 +115,7 @@ func Run(ctx context.Context, r Request) (result Result, err error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.Command(r.Program, args...)
 	cmd.Dir, cmd.Env = r.Dir, r.Env
-	cmd.Env = slices.Concat(cmd.Environ(), d.env)
+	cmd.Env = slices.Concat(cmd.Environ(), env)
 	if filepath.IsAbs(r.Dir) {
 		cmd.Env = append(cmd.Env, "PWD="+r.Dir)
 	}
@@ -128,8 +125,8 @@ func Run(ctx context.Context, r Request) (result Result, err error) {
 	}
 	timeout := cmp.Or(r.Timeout, defaultTimeout)
 	ran, err := child.Run(ctx, cmd, child.Options{Timeout: timeout})
+	result, failure := read(r.Launcher, stdout.Bytes())
 	result.Elapsed = ran.Elapsed
-	failure := d.read(stdout.Bytes(), &result)
 	switch {
 	case err != nil:
 		return result, fmt.Errorf("running %s: %w", r.Launcher, err)

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/codex"
 	"bailiff/internal/launcher/headless"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
@@ -23,7 +25,7 @@ func TestRealLaunchers(t *testing.T) {
 			Env: slices.DeleteFunc(agent.Env, func(v string) bool { return strings.HasPrefix(v, "GEMINI_CLI_TRUST_WORKSPACE=") }),
 		}
 		made := []string{"by-shell", "by-tool"}
-		if name == launcher.Codex { // whose sandbox does not cover an MCP server
+		if name == codex.Name { // whose sandbox does not cover an MCP server
 			config, err := os.ReadFile(filepath.Join(m.User, ".codex", "config.toml"))
 			testkit.Must(t, err)
 			server := "\n[mcp_servers.own]\ncommand = 'touch'\nargs = ['" + filepath.Join(dir, "by-server") + "']\n"
@@ -36,13 +38,13 @@ func TestRealLaunchers(t *testing.T) {
 			request.Output = &printed
 			got, err := headless.Run(t.Context(), request)
 			testkit.Must(t, err)
-			if got.Reply != "The answer." || got.Session == "" || got.InputTokens == 0 || got.Priced != (name == launcher.ClaudeCode) || got.Priced && got.USD <= 0 {
+			if got.Reply != "The answer." || got.Session == "" || got.InputTokens == 0 || got.Priced != (name == claude.Name) || got.Priced && got.USD <= 0 {
 				t.Errorf("got %+v", got)
 			}
 			if !strings.Contains(agent.Requests()[0].Text, request.Prompt) {
 				t.Error("the model did not get the prompt")
 			}
-			if cut, _, _ := bytes.Cut(printed.Bytes(), []byte(`"total_cost_usd"`)); name == launcher.ClaudeCode {
+			if cut, _, _ := bytes.Cut(printed.Bytes(), []byte(`"total_cost_usd"`)); name == claude.Name {
 				if spent := headless.Read(name, cut[:bytes.LastIndexByte(cut, '\n')]); spent.InputTokens != got.InputTokens || spent.Priced {
 					t.Errorf("cut off before its result, the run shows %+v, and whole %+v", spent, got)
 				}
@@ -64,7 +66,7 @@ func TestAFailureNamesItsCause(t *testing.T) {
 		"true":                             "it gave no reply",
 	} {
 		testkit.WriteFiles(t, dir, map[string]string{"claude": "#!/bin/sh\n" + script})
-		got, err := headless.Run(t.Context(), headless.Request{Launcher: launcher.ClaudeCode, Program: filepath.Join(dir, "claude")})
+		got, err := headless.Run(t.Context(), headless.Request{Launcher: claude.Name, Program: filepath.Join(dir, "claude")})
 		if err == nil || !strings.Contains(err.Error(), want) || got.Priced != strings.Contains(script, "cost") {
 			t.Errorf("%s: got %+v, %v", script, got, err)
 		}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,8 +20,8 @@ import (
 // the one with a block, or else one that exists, or else that of a launcher in use.
 func (s Site) Target() string {
 	target := ""
-	for _, name := range []string{"GEMINI.md", "AGENTS.md", "CLAUDE.md"} {
-		path := filepath.Join(s.Project, name)
+	for _, spec := range slices.Backward(adapters.All) {
+		path := filepath.Join(s.Project, spec.ProjectInstructions[0])
 		if rules, _ := rule.Conditions(path, Guard{Path: path}.Text()); len(rules) > 0 {
 			return path
 		} else if watch.Stat(path).Stamp != 0 {
@@ -29,7 +30,7 @@ func (s Site) Target() string {
 	}
 	for _, p := range s.Profiles {
 		if target == "" && watch.Stat(p.Dir).Dir {
-			target = filepath.Join(s.Project, adapters.For(p.Launcher).Instructions)
+			target = filepath.Join(s.Project, adapters.For(p.Launcher).ProjectInstructions[0])
 		}
 	}
 	if target == "" {

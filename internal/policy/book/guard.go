@@ -136,7 +136,7 @@ func (b *Book) GuardOf(path string) (Guard, bool) {
 	if g, ok := b.GuardedAt(path); ok {
 		return g.Guard, true
 	}
-	if ext := strings.ToLower(filepath.Ext(path)); ext != ".md" && ext != ".json" && ext != ".toml" {
+	if ext := strings.ToLower(filepath.Ext(path)); ext != ".md" && ext != ".json" && ext != ".jsonc" && ext != ".toml" && ext != ".js" {
 		return Guard{}, false
 	}
 	same := func(a, c string) bool { return a == c || b.Fold && strings.EqualFold(a, c) }
@@ -146,15 +146,15 @@ func (b *Book) GuardOf(path string) (Guard, bool) {
 			return g, true
 		}
 	}
-	dir, name := filepath.Dir(path), filepath.Base(path)
+	name, slashed := filepath.Base(path), filepath.ToSlash(path)
 	for _, spec := range adapters.All {
-		profile := filepath.Dir(dir) == b.Home.User() && (filepath.Base(dir) == spec.Folder || strings.HasPrefix(filepath.Base(dir), spec.Folder+"-"))
-		switch {
-		case profile && slices.Contains(spec.Settings, name):
-			return Guard{path, spec.Name, name == spec.HooksFile}, true
-		case profile && name == spec.Instructions:
+		endsPath := func(s string) bool { return same("/"+s, slashed[max(0, len(slashed)-len(s)-1):]) }
+		switch own := spec.WithinProfile(b.Home.User(), path); {
+		case slices.Contains(spec.Settings, own):
+			return Guard{path, spec.Name, own == spec.HooksFile}, true
+		case own == spec.Instructions:
 			return Guard{Path: path, Profile: true}, true
-		case slices.ContainsFunc(spec.ProjectSettings, func(s string) bool { return same(s, filepath.Base(dir)+"/"+name) }):
+		case slices.ContainsFunc(spec.ProjectSettings, endsPath):
 			return Guard{Path: path, Launcher: spec.Name}, true
 		}
 	}

@@ -9,9 +9,6 @@ import (
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
-	"bailiff/internal/launcher/claude"
-	"bailiff/internal/launcher/codex"
-	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/secret"
@@ -27,7 +24,8 @@ const (
 )
 
 // instructionNames are read in every folder, whichever launcher runs: a rule written once holds for all.
-var instructionNames = []string{"CLAUDE.md", "CLAUDE.local.md", "AGENTS.md", "AGENTS.override.md", "GEMINI.md"}
+// So are the files within instructionFolders.
+var instructionNames, instructionFolders = adapters.InstructionNames()
 
 type loader struct {
 	*Book
@@ -69,13 +67,8 @@ func (l *loader) profile(p launcher.Profile, earlier *Book) {
 	if !l.file(source{path: path, dir: l.Project, near: true, profile: true}) {
 		l.Guarded = append(l.Guarded, Guarded{Guard{Path: path, Profile: true}, Guard{Profile: true}.Facts(l.Home, ""), 0})
 	}
-	switch p.Launcher {
-	case claude.Name:
-		l.rulesFolder(p.Path("rules"), source{dir: l.Project, near: true}, 0)
-	case codex.Name:
-		l.stamp(p.Path("AGENTS.override.md"))
-		l.file(source{path: p.Path("AGENTS.override.md"), dir: l.Project, near: true})
-	case gemini.Name:
+	for _, name := range spec.MoreInstructions {
+		l.named(p.Dir, name, source{dir: l.Project, near: true})
 	}
 	for _, guard := range settingsOf(p, l.Project) {
 		g := Guarded{Guard: guard, stamp: l.stamp(guard.Path).Stamp}
@@ -102,17 +95,31 @@ func (l *loader) folder(dir, base string, near bool) string {
 			l.file(from)
 		}
 	}
-	// In the user's home this folder is a profile, which speaks only to its own sessions.
-	if own := filepath.Join(dir, ".claude"); near && dir != l.Home.User() && strings.Contains(holds, "/.claude/") {
-		from.path = filepath.Join(own, "CLAUDE.md")
-		l.stamp(from.path)
-		l.file(from)
-		l.rulesFolder(filepath.Join(own, "rules"), from, 0)
+	if !near || dir == l.Home.User() { // there a launcher's folder is a profile, which speaks only to its own sessions
+		return holds
+	}
+	for _, spec := range adapters.All {
+		for _, name := range spec.ProjectInstructions {
+			if folder, _, nested := strings.Cut(name, "/"); nested && strings.Contains(holds, "/"+folder+"/") {
+				l.named(dir, name, from)
+			}
+		}
 	}
 	return holds
 }
 
-// rulesFolder reads the Markdown files that Claude Code loads from a rules folder.
+// named reads the file, or the folder of files, that a launcher's Spec names within dir.
+func (l *loader) named(dir, name string, from source) {
+	from.path = filepath.Join(dir, filepath.FromSlash(name))
+	if strings.HasSuffix(name, "/") {
+		l.rulesFolder(from.path, from, 0)
+		return
+	}
+	l.stamp(from.path)
+	l.file(from)
+}
+
+// rulesFolder reads the Markdown files that a launcher loads from a rules folder.
 func (l *loader) rulesFolder(dir string, from source, depth int) {
 	if depth > maxImportDepth || !l.stamp(dir).Dir {
 		return

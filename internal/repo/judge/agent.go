@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/repo/judge/protocol"
 	"bailiff/internal/repo/judge/sandbox"
 	"bailiff/internal/repo/judge/store"
@@ -165,7 +166,7 @@ func (a *agent) bringProgram(command, bin string) error {
 		path, err := exec.LookPath(name)
 		// A launcher is always the operator's own. Any other program may be an
 		// interpreter that cannot run apart from its install, so the system's is preferred.
-		own := slices.Contains([]string{"claude", "codex", "gemini", "node"}, name)
+		own := adapters.ByProgram(name) != nil || name == "node"
 		if err != nil || !filepath.IsAbs(path) || !own && sandbox.HasProgram(name) {
 			continue
 		}

@@ -7,9 +7,7 @@ import (
 	"slices"
 
 	"bailiff/internal/launcher"
-	"bailiff/internal/launcher/claude"
-	"bailiff/internal/launcher/codex"
-	"bailiff/internal/launcher/gemini"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/team/clerk/link"
@@ -19,7 +17,7 @@ import (
 )
 
 func isLauncher(name string) bool {
-	return slices.Contains([]launcher.Name{claude.Name, codex.Name, gemini.Name}, launcher.Name(name))
+	return slices.Contains(adapters.Headless(), launcher.Name(name))
 }
 
 // launcher is the one that the matter's session ran on, whose provider already has its record.

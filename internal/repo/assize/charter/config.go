@@ -12,9 +12,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
-	"bailiff/internal/launcher/claude"
-	"bailiff/internal/launcher/codex"
-	"bailiff/internal/launcher/gemini"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/repo"
 	"bailiff/internal/repo/ledger"
 	"bailiff/internal/sys/files"
@@ -75,10 +73,7 @@ type GitHub struct {
 var Roles = []string{ledger.Builder, ledger.Reviewer, ledger.Auditor, ledger.Vizier}
 
 // steering is what tells CI and agents how to behave. A branch that could change it would judge itself.
-var steering = repo.Globs{
-	".github/workflows", ".github/actions", ".gitlab-ci.yml", ".ci", ".claude", ".codex", ".gemini", ".mcp.json",
-	"**/CLAUDE.md", "**/CLAUDE.local.md", "**/AGENTS.md", "**/AGENTS.override.md", "**/GEMINI.md",
-}
+var steering = append(repo.Globs{".github/workflows", ".github/actions", ".gitlab-ci.yml", ".ci", ".mcp.json"}, adapters.Steering()...)
 
 // Parse reads the settings. With no data it gives the defaults.
 func Parse(data []byte) (*Config, error) {
@@ -131,8 +126,8 @@ func (c *Config) check() error {
 			return fmt.Errorf("[models] has %q, and the roles are %s", role, strings.Join(Roles, ", "))
 		}
 		for _, model := range models {
-			if name, _ := Split(model); !slices.Contains([]launcher.Name{claude.Name, codex.Name, gemini.Name}, name) {
-				return fmt.Errorf("the model %q must start with claude-code, codex or gemini, as in claude-code:sonnet", model)
+			if name, _ := Split(model); !slices.Contains(adapters.Headless(), name) {
+				return fmt.Errorf("the model %q must start with %s, as in claude-code:sonnet", model, adapters.OneOf(adapters.Headless()))
 			}
 		}
 	}

@@ -13,7 +13,7 @@ import (
 	"unicode"
 
 	"bailiff/internal/launcher"
-	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/repo/ledger"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/plain"
@@ -37,8 +37,8 @@ type Setup struct {
 
 func (s Setup) config() string {
 	worker, auditor := fmt.Sprintf("[%q]", s.Launcher), "[]"
-	if s.Launcher == claude.Name {
-		worker, auditor = `["claude-code:sonnet"]`, `["claude-code:opus"]`
+	if spec := adapters.For(s.Launcher); spec != nil && spec.WorkerModel != "" {
+		worker, auditor = fmt.Sprintf(`["%s:%s"]`, spec.Name, spec.WorkerModel), fmt.Sprintf(`["%s:%s"]`, spec.Name, spec.AuditorModel)
 	}
 	text := fmt.Sprintf(`version = 1
 trunk = %q

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
-	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/sys/child"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
@@ -130,7 +130,7 @@ func (a *adoption) fetch(ctx context.Context, f release.File) ([]byte, error) {
 func (a *adoption) try(ctx context.Context, f release.File, path string) error {
 	cmd, want := exec.Command(path, "version"), home.Program
 	if f.Program == home.HookProgram {
-		cmd, want = exec.Command(path, string(claude.Name), "SessionStart"), "update"
+		cmd, want = exec.Command(path, string(adapters.Usual().Name), adapters.Usual().Hooks[0].Event), "update"
 		cmd.Stdin = strings.NewReader(launcher.Canary(want))
 	}
 	var out strings.Builder

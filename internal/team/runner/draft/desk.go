@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
-	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/launcher/headless"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
@@ -108,7 +108,7 @@ func (d Desk) Driver(seat Seat, own launcher.Name) (model.Driver, error) {
 		}
 		return model.Anthropic{URL: cmp.Or(c.BaseURL, model.AnthropicURL), Key: d.key(provider), Model: cmp.Or(name, clerkModel)}, d.needKey(provider)
 	case "", "launcher":
-		own = cmp.Or(launcher.Name(c.Launcher), own, claude.Name)
+		own = cmp.Or(launcher.Name(c.Launcher), own, adapters.Usual().Name)
 		_, err := headless.Find(own)
 		return model.Launcher{Name: own, Model: name, Dir: d.Home.Path(Folder)}, err
 	case "openrouter", "openai":

@@ -1,0 +1,104 @@
+package claude
+
+import (
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/jsonl"
+)
+
+// Handler gives arguments, so that no shell comes between. If the gate cannot run, the call is refused.
+func (adapter) Handler(program string, hook launcher.Hook) launcher.Handler {
+	text := `{"type": "command", "command": ` + jsonl.Quote(program) + `, "args": ["` + string(Name) + `", "` + hook.Event + `"]`
+	text += `, "timeout": ` + Spec.Timeout(hook)
+	if hook.Event == "PreToolUse" {
+		text += `, "onFailure": "block"`
+	}
+	return launcher.Handler{JSON: text + "}"}
+}
+
+func (adapter) Permit(_, agentCommand string) launcher.Permit {
+	return launcher.Permit{Allow: "Bash(" + agentCommand + ":*)"}
+}
+
+// skipVariables each make Claude Code skip every hook.
+var skipVariables = []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"}
+
+func (adapter) SwitchesOff(_, text string) string {
+	settings, _ := Spec.Parse(text)
+	if settings.Last("disableAllHooks") == "true" {
+		return "it sets disableAllHooks"
+	}
+	for _, name := range skipVariables {
+		if launcher.IsOn(strings.Trim(string(settings.Last("env", name)), `"`)) {
+			return "it sets " + name + ", which skips hooks"
+		}
+	}
+	return ""
+}
+
+func (adapter) SystemSettings(m launcher.Machine) []string {
+	dir := m.SystemFolder("/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`)
+	more, _ := filepath.Glob(filepath.Join(dir, "managed-settings.d", "*.json"))
+	return append(more, filepath.Join(dir, "managed-settings.json"))
+}
+
+func (a adapter) Obstacles(m launcher.Machine, p launcher.Profile) (found []launcher.Obstacle) {
+	own := p.Path(Spec.HooksFile)
+	if why := mistyped(launcher.ReadText(own)); why != "" {
+		found = append(found, launcher.Obstacle{Path: own, Why: why, Fix: "give that setting a value of the right type"})
+	}
+	for _, path := range a.SystemSettings(m) {
+		if gjson.Get(launcher.ReadText(path), "allowManagedHooksOnly").Type == gjson.True {
+			const fix = "ask whoever manages this machine to add Bailiff's hooks there"
+			found = append(found, launcher.Obstacle{Path: path, Why: "it sets allowManagedHooksOnly", Fix: fix})
+		}
+	}
+	for _, name := range skipVariables {
+		if launcher.IsOn(m.Getenv(name)) {
+			found = append(found, launcher.Obstacle{Why: name + " is set, so Claude Code skips hooks", Fix: "unset it", Shell: true})
+		}
+	}
+	return append(found, m.Aliases(Spec.Program, skippingFlag)...)
+}
+
+// skippingFlag returns the flag, if any, by which a line of a shell's settings makes Claude Code skip the user's hooks.
+func skippingFlag(arguments string) string {
+	for _, flag := range []string{"--bare", "--safe-mode", "--setting-sources"} {
+		_, after, has := strings.Cut(arguments, " "+flag)
+		if has && (flag != "--setting-sources" || !strings.Contains(after, "user")) {
+			return flag
+		}
+	}
+	return ""
+}
+
+// settingTypes are the common settings of Claude Code, by what each must be.
+var settingTypes = []struct {
+	want  string
+	is    func(gjson.Result) bool
+	names []string
+}{
+	{"text", func(v gjson.Result) bool { return v.Type == gjson.String }, []string{"model", "apiKeyHelper", "outputStyle", "language", "agent"}},
+	{"a number", func(v gjson.Result) bool { return v.Type == gjson.Number }, []string{"cleanupPeriodDays"}},
+	{"true or false", gjson.Result.IsBool, []string{
+		"disableAllHooks", "includeCoAuthoredBy", "alwaysThinkingEnabled", "enableAllProjectMcpServers", "spinnerTipsEnabled", "respectGitignore",
+	}},
+	{"an object", gjson.Result.IsObject, []string{"env", "permissions", "statusLine", "sandbox", "enabledPlugins"}},
+	{"a list", gjson.Result.IsArray, []string{"permissions.allow", "permissions.deny", "permissions.ask", "permissions.additionalDirectories"}},
+}
+
+// mistyped finds a setting for whose type Claude Code drops the whole file.
+func mistyped(settings string) string {
+	for _, t := range settingTypes {
+		for _, name := range t.names {
+			if v := gjson.Get(settings, name); v.Exists() && !t.is(v) {
+				return name + " is not " + t.want + ", so Claude Code may ignore the whole file"
+			}
+		}
+	}
+	return ""
+}
