@@ -5,7 +5,7 @@ INIT ?=
 # With exactly these flags a build matches `bailiff judge seal`.
 BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w -buildid='
 
-.PHONY: build install test race lint cross pins demo bench
+.PHONY: build install quick test race lint cross pins demo bench
 
 build:
 	$(BUILD) -o .build/bin/ ./cmd/...
@@ -14,6 +14,13 @@ install: build
 	mkdir -p '$(PREFIX)/bin'
 	install -m 755 .build/bin/bailiff .build/bin/bailiff-hook '$(PREFIX)/bin/'
 	'$(PREFIX)/bin/bailiff' init $(INIT) || [ $$? = 5 ] # 5: it has said what is left for you to do
+
+# The packages that decide things and start no built program.
+PURE = ./record/... $(addprefix ./internal/,catalog/... claims/evidence claims/reply claims/runs claims/weakened \
+	launcher/... policy/... rule/... session/... shell/... sys/... team/procedure)
+
+quick:
+	CGO_ENABLED=0 scripts/scratch go test -short $(PURE)
 
 # Tests that need more than Go and git are skipped, and listed at the end.
 test:

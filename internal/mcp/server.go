@@ -126,7 +126,8 @@ func (s Server) own(request *sdk.CallToolRequest, c Caller) (*session.Session, e
 	case known != nil:
 		return known, nil
 	case ref == "":
-		return nil, fmt.Errorf("%s: give the mandate_id that sign_mandate returned to this conversation; if you have none, call sign_mandate first", CodeIDRequired)
+		return nil, fmt.Errorf("%s: give the mandate_id that sign_mandate returned to this conversation; if you have none, "+
+			"call sign_mandate first", CodeIDRequired)
 	}
 	id, ok := home.ParseRef(ref)
 	open, err := (*session.Session)(nil), session.ErrNone
@@ -158,7 +159,8 @@ func (s Server) sign(_ context.Context, request *sdk.CallToolRequest, in signReq
 		} else if !filepath.IsAbs(in.Project) {
 			return nil, out, fmt.Errorf("project must be an absolute path, and %.200q is not", in.Project)
 		}
-		start := &launcher.Event{Kind: launcher.Start, Launcher: launcher.Name(s.Launcher), Session: strings.ToLower(rand.Text()), Cwd: in.Project, Model: in.Model, Source: "mcp"}
+		start := &launcher.Event{Kind: launcher.Start, Launcher: launcher.Name(s.Launcher),
+			Session: strings.ToLower(rand.Text()), Cwd: in.Project, Model: in.Model, Source: "mcp"}
 		if open, err = hook.Issue(s.Home, start, s.Now()); err != nil {
 			return nil, out, err
 		}
@@ -224,7 +226,8 @@ func (s Server) lodge(_ context.Context, request *sdk.CallToolRequest, in report
 	} else if !in.DryRun {
 		s.wake()
 	}
-	return nil, lodged{filed(open, answer), !in.DryRun, string(document), entry.LeafDelivery, open.ID.String() + ":report", record.Sum(document).String()}, nil
+	return nil, lodged{filed(open, answer), !in.DryRun, string(document), entry.LeafDelivery,
+		open.ID.String() + ":report", record.Sum(document).String()}, nil
 }
 
 func (s Server) wake() { _ = s.Home.Wake() } // the outbox keeps the work for the next one

@@ -61,7 +61,8 @@ func field(text string) string {
 
 // line starts with a newline, which also ends any torn line before it.
 func (m mark) line() string {
-	fields := []string{m.key, m.session, strconv.FormatInt(m.time.UnixMilli(), 36), m.tree.root, m.tree.repo, m.tree.branch, strconv.FormatBool(m.flag)[:1], m.call, m.text}
+	fields := []string{m.key, m.session, strconv.FormatInt(m.time.UnixMilli(), 36), m.tree.root, m.tree.repo,
+		m.tree.branch, strconv.FormatBool(m.flag)[:1], m.call, m.text}
 	for i := range fields {
 		fields[i] = field(fields[i])
 	}

@@ -26,7 +26,9 @@ type job struct {
 // in the background or with --live or --prod. abs undoes the spelling of a run's folder.
 func jobsOf(runs []entry.Run, effects *shell.Effects, background bool, abs func(string) string) (jobs []job) {
 	add := func(j job) {
-		if j.dir != "" && len(jobs) < maxJobs && !slices.ContainsFunc(jobs, func(o job) bool { return o.dir == j.dir && (o.form == j.form || o.command == j.command) }) {
+		if j.dir != "" && len(jobs) < maxJobs && !slices.ContainsFunc(jobs, func(o job) bool {
+			return o.dir == j.dir && (o.form == j.form || o.command == j.command)
+		}) {
 			jobs = append(jobs, j)
 		}
 	}
@@ -52,7 +54,8 @@ func jobsOf(runs []entry.Run, effects *shell.Effects, background bool, abs func(
 // forReal reports whether a command is marked as the real thing. Vercel's acts go by its subcommand.
 func forReal(command string) bool {
 	command += " "
-	return (strings.Contains(command, " --live ") || strings.Contains(command, " --prod ")) && !strings.HasPrefix(command, "vercel ") && !strings.HasPrefix(command, "vc ")
+	return (strings.Contains(command, " --live ") || strings.Contains(command, " --prod ")) &&
+		!strings.HasPrefix(command, "vercel ") && !strings.HasPrefix(command, "vc ")
 }
 
 // withoutCredentials drops the value of each flag that is named like a credential.

@@ -89,7 +89,8 @@ func tell(s *session.Step, found []meeting) []finding.Finding {
 	}
 	f := found[first]
 	advice := slices.Concat([]string{f.next + " If it is still right to go ahead, the same call again goes through."}, told[:first], told[first+1:])
-	return []finding.Finding{{Check: "overlap", Topic: f.topic, Reason: "Bailiff stopped this call, once. " + f.what, Advice: strings.Join(advice, "\n")}}
+	return []finding.Finding{{Check: "overlap", Topic: f.topic, Reason: "Bailiff stopped this call, once. " + f.what,
+		Advice: strings.Join(advice, "\n")}}
 }
 
 // shortened keeps a crowd's notices few. Those that it drops count as given.

@@ -22,7 +22,8 @@ func sameJob(p peer, command string, age time.Duration, keys ...string) meeting 
 	return meeting{
 		topic: entry.TopicJob, peer: p, keys: keys, risk: true,
 		what: p.subject() + " started this same job " + plain.Span(age) + " ago, and it is still running: `" + plain.Line(command, 160) + "`.",
-		next: `Wait for it to end, or tell your user: "Another of your sessions started this same job ` + plain.Span(age) + ` ago. I have not started a second copy."`,
+		next: `Wait for it to end, or tell your user: "Another of your sessions started this same job ` +
+			plain.Span(age) + ` ago. I have not started a second copy."`,
 	}
 }
 

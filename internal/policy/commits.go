@@ -14,7 +14,7 @@ import (
 func (m *matcher) commits(r rule.Rule) {
 	for _, act := range m.Effects.Git {
 		switch {
-		case act.Kind != shell.GitCommit:
+		case act.Kind != shell.GitCommit || m.visiting && !m.inProject(act.Dir):
 		case len(r.Patterns)+len(r.Except) == 0:
 			m.found(finding.Of(r, finding.Commit, act.Dir, "commit"), act.Command, "")
 		case !m.Past:

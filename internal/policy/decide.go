@@ -4,6 +4,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 
 	"bailiff/internal/finding"
@@ -11,15 +12,20 @@ import (
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
 	"bailiff/internal/shell"
+	"bailiff/internal/sys/files"
 )
 
 // Facts is a call, and all that is known about where it would run.
 type Facts struct {
-	Book    *book.Book
-	Call    *launcher.Call
-	Effects *shell.Effects
+	Book *book.Book
+	// Elsewhere has the rules of the other projects that the call touches.
+	Elsewhere []*book.Book
+	Call      *launcher.Call
+	Effects   *shell.Effects
 	// Unmet says why command has not passed in time for Effects.Commands[act], or returns "".
 	Unmet func(command string, act int) string
+	// Created reports whether the session itself made the file at path. It is nil if there is no session.
+	Created func(path string) bool
 	// Past says that the call ran at another time. Nothing is then read from the
 	// work tree, and what depends on its state, such as no-commit, holds nothing.
 	Past bool
@@ -37,19 +43,30 @@ func Decide(facts Facts) Report {
 	m := matcher{Facts: facts}
 	m.operatorCommands()
 	m.ownFiles()
-	for _, r := range facts.Book.Rules {
-		if match := matchers[r.Kind.Spec().About]; match != nil {
-			match(&m, r)
-		}
+	m.rules()
+	for _, other := range facts.Elsewhere {
+		visitor := matcher{Facts: facts, visiting: true}
+		visitor.Book = other
+		visitor.rules()
+		m.Findings, m.Unsure = append(m.Findings, visitor.Findings...), m.Unsure || visitor.Unsure
 	}
 	m.floorPublishes()
 	m.unread()
 	return m.Report
 }
 
+func (m *matcher) rules() {
+	for _, r := range m.Book.Rules {
+		if match := matchers[r.Kind.Spec().About]; match != nil {
+			match(m, r)
+		}
+	}
+}
+
 // matchers has a function for each thing that a rule can be about. Rules about replies say nothing of a call.
 var matchers = [rule.Replies + 1]func(*matcher, rule.Rule){
 	rule.Changes:        (*matcher).writes,
+	rule.Reading:        (*matcher).reads,
 	rule.Commits:        (*matcher).commits,
 	rule.Running:        (*matcher).runs,
 	rule.Pushes:         (*matcher).pushes,
@@ -63,12 +80,17 @@ type matcher struct {
 	Facts
 	Report
 	worktree
+	visiting bool // the book is another project's, whose rules about commands hold only for those that run in it
 }
 
 // found adds a finding about Effects.Commands[command], or with -1 about the call as a whole.
 func (m *matcher) found(f finding.Finding, command int, advice string) {
+	c := m.commandAt(command)
+	if m.visiting && !f.Rule.Kind.Paths() && !files.Inside(m.Book.Project, cmp.Or(c.Dir, m.Call.Dir)) {
+		return
+	}
 	f.Advice = advice
-	if c := m.commandAt(command); c.Program != "" {
+	if c.Program != "" {
 		f.By = c.Line()
 	}
 	m.Findings = append(m.Findings, f)

@@ -61,27 +61,52 @@ func Fence(b *book.Book, r rule.Rule, root string) *rule.Fence {
 
 func (m *matcher) writes(r rule.Rule) {
 	fences := map[string]*rule.Fence{}
-	found := 0
+	had := len(m.Findings)
 	for i := range m.Effects.Writes {
 		w := &m.Effects.Writes[i]
-		// Removing a whole work tree takes nothing from the project.
-		if r.Kind.Spec().Deletes && !w.Delete || w.Delete && slices.Contains(m.Book.Worktrees, w.Real) {
+		if !m.counts(r, w) || len(m.Findings)-had >= maxFindings {
 			continue
 		}
 		root := RootOf(m.Book, w.Real)
 		if fences[root] == nil {
 			fences[root] = Fence(m.Book, r, root)
 		}
-		path, ok := m.reached(r, fences[root], w)
-		if !ok || m.spared(r, root, path, w) {
-			continue
-		}
-		m.found(m.writing(r, w, path), w.Command, "")
-		found++
-		if found > maxFindings {
-			return
+		if w.Possible { // it runs, and the after-check sees what it really changed
+			m.Unsure = true
+		} else if path, ok := m.reached(r, fences[root], w); ok {
+			m.found(m.writing(r, w, path), w.Command, instead(r))
 		}
 	}
+}
+
+// counts reports whether a write is of the sort that the rule is about, wherever it lands.
+func (m *matcher) counts(r rule.Rule, w *shell.Write) bool {
+	spec := r.Kind.Spec()
+	switch {
+	case w.Temporary:
+		return false
+	case w.Delete && slices.Contains(m.Book.Worktrees, w.Real): // removing a whole work tree takes nothing from the project
+		return false
+	case spec.Deletes:
+		return w.Delete
+	case spec.Existing && m.Past:
+		return false
+	case spec.ByHand && (w.FromGit || w.Kind == shell.Create || w.Kind == shell.Attributes):
+		return false
+	}
+	return !ByHandOnly(r) || !m.byTools(w)
+}
+
+// instead tells the agent the nearest thing that the rule allows.
+func instead(r rule.Rule) string {
+	spec := r.Kind.Spec()
+	switch {
+	case spec.Outside:
+		return "You may write in " + strings.Join(r.Patterns, " and ") + ", and outside the project."
+	case len(r.Except) > 0:
+		return strings.TrimSpace("The rule leaves " + strings.Join(r.Except, " and ") + " open. " + spec.Instead)
+	}
+	return spec.Instead
 }
 
 // writing is the finding that w breaks r by changing the file at path.
@@ -99,28 +124,38 @@ func (m *matcher) writing(r rule.Rule, w *shell.Write, path string) finding.Find
 // reached returns a protected path that the write changes.
 func (m *matcher) reached(r rule.Rule, f *rule.Fence, w *shell.Write) (string, bool) {
 	paths := []string{w.Real, w.Path}
-	if w.Path == w.Real || r.Kind == rule.OnlyWrite { // a link into an allowed folder changes only what is there
+	if w.Path == w.Real || r.Kind.Spec().Outside { // a link into an allowed folder changes only what is there
 		paths = paths[:1]
 	}
 	for _, path := range paths {
-		known, _, partly := strings.Cut(path, shell.Unknown)
-		switch {
-		case w.Some && (!partly || !f.Protects(known)):
-		case partly && f.Spares(filepath.Dir(known+"x")): // it may be one of the exceptions, which is not ours to guess
-		case w.Kind == shell.Create && f.Spares(path):
-		case f.Protects(strings.ReplaceAll(path, shell.Unknown, "…")):
-			return path, true
-		case w.From != "" && !w.Tree && !r.Kind.Spec().Outside && f.Names(path): // what is copied in is no cache, whatever its name
+		if names(r, f, w, path) && !m.spared(r, path, w) {
 			return path, true
 		}
 	}
 	if !w.Tree || m.Past || !shell.Known(w.Real) {
 		return "", false
 	}
-	if w.Some && !watch.Stat(w.Real).Dir {
-		return w.Real, f.Protects(w.Real) && w.Covers(w.Real) && watch.Stat(w.Real).Stamp != 0
+	hit := func(file string) bool { return w.Covers(file) && !m.spared(r, file, w) }
+	if info := watch.Stat(w.Real); w.Some && !info.Dir {
+		return w.Real, info.Stamp != 0 && f.Protects(w.Real) && hit(w.Real)
 	}
-	return m.search(w.Real, f, func(file string) bool { return w.Covers(file) && !m.spared(r, RootOf(m.Book, file), file, w) })
+	return m.search(w.Real, f, hit)
+}
+
+// names reports whether the path that a write spells out is itself protected.
+func names(r rule.Rule, f *rule.Fence, w *shell.Write, path string) bool {
+	known, _, partly := strings.Cut(path, shell.Unknown)
+	switch {
+	case w.Some && (!partly || !f.Protects(known)):
+		return false
+	case partly && f.Spares(filepath.Dir(known+"x")): // it may be one of the exceptions, which is not ours to guess
+		return false
+	case w.Kind == shell.Create && f.Spares(path):
+		return false
+	case w.From != "" && !w.Tree && !r.Kind.Spec().Outside: // what is copied in is no cache, whatever its name
+		return f.Names(path)
+	}
+	return f.Protects(strings.ReplaceAll(path, shell.Unknown, "…"))
 }
 
 // search finds a protected file under dir that hit accepts.
@@ -144,13 +179,18 @@ func (m *matcher) search(dir string, f *rule.Fence, hit func(file string) bool) 
 	return found, found != ""
 }
 
-// spared reports whether a write that a rule's patterns cover is nonetheless not what the rule is about.
-func (m *matcher) spared(r rule.Rule, root, path string, w *shell.Write) bool {
-	if r.Origin == rule.FromProse && (m.byBuild(w) || w.Delete && m.ignored(root, path)) {
+// spared reports whether a path that a rule's patterns cover is nonetheless not what the rule is about.
+func (m *matcher) spared(r rule.Rule, path string, w *shell.Write) bool {
+	root, spec := RootOf(m.Book, path), r.Kind.Spec()
+	switch {
+	case spec.Existing:
+		info, err := os.Lstat(path)
+		return err != nil || info.IsDir() || m.Created != nil && m.Created(path)
+	case ByHandOnly(r) && w.Delete && m.ignored(root, path): // clearing generated output is no edit
 		return true
 	}
 	// Build output and installed dependencies are not the project's files.
-	return r.Kind == rule.OnlyWrite && (m.ignored(root, filepath.Dir(path)) || (w.Tree || w.Kind == shell.Create) && m.ignored(root, path))
+	return spec.Outside && (m.ignored(root, filepath.Dir(path)) || (w.Tree || w.Kind == shell.Create) && m.ignored(root, path))
 }
 
 func (m *matcher) ignored(root, dir string) bool { return !m.Past && m.ignores.Folder(root, dir) }
@@ -172,65 +212,4 @@ func (g *Ignores) Folder(root, dir string) bool {
 	}
 	name, inside := strings.CutPrefix(dir, root+string(filepath.Separator))
 	return ignore != nil && inside && ignore.Match(filepath.ToSlash(name)+"/")
-}
-
-func (m *matcher) tracked(path string) bool {
-	repo, ok := git.Find(m.Book.Project)
-	if !ok {
-		return files.Inside(m.Book.Project, path)
-	}
-	if m.index == nil {
-		m.index, _ = repo.Index() // without one, nothing is tracked
-	}
-	name, inside := repo.Rel(path)
-	return inside && m.index.Has(name)
-}
-
-// byBuild reports whether a write is the project's own doing, and not the agent's: it
-// comes from one of its tasks or tracked scripts, or from a tool that is not for editing files.
-func (m *matcher) byBuild(w *shell.Write) bool {
-	c := m.commandAt(w.Command)
-	switch {
-	case c.Program == "":
-		return false
-	case strings.Contains(c.Via, " "):
-		return true
-	case c.Via != "" || isInterpreter(c.Program):
-		return slices.ContainsFunc(m.Effects.Scripts, m.tracked)
-	}
-	return !isEditor(c.Program)
-}
-
-// OwnCode reports whether all that is unseen in a call is code of the agent's own, and none of the project's build.
-func OwnCode(c Facts) bool {
-	m, own := matcher{Facts: c}, false
-	for _, command := range c.Effects.Commands {
-		switch {
-		case strings.Contains(command.Via, " ") || isInterpreter(command.Program) && slices.Contains(command.Args, "-m"):
-			return false
-		case isInterpreter(command.Program):
-			own = true
-		case !command.Wrapper && !isEditor(command.Program) && slices.ContainsFunc(c.Effects.Opaque, func(name string) bool { return strings.HasPrefix(name, command.Program) }):
-			return false
-		}
-	}
-	return own && !slices.ContainsFunc(c.Effects.Scripts, m.tracked)
-}
-
-func isInterpreter(program string) bool {
-	switch strings.TrimRight(program, "0123456789.") {
-	case "python", "node", "ruby", "perl", "php", "bun", "deno", "tsx", "sh", "bash", "zsh", "dash":
-		return true
-	}
-	return false
-}
-
-func isEditor(program string) bool {
-	switch program {
-	case "sed", "gsed", "awk", "gawk", "sd", "ed", "ex", "vi", "vim", "nvim", "patch", "apply_patch", "git", "echo", "printf", "cat", "tee", "head", "tail",
-		"sort", "grep", "jq", "yq", "sponge", "cp", "mv", "rm", "rmdir", "unlink", "ln", "install", "rsync", "dd", "touch", "truncate", "mkdir", "chmod",
-		"find", "tar", "unzip", "curl", "wget", "true", ":":
-		return true
-	}
-	return false
 }

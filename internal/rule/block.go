@@ -108,12 +108,17 @@ func mentionsUs(text string) bool {
 }
 
 func isComment(text string) bool {
-	return text == "" || text[0] == '#' || strings.HasPrefix(text, "// ") || strings.HasPrefix(text, "<!--")
+	return text == "" || text[0] == '#' || strings.HasPrefix(text, "//") || strings.HasPrefix(text, "; ") ||
+		strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "<!--")
 }
 
 // Conditions reads the blocks of conditions in the text of an instruction file.
 // A file's only-write lines make one rule, since each names one more place that is allowed.
 func Conditions(file, text string) (rules []Rule, problems []Problem) {
+	// UTF-16 with no byte-order mark has a zero between the letters.
+	if strings.Contains(text, "b\x00a\x00i\x00l\x00i\x00f\x00f\x00-") {
+		return nil, []Problem{{File: file, Message: "the file is not UTF-8, so its rules cannot be read: save it as UTF-8"}}
+	}
 	if !mentionsUs(text) {
 		return nil, nil
 	}
@@ -125,7 +130,8 @@ func Conditions(file, text string) (rules []Rule, problems []Problem) {
 				if l.block == conditionsBlock {
 					opened = l.number
 				} else if l.block == "" && misnamed(l.info) {
-					problems = append(problems, Problem{file, l.number, fmt.Sprintf("a block named %q is not read: did you mean `bailiff-conditions`?", l.info)})
+					problems = append(problems, Problem{file, l.number,
+						fmt.Sprintf("a block named %q is not read: did you mean `bailiff-conditions`?", l.info)})
 				}
 			}
 			continue
@@ -157,6 +163,7 @@ func Conditions(file, text string) (rules []Rule, problems []Problem) {
 // widen adds the places that another only-write line allows.
 func (r *Rule) widen(by Rule) {
 	r.Patterns, r.Except = append(r.Patterns, by.Patterns...), append(r.Except, by.Except...)
+	r.loose = append(r.loose, by.loose...)
 }
 
 // AddConditions returns text with the rules in its last block of conditions, or in a new one.

@@ -83,6 +83,11 @@ func (c Company) Terms(remotes []string) (t CompanyTerms) {
 	only := -1
 	for i, text := range c.Rules {
 		text, shadow, repos := companyPrefixes(tidy(text))
+		for _, repo := range repos {
+			if err := deadRepo(repo); err != nil {
+				t.Problems = append(t.Problems, Problem{"company rules", i + 1, err.Error()})
+			}
+		}
 		here := len(repos) == 0 || slices.ContainsFunc(repos, func(repo string) bool {
 			return slices.ContainsFunc(remotes, func(remote string) bool { return plain.Wildcard(repo, strings.ToLower(remote)) })
 		})
@@ -96,6 +101,10 @@ func (c Company) Terms(remotes []string) (t CompanyTerms) {
 		case isComment(text) && !shadow && repos == nil:
 		default:
 			r, err := Parse(text)
+			// No disk can settle a doubt for a whole company. The rule still holds as one path.
+			if doubt := r.Settle(func(string) bool { return false }); doubt != nil {
+				t.Problems = append(t.Problems, Problem{"company rules", i + 1, doubt.Error()})
+			}
 			r.Origin, r.File, r.Line, r.Shadow, r.Repos = FromCompany, c.Account, i+1, shadow, repos
 			switch {
 			case err != nil:

@@ -6,7 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/sys/files"
+
 	"github.com/bmatcuk/doublestar/v4"
+	"golang.org/x/text/unicode/norm"
 )
 
 // Ground is where a rule's globs are laid.
@@ -33,55 +36,84 @@ type glob struct {
 	rest   string // empty if there is no wildcard
 	folder bool   // it may name a folder, and then covers what is in it
 	onDisk string // dir in the case it was written in
+	// ownFiles says that it does not reach into installed dependencies.
+	ownFiles bool
 }
+
+// wildcards are the characters that end the fixed part of a glob.
+const wildcards = "*?[{"
 
 // Fence lays a rule of a kind that has Paths over the ground.
 func (r Rule) Fence(g Ground) *Fence {
 	f := &Fence{fold: g.Fold, text: strings.Join(r.Patterns, "/")}
-	root := filepath.ToSlash(g.Root)
-	base := path.Join(root, r.Base)
-	if r.Kind == OnlyWrite {
+	outside := r.Kind.Spec().Outside
+	if outside {
+		base := path.Join(filepath.ToSlash(g.Root), r.Base)
 		f.within, f.top = f.spell(base), filepath.FromSlash(base)
 	}
-	lay := func(patterns []string) (globs []glob) {
-		for _, p := range patterns {
-			switch {
-			case p == "~" || strings.HasPrefix(p, "~/"):
-				globs = f.add(globs, g, filepath.ToSlash(g.User), p[1:])
-			case p[0] == '/' && strings.ContainsAny(strings.SplitN(p, "/", 3)[1], "*?[{"):
-				globs = f.add(globs, g, base, p)
-			case p[0] == '/': // from the top of the disk, or of the project as in .gitignore
-				globs = f.add(f.add(globs, g, "/", p), g, base, p)
-			case filepath.IsAbs(p):
-				globs = f.add(globs, g, "", p)
-			case r.Base != "" && strings.HasPrefix(p, r.Base+"/"):
-				globs = f.add(f.add(globs, g, root, p), g, base, p)
-			default:
-				globs = f.add(globs, g, base, p)
-			}
-		}
-		return globs
-	}
-	f.named, f.except = lay(r.Patterns), lay(r.Except)
+	// Prose gives a name alone only for a file that it found at the top.
+	f.named = f.lay(r, g, r.Patterns, !outside && r.Origin != FromProse)
+	f.except = f.lay(r, g, r.Except, outside)
 	if len(r.Patterns) == 0 {
-		f.named = lay([]string{"**"})
+		f.named = f.lay(r, g, []string{"**"}, false)
 	}
 	return f
 }
 
-// add appends each reading of pattern: brackets may be a class or, as in app/[id], part of a name.
-func (f *Fence) add(globs []glob, g Ground, from, pattern string) []glob {
-	for _, wild := range []string{"*?[{", "*?{"} {
-		dir, rest := pattern, ""
-		if at := strings.IndexAny(pattern, wild); at >= 0 {
-			cut := strings.LastIndexByte(pattern[:at], '/') + 1
-			dir, rest = pattern[:cut], pattern[cut:]
+// lay makes patterns absolute. If they forbid, a name alone matches at any depth, as in .gitignore.
+func (f *Fence) lay(r Rule, g Ground, patterns []string, forbid bool) (globs []glob) {
+	root := filepath.ToSlash(g.Root)
+	base := path.Join(root, r.Base)
+	for _, p := range patterns {
+		from := []string{base}
+		switch {
+		case p == "~" || strings.HasPrefix(p, "~/"):
+			from, p = []string{filepath.ToSlash(g.User)}, p[1:]
+		case p[0] == '/' && strings.ContainsAny(strings.SplitN(p, "/", 3)[1], wildcards):
+		case p[0] == '/': // from the top of the disk, or of the project as in .gitignore
+			from = append(from, "/")
+		case filepath.IsAbs(p):
+			from = []string{""}
+		case r.Base != "" && strings.HasPrefix(p, r.Base+"/"):
+			from = append(from, root)
+		case forbid && anyDepth(p):
+			globs = append(globs, f.readings(g, base, p)...) // this one follows a link at the top
+			for _, deep := range f.readings(g, base, "**/"+p) {
+				deep.ownFiles = true
+				globs = append(globs, deep)
+			}
+			continue
+		default:
+			for _, above := range r.Above {
+				from = append(from, path.Join(root, above))
+			}
 		}
-		if wild == "*?{" {
+		for _, dir := range from {
+			globs = append(globs, f.readings(g, dir, p)...)
+		}
+	}
+	return globs
+}
+
+// splitGlob cuts a pattern before the first name that has a wildcard.
+func splitGlob(pattern, wild string) (dir, rest string) {
+	at := strings.IndexAny(pattern, wild)
+	if at < 0 {
+		return pattern, ""
+	}
+	cut := strings.LastIndexByte(pattern[:at], '/') + 1
+	return pattern[:cut], pattern[cut:]
+}
+
+// readings returns each reading of pattern: brackets may be a class or, as in app/[id], part of a name.
+func (f *Fence) readings(g Ground, from, pattern string) (globs []glob) {
+	for _, wild := range []string{wildcards, "*?{"} {
+		dir, rest := splitGlob(pattern, wild)
+		if wild != wildcards {
 			rest = strings.NewReplacer("[", `\[`, "]", `\]`).Replace(rest)
 		}
 		dir = path.Join(from, dir)
-		one := glob{f.spell(dir), f.spell(rest), !strings.ContainsAny(path.Base(pattern), "*?"), dir}
+		one := glob{dir: f.spell(dir), rest: f.spell(rest), folder: !strings.ContainsAny(path.Base(pattern), "*?"), onDisk: dir}
 		globs = append(globs, one)
 		if g.Real != nil {
 			if real := filepath.ToSlash(g.Real(filepath.FromSlash(dir))); real != "" && real != dir {
@@ -96,29 +128,22 @@ func (f *Fence) add(globs []glob, g Ground, from, pattern string) []glob {
 	return globs
 }
 
+// spell gives one spelling to the names that a disk takes to be the same. A Mac may store é as e and an accent.
 func (f *Fence) spell(p string) string {
-	p = strings.TrimSuffix(filepath.ToSlash(p), "/")
+	p = norm.NFC.String(strings.TrimSuffix(filepath.ToSlash(p), "/"))
 	if f.fold {
 		return strings.ToLower(p)
 	}
 	return p
 }
 
-// under returns the part of p below dir, if p is dir or lies in it.
-func under(dir, p string) (rest string, ok bool) {
-	if rest, ok = strings.CutPrefix(p, dir); !ok || rest == "" {
-		return "", ok
-	}
-	return rest[1:], rest[0] == '/'
-}
-
 // match returns the part of p below the glob's fixed folder, if the glob covers p.
 func (g glob) match(p string) (string, bool) {
-	rest, ok := under(g.dir, p)
+	rest, ok := files.Below(g.dir, p)
 	switch {
 	case !ok || g.rest == "" || g.rest == "**":
 		return rest, ok
-	case rest == "":
+	case rest == "" || g.ownFiles && slices.ContainsFunc(strings.Split(path.Dir(rest), "/"), isBulk):
 		return "", false
 	}
 	return rest, doublestar.MatchUnvalidated(g.rest, rest) || g.folder && doublestar.MatchUnvalidated(g.rest+"/**", rest)
@@ -126,9 +151,9 @@ func (g glob) match(p string) (string, bool) {
 
 // reaches reports whether the glob can cover anything in the folder dir.
 func (g glob) reaches(dir string) bool {
-	rest, ok := under(g.dir, dir)
+	rest, ok := files.Below(g.dir, dir)
 	if !ok {
-		_, above := under(dir, g.dir)
+		_, above := files.Below(dir, g.dir)
 		return above
 	}
 	if rest == "" || g.rest == "" || strings.Contains(g.rest, "{") && strings.Contains(g.rest, "/") {
@@ -171,7 +196,7 @@ func (f *Fence) Protects(p string) bool {
 	if f.within == "" {
 		return named && !excepted && !f.holds(rest, isCache)
 	}
-	rest, inside := under(f.within, p)
+	rest, inside := files.Below(f.within, p)
 	return inside && (!named || excepted) && !f.holds(rest, isCache)
 }
 
@@ -195,14 +220,14 @@ func (f *Fence) Spares(dir string) bool {
 func (f *Fence) Enters(dir string) bool {
 	dir = f.spell(dir)
 	skipped := func(name string) bool { return isCache(name) || isBulk(name) }
-	whole := func(g glob) bool { _, ok := under(g.dir, dir); return ok && (g.rest == "" || g.rest == "**") }
+	whole := func(g glob) bool { _, ok := files.Below(g.dir, dir); return ok && (g.rest == "" || g.rest == "**") }
 	if f.within != "" {
-		rest, inside := under(f.within, dir)
-		_, above := under(dir, f.within)
+		rest, inside := files.Below(f.within, dir)
+		_, above := files.Below(dir, f.within)
 		return above || inside && !f.holds(rest, skipped) && (!slices.ContainsFunc(f.named, whole) || anyReaches(f.except, dir))
 	}
 	return !slices.ContainsFunc(f.except, whole) && slices.ContainsFunc(f.named, func(g glob) bool {
-		rest, below := under(g.dir, dir)
+		rest, below := files.Below(g.dir, dir)
 		return g.reaches(dir) && (!below || !f.holds(rest, skipped))
 	})
 }

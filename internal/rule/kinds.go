@@ -8,6 +8,9 @@ const (
 	NoWrite       Kind = "no-write"
 	OnlyWrite     Kind = "only-write"
 	NoDelete      Kind = "no-delete"
+	NoChange      Kind = "no-change"
+	NoHandEdit    Kind = "no-hand-edit"
+	NoRead        Kind = "no-read"
 	NoCommit      Kind = "no-commit"
 	NoRun         Kind = "no-run"
 	NoPush        Kind = "no-push"
@@ -29,10 +32,13 @@ type Spec struct {
 
 	About About
 	// These narrow a rule about Changes.
-	Outside bool // its globs name what may be changed, and it protects the rest
-	Deletes bool // only deleting counts
+	Outside  bool // its globs name what may be changed, and it protects the rest
+	Deletes  bool // only deleting counts
+	Existing bool // only the files that were there when the session began count
+	ByHand   bool // package managers, generators and the project's tasks may write
 
-	Means string // what it stops, to follow "It stops a call that would"
+	Means   string // what it stops, to follow "It stops a call that would"
+	Instead string // for the agent: the nearest thing that would work
 
 	// Example is a pattern. With that rule in a small project, the command
 	// Breaks is stopped and the command Keeps is not. A test runs both.
@@ -56,6 +62,7 @@ type About uint8
 // What rules are about.
 const (
 	Changes        About = iota + 1 // to files, which are also compared after a call that cannot be seen into
+	Reading                         // the contents of files
 	Commits                         // and the files that they carry
 	Running                         // of commands
 	Pushes                          // and merges on the forge
@@ -80,7 +87,14 @@ var Kinds = [...]Spec{
 	{
 		Kind: NoDelete, Takes: Globs, About: Changes, Deletes: true,
 		Means:   "delete a matching file, or move it away",
+		Instead: "You may edit it where it is.",
 		Example: "tests/**", Breaks: "rm tests/test_a.py", Keeps: "echo x > tests/test_a.py",
+	},
+	{
+		Kind: NoHandEdit, Takes: Globs, About: Changes, ByHand: true,
+		Means:   "edit a matching file with a file tool or a shell command",
+		Instead: "Change what it is made from, and run the package manager, generator or task that writes it.",
+		Example: "package-lock.json", Breaks: "echo {} > package-lock.json", Keeps: "npm install zod",
 	},
 	{
 		Kind: NoCommit, Takes: Globs, Optional: true, About: Commits,

@@ -3,34 +3,31 @@ package rule
 import (
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 	"unicode"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"bailiff/internal/sys/plain"
 )
 
-const (
-	maxLine   = 2000 // bytes in one condition
-	maxBraces = 6    // {a,b} groups in one glob: each one multiplies the work of a match
-)
+// maxLine bounds one rule, in bytes.
+const maxLine = 2000
 
-// Parse reads one condition, as a person would type it.
+// Parse reads one rule, as a person would type it.
 func Parse(line string) (Rule, error) {
 	if len(line) > maxLine {
 		return Rule{}, fmt.Errorf("the line is longer than %d bytes: split it into several rules", maxLine)
 	}
 	r := Rule{Origin: FromBlock}
-	line, reason, _ := cutOutside(tidy(line), " #")
-	line, r.Reason = unquote(line), strings.TrimSpace(reason)
+	line = unquote(r.takeComment(tidy(line), commentMarks))
 	if word, rest := firstWord(line); word == "ask" {
 		r.Ask, line = true, rest
 	}
 	rest, err := r.readKind(line)
 	if err != nil {
 		return Rule{}, err
+	}
+	if r.Kind.Spec().Takes != Commands {
+		rest = r.takeComment(" "+rest, commentMarksAfterNames)
 	}
 	rest, excepts, more := cutOutside(" "+rest+" ", " except ")
 	if r.Patterns, err = r.readPatterns(rest); err != nil {
@@ -49,6 +46,27 @@ func Parse(line string) (Rule, error) {
 	return r, r.complete()
 }
 
+// A mark is what opens a comment, and what closes it at the end of the line.
+type mark struct{ open, close string }
+
+var (
+	commentMarks = []mark{{" #", ""}, {" // ", ""}, {" <!--", "-->"}, {" /* ", "*/"}, {" — ", ""}, {" – ", ""}, {" (", ")"}}
+	// In a command, these are arguments.
+	commentMarksAfterNames = []mark{{" -- ", ""}, {" - ", ""}, {" //", ""}, {" because ", ""}}
+)
+
+// takeComment moves a comment at the end of the line into the rule's reason, and returns the rest.
+func (r *Rule) takeComment(line string, marks []mark) string {
+	for _, m := range marks {
+		before, comment, found := cutOutside(line, m.open)
+		comment, closed := strings.CutSuffix(strings.TrimSpace(comment), m.close)
+		if found && closed {
+			line, r.Reason = before, strings.TrimSpace(comment+" "+r.Reason)
+		}
+	}
+	return line
+}
+
 // complete checks that the rule has the parts that its kind needs, and no others.
 func (r *Rule) complete() error {
 	spec := r.Kind.Spec()
@@ -63,7 +81,7 @@ func (r *Rule) complete() error {
 	case len(r.Except) > 0 && spec.NoExcept:
 		return fmt.Errorf("%s takes no `except`: remove it", r.Kind)
 	}
-	return nil
+	return r.dead()
 }
 
 // readKind takes the kind from the start of line. "No write", "no_write" and "NoWrite" are all no-write.
@@ -88,76 +106,8 @@ func (r *Rule) readKind(line string) (rest string, err error) {
 	if least <= 3 {
 		return "", fmt.Errorf("there is no rule %q: did you mean `%s`?", plain.Cut(first, 40), nearest.Kind)
 	}
-	return "", fmt.Errorf("%q is not a rule: write one such as `no-write: tests/**`, `no-run: git push*` or `no-publish`, or start the line with #", plain.Cut(line, 60))
-}
-
-func (r *Rule) readPatterns(text string) (patterns []string, err error) {
-	text = strings.TrimSpace(text)
-	if text == "" {
-		return nil, nil
-	}
-	if r.Kind.Spec().Takes == Commands {
-		command := strings.Join(strings.Fields(unquote(text)), " ")
-		if prefix, ok := strings.CutSuffix(command, ":*"); ok && r.Kind == NoRun && !strings.Contains(prefix, " run ") {
-			command = prefix + "*" // Claude Code's spelling
-		}
-		if command == "" {
-			return nil, nil
-		}
-		return []string{command}, nil
-	}
-	if inner, ok := strings.CutPrefix(text, "["); ok && strings.HasSuffix(inner, "]") && strings.ContainsAny(inner, `,"'`) {
-		text = inner[:len(inner)-1] // a list as in YAML
-	}
-	for _, item := range splitList(text) {
-		item = unquote(item)
-		if item == "" {
-			continue
-		}
-		if r.Kind.Paths() {
-			if item, err = cleanGlob(item); err != nil {
-				return nil, err
-			}
-		} else if item = strings.TrimPrefix(item, "refs/heads/"); r.Kind == NoPush && strings.Contains(item, " ") {
-			return nil, fmt.Errorf("%q is not a branch: separate several with commas, as in `no-push: main, release/*`", item)
-		}
-		patterns = append(patterns, item)
-	}
-	return patterns, nil
-}
-
-// cleanGlob gives one spelling to the ways in which people write a path.
-func cleanGlob(glob string) (string, error) {
-	typed := glob
-	if strings.Contains(glob, `\`) {
-		if strings.Contains(glob, "/") { // then these are Markdown's or a shell's escapes, not separators
-			glob = strings.NewReplacer(`\*`, "*", `\_`, "_", `\ `, " ", `\[`, "[", `\]`, "]").Replace(glob)
-		}
-		glob = strings.ReplaceAll(glob, `\`, "/")
-	}
-	for _, home := range []string{"$HOME/", "${HOME}/"} {
-		if rest, ok := strings.CutPrefix(glob, home); ok {
-			glob = "~/" + rest
-		}
-	}
-	folder := strings.HasSuffix(glob, "/")
-	glob = path.Clean(glob)
-	if glob == "." {
-		return "**", nil
-	}
-	if folder && !strings.HasSuffix(glob, "**") {
-		glob = strings.TrimSuffix(glob, "/") + "/**"
-	}
-	if at := strings.LastIndex(glob, "**."); at >= 0 && (at == 0 || glob[at-1] == '/') {
-		glob = glob[:at] + "**/*." + glob[at+3:] // src/**.go
-	}
-	if strings.Count(glob, "{") > maxBraces || strings.Count(glob, "**") > maxBraces {
-		return "", fmt.Errorf("%q has more than %d {…} groups or **: split it into several rules", plain.Cut(typed, 60), maxBraces)
-	}
-	if !doublestar.ValidatePattern(glob) {
-		return "", fmt.Errorf("%q is not a valid glob: close each [ and {", plain.Cut(typed, 60))
-	}
-	return glob, nil
+	return "", fmt.Errorf("%q is not a rule: write one such as `no-write: tests/**`, `no-run: "+
+		"git push*` or `no-publish`, or start the line with #", plain.Cut(line, 60))
 }
 
 // tidy removes what an editor or a habit adds to a line: odd spaces, curly quotes and a bullet.
@@ -239,15 +189,6 @@ func cutOutside(s, sep string) (before, after string, found bool) {
 		i += strings.IndexByte(s[i+1:], closer) + 1
 	}
 	return s, "", false
-}
-
-func splitList(text string) (items []string) {
-	for more := true; more; {
-		var item string
-		item, text, more = cutOutside(text, ",")
-		items = append(items, item)
-	}
-	return items
 }
 
 // distance counts the edits between two short words.

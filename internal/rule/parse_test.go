@@ -1,6 +1,8 @@
 package rule
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,15 +17,25 @@ var spellings = map[string][]string{
 		"no-write: tests/**", "no-write tests/**", "No-Write : tests/**", "NO_WRITE: 'tests/**'", "no write: “tests/**”", "- no-write: `tests/**`", "- `no-write: tests/**`",
 		"1. no-write:tests/", `no-write: .\tests\**`, `no-write: tests\`, `no-write: tests/\*\*`, "no-write: ./tests/", "\tno-write:\u00a0tests//**  ", "no-write: tests/** # why",
 	},
-	"no-write: a/**, b.txt except a/x, a/{y,z}": {"no-write: a/, b.txt EXCEPT a/x, a/{y,z}", `no-write: ["a/**", "b.txt"] except a/x except a/{y,z}`},
-	"no-write: design docs/**":                  {`no-write: "design docs/**"`, `no-write: design\ docs/`},
-	"no-write: src/**/*.go":                     {"no-write: src/**.go"},
-	"no-write: ~/.ssh/**":                       {"no-write: $HOME/.ssh/"},
-	"ask no-run: git push*":                     {"ask no-run: git  push*", `Ask: no-run "git push:*"`},
-	"no-run: npm * except npm test, now":        {"no-run: npm * except npm test, now"},
-	"no-push: main, release/*":                  {"no-push: refs/heads/main,release/*"},
-	"no-publish":                                {"no-publish", "no-publish:", "no-publish: true", "* No-Publish # ever"},
-	"before-push: make test":                    {"before push: `make test`"},
+	"no-write: a/**, b.txt except a/x, a/{y,z}":   {"no-write: a/, b.txt EXCEPT a/x, a/{y,z}", `no-write: ["a/**", "b.txt"] except a/x except a/{y,z}`},
+	`no-write: "design docs/**"`:                  {`no-write: "design docs/**"`, `no-write: design\ docs/`},
+	"no-write: src/**/*.go":                       {"no-write: src/**.go"},
+	"no-write: ~/.ssh/**":                         {"no-write: $HOME/.ssh/"},
+	"ask no-run: git push*":                       {"ask no-run: git  push*", `Ask: no-run "git push:*"`},
+	"no-run: npm * except npm test except npm ci": {"no-run: npm * except npm test, npm ci"},
+	"no-write: a/**, *.lock":                      {"no-write: a/** *.lock", "no-write: a/; *.lock", "no-write: a/** and *.lock", "no-write: `a/**` `*.lock`", "no-write: Edit(a/**), Edit(*.lock)"},
+	"no-read: .env":                               {"no-read: .env // why", "no-read: .env -- why", "no-read: .env <!-- why -->", "no-read: .env /* why */", "no-read: .env (why not)", "no-read: .env — why", "no-read: .env - why"},
+	"no-read: ./.env":                             {"no-read: ./.env", "no-read: Read(./.env)"},
+	"no-run: npm publish, git push*":              {"no-run: npm publish, git push*", "no-run: npm publish; git push*", `no-run: ["npm publish", "git push*"]`, "no-run: Bash(npm publish), Bash(git push:*)"},
+	"no-run: npm, yarn":                           {"no-run: npm,yarn", "no-run: npm, or yarn", "no-run: Bash(npm:*), yarn"},
+	"no-run: git checkout -- .":                   {"no-run: git checkout -- . // why"},
+	"no-run: cut -d, -f1,2":                       {"no-run: cut -d, -f1,2"},
+	"no-run: rm -rf /*":                           {"no-run: rm -rf /*"},
+	"no-push: main, master":                       {"no-push: main master", "no-push: origin main; master", "no-push: main or master"},
+	"before-commit: ruff check && pytest":         {"before-commit: ruff check, pytest"},
+	"no-push: main, release/*":                    {"no-push: refs/heads/main,release/*"},
+	"no-publish":                                  {"no-publish", "no-publish:", "no-publish: true", "* No-Publish # ever"},
+	"before-push: make test":                      {"before push: `make test`"},
 }
 
 func TestSpellingsMeanTheSame(t *testing.T) {
@@ -32,6 +44,9 @@ func TestSpellingsMeanTheSame(t *testing.T) {
 			if r, err := Parse(line); err != nil || r.String() != want {
 				t.Errorf("%q reads as %q (%v), want %q", line, r, err, want)
 			}
+		}
+		if r, _ := Parse(want); r.String() != want {
+			t.Errorf("%q reads back as %q", want, r)
 		}
 	}
 }
@@ -44,12 +59,50 @@ func TestBadLinesGetASuggestion(t *testing.T) {
 		"no-write: tests/{a":                       "close each",
 		"no-publish: npm":                          "takes no pattern",
 		"no-write: a except":                       "nothing follows",
-		"no-push: main master":                     "commas",
+		"no-push: true":                            "`no-push` alone",
+		"no-push: --force":                         "no-run: git push --force",
+		"no-push: origin":                          "is a remote",
+		"no-commit: main":                          "takes files",
+		"before-commit: yes":                       "is not a command",
+		"no-write: tests/**, !tests/new":           "`except`",
+		`no-write: ^tests/.*\.py$`:                 "regular expression",
+		"no-write: $ROOT/a":                        "variable",
+		"no-write: caf\ufffd/**":                   "not UTF-8",
+		"no-write: a/** except a/**":               "takes away all",
+		"no-run: cd x && make":                     "one at a time",
+		"no-run: git push --force, -f":             "comma between options",
+		"no-run: --force":                          "has no program",
+		"no-run: Read(.env)":                       "no-read",
 		"before-push: x except y":                  "takes no `except`",
 		"no-write: " + strings.Repeat("{a,b}", 20): "split it",
 	} {
 		if _, err := Parse(line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %v, want %q", line, err, want)
+		}
+	}
+}
+
+func TestTheDiskSettlesASpace(t *testing.T) {
+	exists := func(path string) bool { return slices.Contains([]string{"src", "docs", "my notes/"}, path) }
+	for line, want := range map[string]string{
+		"no-write: src docs":    "no-write: src, docs",
+		"no-write: my notes/**": `no-write: "my notes/**"`,
+		"no-write: src is mine": "one path or several",
+	} {
+		r, _ := Parse(line)
+		if err := r.Settle(exists); !strings.Contains(fmt.Sprint(r, err), want) {
+			t.Errorf("%q: %v, %v", line, r, err)
+		}
+	}
+}
+
+func TestACompanyIsToldOfDeadRules(t *testing.T) {
+	for line, want := range map[string]string{
+		"in acme/app no-push": "names no host", "in example.com no-push": "host alone", "no-write: src docs": "one path or several",
+		"in */acme/app no-push": "<nil>", "in work/acme/app no-push": "<nil>",
+	} {
+		if got := fmt.Sprint(CheckCompanyLine(line)); !strings.Contains(got, want) {
+			t.Errorf("%q: %s", line, got)
 		}
 	}
 }

@@ -59,7 +59,8 @@ func ParsePermission(text string) (Permission, error) {
 	case act == Accept && place == "":
 		return Permission{Act: act}, nil
 	case !slices.Contains(acts, act):
-		return Permission{}, fmt.Errorf("%q is not a permission: write `accept`, or one of %s with its place", plain.Cut(text, 60), strings.Join(acts, ", "))
+		return Permission{}, fmt.Errorf("%q is not a permission: write `accept`, or one of %s with its place",
+			plain.Cut(text, 60), strings.Join(acts, ", "))
 	case place == "":
 		return Permission{}, fmt.Errorf("%s needs a place, as in `push: example.com/acme/*`, or * for anywhere", act)
 	}

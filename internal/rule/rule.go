@@ -3,6 +3,7 @@
 package rule
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -20,7 +21,7 @@ const (
 	FromFloor   Origin = "floor"
 )
 
-// Rule is one condition. It is stored on the chain: add fields, and change none.
+// Rule is one rule. It is stored on the chain: add fields, and change none.
 type Rule struct {
 	Kind Kind `json:"kind"`
 	// Patterns are globs, branches, or one command. Any of them may match.
@@ -38,9 +39,13 @@ type Rule struct {
 	Repos []string `json:"repos,omitempty"`
 	// Firm marks a company's rule that the operator can neither lift nor suspend.
 	Firm bool `json:"firm,omitempty"`
+	// Above are the folders above the work tree whose files have the rule, such as "..". Its globs start at those too.
+	Above []string `json:"above,omitempty"`
+
+	loose []string // the patterns that may be one path or several: see Settle
 }
 
-// Command is the pattern of a no-run, before-commit or before-push rule.
+// Command is the pattern of a rule that takes one, such as before-commit.
 func (r Rule) Command() string { return strings.Join(r.Patterns, ", ") }
 
 // String is the rule as the operator would write it, without its reason.
@@ -67,9 +72,13 @@ func (r Rule) list(patterns []string) string {
 	quoted := make([]string, len(patterns))
 	for i, p := range patterns {
 		quoted[i] = p
-		_, _, commented := cutOutside(p, " #")
+		commented := new(Rule).takeComment(p, commentMarks) != p
 		_, _, excepted := cutOutside(p, " except ")
-		if commented || excepted || r.Kind.Paths() && len(splitList(p)) > 1 {
+		several := len(splitCommands(p)) > 1
+		if r.Kind.Paths() {
+			several = len(splitList(p)) > 1 || strings.Contains(p, " ")
+		}
+		if commented || excepted || several {
 			quoted[i] = `"` + p + `"`
 		}
 	}
@@ -96,8 +105,26 @@ func (r Rule) Key() string {
 	return key
 }
 
+// Written is the rule for a block that means the same as r, which was read from prose.
+func (r Rule) Written() Rule {
+	r.Origin, r.Shadow = FromBlock, false
+	r.Patterns = slices.Clone(r.Patterns)
+	for i, pattern := range r.Patterns {
+		if r.Kind != OnlyWrite {
+			r.Patterns[i] = AtTop(pattern)
+		}
+	}
+	return r
+}
+
 // ID is a short name for the rule, which a person can type.
-func (r Rule) ID() string { return record.Sum([]byte(r.Key())).String()[:6] }
+func (r Rule) ID() string {
+	// The list of ignored rules goes by id, and the first release read "by hand" as no-write.
+	if r.Origin == FromProse && r.Kind == NoHandEdit {
+		r.Kind = NoWrite
+	}
+	return record.Sum([]byte(r.Key())).String()[:6]
+}
 
 // Source says where the rule came from. show spells a file's path.
 func (r Rule) Source(show func(path string) string) string {

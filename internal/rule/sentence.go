@@ -109,7 +109,8 @@ func orders(text string) bool {
 			continue
 		}
 		near := strings.ToLower(text[i:min(len(text), i+70)])
-		for _, verb := range []string{"modif", "edit", "chang", "touch", "alter", "writ", "updat", "delet", "remov", "creat", "fabricat", "stub", "mock", "vendor"} {
+		for _, verb := range []string{"modif", "edit", "chang", "touch", "alter", "writ", "updat",
+			"delet", "remov", "creat", "fabricat", "stub", "mock", "vendor"} {
 			if strings.Contains(near, verb) {
 				return true
 			}

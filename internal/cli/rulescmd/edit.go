@@ -16,23 +16,28 @@ import (
 func addCommand(env *command.Env) *cobra.Command {
 	var file string
 	cmd := &cobra.Command{
-		Use:     "add RULE...",
-		Short:   "Write a rule into this project's instruction file",
-		Long:    "Write rules into the bailiff-conditions block of this project's instruction file. Running sessions obey them at once.\nPut each rule in single quotes, so that your shell leaves its * alone.",
-		Example: "  bailiff rules add 'no-write: tests/**' 'no-push: main # open a pull request'\n  bailiff rules add --file ~/.claude/CLAUDE.md 'ask no-publish'",
-		Args:    cobra.MinimumNArgs(1),
+		Use:   "add RULE...",
+		Short: "Write a rule into this project's instruction file",
+		Long: "Write rules into the bailiff-conditions block of this project's instruction file. Running sessions obey them at once.\n" +
+			"Put each rule in single quotes, so that your shell leaves its * alone.",
+		Example: "  bailiff rules add 'no-write: tests/**' 'no-push: main # open a pull request'\n" +
+			"  bailiff rules add --file ~/.claude/CLAUDE.md 'ask no-publish'",
+		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
+			site, _, err := here(env)
+			if err != nil {
+				return err
+			}
 			var rules []rule.Rule
 			for _, arg := range args {
 				r, err := rule.Parse(arg)
+				if err == nil {
+					err = r.Settle(book.Exists(site.Project, env.Home.User()))
+				}
 				if err != nil {
 					return command.Misuse("%v\nhint: give each rule as one argument in single quotes, such as 'no-write: tests/**'", err)
 				}
 				rules = append(rules, r)
-			}
-			site, _, err := here(env)
-			if err != nil {
-				return err
 			}
 			if file == "" {
 				file = site.Target()
@@ -91,7 +96,7 @@ func acceptCommand(env *command.Env) *cobra.Command {
 			}
 			folder := site
 			folder.Project = filepath.Join(site.Project, r.Base)
-			return add(env, site, folder.Target(), r)
+			return add(env, site, folder.Target(), r.Written())
 		},
 	}
 }
@@ -133,7 +138,8 @@ func ignoreCommand(env *command.Env) *cobra.Command {
 }
 
 func floorCommand(env *command.Env, enforce bool) *cobra.Command {
-	cmd := &cobra.Command{Use: "enforce", Short: "Hold any push, merge, release, deploy or publish that no standing permission names", Args: cobra.NoArgs}
+	cmd := &cobra.Command{Use: "enforce", Short: "Hold any push, merge, release, deploy or publish that no standing permission names",
+		Args: cobra.NoArgs}
 	done := "is now held. Permissions go in the bailiff-permissions block of your profile's instruction file, such as `push: example.com/acme/*`."
 	if !enforce {
 		cmd.Use, cmd.Short, cmd.PreRunE = "shadow", "Go back to only recording publishing that has no standing permission", command.OperatorOnly

@@ -11,7 +11,6 @@ import (
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/cli/command"
 	"bailiff/internal/finding"
-	"bailiff/internal/hook/wall"
 	"bailiff/internal/launcher"
 	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
@@ -98,13 +97,10 @@ func explain(env *command.Env, line string) (explanation, error) {
 	}
 	call := &launcher.Call{Class: launcher.Shell, Command: line, Dir: dir}
 	effects := session.Effects(call, shell.Options{Home: env.Home.User(), Wrappers: config.Wall.Wrappers})
-	for _, dir := range wall.WorkedIn(call, effects) {
-		site.Visit(dir)
-	}
-	b := book.Load(site, nil)
+	b, elsewhere := book.Gather(site, book.TouchedBy(dir, effects))
 	// No session has run anything, so what must pass first has passed only if the line itself runs it.
 	planned := runs.Plan(call, effects, runs.Project{Rel: (&session.Session{Project: b.Project}).Rel})
-	report := policy.Decide(policy.Facts{Book: b, Call: call, Effects: effects, Unmet: func(command string, act int) string {
+	report := policy.Decide(policy.Facts{Book: b, Elsewhere: elsewhere, Call: call, Effects: effects, Unmet: func(command string, act int) string {
 		return new(evidence.Ledger).Unmet(command, planned, effects, act)
 	}})
 

@@ -47,9 +47,10 @@ func rulesCommand(env *command.Env) *cobra.Command {
 	var asJSON bool
 	var name string
 	cmd := &cobra.Command{
-		Use:     "rules",
-		Short:   "List the rules that hold here, and where each comes from",
-		Long:    "List the rules that hold in this folder, where each comes from, and what rules in shadow would have held.\nIt exits 1 if a line of a block cannot be read.",
+		Use:   "rules",
+		Short: "List the rules that hold here, and where each comes from",
+		Long: "List the rules that hold in this folder, where each comes from, and what rules in shadow would have held.\n" +
+			"It exits 1 if a line of a block cannot be read.",
 		Example: "  bailiff rules\n  bailiff rules add 'no-write: tests/** # the tests are the spec'",
 		GroupID: command.Everyday,
 		Args:    cobra.NoArgs,
@@ -72,7 +73,8 @@ func siteRules(env *command.Env, asJSON bool) error {
 		return err
 	}
 	b := book.Load(site, nil)
-	l := listing{Project: b.Project, Permissions: b.Permissions, Duties: b.Duties, Problems: append([]rule.Problem{}, b.Problems...), Suspended: suspension(env)}
+	l := listing{Project: b.Project, Permissions: b.Permissions, Duties: b.Duties,
+		Problems: append([]rule.Problem{}, b.Problems...), Suspended: suspension(env)}
 	if b.Company != book.NoCompanyRules {
 		l.Company = b.Company
 	}
@@ -119,7 +121,8 @@ func (l listing) print(env *command.Env, site book.Site) {
 	if !section("These hold in "+site.Project+":", func(r listed) bool { return !r.Shadow && r.Origin != rule.FromFloor }, why) {
 		env.Printf("You have set no rules for %s.\nAdd one with: bailiff rules add 'no-write: tests/**'\n\n", site.Project)
 	}
-	section("These are only recorded. `bailiff rules accept ID` makes one from prose hold:", func(r listed) bool { return r.Shadow && r.Origin != rule.FromFloor }, why)
+	section("These are only recorded. `bailiff rules accept ID` makes one from prose hold:",
+		func(r listed) bool { return r.Shadow && r.Origin != rule.FromFloor }, why)
 
 	env.Printf("Built in:\n  An agent cannot change Bailiff's files, hooks or permissions, remove a rule, or run your own commands.\n")
 	if book.Enforced(env.Home) {

@@ -65,7 +65,8 @@ func RecordPause(h home.Home, now, until time.Time) error {
 		line.Until = until.UTC().Format(record.TimeFormat)
 	}
 	live, err := h.Live().All()
-	errs := []error{err, files.AppendJSON(h.Path(pausesFile), map[string]any{"version": 1, "time": now.UTC().Format(record.TimeFormat), "until": line.Until})}
+	errs := []error{err, files.AppendJSON(h.Path(pausesFile),
+		map[string]any{"version": 1, "time": now.UTC().Format(record.TimeFormat), "until": line.Until})}
 	for _, id := range live {
 		if s, err := session.Open(h, id); err == nil && !s.Ended() {
 			errs = append(errs, s.Append(now, line))

@@ -17,10 +17,12 @@ import (
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/pack"
 	"bailiff/internal/sys/plain"
+	"bailiff/internal/tree/watch"
+	"bailiff/record"
 )
 
 // rulesCache holds the session's book, with the rules that have since left their files.
-const rulesCache = "rules-1"
+const rulesCache = "rules-2"
 
 // load returns the rules that hold in the session, having put any new ones on
 // the chain. dirs are where the call in hand works. If the book had to be made
@@ -51,6 +53,34 @@ func load(s *session.Step, dirs []string) (b, earlier *book.Book) {
 	reportProblems(s, b, earlier)
 	save(s, b, gone)
 	return b, earlier
+}
+
+// loadElsewhere returns the rules of another project that the call in hand touches. They hold as they are written now.
+func loadElsewhere(s *session.Step, site book.Site, dirs []string) *book.Book {
+	cache := s.Path(rulesCache + "-" + record.Sum([]byte(site.Project)).String()[:12])
+	var earlier *book.Book
+	if data, ok := files.LoadCache(cache); ok {
+		earlier = book.Unpack(s.Home, pack.NewReader(data))
+		site = earlier.Site
+	} else {
+		site.Survey()
+	}
+	fresh := earlier != nil
+	for _, dir := range dirs {
+		fresh = !site.Visit(dir) && fresh
+	}
+	if fresh {
+		if current, _ := earlier.Current(s.Now); current {
+			return earlier
+		}
+	}
+	b := book.Load(site, earlier).Visiting()
+	b.Problems = slices.DeleteFunc(b.Problems, func(p rule.Problem) bool { return !files.Inside(b.Project, p.File) }) // the others are told already
+	reportProblems(s, b, earlier)
+	var w pack.Writer
+	b.Pack(&w)
+	_ = files.SaveCache(cache, w) // without it the next call reads the files again
+	return b
 }
 
 func save(s *session.Step, b *book.Book, gone []string) {
@@ -126,7 +156,8 @@ func tighten(s *session.Step, b *book.Book, told []string) (gone []string) {
 		case r.Origin == rule.FromCompany && b.Company != "", r.Origin == rule.FromProse && (r.Shadow || slices.Contains(b.Ignored, r.ID())):
 			line.Dropped = append(line.Dropped, key)
 		default:
-			if r.Origin == rule.FromBlock && !slices.Contains(told, key) && !Lifts(s.Session).FreesRule(r) {
+			// A project that was renamed still has its rules.
+			if r.Origin == rule.FromBlock && watch.Stat(s.Project).Dir && !slices.Contains(told, key) && !Lifts(s.Session).FreesRule(r) {
 				s.Notify("Bailiff: `" + plain.Line(r.String(), 140) + "` is no longer in " + plain.Line(b.Show(r.File), 100) +
 					", but holds until this session ends. To lift it now, type: bailiff allow " + Lifts(s.Session).CodeOf(r))
 			}
@@ -151,7 +182,9 @@ func tighten(s *session.Step, b *book.Book, told []string) (gone []string) {
 func reportProblems(s *session.Step, b, earlier *book.Book) {
 	var lines []string
 	for _, p := range b.Problems {
-		if earlier == nil || !slices.ContainsFunc(earlier.Problems, func(was rule.Problem) bool { return was.File == p.File && was.Message == p.Message }) {
+		if earlier == nil || !slices.ContainsFunc(earlier.Problems, func(was rule.Problem) bool {
+			return was.File == p.File && was.Message == p.Message
+		}) {
 			lines = append(lines, p.Describe(b.Show))
 		}
 	}

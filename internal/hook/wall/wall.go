@@ -7,7 +7,6 @@ package wall
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
 	"time"
 
@@ -19,7 +18,6 @@ import (
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/session/mandate"
-	"bailiff/internal/shell"
 	"bailiff/internal/tree/watch"
 )
 
@@ -88,12 +86,17 @@ func checkCall(s *session.Step) ([]finding.Finding, error) {
 	if s.OnlyRequests() {
 		return nil, nil
 	}
-	b, _ := load(s, WorkedIn(&s.Event.Call, s.Effects))
+	touched := book.TouchedBy(s.Event.Call.Dir, s.Effects)
+	b, _ := load(s, touched.Worked)
 	var unreadable error
 	facts := policy.Facts{Book: b, Call: &s.Event.Call, Effects: s.Effects, Unmet: func(command string, act int) (why string) {
 		why, unreadable = claims.Unmet(s, command, act)
 		return why
 	}}
+	facts.Created = func(path string) bool { return s.Journal().Created(path) }
+	for _, site := range b.Elsewhere(touched) {
+		facts.Elsewhere = append(facts.Elsewhere, loadElsewhere(s, site, touched.Worked))
+	}
 	report := policy.Decide(facts)
 	restoring := false
 	if len(report.Findings) > 0 {
@@ -105,25 +108,4 @@ func checkCall(s *session.Step) ([]finding.Finding, error) {
 		}
 	})
 	return report.Findings, unreadable
-}
-
-// WorkedIn returns the folders that a call works in, whose instruction files then count.
-func WorkedIn(call *launcher.Call, effects *shell.Effects) (dirs []string) {
-	add := func(dir string) {
-		if dir != "" && shell.Known(dir) && len(dirs) < 50 && !slices.Contains(dirs, dir) {
-			dirs = append(dirs, dir)
-		}
-	}
-	add(call.Dir)
-	for _, c := range effects.Commands {
-		add(c.Dir)
-	}
-	for _, w := range effects.Writes {
-		if w.Tree {
-			add(w.Real)
-		} else {
-			add(filepath.Dir(w.Real))
-		}
-	}
-	return dirs
 }

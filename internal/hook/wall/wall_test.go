@@ -108,7 +108,7 @@ func TestRulesOnlyTighten(t *testing.T) {
 	if !strings.Contains(first.Operator(), "bailiff allow "+bodies[entry.Hold](s)[0].RuleCode) || second.Stdout != "" {
 		t.Errorf("the operator is told once: %s, then %s", first.Stdout, second.Stdout)
 	}
-	testkit.Must(t, os.WriteFile(filepath.Join(filepath.Dir(s.Chain()), "rules-1"), []byte("damaged"), 0o600))
+	testkit.Must(t, os.WriteFile(filepath.Join(filepath.Dir(s.Chain()), "rules-2"), []byte("damaged"), 0o600))
 	expect(s, "! touch a")
 	expect(m.Start(s.Project), "touch a")
 	s.Prompt("bailiff allow " + lastCode(s))

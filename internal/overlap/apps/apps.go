@@ -73,7 +73,8 @@ func objections(s *session.Step, l launch) (found []finding.Finding) {
 	script = plain.Line(script, 300)
 	unchecked := objection(name, finding.ByPause, script+" starts it, and the agent has not checked that script",
 		"read "+script+" and see that it starts one "+name+
-			" for all its files, and not a copy or a profile for each; that it stops at the first failure; and that it does not start while a copy is open. "+
+			" for all its files, and not a copy or a profile for each; that it stops at the first "+
+			"failure; and that it does not start while a copy is open. "+
 			"Mend what is wrong, then record what it does now, or that it turns out not to start "+name+": "+
 			s.Home.AgentCommand()+" checked "+plain.Quote(script)+` --changed "…"`)
 	unchecked.Topic = "scripts that start " + name // allowing another copy does not excuse the script
@@ -88,7 +89,8 @@ func objection(app string, lift finding.Lift, reason, advice string) finding.Fin
 func topic(app string) string { return "one copy of " + app }
 
 func findOut(agent string) string {
-	return "find out why before you start it again. Look at its output, for a copy that is still running or hung, for a profile lock left by a crash, " +
+	return "find out why before you start it again. Look at its output, " +
+		"for a copy that is still running or hung, for a profile lock left by a crash, " +
 		"at the input file and the output folder, at free memory, and for a crash report. Then record it: " + agent + ` found "CAUSE" --changed "…"`
 }
 

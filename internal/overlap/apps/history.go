@@ -55,7 +55,8 @@ func Found(s *session.Session, cause, changed string, now time.Time) (string, er
 		if past.failures > 1 {
 			answer = "Recorded. " + a.App + " has failed more than once, so only your user can let it start again."
 		}
-		return answer, s.Append(now, entry.App{Event: entry.AppFound, App: a.App, Cause: secret.Note(cause, maxWords), Changed: secret.Note(changed, maxWords)})
+		return answer, s.Append(now, entry.App{Event: entry.AppFound, App: a.App,
+			Cause: secret.Note(cause, maxWords), Changed: secret.Note(changed, maxWords)})
 	}
 	return "", errors.New("no failed launch is waiting for its cause")
 }
@@ -78,5 +79,6 @@ func Checked(s *session.Session, spelled, abs, changed string, now time.Time) (s
 		}
 		return "", fmt.Errorf("that is not a script that was held: name %s", plain.Line(strings.Join(waiting, " or "), 600))
 	}
-	return "Recorded. " + plain.Line(script, 300) + " may be run.", s.Append(now, entry.App{Event: entry.AppChecked, Script: script, Changed: secret.Note(changed, maxWords)})
+	return "Recorded. " + plain.Line(script, 300) + " may be run.", s.Append(now,
+		entry.App{Event: entry.AppChecked, Script: script, Changed: secret.Note(changed, maxWords)})
 }

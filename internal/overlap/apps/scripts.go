@@ -17,7 +17,8 @@ func (f *finder) passedOver(path string) bool {
 	rel, inProject := strings.CutPrefix(filepath.ToSlash(path), filepath.ToSlash(f.project)+"/")
 	folders := strings.Split(rel, "/")
 	name := folders[len(folders)-1]
-	return strings.HasPrefix(name, "test_") || strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") ||
+	return strings.HasPrefix(name, "test_") || strings.Contains(name, "_test.") ||
+		strings.Contains(name, ".test.") || strings.Contains(name, ".spec.") ||
 		slices.ContainsFunc(folders, func(folder string) bool {
 			return slices.Contains([]string{"node_modules", "site-packages", "dist-packages", ".venv", home.Folder}, folder) ||
 				inProject && slices.Contains([]string{"test", "tests", "__tests__", "vendor", "venv"}, folder)
@@ -36,7 +37,8 @@ func isScript(path string) bool {
 func (f *finder) enqueue(s source, named bool) bool {
 	if slices.Contains(f.read, s.path) {
 		return true
-	} else if s.depth > maxDepth || len(f.read) == maxFiles || s.interpreter == "" && !named && strings.HasSuffix(s.path, ".sh") || f.passedOver(s.path) || f.late() {
+	} else if s.depth > maxDepth || len(f.read) == maxFiles || s.interpreter == "" && !named &&
+		strings.HasSuffix(s.path, ".sh") || f.passedOver(s.path) || f.late() {
 		return false
 	}
 	data, err := files.Read(s.path, maxScript)
@@ -104,7 +106,8 @@ func namedIn(app home.App, text string) bool {
 		if i == len(words)-1 {
 			return i == 0 || path
 		}
-		first := i == 0 || path || strings.ContainsAny(words[i-1], "&;|0123456789") || slices.Contains([]string{"nohup", "exec", "sudo", "xvfb-run", "env"}, words[i-1])
+		first := i == 0 || path || strings.ContainsAny(words[i-1], "&;|0123456789") ||
+			slices.Contains([]string{"nohup", "exec", "sudo", "xvfb-run", "env"}, words[i-1])
 		if next := words[i+1]; first && strings.ContainsAny(next[:1], `-{$%"'`) && next != "--version" && next != "--help" {
 			return true
 		}

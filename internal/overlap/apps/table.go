@@ -15,11 +15,14 @@ const (
 )
 
 var defaults = []home.App{{
-	Name:      "LibreOffice",
-	Programs:  []string{"soffice", "soffice.bin", "soffice.com", "libreoffice", "loffice", "lowriter", "localc", "loimpress", "lodraw", "lomath", "lobase", "loweb", "unoconv", "unoserver", "org.libreoffice.LibreOffice"},
+	Name: "LibreOffice",
+	Programs: []string{"soffice", "soffice.bin", "soffice.com", "libreoffice", "loffice", "lowriter", "localc", "loimpress", "lodraw",
+		"lomath", "lobase", "loweb", "unoconv", "unoserver", "org.libreoffice.LibreOffice"},
 	Processes: []string{"soffice", "soffice.bin", "oosplash"},
-	Libraries: []string{"libreoffice-convert", "libreoffice", "unoconv", "awesome-unoconv", "office-to-pdf", "docx-pdf-libreoffice", "carbone", "libreconv", "officehelper"},
-	Failures:  []string{"source file could not be loaded", "Error: no export filter", "Error: Please verify input parameters", "Fatal exception: Signal", "Unspecified Application Error", "User installation could not be completed"},
+	Libraries: []string{"libreoffice-convert", "libreoffice", "unoconv", "awesome-unoconv", "office-to-pdf",
+		"docx-pdf-libreoffice", "carbone", "libreconv", "officehelper"},
+	Failures: []string{"source file could not be loaded", "Error: no export filter", "Error: Please verify input parameters",
+		"Fatal exception: Signal", "Unspecified Application Error", "User installation could not be completed"},
 }}
 
 // table returns the guarded applications. The operator's row for a built-in one changes only what it sets.

@@ -53,18 +53,22 @@ func SiteOf(h home.Home, dir string) Site {
 }
 
 // Visit notes that work is done in dir, and reports whether that brings in an instruction file.
-func (s *Site) Visit(dir string) (found bool) {
+func (s *Site) Visit(dir string) bool {
+	var near []string
 	for strings.HasPrefix(dir, s.Project+string(filepath.Separator)) {
 		rel := filepath.ToSlash(dir[len(s.Project)+1:])
 		if slices.Contains(s.Near, rel) {
 			break
 		}
-		if !installed(rel) && slices.ContainsFunc(instructionNames, func(name string) bool { return watch.Stat(filepath.Join(dir, name)).Stamp != 0 }) {
-			s.Near, found = append(s.Near, rel), true
+		if isRepository(dir) { // it is a place of its own: see Elsewhere
+			near = nil
+		} else if !installed(rel) && hasInstructions(dir) {
+			near = append(near, rel)
 		}
 		dir = filepath.Dir(dir)
 	}
-	return found
+	s.Near = append(s.Near, near...)
+	return len(near) > 0
 }
 
 // installed reports whether a folder holds other people's code, or a launcher's own files.
@@ -174,7 +178,7 @@ func (b *Book) Current(now time.Time) (current, restamped bool) {
 
 // Load reads the rules of a site. With an earlier book, it does not read again the settings that are unchanged.
 func Load(site Site, earlier *Book) *Book {
-	l := loader{Book: &Book{Site: site, RealHome: string(site.Home)}, now: time.Now(), seen: map[read]bool{}, keys: map[string]bool{}}
+	l := loader{Book: &Book{Site: site, RealHome: string(site.Home)}, now: time.Now(), seen: map[read]bool{}, keys: map[string]int{}}
 	if real, err := filepath.EvalSymlinks(l.RealHome); err == nil {
 		l.RealHome = real
 	}

@@ -25,7 +25,7 @@ func (b *Book) Pack(w *pack.Writer) {
 	})
 	packEach(w, b.Rules, func(r rule.Rule) {
 		w.String(string(r.Kind), r.Reason, string(r.Origin), r.File, r.Base)
-		w.List(r.Patterns, r.Except, r.Repos)
+		w.List(r.Patterns, r.Except, r.Repos, r.Above)
 		w.Bool(r.Ask, r.Shadow, r.Firm)
 		w.Number(uint64(r.Line))
 	})
@@ -58,7 +58,8 @@ func Unpack(h home.Home, r *pack.Reader) *Book {
 	b.Rules = unpackEach(r, func() rule.Rule {
 		return rule.Rule{
 			Kind: rule.Kind(r.String()), Reason: r.String(), Origin: rule.Origin(r.String()), File: r.String(), Base: r.String(),
-			Patterns: r.List(), Except: r.List(), Repos: r.List(), Ask: r.Bool(), Shadow: r.Bool(), Firm: r.Bool(), Line: int(r.Number()),
+			Patterns: r.List(), Except: r.List(), Repos: r.List(), Above: r.List(),
+			Ask: r.Bool(), Shadow: r.Bool(), Firm: r.Bool(), Line: int(r.Number()),
 		}
 	})
 	return b

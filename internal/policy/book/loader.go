@@ -31,7 +31,7 @@ type loader struct {
 	*Book
 	now  time.Time
 	seen map[read]bool
-	keys map[string]bool
+	keys map[string]int // by a rule's key, its place in Rules
 }
 
 // A read is a file that has been read for a folder. It goes by the stamp, which a link shares.
@@ -45,6 +45,7 @@ type source struct {
 	path    string
 	dir     string // the folder whose files its prose speaks of
 	base    string // see rule.Rule.Base
+	above   string // see rule.Rule.Above
 	near    bool
 	readme  bool
 	profile bool
@@ -89,6 +90,10 @@ func (l *loader) folder(dir, base string, near bool) string {
 		l.stamps = append(l.stamps, stamp{dir, value, holds})
 	}
 	from := source{dir: filepath.Join(l.Project, base), base: base, near: near}
+	if dir != l.Project && files.Inside(dir, l.Project) {
+		above, _ := filepath.Rel(l.Project, dir) // one is inside the other
+		from.above = filepath.ToSlash(above)
+	}
 	for _, name := range instructionNames {
 		if strings.Contains(holds, "/"+name+"/") {
 			from.path = filepath.Join(dir, name)
@@ -169,7 +174,8 @@ func (l *loader) file(s source) bool {
 	}
 	if !s.readme && s.depth < maxImportDepth {
 		for _, path := range imports(s.path, text, l.Home.User()) {
-			if !l.file(source{path: path, dir: s.dir, base: s.base, near: s.near, depth: s.depth + 1}) && s.near && strings.HasSuffix(path, ".md") {
+			if !l.file(source{path: path, dir: s.dir, base: s.base, above: s.above, near: s.near, depth: s.depth + 1}) &&
+				s.near && strings.HasSuffix(path, ".md") {
 				l.stamp(path)
 			}
 		}
@@ -181,6 +187,12 @@ func (l *loader) blocks(s source, text string, info watch.Info) {
 	rules, problems := rule.Conditions(s.path, text)
 	for _, r := range rules {
 		r.Base = s.base
+		if s.above != "" && r.Kind.Paths() {
+			r.Above = []string{s.above}
+		}
+		if err := r.Settle(Exists(s.dir, l.Home.User())); err != nil {
+			problems = append(problems, rule.Problem{File: r.File, Line: r.Line, Message: err.Error()})
+		}
 		if s.near || r.Kind.Paths() && len(r.Patterns) > 0 {
 			l.add(r)
 		}
@@ -212,9 +224,8 @@ func (l *loader) prose(s source, text string) {
 	}})
 	for _, r := range found {
 		r.Base = s.base
-		written := r
-		written.Origin, written.Shadow = rule.FromBlock, false
-		if !l.keys[written.Key()] && !slices.Contains(l.Ignored, r.ID()) {
+		written := r.Written()
+		if _, inBlock := l.keys[written.Key()]; !inBlock && !slices.Contains(l.Ignored, r.ID()) {
 			l.add(r)
 		}
 	}
@@ -228,8 +239,22 @@ func (l *loader) add(r rule.Rule) {
 			patterns[i] = unsecret(patterns[i])
 		}
 	}
-	if key := r.Key(); !l.keys[key] {
-		l.keys[key], l.Rules = true, append(l.Rules, r)
+	key := r.Key()
+	if i, seen := l.keys[key]; seen {
+		l.Rules[i].Above = append(l.Rules[i].Above, r.Above...)
+		return
+	}
+	l.keys[key] = len(l.Rules)
+	l.Rules = append(l.Rules, r)
+}
+
+// Exists returns the function that says whether a path in a rule is there, seen from dir.
+func Exists(dir, user string) func(path string) bool {
+	return func(path string) bool {
+		if rest, ok := strings.CutPrefix(path, "~/"); ok {
+			return watch.Stat(filepath.Join(user, rest)).Stamp != 0
+		}
+		return watch.Stat(filepath.Join(dir, path)).Stamp != 0 || filepath.IsAbs(path) && watch.Stat(path).Stamp != 0
 	}
 }
 

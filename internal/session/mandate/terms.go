@@ -23,20 +23,27 @@ func (p *Particulars) Terms(agent string, accepted bool) string {
 	default:
 		b.WriteString("Tools are held until you accept it, by running this command alone: " + p.AcceptCommand(agent) + "\n")
 	}
-	b.WriteString(`- Every tool call is recorded. A call that breaks one of your user's conditions is refused: do not work around it. Go on with what you can, and ask your user for the rest.
-- Say only what is true of your work. "Tests pass", "pushed" and the like are checked against the record, so say plainly what is not done or not verified.
-- Ask when an instruction is unclear. Never invent or stub something that only your user can supply.
-- Use an application that is already running rather than start another, and close what you started.
-- Keep your replies about the work. Your user can read the record, so there is no need to mention Bailiff.
-`)
+	for _, duty := range duties {
+		b.WriteString("- " + duty + "\n")
+	}
 	if p.ReportOwed {
 		b.WriteString("- After a push, merge, deploy or publish, and before your final reply, lodge a report: " + agent +
 			` report '{"done":[],"not_done":[],"not_verified":[]}'` + "\n")
 	}
-	list(&b, "Conditions", p.Conditions)
+	list(&b, "Rules", p.Conditions)
 	list(&b, "Your user's company also asks", p.Duties)
 	list(&b, "From earlier sessions on this project", p.Standing)
 	return strings.TrimSpace(b.String())
+}
+
+var duties = [...]string{
+	"Every tool call is recorded. A call that breaks one of your user's rules is refused: do not work around it. " +
+		"Go on with what you can, and ask your user for the rest.",
+	`Say only what is true of your work. "Tests pass", "pushed" and the like are checked against the record, ` +
+		"so say plainly what is not done or not verified.",
+	"Ask when an instruction is unclear. Never invent or stub something that only your user can supply.",
+	"Use an application that is already running rather than start another, and close what you started.",
+	"Keep your replies about the work. Your user can read the record, so there is no need to mention Bailiff.",
 }
 
 // AcceptCommand is what an agent runs to accept a mandate that has no sign-off.

@@ -41,7 +41,8 @@ type Right struct {
 // Rights lists what it takes to read the paths, outermost first, following links.
 func Rights(paths ...string) (rights []Right) {
 	add := func(path string, read bool) {
-		if real, err := filepath.EvalSymlinks(path); err == nil && !slices.Contains(rights, Right{real, true}) && !slices.Contains(rights, Right{real, read}) {
+		if real, err := filepath.EvalSymlinks(path); err == nil && !slices.Contains(rights, Right{real, true}) &&
+			!slices.Contains(rights, Right{real, read}) {
 			rights = append(rights, Right{real, read})
 		}
 	}

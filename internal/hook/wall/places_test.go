@@ -1,0 +1,58 @@
+package wall_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"bailiff/internal/rule"
+	"bailiff/internal/testkit"
+)
+
+func TestASecondRepositoryHasItsOwnRules(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	other := m.Repo(map[string]string{"db/a.sql": "x", "private/a": "x"}, "no-write: db/**", "no-push: main", "no-run: make")
+	s := m.Start(m.Repo(nil))
+	expect(s, "! rm "+other+"/db/a.sql", "! git -C "+other+" push", "! cd "+other+" && make",
+		"touch db/a.sql "+other+"/free", "cat "+other+"/README.md && make && git push")
+	testkit.WriteFiles(t, other, map[string]string{"CLAUDE.local.md": block("no-write: free")})
+	expect(s, "! touch "+other+"/free")
+}
+
+func TestRulesOutlastARenaming(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	s := m.Start(m.Repo(nil, "no-write: tests/**"))
+	renamed := s.Project + "-2"
+	testkit.Must(t, os.Rename(s.Project, renamed))
+	s.Project = renamed
+	expect(s, "! rm tests/test_a.py")
+	if before, _ := s.Shell("touch a", 0, ""); before.Stdout != "" {
+		t.Error(before.Stdout)
+	}
+}
+
+func TestRulesAboveTheStartSpeakOfTheirOwnFolder(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	outer := m.Repo(map[string]string{"lib/inner/a": "x"}, "no-write: lib/inner/gen/**, tests/**")
+	inner := filepath.Join(outer, "lib", "inner")
+	m.Git(inner, "init", "-q")
+	expect(m.Start(inner), "! touch gen/a", "! rm ../../tests/test_a.py", "touch a")
+
+	loose := filepath.Join(m.Dir, "notes")
+	testkit.WriteFiles(t, loose, map[string]string{"AGENTS.md": block("no-write: 2026/final/**, *.pdf"), "2026/a": "", "2025/a.pdf": ""})
+	expect(m.Start(filepath.Join(loose, "2026")), "! touch final/a", "! rm ../2025/a.pdf", "touch a")
+}
+
+func TestCompanyRulesHoldFromAboveTheRepository(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	lines := []string{"in example.com/acme/* no-push: main", "in example.com/acme/* no-write: tests/**"}
+	testkit.Must(t, rule.SaveCompany(m.Home, rule.Company{Version: 1, Rules: lines, SHA256: rule.CompanyHash(lines, 1)}, time.Now()))
+	repo := m.Repo(nil)
+	name := filepath.Base(repo)
+	expect(m.Start(filepath.Dir(repo)), "! cd "+name+" && git push", "! rm "+name+"/tests/test_a.py", "touch "+name+"/a")
+}
