@@ -11,7 +11,6 @@ package catalog
 
 import (
 	"iter"
-	"slices"
 	"strings"
 
 	"bailiff/internal/sys/words"
@@ -29,6 +28,7 @@ type Words = words.Set
 //     may set the field, unless it is a list, whose elements add up.
 //   - catalog:"indexed": [With] can list the programs that have it.
 type Program struct {
+	Identity
 	Syntax
 	Effects
 	Checks
@@ -37,14 +37,44 @@ type Program struct {
 	hasSubcommands bool // a longer name begins with this one
 }
 
+// Identity says what a name stands for.
+type Identity struct {
+	// SameAs is the name whose entry holds for this one too: "npm install" for "npm i".
+	SameAs string `toml:"same-as"`
+	// Versioned says that the name may have a version after it: python3.12, clang-format-17.
+	Versioned bool `toml:"versioned"`
+	// Role holds for the program's subcommands too, unless they have their own.
+	Role Role `toml:"role" oneof:"editor interpreter package-manager generator formatter"`
+	// Language is the language of the code that it runs.
+	Language string `toml:"language" oneof:"sh zsh python javascript ruby perl php lua"`
+}
+
+// Role is a kind of program.
+type Role string
+
+// The roles. Most programs have none.
+const (
+	Editor         Role = "editor"          // it writes what its caller tells it to: sed, cp, tee, patch
+	Interpreter    Role = "interpreter"     // it runs the code that it is given: python, node, sh
+	PackageManager Role = "package-manager" // it keeps manifests and lock files
+	Generator      Role = "generator"       // it makes files from other files: a compiler, protoc
+	Formatter      Role = "formatter"       // it tidies the files that it is given
+)
+
 // Syntax says how a program reads its arguments. A subcommand also takes the flags of the names above it.
 type Syntax struct {
-	// Values holds the flags that take a value. Those named by out, into, chdir and code need not be repeated.
+	// Values holds the flags that take a value. Those that another field names, such as out, need not be repeated.
 	Values Words `toml:"values" catalog:"joined"`
 	// Chdir holds the flags that name the folder to work in.
 	Chdir Words `toml:"chdir" catalog:"joined"`
+	// Leading holds the flags that take a value only before the subcommand.
+	Leading Words `toml:"leading" catalog:"joined"`
+	// Attached holds the short flags whose value, if any, is the rest of their word: sed's "-i.bak".
+	Attached Words `toml:"attached"`
 	// WholeFlags says that "-abc" is one flag, not three.
 	WholeFlags bool `toml:"whole-flags"`
+	// InOrder says that the first operand ends the flags.
+	InOrder bool `toml:"in-order"`
 }
 
 // Example is a command line, with what should be made of it. Tests run every one.
@@ -76,71 +106,3 @@ func With(key string) iter.Seq2[string, *Program] {
 		}
 	}
 }
-
-// Call is a command line together with the entry that describes it.
-type Call struct {
-	*Program
-	Name string   // the entry's name, such as "go mod tidy"
-	Args []string // the arguments, without the subcommands in Name
-}
-
-// Options sorts the call's arguments into flags and operands.
-func (c Call) Options() Options { return c.Style().Parse(c.Args) }
-
-// Style returns how the program reads its flags.
-func (p *Program) Style() Style {
-	return Style{
-		Values:     p.Values.With(p.Chdir).With(p.Out).With(p.Into).With(p.Code),
-		WholeFlags: p.WholeFlags,
-		InOrder:    p.Runs > 0,
-	}
-}
-
-// Find returns the entry with the longest name that fits a command line and
-// that wanted accepts. Flags may stand between the subcommands. Each caller
-// wants its own fields, so that what is known of "go" still holds for
-// "go install" when the longer entry speaks of something else.
-func Find(program string, args []string, wanted func(*Program) bool) (call Call, found bool) {
-	name, p := program, Lookup(program)
-	var passed []string // the flags before the subcommands
-	for {
-		if wanted(p) {
-			call, found = Call{Program: p, Name: name, Args: args}, true
-			if len(passed) > 0 {
-				call.Args = slices.Concat(passed, args)
-			}
-		}
-		if !p.hasSubcommands {
-			return call, found
-		}
-		next := p.subcommandAt(args)
-		if next < 0 {
-			return call, found
-		}
-		name += " " + args[next]
-		passed = append(passed, slices.DeleteFunc(slices.Clone(args[:next]), isToolchain)...)
-		args = args[next+1:]
-
-		above := p
-		p = Lookup(name)
-		p.Values, p.Chdir = p.Values.With(above.Values), p.Chdir.With(above.Chdir)
-		p.WholeFlags = p.WholeFlags || above.WholeFlags
-	}
-}
-
-// subcommandAt returns the index of the first argument that could be a subcommand, or -1.
-func (p *Program) subcommandAt(args []string) int {
-	style := p.Style()
-	style.InOrder = true
-	rest := style.Parse(args).Operands
-	if len(rest) > 0 && isToolchain(rest[0]) {
-		rest = style.Parse(rest[1:]).Operands
-	}
-	if len(rest) == 0 {
-		return -1
-	}
-	return len(args) - len(rest)
-}
-
-// isToolchain reports whether arg picks a version of the program, as in "cargo +nightly".
-func isToolchain(arg string) bool { return strings.HasPrefix(arg, "+") }

@@ -58,7 +58,10 @@ func (s Style) addFlags(o *Options, arg string) (takesNext bool) {
 	for i := 1; i < min(len(arg), maxCluster); i++ {
 		name, rest := "-"+arg[i:i+1], arg[i+1:]
 		if takes := s.Values.Has(name); takes || s.Attached.Has(name) {
-			o.Flags = append(o.Flags, Flag{name, strings.TrimPrefix(rest, "=")})
+			if len(rest) > 1 { // "-o=file", but not cut's "-d="
+				rest = strings.TrimPrefix(rest, "=")
+			}
+			o.Flags = append(o.Flags, Flag{name, rest})
 			return takes && rest == ""
 		}
 		o.Flags = append(o.Flags, Flag{Name: name})

@@ -5,11 +5,35 @@
 package catalog
 
 func fill(name string, p *Program) {
+	fillFiles(name, p)
+	fillGit(name, p)
 	fillGo(name, p)
+	fillJavascript(name, p)
+	fillLanguages(name, p)
+	fillNetwork(name, p)
+	fillPublishing(name, p)
+	fillPython(name, p)
+	fillRemote(name, p)
+	fillRust(name, p)
+	fillTasks(name, p)
+	fillText(name, p)
+	fillWrappers(name, p)
 }
 
 func index(key string) []string {
 	return []string{
+		indexFiles(key),
+		indexGit(key),
 		indexGo(key),
+		indexJavascript(key),
+		indexLanguages(key),
+		indexNetwork(key),
+		indexPublishing(key),
+		indexPython(key),
+		indexRemote(key),
+		indexRust(key),
+		indexTasks(key),
+		indexText(key),
+		indexWrappers(key),
 	}
 }

@@ -64,39 +64,46 @@ func File(path string, o Options) Write {
 // analyzer holds one analysis.
 type analyzer struct {
 	Options
+	disk
 	e  *Effects
 	sh scope // what a subshell copies
 	at frame // what the enclosing constructs decide
 
-	onDisk, noDisk bool
-	nodes          map[string]node     // the disk as far as it was seen, and as the line leaves it
-	children       map[string][]string // what the line has put in each folder, or taken out
-	listings       map[string][]entry
-	unsettled      bool // the line may have changed the disk in ways that nodes lacks
-	searches       map[string]func(string) bool
-	repos          []*repoState
-	bodies         []string // large here-documents, kept from the parser
-
+	bodies        []string // large here-documents, kept from the parser
 	work, nesting int
 	firstRead     time.Time
 	spoke         bool                 // the running command's output has been accounted for
-	status        *passed              // the commands whose status the words just expanded hold
 	substituted   result               // of the latest command substitution
 	calls         map[*syntax.Stmt]int // the functions that are running
+	checked       []string             // the variables that the line has tested for being empty
+
+	// What the words just expanded hold, besides their text.
+	status  *passed // the commands whose status they hold
+	quoted  contents
+	origins []origin
 }
 
 // frame is the setting that a command runs in.
 type frame struct {
 	parent  int // the running command, or -1
 	via     string
+	task    bool // via names a task
 	scripts int
-	in      *input           // nil if unknown
-	out     *strings.Builder // nil if nothing reads it
-	output  string
-	cheap   bool // out is not worth a search of the disk
+	machine *machine // nil for this one
+
+	in     *input           // nil if unknown
+	piped  bool             // the input is not the terminal's
+	out    *strings.Builder // nil if nothing reads it
+	cheap  bool             // out is not worth a search of the disk
+	output string           // the file that the output goes to
+	outlet *outlet          // nil if the output is shown
+
+	origins []origin // of the running command's words
+	sourced contents // the file whose assignments are being read
 
 	conditional, background, redirected bool
 	tested                              bool // "set -e" does not apply
+	testing                             bool // the words being expanded are those of test or [[ ]]
 }
 
 func newAnalyzer(o Options) *analyzer {
@@ -110,6 +117,9 @@ func newAnalyzer(o Options) *analyzer {
 
 // finish marks the commands that the line's exit status speaks for.
 func (a *analyzer) finish(r result) *Effects {
+	for i, w := range a.e.Writes {
+		a.e.Writes[i].Temporary = a.made[w.Real] && a.gone[w.Real]
+	}
 	commands := a.e.Commands
 	for p := r.ok; p != nil; p = p.next {
 		commands[p.command].Decides = true
@@ -169,15 +179,3 @@ func (a *analyzer) emit(text string) {
 // heard reports whether something reads the running command's output closely
 // enough to be worth working it out from the disk.
 func (a *analyzer) heard() bool { return a.at.out != nil && !a.at.cheap }
-
-// listed reports whether word is one of the space-separated words of list.
-func listed(list, word string) bool {
-	for word != "" && list != "" {
-		var first string
-		first, list, _ = strings.Cut(list, " ")
-		if first == word {
-			return true
-		}
-	}
-	return false
-}

@@ -7,35 +7,54 @@ import (
 	"strings"
 )
 
-func (a *analyzer) tar(args []string) {
-	if len(args) > 0 && !strings.HasPrefix(args[0], "-") { // the old style, "tar czf FILE"
-		letters, rest := args[0], args[1:]
-		args = nil
-		for _, letter := range letters[:min(len(letters), 16)] {
-			args = append(args, "-"+string(letter))
-			if strings.ContainsRune("fCTX", letter) && len(rest) > 0 {
-				args, rest = append(args, rest[0]), rest[1:]
-			}
-		}
-		args = append(args, rest...)
+func (a *analyzer) tar(c invocation) {
+	o := c.Style().Parse(withDashes(c.Args))
+	archive, dir := cmp.Or(o.Value("-f --file"), "-"), o.Value("-C --directory")
+	switch extracts := o.Has("-x --extract --get"); {
+	case extracts && o.Has("-O --to-stdout"):
+		a.pass(a.reading(archive))
+	case extracts:
+		a.reading(archive)
+		a.extract(dir, o.Operands, !o.Has("--strip-components --transform"))
+	case o.Has("-c --create -r --append -u --update --delete"):
+		a.pack(o, archive, dir)
 	}
-	o := flags(args, "-f --file -C --directory -T --files-from -X --exclude --strip-components --transform -I")
-	archive := o.value("-f --file")
-	switch {
-	case o.has("-x --extract --get"):
-		if !o.has("-O --to-stdout") {
-			a.extract(o.value("-C --directory"), o.operands, !o.has("--strip-components --transform"))
-		}
-	case o.has("-c --create -r --append -u --update --delete"):
-		if archive != "-" {
-			a.modify(archive)
-		}
-		if o.has("--remove-files") {
-			for _, name := range o.operands {
-				a.remove(join(o.value("-C --directory"), name), true)
-			}
+}
+
+// withDashes turns tar's old style, "czf FILE", into "-c -z -f FILE".
+func withDashes(args []string) []string {
+	if len(args) == 0 || strings.HasPrefix(args[0], "-") {
+		return args
+	}
+	letters, rest := args[0], args[1:]
+	var flags []string
+	for _, letter := range letters[:min(len(letters), 16)] {
+		flags = append(flags, "-"+string(letter))
+		if strings.ContainsRune("fCTX", letter) && len(rest) > 0 {
+			flags, rest = append(flags, rest[0]), rest[1:]
 		}
 	}
+	return append(flags, rest...)
+}
+
+// pack puts tar's operands, which start from dir, in an archive.
+func (a *analyzer) pack(o options, archive, dir string) {
+	var packed contents
+	for _, name := range o.Operands {
+		if !filepath.IsAbs(name) {
+			name = join(dir, name)
+		}
+		packed = append(packed, a.readingTree(name, a.notExcluded(name, o.All("--exclude")))...)
+		if o.Has("--remove-files") {
+			a.remove(name, true)
+		}
+	}
+	if archive == "-" {
+		a.pass(packed)
+		return
+	}
+	a.modify(archive)
+	a.copyInto(archive, packed)
 }
 
 // extract records the unpacking of an archive, whose content is known only as far as members are named.
@@ -48,66 +67,54 @@ func (a *analyzer) extract(dir string, members []string, keepsPaths bool) {
 	}
 }
 
-func (a *analyzer) unzip(args []string) {
+func (a *analyzer) unzip(c invocation) {
+	args := c.Args
 	if excluded := slices.Index(args, "-x"); excluded >= 0 && !slices.Contains(args[excluded:], "-d") {
 		args = args[:excluded]
 	}
-	if o := flags(args, "-d -P -x"); !o.has("-l -t -p -c -v -Z -z") {
-		a.extract(o.value("-d"), from(o.operands, 1), !o.has("-j"))
+	switch o := c.Style().Parse(args); {
+	case o.Has("-p -c"):
+		a.pass(a.reading(o.Operand(0)))
+	case !o.Has("-l -t -v -Z -z"):
+		a.reading(o.Operand(0))
+		a.extract(o.Value("-d"), from(o.Operands, 1), !o.Has("-j"))
 	}
 }
 
 // compress runs gzip and its kin, which replace a file by one with or without a suffix.
-func (a *analyzer) compress(name string, args []string) {
-	o := flags(args, "-S --suffix -T -o")
-	if o.has("-c --stdout --to-stdout -l --list -t --test") {
+func (a *analyzer) compress(c invocation) {
+	switch {
+	case c.Has("-l --list -t --test"):
+		return
+	case c.Has("-c --stdout --to-stdout") || len(c.Operands) == 0:
+		a.pass(a.readingEach(c.Operands))
 		return
 	}
-	suffix := ".gz"
-	for _, kind := range [...][2]string{{"bzip2 bunzip2", ".bz2"}, {"xz unxz", ".xz"}, {"lzma", ".lzma"}, {"zstd unzstd", ".zst"}, {"lz4", ".lz4"}, {"brotli", ".br"}} {
-		if listed(kind[0], name) {
-			suffix = kind[1]
-		}
-	}
-	keeps := o.has("-k --keep") || listed(".zst .lz4 .br", suffix) && !o.has("--rm")
-	for _, file := range o.operands {
-		result := file + cmp.Or(o.value("-S --suffix"), suffix)
-		if strings.Contains(name, "un") || o.has("-d --decompress") {
-			result = strings.TrimSuffix(file, filepath.Ext(file))
-			a.unsettled = true // it may not be compressed at all
-		}
+	for _, file := range c.Operands {
 		switch {
 		case file == "-":
+			a.pass(a.incoming())
 		case a.isFolder(file):
-			a.opaque(name)
-			if o.has("-r --recursive") {
+			a.opaque(c.Name)
+			if c.Has("-r --recursive") {
 				a.write(file, Write{Tree: true}, follow)
 			}
 		default:
-			a.write(cmp.Or(o.value("-o"), result), Write{}, replace)
-			if !keeps {
-				a.remove(file, false)
-			}
+			a.compressFile(c, file)
 		}
 	}
 }
 
-// rename runs either program of that name: "rename s/a/b/ FILE…" and "rename a b FILE…".
-func (a *analyzer) rename(args []string) {
-	o := flags(args, "")
-	if o.has("-n --no-act --nono --dry-run") {
-		return
+func (a *analyzer) compressFile(c invocation, file string) {
+	result := file + cmp.Or(c.Value("-S --suffix"), c.Suffix)
+	if c.Suffix == "" || c.Has("-d --decompress") {
+		result = strings.TrimSuffix(file, filepath.Ext(file))
+		a.unsettled = true // it may not be compressed at all
 	}
-	a.opaque("rename")
-	old, files := o.operand(0), from(o.operands, 2)
-	parts := strings.Split(old, "/")
-	if len(parts) > 3 {
-		old, files = parts[1], from(o.operands, 1)
-	}
-	match, ok := searchPattern(old, len(parts) <= 3)
-	for _, file := range files {
-		if !ok || parts[0] == "y" || match(file) {
-			a.remove(file, true)
-		}
+	result = cmp.Or(c.Value("-o"), result)
+	a.write(result, Write{}, replace)
+	a.copyInto(result, a.reading(file))
+	if (c.Change == "remove" || c.Has("--rm")) && !c.Has("-k --keep") {
+		a.remove(file, false)
 	}
 }

@@ -54,7 +54,7 @@ func (a *analyzer) builtin(name string, args []string) (r result, ok bool) {
 	case "read":
 		r = result{truth: a.readLine(args), check: true}
 	case "mapfile", "readarray":
-		a.set(cmp.Or(flags(args, "-d -n -O -s -u -C -c").operand(0), "MAPFILE"), items(a.stdin(), "\n"+separator)...)
+		a.set(cmp.Or(flags(args, "-d -n -O -s -u -C -c").Operand(0), "MAPFILE"), items(a.stdin(), "\n"+separator)...)
 	case "getopts":
 		a.set(at(args, 1), Unknown)
 		r.check = true
@@ -66,7 +66,7 @@ func (a *analyzer) builtin(name string, args []string) (r result, ok bool) {
 	case "source", ".":
 		r = a.sourceFile(args)
 	case "trap":
-		if code := leading(args, "").operands; len(code) > 1 && code[0] != "-" {
+		if code := leading(args, "").Operands; len(code) > 1 && code[0] != "-" {
 			a.at.conditional = true
 			a.subshell(func() result { return a.nested("", func() result { return a.source(code[0]) }) })
 			a.e.Commands[a.at.parent].Wrapper = false
@@ -83,7 +83,7 @@ func (a *analyzer) builtin(name string, args []string) (r result, ok bool) {
 
 func (a *analyzer) cd(name string, args []string) result {
 	old, o := a.sh.dir, flags(args, "")
-	target := o.operand(0)
+	target := o.Operand(0)
 	switch {
 	case name == "popd" && len(a.sh.folders) == 0:
 		return result{}
@@ -92,7 +92,7 @@ func (a *analyzer) cd(name string, args []string) result {
 		target, a.sh.folders = cmp.Or(a.sh.folders[last], Unknown), a.sh.folders[:last]
 	case target == "-":
 		target = a.value("OLDPWD")
-	case len(o.operands) == 0:
+	case len(o.Operands) == 0:
 		target = a.value("HOME")
 	}
 	if name == "pushd" {
@@ -103,7 +103,7 @@ func (a *analyzer) cd(name string, args []string) result {
 	if a.sh.dir == "" || !Known(a.sh.dir) || a.noDisk {
 		return result{}
 	}
-	if o.has("-P") {
+	if o.Has("-P") {
 		a.sh.dir = a.resolve(a.abs(a.sh.dir), true)
 	}
 	if a.isFolder(a.sh.dir) {
@@ -147,6 +147,9 @@ func (a *analyzer) setOptions(args []string) {
 		if strings.Contains(arg, "e") {
 			a.sh.errexit = arg[0] == '-'
 		}
+		if strings.Contains(arg, "u") {
+			a.sh.nounset = arg[0] == '-'
+		}
 		if strings.HasSuffix(arg, "o") {
 			i++
 			a.option(at(args, i), arg[0] == '-')
@@ -158,6 +161,8 @@ func (a *analyzer) option(name string, on bool) {
 	switch name {
 	case "errexit":
 		a.sh.errexit = on
+	case "nounset":
+		a.sh.nounset = on
 	case "pipefail":
 		a.sh.pipefail = on
 	case "globstar":
@@ -171,13 +176,13 @@ func (a *analyzer) option(name string, on bool) {
 
 func (a *analyzer) readLine(args []string) truth {
 	o := flags(args, "-d -p -t -n -N -u -a")
-	names := o.operands
+	names := o.Operands
 	if len(names) == 0 {
 		names = []string{"REPLY"}
 	}
 	text, t := a.stdin(), yes
 	switch {
-	case a.at.in == nil || o.has("-u -n -N -a"):
+	case a.at.in == nil || o.Has("-u -n -N -a"):
 		text, t = Unknown, maybe
 	case text == "":
 		t = no
@@ -199,7 +204,7 @@ func (a *analyzer) readLine(args []string) truth {
 		} else if Known(value) {
 			text = ""
 		}
-		a.set(name, value)
+		a.bind(binding{name: name, values: []string{value}, contents: a.incoming()})
 	}
 	return t
 }
@@ -217,12 +222,15 @@ func (a *analyzer) print(name string, args []string) {
 	if name == "printf" && at(args, 0) == "-v" {
 		into, args = at(args, 1), from(args, 2)
 	}
+	if into == "" {
+		a.pass(a.quotedIn(args...))
+	}
 	if a.at.out == nil && status == nil && into == "" {
 		return
 	}
 	var text string
 	if name == "printf" {
-		text = printf(leading(args, "").operands)
+		text = printf(leading(args, "").Operands)
 	} else {
 		end, escapes := "\n", false
 		for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
@@ -289,6 +297,7 @@ func (a *analyzer) sourceFile(args []string) result {
 	if base(name) == "activate" {
 		return result{}
 	}
+	a.at.sourced = a.reading(name)
 	text, ok := a.script(name)
 	if !ok {
 		return result{}

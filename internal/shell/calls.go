@@ -150,7 +150,7 @@ func (r *reader) effect(c call) {
 			if kind == copiesInto && r.l != &javaScript || c.name == "move" || c.name == "mv" {
 				args = slices.Delete(args, 1, 2)
 			}
-			r.copy(program, args)
+			r.as(program, args...)
 		default:
 			r.modify(path)
 		}

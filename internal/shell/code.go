@@ -5,48 +5,27 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"bailiff/internal/shell/filter"
 )
 
 // interpreter runs python, node and their kin. What their code does is read
 // from its calls with known arguments, and it is always opaque besides.
-func (a *analyzer) interpreter(name string, args []string) result {
-	l := languageOf(name)
-	style := flagStyle{inOrder: true}
-	var inline string
-	switch l {
-	case &python:
-		// Whatever follows -c or -m is not the interpreter's.
-		for i, arg := range args {
-			if module, ok := strings.CutPrefix(arg, "-m"); ok {
-				if module == "" {
-					module, i = at(args, i+1), i+1
-				}
-				return a.wrap(append([]string{module}, from(args, i+1)...))
-			} else if arg == "-c" || !strings.HasPrefix(arg, "-") && !listed("-W -X", at(args, i-1)) {
-				break
-			}
-		}
-		style.values, inline = "-c -W -X", "-c"
-	case &javaScript:
-		style.values, inline = "-e --eval -p --print -pe -r --require --import --loader --input-type --env-file", "-e --eval -p --print -pe"
-	case &php:
-		style.values, inline = "-r -d -c", "-r"
-	default:
-		style.values, style.attached, inline = "-e -E -I -r", "-i -M -m -F -C -x", "-e -E"
+func (a *analyzer) interpreter(c invocation) result {
+	if module := pythonModule(c); module != nil {
+		return a.wrap(module)
 	}
-	o := style.parse(args)
-	if len(args) == 1 && o.has("-V -v --version --help") || l != &python && o.has("-c --check") && l != &php || l == &php && o.has("-l") {
+	if len(c.Args) == 1 && c.Has("-V -v") || c.Has(c.Unless) {
 		return result{}
 	}
-	a.opaque(name)
-	if o.has("--run") {
-		return a.packageManager("npm", append([]string{"run"}, o.operands...))
-	}
-	rest := o.operands
-	switch script := o.operand(0); {
-	case o.has(inline):
-		a.code(l, strings.Join(o.all(inline), "\n"), "", rest)
-	case o.has("--test"):
+	a.opaque(c.Name)
+	l, script, rest := languageOf(c.Name), c.Operand(0), c.Operands
+	switch {
+	case c.Has("--run"):
+		return a.as("npm", append([]string{"run"}, rest...)...)
+	case c.Has(c.Code):
+		a.code(l, strings.Join(c.All(c.Code), "\n"), "", rest)
+	case c.Has("--test"):
 	case script == "" || script == "-":
 		a.code(l, a.stdin(), "", from(rest, 1))
 	case base(script) == "setup.py" && slices.Contains(rest, "upload"):
@@ -59,12 +38,45 @@ func (a *analyzer) interpreter(name string, args []string) result {
 			a.code(l, text, script, rest)
 		}
 	}
-	if style.attached != "" && o.has("-i") {
-		for _, file := range rest {
-			a.inPlace(file, o.value("-i"), replace)
+	a.eachLine(c, rest)
+	return result{}
+}
+
+// pythonModule returns the words after python's -m, which are not the interpreter's.
+func pythonModule(c invocation) []string {
+	if c.Language != "python" {
+		return nil
+	}
+	for i, arg := range c.Args {
+		module, isModule := strings.CutPrefix(arg, "-m")
+		switch {
+		case isModule && module == "":
+			return from(c.Args, i+1)
+		case isModule:
+			return append([]string{module}, c.Args[i+1:]...)
+		case arg == "-c" || !strings.HasPrefix(arg, "-") && !listed("-W -X", at(c.Args, i-1)):
+			return nil
 		}
 	}
-	return result{}
+	return nil
+}
+
+// eachLine follows the flags with which Perl and Ruby work on files as sed does.
+func (a *analyzer) eachLine(c invocation, files []string) {
+	switch {
+	case !c.Attached.Has("-i"):
+	case c.Has("-i"):
+		for _, file := range files {
+			a.inPlace(file, c.Value("-i"), replace)
+		}
+	case c.Has("-p -n"):
+		code := c.Value(c.Code)
+		f, _ := filter.Sed(filter.ParseSed(code), filter.Extended, c.Has("-n"))
+		if pattern, ok := strings.CutPrefix(code, "print if "); ok {
+			f, _ = filter.Awk(pattern, "")
+		}
+		a.pass(a.readingEach(files).through(f))
+	}
 }
 
 // spawn runs a command line that other code starts.
@@ -295,4 +307,58 @@ func (r *reader) skipBlock(head token) {
 			return
 		}
 	}
+}
+
+func (a *analyzer) awkProgram(code string, o options) {
+	tokens := tokenize(&awkLanguage, code)
+	printing, depth := false, 0
+	for i, t := range tokens {
+		next := token{}
+		if i+1 < len(tokens) {
+			next = tokens[i+1]
+		}
+		switch {
+		case t.kind == literal:
+		case t.text == "print" || t.text == "printf":
+			printing, depth = true, 0
+		case t.text == "(":
+			depth++
+		case t.text == ")":
+			depth--
+		case t.text == ";" || t.text == "}" || t.text == "\n":
+			printing = false
+		case t.text == "system" && i+2 < len(tokens):
+			a.opaque("awk")
+			if tokens[i+2].kind == literal {
+				a.spawn(awkText(tokens[i+2:], o))
+			}
+		case t.text == "|":
+			a.opaque("awk")
+		case printing && depth == 0 && t.text == ">" && next.text != ">":
+			a.modify(awkText(tokens[i+1:], o))
+		}
+	}
+}
+
+// awkText returns the value of the strings and variables that tokens start with.
+func awkText(tokens []token, o options) string {
+	text := ""
+	for _, t := range tokens[:min(len(tokens), 16)] {
+		value := Unknown
+		switch {
+		case t.kind == literal:
+			value = t.text
+		case t.text == "(":
+			continue
+		case t.kind == mark && strings.Contains(");}\n", t.text):
+			return text
+		}
+		for _, setting := range o.All("-v") {
+			if given, ok := strings.CutPrefix(setting, t.text+"="); ok && t.kind == identifier {
+				value = given
+			}
+		}
+		text += value
+	}
+	return text
 }

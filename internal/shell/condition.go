@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"bailiff/internal/sys/words"
 )
 
 // testExpr decides [[ … ]] where it can.
@@ -85,5 +87,5 @@ func binary(left, op, right string) truth {
 	if errLeft != nil || errRight != nil || !listed("-eq -ne -lt -le -gt -ge", op) {
 		return maybe
 	}
-	return truthOf(listed([...]string{"-lt -le -ne", "-eq -le -ge", "-gt -ge -ne"}[cmp.Compare(x, y)+1], op))
+	return truthOf(listed([...]words.Set{"-lt -le -ne", "-eq -le -ge", "-gt -ge -ne"}[cmp.Compare(x, y)+1], op))
 }

@@ -79,7 +79,7 @@ func matches(pattern, subject string) truth {
 }
 
 func (a *analyzer) forClause(c *syntax.ForClause) (r result) {
-	words, ok := c.Loop.(*syntax.WordIter)
+	list, ok := c.Loop.(*syntax.WordIter)
 	if !ok {
 		if loop, ok := c.Loop.(*syntax.CStyleLoop); ok {
 			a.arithmetic(loop.Init)
@@ -90,14 +90,16 @@ func (a *analyzer) forClause(c *syntax.ForClause) (r result) {
 		return result{}
 	}
 	items := a.sh.args
-	if words.InPos.IsValid() {
-		items = a.fields(words.Items)
+	a.origins = nil
+	if list.InPos.IsValid() {
+		items = a.fields(list.Items)
 	}
+	a.at.origins = a.origins
 	for i, item := range items {
 		if i > 0 && !a.spend(1) {
 			break
 		}
-		a.set(words.Name.Value, item)
+		a.bind(binding{name: list.Name.Value, values: []string{item}, contents: a.quotedIn(item)})
 		if !Known(item) {
 			a.repeat(nil, c.Do)
 			r = result{}
@@ -173,8 +175,10 @@ func (a *analyzer) moved(before scope) bool {
 
 // simple runs a command with its assignments, or the assignments alone.
 func (a *analyzer) simple(c *syntax.CallExpr) result {
-	a.status = nil
+	a.status, a.origins = nil, nil
+	a.at.testing = len(c.Args) > 0 && listed("test [", c.Args[0].Lit())
 	words := a.fields(c.Args)
+	a.at.origins = a.origins
 	if len(words) == 0 {
 		r := result{}
 		for _, assign := range c.Assigns {
@@ -266,7 +270,7 @@ func (a *analyzer) assign(as *syntax.Assign) {
 		return
 	}
 	var values []string
-	a.status = nil
+	a.status, a.quoted = nil, nil
 	if as.Array != nil {
 		for _, element := range as.Array.Elems {
 			if element.Value != nil {
@@ -291,7 +295,11 @@ func (a *analyzer) assign(as *syntax.Assign) {
 	if len(values) > 4*maxWords || len(values) == 1 && len(values[0]) > maxValue {
 		values = []string{Unknown}
 	}
-	a.bind(binding{name: as.Name.Value, values: values, status: a.status})
+	held := a.quoted
+	if len(held) == 0 && Known(strings.Join(values, "")) {
+		held = a.at.sourced
+	}
+	a.bind(binding{name: as.Name.Value, values: values, status: a.status, contents: held})
 }
 
 func (a *analyzer) declare(c *syntax.DeclClause) {

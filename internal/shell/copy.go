@@ -2,82 +2,104 @@ package shell
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
 // maxCopied is how many entries of a folder are followed one by one to their new place.
 const maxCopied = 2000
 
-// copier is one run of cp, mv, install, ln or rsync.
+// copier is one run of cp, mv, install, ln, rsync or scp.
 type copier struct {
 	*analyzer
 	name string
 	o    options
 }
 
-func (a *analyzer) copy(name string, args []string) {
-	values := "-t --target-directory -S --suffix"
-	switch name {
-	case "install":
-		values += " -m --mode -o --owner -g --group"
-	case "rsync":
-		values = "-e --rsh -f --filter --exclude --include --exclude-from --include-from --files-from --chmod --chown --backup-dir --link-dest --log-file"
-	case "scp":
-		values = "-i -P -o -F -J -l -c -S"
+func (a *analyzer) copy(call invocation) {
+	c := copier{a, call.Name, call.options}
+	sources, target := c.o.Operands, ""
+	if listed("cp mv ln install", c.name) {
+		target = c.o.Value("-t --target-directory")
 	}
-	c := copier{a, name, flags(args, values)}
-	sources := c.o.operands
-	target := c.o.value("-t --target-directory")
+	named := target != ""
 	switch {
-	case c.o.has("--help --version --dry-run --list-only") || name == "rsync" && c.o.has("-n"):
+	case c.o.Has("--help --version --dry-run --list-only") || c.name == "rsync" && c.o.Has("-n"):
 		return
-	case name == "install" && c.o.has("-d --directory"):
+	case c.name == "install" && c.o.Has("-d --directory"):
 		for _, dir := range sources {
 			a.makeFolders(dir)
 		}
 		return
-	case target != "":
-	case len(sources) == 1 && name == "ln":
+	case named:
+	case len(sources) == 1 && c.name == "ln":
 		target = "."
 	case len(sources) < 2:
 		if !Known(at(sources, 0)) {
-			a.opaque(name)
+			a.opaque(c.name)
 		}
 		return
 	default:
 		target, sources = sources[len(sources)-1], sources[:len(sources)-1]
 	}
-	into := c.o.has("-t --target-directory") || len(sources) > 1 || strings.HasSuffix(target, "/") || target == "." || a.isFolder(target)
-	if c.o.has("-T --no-target-directory") || name == "ln" && c.o.has("-n -h --no-dereference") && a.lstat(a.resolve(a.abs(target), false)).kind == link {
-		into = false
+	if c.o.Has("-b --backup --link --symbolic-link --files-from") || c.name == "cp" && c.o.Has("-l -s") {
+		a.opaque(c.name)
 	}
-	if c.o.has("-b --backup --link --symbolic-link --files-from") || name == "cp" && c.o.has("-l -s") {
-		a.opaque(name)
-	}
+	into := !c.replaces(target) && (named || len(sources) > 1 || strings.HasSuffix(target, "/") || target == "." || a.isFolder(target))
 	for _, source := range sources {
-		to := target
-		switch contents := name == "ditto" || name == "rsync" && strings.HasSuffix(source, "/") || base(source) == "."; {
-		case c.o.has("--parents") || name == "rsync" && c.o.has("-R --relative"):
-			to = join(target, source)
-		case contents:
-		case into || name == "rsync" && a.isFolder(source):
-			to = join(target, base(source))
-		case a.stat(target).kind == missing && !a.settled() && !a.noDisk:
-			a.opaque(name) // the target may be a folder by then
-		}
+		to := c.destination(source, target, into)
+		c.follow(source, to)
 		c.one(source, to)
+	}
+}
+
+// replaces reports whether the target is itself replaced, even if it is a folder.
+func (c copier) replaces(target string) bool {
+	return c.o.Has("-T --no-target-directory") ||
+		c.name == "ln" && c.o.Has("-n -h --no-dereference") && c.lstat(c.resolve(c.abs(target), replace)).kind == link
+}
+
+// destination returns where a source goes. into says that the target is the folder to put it in.
+func (c copier) destination(source, target string, into bool) string {
+	isRsync := c.name == "rsync"
+	switch {
+	case c.o.Has("--parents") || isRsync && c.o.Has("-R --relative"):
+		return join(target, source)
+	case c.name == "ditto" || isRsync && strings.HasSuffix(source, "/") || base(source) == ".": // only what is in it
+	case into || isRsync && c.isFolder(source):
+		return join(target, base(source))
+	case c.stat(target).kind == missing && !c.settled() && !c.noDisk:
+		c.opaque(c.name) // the target may be a folder by then
+	}
+	return target
+}
+
+// follow records where a source's contents go. A move or a link reads nothing, but gives the contents another name.
+func (c copier) follow(source, to string) {
+	if c.remote(source) || c.name == "ln" || c.name == "link" {
+		return
+	}
+	if c.name == "mv" {
+		if r, ok := c.locateRead(source, Read{Tree: true}); ok {
+			_, real := c.locate(to, replace)
+			c.hold(real, append(contents{{r, -1}}, c.copiedTo(r)...))
+		}
+		return
+	}
+	read := c.readingTree(source, c.notExcluded(source, c.o.All("--exclude")))
+	if c.remote(to) {
+		c.send(read)
+	} else {
+		c.copyInto(to, read)
 	}
 }
 
 // remote reports whether an operand of rsync or scp is on another machine.
 func (c copier) remote(name string) bool {
-	host, _, ok := strings.Cut(name, ":")
-	return ok && len(host) > 1 && !strings.Contains(host, "/") && (c.name == "rsync" || c.name == "scp")
+	return elsewhere(name) && (c.name == "rsync" || c.name == "scp")
 }
 
 func (c copier) one(source, to string) {
-	moves := c.name == "mv" || c.o.has("--remove-source-files")
+	moves := c.name == "mv" || c.o.Has("--remove-source-files")
 	_, real := c.locate(source, c.name != "mv")
 	n := node{}
 	if Known(real) && !c.remote(source) {
@@ -86,19 +108,19 @@ func (c copier) one(source, to string) {
 	if n.kind == missing && c.settled() && strings.Contains(source, "*") && !c.remote(source) {
 		return // a pattern that matched nothing
 	}
-	if c.name == "cp" && c.o.has("-r -R -a -P -d") && !c.o.has("-L") && n.kind != missing {
+	if c.name == "cp" && c.o.Has("-r -R -a -P -d") && !c.o.Has("-L") && n.kind != missing {
 		if own := c.lstat(c.resolve(c.abs(source), false)); own.kind == link {
 			n = own
 		}
 	}
-	if c.name == "install" && c.o.has("-D") || c.o.has("--parents --mkpath") {
+	if c.name == "install" && c.o.Has("-D") || c.o.Has("--parents --mkpath") {
 		c.makeFolders(filepath.Dir(to))
 	}
 	switch {
 	case c.remote(to):
 	case c.name == "ln" || c.name == "link":
 		c.link(source, to, real)
-	case n.kind == folder && c.name == "cp" && !c.o.has("-r -R -a --recursive --archive"):
+	case n.kind == folder && c.name == "cp" && !c.o.Has("-r -R -a --recursive --archive"):
 	case n.kind == folder:
 		c.tree(source, to)
 	case n.kind == missing && c.isFolder(to):
@@ -112,7 +134,7 @@ func (c copier) one(source, to string) {
 		}
 	}
 	if moves && !c.remote(source) {
-		if _, itself := within(real, c.resolve(c.abs(to), false)); itself || c.o.has("-n --no-clobber -u -i") {
+		if _, itself := within(real, c.resolve(c.abs(to), false)); itself || c.o.Has("-n --no-clobber -u -i") {
 			c.at.conditional = true
 		}
 		c.remove(source, true)
@@ -120,22 +142,17 @@ func (c copier) one(source, to string) {
 }
 
 func (c copier) file(real, to string) {
-	if c.o.has("-n --no-clobber --ignore-existing") && c.settled() && c.stat(to).kind != missing {
+	if c.o.Has("-n --no-clobber --ignore-existing") && c.settled() && c.stat(to).kind != missing {
 		return
 	}
 	if !Known(real) {
 		real = ""
 	}
-	c.write(to, Write{From: real}, (c.name == "cp" || c.name == "scp") && !c.o.has("--remove-destination"))
+	c.write(to, Write{From: real}, (c.name == "cp" || c.name == "scp") && !c.o.Has("--remove-destination"))
 }
 
 // excluded reports whether rsync is told to leave out a path.
-func (c copier) excluded(rel string) bool {
-	return slices.ContainsFunc(c.o.all("--exclude"), func(pattern string) bool {
-		pattern = strings.Trim(pattern, "/")
-		return wildcard(pattern, rel) || wildcard(pattern+"/*", rel) || wildcard("*/"+pattern, rel) || wildcard("*/"+pattern+"/*", rel)
-	})
-}
+func (c copier) excluded(rel string) bool { return anyPart(c.o.All("--exclude"), rel) }
 
 // tree copies a folder file by file, so that only what it really overwrites is written.
 func (c copier) tree(source, to string) {
@@ -154,7 +171,7 @@ func (c copier) tree(source, to string) {
 		_, err := c.FS.Lstat(top + rest)
 		return strings.TrimPrefix(filepath.ToSlash(rest), "/"), err == nil
 	}
-	if c.o.has("--delete --delete-after --delete-before --delete-during --del") && c.isFolder(to) {
+	if c.o.Has("--delete --delete-after --delete-before --delete-during --del") && c.isFolder(to) {
 		c.some(to, Write{Kind: Remove}, func(file string) bool { rel, ok := inSource(file); return !ok && !c.excluded(rel) })
 	}
 	if _, itself := within(top, dest); itself {
@@ -178,14 +195,14 @@ func (c copier) tree(source, to string) {
 }
 
 func (c copier) link(source, to, real string) {
-	if !c.o.has("-f --force -b") && c.settled() && c.lstat(c.resolve(c.abs(to), false)).kind != missing {
+	if !c.o.Has("-f --force -b") && c.settled() && c.lstat(c.resolve(c.abs(to), false)).kind != missing {
 		c.at.conditional = true // it fails
 	}
 	switch {
-	case !c.o.has("-s --symbolic"):
+	case !c.o.Has("-s --symbolic"):
 		c.opaque("a hard link")
 		c.makeLink(to, real) // a write to the new name changes the old, as through a symbolic link
-	case c.o.has("-r --relative"):
+	case c.o.Has("-r --relative"):
 		c.makeLink(to, real)
 	default:
 		c.makeLink(to, source)

@@ -36,6 +36,21 @@ type node struct {
 	written bool // by the line, so the disk has nothing to say about it or what is under it
 }
 
+// disk is our picture of one machine's files.
+type disk struct {
+	onDisk, noDisk bool                // whether it is the real one, or there is none
+	nodes          map[string]node     // the disk as far as it was seen, and as the line leaves it
+	children       map[string][]string // what the line has put in each folder, or taken out
+	listings       map[string][]entry
+	unsettled      bool            // the line may have changed the disk in ways that nodes lacks
+	made, gone     map[string]bool // the paths that the line has made, and those that it has removed
+	searches       map[string]func(string) bool
+	repos          []*repoState
+
+	copies    map[string]contents // what the line has copied into each file
+	copyOrder []string            // its keys
+}
+
 // settled reports whether the disk is known as it will be at this point of the line.
 func (a *analyzer) settled() bool { return !a.noDisk && !a.unsettled && len(a.e.Opaque) == 0 }
 
@@ -66,13 +81,16 @@ func (a *analyzer) remember(path string, n node) {
 	a.nodes[path] = n
 }
 
-// forget drops what the line has put under a folder.
+// forget notes that a path is removed, with all that the line has put under it.
 func (a *analyzer) forget(dir string) {
 	for _, name := range a.children[dir] {
 		a.forget(join(dir, name))
 		delete(a.nodes, join(dir, name))
 	}
 	delete(a.children, dir)
+	if a.made[dir] {
+		a.gone[dir] = true
+	}
 }
 
 // lstat looks at a path whose folder is already resolved.

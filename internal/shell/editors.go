@@ -3,124 +3,82 @@ package shell
 import (
 	"slices"
 	"strings"
+
+	"bailiff/internal/shell/filter"
 )
 
-func (a *analyzer) sed(args []string) {
+func (a *analyzer) sed(c invocation) {
+	args := c.Args
 	// BSD's -i takes the suffix as a word of its own.
 	if i := slices.Index(args, "-i"); i >= 0 && i+2 < len(args) && (args[i+1] == "" || listed(".bak .orig .tmp", args[i+1])) {
 		args = slices.Concat(args[:i], []string{"-i" + args[i+1]}, args[i+2:])
 	}
-	o := flagStyle{values: "-e --expression -f --file -l", attached: "-i -I"}.parse(args)
-	scripts, files := o.all("-e --expression"), o.operands
-	for _, file := range o.all("-f --file") {
+	o := c.Style().Parse(args)
+	scripts, files := o.All("-e --expression"), o.Operands
+	for _, file := range o.All("-f --file") {
 		scripts = append(scripts, a.content(file))
 	}
 	if len(scripts) == 0 {
-		scripts, files = []string{o.operand(0)}, from(files, 1)
+		scripts, files = []string{o.Operand(0)}, from(files, 1)
 	}
-	for _, script := range scripts {
-		a.sedScript(script)
-	}
-	if !o.has("-i -I --in-place") {
-		if s := scripts[0]; a.heard() && len(files) == 0 && len(scripts) == 1 && len(s) > 3 && s[0] == 's' && strings.Count(s[1:], s[1:2]) == 3 {
-			parts := strings.Split(s[2:], s[1:2])
-			a.emit(a.replaced(parts[0], parts[1], parts[2]))
+	commands := filter.ParseSed(strings.Join(scripts, "\n"))
+	a.sedCommands(commands)
+	if o.Has("-i -I --in-place") {
+		a.emit("")
+		for _, file := range files {
+			a.inPlace(file, o.Value("-i -I --in-place"), o.Has("--follow-symlinks"))
 		}
 		return
 	}
-	a.emit("")
-	for _, file := range files {
-		a.inPlace(file, o.value("-i -I --in-place"), o.has("--follow-symlinks"))
+	syntax := filter.Basic
+	if o.Has("-E -r --regexp-extended") {
+		syntax = filter.Extended
+	}
+	f, understood := filter.Sed(commands, syntax, o.Has("-n --quiet --silent"))
+	a.pass(a.readingEach(files).through(f))
+	if understood && a.heard() && len(files) == 0 && len(a.stdin()) < maxSource && a.spend(compileCost+len(a.stdin())>>4) {
+		a.emitEdited(a.stdin(), f)
 	}
 }
 
-// replaced returns the input after one substitution of plain text, which may be tied to an end of the line.
-func (a *analyzer) replaced(pattern, with, modifiers string) string {
-	old, start := strings.CutPrefix(pattern, "^")
-	old, end := strings.CutSuffix(old, "$")
-	text, count := a.stdin(), 1
-	if modifiers == "g" {
-		count = -1
-	} else if modifiers != "" {
-		return Unknown
+// emitEdited prints what a filter makes of a text. If that is the same text, the filter may not have been understood.
+func (a *analyzer) emitEdited(text string, f filter.Filter) {
+	if output := f.Apply(text); output != text && (Known(text) || !Known(output)) {
+		a.emit(output)
 	}
-	if strings.ContainsAny(strings.ReplaceAll(old, `\.`, ""), `\.*[(+?|{`) || strings.ContainsAny(with, `&\`) || start && end || len(text)*(len(with)+1) > maxValue {
-		return Unknown
-	}
-	old = strings.ReplaceAll(old, `\.`, ".")
-	var b strings.Builder
-	for _, line := range items(text, "\n") {
+}
+
+// sedCommands finds the commands that write a file or run a program.
+func (a *analyzer) sedCommands(commands []filter.SedCommand) {
+	for i, command := range commands {
 		switch {
-		case start && strings.HasPrefix(line, old):
-			line = with + line[len(old):]
-		case end && strings.HasSuffix(line, old):
-			line = line[:len(line)-len(old)] + with
-		case !start && !end:
-			line = strings.Replace(line, old, with, count)
+		case command.Name == 'w' || command.Name == 'W':
+			a.modify(strings.TrimSpace(command.Text))
+		case command.Name == 'e', command.Name == Unknown[0] && i == 0:
+			a.opaque("sed")
 		}
-		b.WriteString(line + "\n")
 	}
-	return b.String()
 }
 
 // inPlace records an edit that replaces a file, and perhaps keeps a copy.
 func (a *analyzer) inPlace(file, suffix string, followLink bool) {
-	if a.stat(file).kind == folder || a.settled() && a.stat(file).kind == missing && strings.Contains(file, "*") {
+	kind := a.stat(file).kind
+	if kind == folder || a.settled() && kind == missing && strings.Contains(file, "*") {
 		return
 	}
-	a.unsettled = a.unsettled || a.stat(file).kind == missing
+	a.unsettled = a.unsettled || kind == missing
 	if suffix != "" && a.searches[file] == nil {
 		a.write(file+suffix, Write{}, replace)
 	}
 	a.write(file, Write{}, followLink)
 }
 
-// sedScript finds the commands that write a file or run a program.
-func (a *analyzer) sedScript(s string) {
-	if strings.HasPrefix(s, Unknown) {
-		a.opaque("sed")
-	}
-	// skip returns what follows the next delimiter that is not escaped.
-	skip := func(s string, delimiter byte) string {
-		for i := 0; i < len(s); i++ {
-			switch s[i] {
-			case '\\':
-				i++
-			case delimiter:
-				return s[i+1:]
-			}
-		}
-		return ""
-	}
-	for s != "" {
-		c := s[0]
-		switch s = s[1:]; {
-		case c == '/':
-			s = skip(s, '/')
-		case c == '\\' && s != "":
-			s = skip(s[1:], s[0])
-		case (c == 's' || c == 'y') && s != "":
-			s = strings.TrimLeft(skip(skip(s[1:], s[0]), s[0]), "gpiImM0123456789")
-		case c == 'w' || c == 'W':
-			var file string
-			file, s, _ = strings.Cut(s, "\n")
-			a.modify(strings.TrimSpace(file))
-		case c == 'e':
-			a.opaque("sed")
-		case strings.IndexByte("aicrR#", c) >= 0:
-			s = skip(s, '\n')
-		case strings.IndexByte(":btT", c) >= 0:
-			s = s[strings.IndexAny(s+";", ";\n"):]
-		}
-	}
-}
-
 // lineEditor runs ed, ex and vim, which write their files unless their commands are known not to.
-func (a *analyzer) lineEditor(name string, args []string) {
-	a.opaque(name)
-	o := flagStyle{values: "-c --cmd -u -U -S -i -T -p", words: true}.parse(args)
-	script, files := o.all("-c --cmd"), []string(nil)
-	for _, operand := range o.operands {
+func (a *analyzer) lineEditor(c invocation) {
+	a.opaque(c.Name)
+	script := c.All("-c --cmd")
+	var files []string
+	for _, operand := range c.Operands {
 		if command, ok := strings.CutPrefix(operand, "+"); ok {
 			script = append(script, command)
 		} else {
@@ -130,130 +88,112 @@ func (a *analyzer) lineEditor(name string, args []string) {
 	if a.at.in != nil || len(script) == 0 {
 		script = append(script, a.stdin())
 	}
-	text := strings.Join(script, "\n")
-	writes := !Known(text) || o.has("-S")
+	saves := a.editorCommands(strings.Join(script, "\n")) || c.Has("-S")
+	for _, file := range files {
+		if saves && !c.Has("-R -M") {
+			a.modify(file)
+		} else {
+			a.pass(a.reading(file))
+		}
+	}
+}
+
+// editorCommands records the files that a line editor's commands name, and reports whether they save the open file.
+func (a *analyzer) editorCommands(text string) (saves bool) {
 	for _, command := range items(text, "\n|") {
 		verb, file, _ := strings.Cut(strings.TrimLeft(command, " :%,$0123456789"), " ")
-		switch verb = strings.TrimSuffix(verb, "!"); {
-		case !listed("w W wq x wa wqa xa up update write sav saveas ZZ", verb):
+		switch {
+		case !listed("w W wq x wa wqa xa up update write sav saveas ZZ", strings.TrimSuffix(verb, "!")):
 		case strings.TrimSpace(file) == "":
-			writes = true
+			saves = true
 		default:
 			a.modify(strings.TrimSpace(file))
 		}
 	}
+	return saves || !Known(text)
+}
+
+// sd edits the files in which its pattern is found.
+func (a *analyzer) sd(c invocation) {
+	files := from(c.Operands, 2)
+	if len(files) == 0 || c.Has("-p --preview") {
+		a.pass(a.readingEach(files))
+		return
+	}
+	search := filter.Search{Patterns: c.Operands[:1], Syntax: filter.Extended, FoldCase: strings.Contains(c.Value("-f --flags"), "i")}
+	if c.Has("-F -s --fixed-strings --string-mode") {
+		search.Syntax = filter.Fixed
+	}
+	expr := a.compile(search)
 	for _, file := range files {
-		if writes && !o.has("-R -M") {
+		if text := a.content(file); expr == nil || !Known(text) || expr.MatchString(text) {
 			a.modify(file)
 		}
 	}
 }
 
-// substituteIn records sd's edit of files, which it makes only where the pattern is found.
-func (a *analyzer) substituteIn(pattern string, files []string) {
-	match, known := searchPattern(pattern, false)
-	for _, file := range files {
-		if text := a.content(file); !known || !Known(text) || match(text) {
-			a.modify(file)
-		}
+func (a *analyzer) awk(c invocation) {
+	code, operands := c.Operand(0), from(c.Operands, 1)
+	if c.Has("-f") {
+		code, operands = a.content(c.Value("-f")), c.Operands
 	}
-}
-
-func (a *analyzer) awk(args []string) {
-	o := leading(args, "-F -v -f -i --include -e")
-	code, files := o.operand(0), from(o.operands, 1)
-	if o.has("-f") {
-		code, files = a.content(o.value("-f")), o.operands
-	}
-	if o.has("-i=inplace --include=inplace") {
-		for _, file := range files {
-			if !strings.Contains(file, "=") {
-				a.inPlace(file, "", replace)
-			}
-		}
-	}
+	files := slices.DeleteFunc(slices.Clone(operands), func(operand string) bool { return strings.Contains(operand, "=") })
 	if !Known(code) {
 		a.opaque("awk")
 	}
-	tokens := tokenize(&awkLanguage, code)
-	printing, depth := false, 0
-	for i, t := range tokens {
-		next := token{}
-		if i+1 < len(tokens) {
-			next = tokens[i+1]
+	a.awkProgram(code, c.options)
+	if c.Has("-i=inplace --include=inplace") {
+		for _, file := range files {
+			a.inPlace(file, "", replace)
 		}
-		switch {
-		case t.kind == literal:
-		case t.text == "print" || t.text == "printf":
-			printing, depth = true, 0
-		case t.text == "(":
-			depth++
-		case t.text == ")":
-			depth--
-		case t.text == ";" || t.text == "}" || t.text == "\n":
-			printing = false
-		case t.text == "system" && i+2 < len(tokens):
-			a.opaque("awk")
-			if tokens[i+2].kind == literal {
-				a.spawn(awkText(tokens[i+2:], o))
-			}
-		case t.text == "|":
-			a.opaque("awk")
-		case printing && depth == 0 && t.text == ">" && next.text != ">":
-			a.modify(awkText(tokens[i+1:], o))
-		}
+		return
 	}
-}
-
-// awkText returns the value of the strings and variables that tokens start with.
-func awkText(tokens []token, o options) string {
-	text := ""
-	for _, t := range tokens[:min(len(tokens), 16)] {
-		value := Unknown
-		switch {
-		case t.kind == literal:
-			value = t.text
-		case t.text == "(":
-			continue
-		case t.kind == mark && strings.Contains(");}\n", t.text):
-			return text
-		}
-		for _, setting := range o.all("-v") {
-			if given, ok := strings.CutPrefix(setting, t.text+"="); ok && t.kind == identifier {
-				value = given
-			}
-		}
-		text += value
+	read := a.readingEach(files)
+	if len(read) == 0 {
+		return
 	}
-	return text
+	f, summary := filter.Awk(code, c.Value("-F"))
+	if summary {
+		read = read.reduced(Summary)
+	}
+	a.pass(read.through(f))
 }
 
 // database runs sqlite3, which changes its file only if a statement does.
-func (a *analyzer) database(args []string) {
-	o := flagStyle{values: "-cmd -init -separator -newline -nullvalue -c", words: true}.parse(args)
-	statements := slices.Concat(o.all("-cmd -c"), from(o.operands, 1))
-	if len(statements) == 0 {
-		statements = []string{a.stdin()}
+func (a *analyzer) database(c invocation) {
+	scripts := slices.Concat(c.All("-cmd -c"), from(c.Operands, 1))
+	if len(scripts) == 0 {
+		scripts = []string{a.stdin()}
 	}
 	changes := a.at.in != nil && a.at.in.text == Unknown
-	for _, text := range statements {
-		if !Known(text) || len(text) > maxValue {
-			a.opaque("a database's statements")
-			continue
-		}
-		for _, statement := range items(text, ";\n") {
-			verb, rest, _ := strings.Cut(strings.TrimSpace(statement), " ")
-			switch verb = strings.ToLower(verb); {
-			case listed(".output .once .backup .save .clone", verb):
-				a.modify(strings.Trim(rest, ` '"`))
-			case listed("insert update delete create drop alter replace vacuum reindex analyze .import .restore .read", verb):
-				changes = true
-			case listed("attach copy with pragma .shell .system", verb):
-				a.opaque("a database's statements")
-			}
-		}
+	for _, script := range scripts {
+		changes = a.statements(script) || changes
 	}
-	if file := o.operand(0); changes && file != ":memory:" && !o.has("-readonly --readonly") {
+	switch file := c.Operand(0); {
+	case file == ":memory:":
+	case changes && !c.Has("-readonly --readonly"):
 		a.modify(file)
+	default:
+		a.pass(a.reading(file))
 	}
+}
+
+// statements records the files that a database's script names, and reports whether it changes the database.
+func (a *analyzer) statements(script string) (changes bool) {
+	if !Known(script) || len(script) > maxValue {
+		a.opaque("a database's statements")
+		return false
+	}
+	for _, statement := range items(script, ";\n") {
+		first, rest, _ := strings.Cut(strings.TrimSpace(statement), " ")
+		switch verb := strings.ToLower(first); {
+		case listed(".output .once .backup .save .clone", verb):
+			a.modify(strings.Trim(rest, ` '"`))
+		case listed("insert update delete create drop alter replace vacuum reindex analyze .import .restore .read", verb):
+			changes = true
+		case listed("attach copy with pragma .shell .system", verb):
+			a.opaque("a database's statements")
+		}
+	}
+	return changes
 }

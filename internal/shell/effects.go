@@ -37,6 +37,8 @@ type Effects struct {
 	// RemoteWrites holds what remote commands write on their own machine or in
 	// their container. They start in [RemoteHome], which also stands for "~" there.
 	RemoteWrites []Write
+	// IfUnset holds what is written instead if a variable from the environment turns out to be empty.
+	IfUnset []UnsetWrite
 	// Scripts holds the files that were read as code, by absolute path.
 	Scripts []string
 	// Opaque names the programs and constructs that may write somewhere not in
@@ -58,6 +60,10 @@ type Command struct {
 	Env     []string // NAME=value, as set for this command alone
 	Dir     string   // absolute; empty if unknown
 	Stdin   string   // a here-document, a here-string or the text echoed into it
+	// StdinFiles holds the files that it is fed whole, as by "< file" or "cat file |".
+	StdinFiles []string
+	// GitSettings holds the NAME=value of each -c among git's global options.
+	GitSettings []string
 
 	// Role says what kind of program it is, if the catalogue does.
 	Role catalog.Role
@@ -74,6 +80,8 @@ type Command struct {
 	// "npm run test", "make check" or "scripts/ci.sh". It is empty for a
 	// command that is spelled out in the line.
 	Via string
+	// Task says that Via names a task, and not a file.
+	Task bool
 
 	// Decides says that if the whole line exits 0, this command ran and
 	// succeeded. It is false before ";" or "||", in the background, after "!",
@@ -147,6 +155,18 @@ type Publish struct {
 	Branches []string
 	Force    bool // it overwrites or deletes what is there
 	Command  int  // index in Commands
+
+	// The rest is known only for "git push".
+	Remote  string // as given, or as git would choose it
+	Mirror  bool   // --mirror or --prune: it also deletes the branches that the remote alone has
+	Updates []RefUpdate
+}
+
+// RefUpdate is what a push does to one branch of the remote.
+type RefUpdate struct {
+	Source string // the revision that is pushed; empty if the branch is deleted
+	Branch string
+	Force  bool
 }
 
 // GitKind is a kind of local git act.

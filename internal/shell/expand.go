@@ -9,7 +9,10 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-const defaultIFS = " \t\n"
+const (
+	defaultIFS = " \t\n"
+	maxOrigins = 256 // for the words of one command
+)
 
 // expansion turns the parts of a word into fields.
 type expansion struct {
@@ -21,6 +24,9 @@ type expansion struct {
 	value   []byte
 	magic   []int // where in value the characters are that a pattern gives meaning to
 	started bool
+
+	unset  string // a variable in the word that the line neither sets nor tests
+	unsets int    // how many such there are
 }
 
 // fields expands words into a command's arguments.
@@ -33,12 +39,29 @@ func (a *analyzer) fields(words []*syntax.Word) []string {
 			continue
 		}
 		for _, parts := range a.braces(word) {
+			first := len(x.fields)
+			a.quoted, x.unset, x.unsets = nil, "", 0
 			x.parts(parts, false)
 			x.flush()
+			x.noteOrigins(x.fields[first:])
 		}
 	}
 	a.work += len(x.fields) >> 3
 	return x.fields
+}
+
+// noteOrigins keeps what is known of the fields of one word, besides their text.
+func (x *expansion) noteOrigins(fields []string) {
+	if len(x.a.quoted) == 0 && x.unsets == 0 {
+		return
+	}
+	for _, field := range fields[:min(len(fields), maxOrigins-len(x.a.origins))] {
+		o := origin{word: field, contents: x.a.quoted}
+		if x.unsets > 0 && x.unsets == strings.Count(field, Unknown) {
+			o.unset, o.ifUnset = x.unset, strings.ReplaceAll(field, Unknown, "")
+		}
+		x.a.origins = append(x.a.origins, o)
+	}
 }
 
 // text expands a word that is neither split nor matched, as in an assignment.
@@ -158,7 +181,9 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 		case *syntax.ParamExp:
 			x.parameter(p, quoted)
 		case *syntax.CmdSubst:
-			x.expanded(strings.TrimRight(x.a.substitute(p.Stmts), "\n"), quoted)
+			text, held := x.a.substitute(p.Stmts)
+			x.a.quoteFrom(held)
+			x.expanded(strings.TrimRight(text, "\n"), quoted)
 		case *syntax.ProcSubst:
 			x.quoted(x.a.process(p))
 		case *syntax.ArithmExp:
@@ -205,27 +230,30 @@ func (a *analyzer) tilde(path string) string {
 	return Unknown + path[end:]
 }
 
-// substitute returns what statements print.
-func (a *analyzer) substitute(list []*syntax.Stmt) string {
+// substitute returns what statements print, and what that holds of files.
+func (a *analyzer) substitute(list []*syntax.Stmt) (string, contents) {
 	if len(list) == 1 && list[0].Cmd == nil && len(list[0].Redirs) == 1 && list[0].Redirs[0].Op == syntax.RdrIn {
-		return a.content(a.text(list[0].Redirs[0].Word))
+		name := a.text(list[0].Redirs[0].Word)
+		return a.content(name), a.reading(name)
 	}
-	at, status := a.at, a.status
+	outer, status, quoted, origins := a.at, a.status, a.quoted, a.origins
 	var out strings.Builder
-	a.at.out, a.at.cheap, a.at.redirected, a.at.output = &out, false, true, ""
+	var captured outlet
+	a.at.out, a.at.cheap, a.at.redirected, a.at.output, a.at.outlet = &out, false, true, "", &captured
 	a.substituted = a.subshell(func() result { return a.stmts(list) })
-	a.at, a.status = at, status
-	return out.String()
+	a.at, a.status, a.quoted, a.origins = outer, status, quoted, origins
+	return out.String(), captured.held
 }
 
 // process runs a process substitution, and returns the name of the pipe that stands for it.
 func (a *analyzer) process(p *syntax.ProcSubst) string {
 	in := a.at.in
 	a.at.in = nil
-	text := a.substitute(p.Stmts)
+	text, held := a.substitute(p.Stmts)
 	a.at.in = in
 	name := "/dev/fd/" + strconv.Itoa(len(a.e.Commands)+63)
 	a.remember(name, node{kind: regular, content: text, written: true})
+	a.hold(name, held)
 	return name
 }
 

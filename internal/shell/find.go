@@ -110,7 +110,8 @@ func (f *finder) primary(live truth) truth {
 	return yes
 }
 
-func (a *analyzer) find(args []string) result {
+func (a *analyzer) find(c invocation) {
+	args := c.Args
 	for len(args) > 0 && listed("-H -L -P -E -x -s", args[0]) {
 		if args[0] == "-L" || args[0] == "-H" {
 			a.opaque("find " + args[0])
@@ -121,7 +122,7 @@ func (a *analyzer) find(args []string) result {
 	roots, expr := orHere(args[:n]), args[n:]
 	if len(expr) > maxNesting {
 		a.opaque("find")
-		return result{}
+		return
 	}
 	var actions []int
 	acts, prints := false, false
@@ -137,7 +138,7 @@ func (a *analyzer) find(args []string) result {
 		}
 	}
 	if !acts && !a.heard() {
-		return result{}
+		return
 	}
 	if !prints {
 		expr = slices.Concat([]string{"("}, expr, []string{")", "-print"})
@@ -151,7 +152,6 @@ func (a *analyzer) find(args []string) result {
 		a.findAction(expr[i:min(i+max(findArity(expr, i), 1), len(expr))], at(expr, i+findArity(expr, i)) == "+", hits[i])
 	}
 	a.emit("")
-	return result{}
 }
 
 // search adds to hits the paths under root that reach each action.

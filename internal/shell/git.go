@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"bailiff/internal/catalog"
 	"bailiff/internal/sys/git"
 )
 
@@ -93,34 +94,31 @@ type gitCall struct {
 	given git.Config // with -c
 }
 
-func (a *analyzer) git(args []string) result {
-	o := leading(args, "-C -c --git-dir --work-tree --namespace --config-env")
-	if len(o.operands) == 0 {
+func (a *analyzer) git() result {
+	o := catalog.Lookup("git").BeforeSubcommand(a.current().Args)
+	if len(o.Operands) == 0 {
 		return result{}
 	}
 	g := gitCall{analyzer: a}
-	for _, setting := range o.all("-c") {
+	for _, setting := range o.All("-c") {
 		key, value, _ := strings.Cut(setting, "=")
 		g.given = append(g.given, git.Setting{Key: git.Key(key), Value: value})
 	}
 	return a.subshell(func() result {
-		for _, dir := range o.all("-C") {
+		for _, dir := range o.All("-C") {
 			a.sh.dir = a.folder(dir)
 		}
-		if tree := cmp.Or(o.value("--work-tree"), a.variable("GIT_WORK_TREE")); tree != "" {
+		if tree := cmp.Or(o.Value("--work-tree"), a.variable("GIT_WORK_TREE")); tree != "" {
 			if _, inside := within(a.folder(tree), a.sh.dir); !inside {
 				a.sh.dir = a.folder(tree)
 			}
 		}
 		c := a.current()
-		c.Args, c.Dir = o.operands, ""
-		if Known(a.sh.dir) {
-			c.Dir = a.sh.dir
-		}
-		if o.has("--help -h --version") {
+		c.Args, c.Dir, c.GitSettings = o.Operands, a.knownDir(), o.All("-c")
+		if o.Has("--help -h --version") {
 			return result{}
 		}
-		return g.subcommand(o.operands[0], o.operands[1:])
+		return g.subcommand(o.Operands[0], o.Operands[1:])
 	})
 }
 
@@ -133,53 +131,54 @@ func (g gitCall) subcommand(name string, args []string) result {
 	if at(args, 0) == "-h" || at(args, 0) == "--help" || at(args, len(args)-1) == "--help" && at(args, len(args)-2) != "-m" {
 		return result{}
 	}
+	entry := catalog.Lookup("git " + name)
+	o := entry.Style().Parse(args)
 	switch name {
-	case "status", "blame", "annotate", "shortlog", "describe", "ls-tree", "ls-remote", "cat-file", "rev-list", "show-ref", "show-branch", "for-each-ref", "reflog",
-		"merge-base", "merge-tree", "name-rev", "cherry", "range-diff", "check-ignore", "check-attr", "count-objects", "fsck", "help", "version", "var", "whatchanged",
-		"verify-commit", "verify-tag", "diff-tree", "diff-index", "diff-files", "hash-object", "write-tree", "commit-tree", "update-ref", "update-index",
-		"fetch", "tag", "notes", "gc", "prune", "repack", "maintenance":
-		return result{check: true}
-	case "log", "show", "diff", "archive", "format-patch", "bundle":
-		g.report(name, args)
-		return result{check: true}
-	case "rev-parse", "symbolic-ref", "ls-files", "grep":
-		return g.query(name, args)
+	case "log", "show", "diff", "blame", "annotate", "cat-file":
+		g.history(name, o)
+		g.report(name, o)
+	case "archive", "format-patch", "bundle":
+		g.report(name, o)
+	case "grep":
+		g.search(args)
+	case "rev-parse", "symbolic-ref", "ls-files":
+		return g.query(name, o)
 	case "push", "send-pack":
-		g.push(args)
+		g.push(o)
 	case "subtree", "lfs", "svn", "flow", "submodule":
-		return g.extension(name, args)
+		return g.extension(name, o, args)
 	case "add", "stage":
-		g.add(args)
+		g.add(o)
 	case "commit":
-		g.commit(args)
+		g.commit(o)
 	case "checkout", "switch":
-		g.checkout(name, args)
+		g.checkout(name, o)
 	case "restore":
-		g.restore(args)
+		g.restore(o)
 	case "branch":
-		g.branch(args)
+		g.branch(o)
 	case "reset":
-		g.reset(args)
+		g.reset(o)
 	case "stash":
-		g.stash(args)
+		g.stash(o)
 	case "clean":
-		g.clean(args)
+		g.clean(o)
 	case "rm", "mv":
-		g.move(name, args)
+		g.move(name, o)
 	case "apply", "am":
-		g.applyPatches(name, args)
+		g.applyPatches(name, o)
 	case "merge", "pull", "rebase", "cherry-pick", "revert":
-		g.merge(name, args)
+		g.merge(name, o)
 	case "config", "remote":
-		g.configure(name, args)
+		g.configure(name, o)
 	case "clone", "init", "worktree":
-		g.create(name, args)
-	case "bisect", "filter-branch", "filter-repo", "sparse-checkout", "checkout-index", "read-tree", "merge-file", "mergetool", "difftool":
-		g.opaque("git " + name)
+		g.create(name, o)
 	default:
-		return g.alias(name, args)
+		if !entry.Question {
+			return g.alias(name, args)
+		}
 	}
-	return result{}
+	return result{check: entry.Question}
 }
 
 func (g gitCall) alias(name string, args []string) result {
@@ -189,78 +188,13 @@ func (g gitCall) alias(name string, args []string) result {
 		return result{}
 	}
 	if code, ok := strings.CutPrefix(alias, "!"); ok {
-		return g.in(g.repo().Root, func() result { return g.newShell("git "+name, code+` "$@"`, append([]string{name}, args...)...) })
+		return g.in(g.repo().Root, func() result { return g.inTask("git "+name, code+` "$@"`, append([]string{name}, args...)...) })
 	}
 	words := []string{"git"}
 	for _, setting := range g.given {
 		words = append(words, "-c", setting.Key+"="+setting.Value)
 	}
-	return g.newShell("git "+name, quote(words)+" "+alias+" "+quote(args))
-}
-
-// report runs the commands that only read, unless told where to write.
-func (g gitCall) report(name string, args []string) {
-	values := "--output"
-	if name == "archive" || name == "format-patch" {
-		values += " -o --output-directory"
-	}
-	switch o := (flagStyle{values: values, words: true}).parse(args); {
-	case name == "bundle" && o.operand(0) == "create":
-		g.modify(o.operand(1))
-	case name == "format-patch" && !o.has("--stdout --output"):
-		g.modify(join(cmp.Or(o.value("-o --output-directory"), "."), Unknown+".patch"))
-	case o.has("--name-only") && o.dashes >= 0 && o.dashes == len(o.operands)-1 && g.heard() && g.isFolder(o.operands[o.dashes]):
-		g.emit(join(o.operands[o.dashes], Unknown) + "\n")
-	default:
-		g.modify(o.value("--output -o"))
-	}
-}
-
-// query works out the answers that scripts build paths and branch names from.
-func (g gitCall) query(name string, args []string) result {
-	if !g.heard() {
-		return result{check: true}
-	}
-	r, o := g.repo(), flags(args, "-e")
-	switch {
-	case !r.found:
-	case o.has("--show-toplevel"):
-		g.emit(filepath.ToSlash(r.Root) + "\n")
-		return result{truth: yes}
-	case o.has("--git-dir --absolute-git-dir"):
-		g.emit(filepath.ToSlash(r.Dir) + "\n")
-		return result{truth: yes}
-	case o.has("--abbrev-ref --short") && (name == "symbolic-ref" || o.has("--abbrev-ref")) && o.operand(0) == "HEAD" && r.current() != "":
-		g.emit(r.current() + "\n")
-		return result{truth: yes}
-	case name == "grep":
-		g.grep("rg", args)
-	case name == "ls-files" && !o.has("-s --stage -t -v"):
-		tracked := !o.has("-o --others") || o.has("-c --cached")
-		specs, omitted := g.specs(orHere(o.operands))
-		listedFile := func(file string) bool { return specsMatch(specs, file) && !specsMatch(omitted, file) }
-		var lines []string
-		if index := r.index(); tracked && !o.has("-m --modified -d --deleted -o --others") && len(index) < maxSearched && g.spend(len(index)) {
-			for _, e := range index {
-				if file := filepath.Join(r.Root, e.Path); listedFile(file) {
-					rel, _ := filepath.Rel(g.sh.dir, file) // both are absolute
-					lines = append(lines, filepath.ToSlash(rel))
-				}
-			}
-			if len(lines) <= maxFound {
-				g.emitLines(lines, o.has("-z"))
-				break
-			}
-		}
-		dir, ignored := g.sh.dir, g.ignored(g.sh.dir)
-		g.emitLines([]string{g.deferSearch(".", func(rel string) bool {
-			file := filepath.Join(dir, rel)
-			isTracked, modified := r.state(file, o.has("-m --modified -d --deleted"))
-			return listedFile(file) && (isTracked && (modified || tracked && !o.has("-m --modified -d --deleted")) ||
-				!isTracked && o.has("-o --others") && (!o.has("--exclude-standard") || ignored(file) == o.has("-i --ignored")))
-		})}, o.has("-z"))
-	}
-	return result{check: true}
+	return g.inTask("git "+name, quote(words)+" "+alias+" "+quote(args))
 }
 
 // state reports whether file is tracked and, if asked, whether it differs from the index.
@@ -296,10 +230,10 @@ func (g gitCall) specs(given []string) (specs, omitted []string) {
 func (g gitCall) top() string { return cmp.Or(g.repo().Root, g.sh.dir, Unknown) }
 
 func (g gitCall) act(act GitAct) {
-	act.Command = g.at.parent
-	if Known(g.sh.dir) {
-		act.Dir = g.sh.dir
+	if !g.isLocal(g.sh.dir) {
+		return
 	}
+	act.Command, act.Dir = g.at.parent, g.knownDir()
 	if !Known(act.Branch) {
 		act.Branch = ""
 	}
@@ -319,91 +253,87 @@ func (g gitCall) hooks(names string) {
 	}
 }
 
-func (g gitCall) configure(name string, args []string) {
-	o := flags(args, "-f --file -t -m")
-	words := o.operands
+func (g gitCall) configure(name string, o options) {
+	words := o.Operands
 	if name == "remote" {
-		if listed("add set-url", o.operand(0)) {
-			g.repo().settings = append(g.repo().settings, git.Setting{Key: "remote." + o.operand(1) + ".url", Value: o.operand(2)})
+		if listed("add set-url", o.Operand(0)) {
+			g.repo().settings = append(g.repo().settings, git.Setting{Key: "remote." + o.Operand(1) + ".url", Value: o.Operand(2)})
 		}
 		return
 	}
-	unsets := o.has("--unset --unset-all --remove-section") || o.operand(0) == "unset"
-	if listed("set unset", o.operand(0)) {
+	unsets := o.Has("--unset --unset-all --remove-section") || o.Operand(0) == "unset"
+	if listed("set unset", o.Operand(0)) {
 		words = words[1:]
 	}
-	if !unsets && (len(words) < 2 || o.has("--get --get-all --get-regexp") || listed("get list", words[0])) {
+	if !unsets && (len(words) < 2 || o.Has("--get --get-all --get-regexp") || listed("get list", words[0])) {
 		return
 	}
 	r := g.repo()
 	r.settings = append(r.settings, git.Setting{Key: git.Key(at(words, 0)), Value: at(words, 1)})
-	if o.has("--global") {
+	if o.Has("--global") {
 		g.modify(g.tilde("~/.gitconfig"))
 	}
-	g.modify(o.value("-f --file"))
+	g.modify(o.Value("-f --file"))
 }
 
-func (g gitCall) create(name string, args []string) {
-	o := flags(args, "-b -B --branch -o --origin --depth -c --config --reference --template --filter -j --reason")
-	dir := o.operand(1)
+func (g gitCall) create(name string, o options) {
+	dir := o.Operand(1)
 	switch {
 	case name == "clone":
-		dir = cmp.Or(dir, strings.TrimSuffix(base(o.operand(0)), ".git"))
+		dir = cmp.Or(dir, strings.TrimSuffix(base(o.Operand(0)), ".git"))
 	case name == "init":
-		dir = o.operand(0)
-	case o.operand(0) == "remove":
+		dir = o.Operand(0)
+	case o.Operand(0) == "remove":
 		g.remove(dir, true)
 		return
-	case o.operand(0) != "add":
+	case o.Operand(0) != "add":
 		return
-	case o.has("-b -B"):
-		g.act(GitAct{Kind: GitBranch, Branch: o.value("-b -B")})
+	case o.Has("-b -B"):
+		g.act(GitAct{Kind: GitBranch, Branch: o.Value("-b -B")})
 	}
 	g.makeFolders(dir)
 	g.unsettled = true
 }
 
-func (g gitCall) extension(name string, args []string) result {
-	o := flags(args, "-P --prefix -m")
-	switch verb := o.operand(0); {
+func (g gitCall) extension(name string, o options, args []string) result {
+	switch verb := o.Operand(0); {
 	case name == "subtree" && verb == "push":
-		g.push([]string{o.operand(1), "HEAD:" + o.operand(2)})
-	case name == "svn" && verb == "dcommit", name == "lfs" && verb == "push", name == "flow" && o.operand(1) == "publish":
-		if !o.has("-n --dry-run") {
+		g.push(options{Operands: []string{o.Operand(1), "HEAD:" + o.Operand(2)}})
+	case name == "svn" && verb == "dcommit", name == "lfs" && verb == "push", name == "flow" && o.Operand(1) == "publish":
+		if !o.Has("-n --dry-run") {
 			g.publish(Publish{Act: Push})
 		}
 	case name == "submodule" && verb == "foreach":
 		g.sh.dir = ""
-		return g.newShell("", strings.Join(leading(from(args, slices.Index(args, verb)+1), "").operands, " "))
+		return g.newShell("", strings.Join(leading(from(args, slices.Index(args, verb)+1), "").Operands, " "))
 	case verb != "status" && verb != "ls-files":
 		g.opaque("git " + name)
 	}
 	return result{}
 }
 
-func (g gitCall) applyPatches(name string, args []string) {
-	o := flags(args, "-p -C --directory --include --exclude --whitespace")
-	if o.has("--check --stat --numstat --summary --cached") && !o.has("--apply") || o.has("--abort --continue --skip --quit") {
+func (g gitCall) applyPatches(name string, o options) {
+	if o.Has("--check --stat --numstat --summary --cached") && !o.Has("--apply") || o.Has("--abort --continue --skip --quit") {
 		return
 	}
-	strip, _ := strconv.Atoi(cmp.Or(o.value("-p"), "-1"))
-	files := o.operands
+	strip, _ := strconv.Atoi(cmp.Or(o.Value("-p"), "-1"))
+	files := o.Operands
 	if len(files) == 0 {
 		files = []string{"-"}
 	}
 	for _, file := range files {
-		text, dir := g.content(file), o.value("--directory")
+		text, dir := g.content(file), o.Value("--directory")
 		if strings.Contains(text, "diff --git ") { // its paths start at the top
 			dir = join(g.top(), dir)
 		}
-		if o.has("--include --exclude") || o.has("--reject") {
+		if o.Has("--include --exclude") || o.Has("--reject") {
 			g.opaque("git " + name)
 		}
 		first := len(g.e.Writes)
 		g.in(dir, func() result { g.patch(text, strip); return result{} })
 		kept := slices.DeleteFunc(g.e.Writes[first:], func(w Write) bool {
 			picks := func(pattern string) bool { return wildcard("*/"+pattern, filepath.ToSlash(w.Path)) }
-			return slices.ContainsFunc(o.all("--exclude"), picks) || o.has("--include") && !slices.ContainsFunc(o.all("--include"), picks)
+			return slices.ContainsFunc(o.All("--exclude"), picks) || o.Has("--include") && !slices.ContainsFunc(o.All("--include"), picks)
 		})
 		g.e.Writes = g.e.Writes[:first+len(kept)]
 	}

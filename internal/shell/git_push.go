@@ -2,63 +2,82 @@ package shell
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"bailiff/internal/sys/git"
 )
 
-func (g gitCall) push(args []string) {
-	o := flags(args, "-o --push-option --repo --receive-pack --exec")
-	if o.has("-n --dry-run") && !o.has("--no-dry-run") {
+func (g gitCall) push(o options) {
+	if o.Has("-n --dry-run") && !o.Has("--no-dry-run") {
 		return
 	}
-	r, config := g.repo(), g.config()
-	branch := r.current()
-	remote := cmp.Or(o.operand(0), o.value("--repo"), config.PushRemote(branch))
-	p := Publish{Act: Push, Place: config.Place(remote), Force: o.has("-f --force --force-with-lease -d --delete --mirror --prune")}
-	specs := from(o.operands, 1)
+	config, branch := g.config(), g.repo().current()
+	remote := cmp.Or(o.Operand(0), o.Value("--repo"), config.PushRemote(branch))
+	forced, deletes := o.Has("-f --force --force-with-lease --mirror"), o.Has("-d --delete")
+	p := Publish{Act: Push, Place: config.Place(remote), Remote: remote, Mirror: o.Has("--mirror --prune")}
+	p.Force = forced || deletes || p.Mirror
+	specs := from(o.Operands, 1)
 	if len(specs) == 0 {
 		specs = defaultRefspecs(o, config, remote, branch)
 	}
-	for i := 0; i < len(specs); i++ {
-		spec, forced := strings.CutPrefix(specs[i], "+")
-		source, dest, explicit := strings.Cut(spec, ":")
-		p.Force = p.Force || forced || source == "" && dest != ""
-		switch {
-		case spec == "tag":
-			i++
+	for i, spec := range specs {
+		if spec == "tag" || at(specs, i-1) == "tag" {
 			continue
-		case spec == ":":
-			dest = "*"
-		case explicit:
-		case source == "HEAD" || source == "@":
-			dest = branch
-		case r.found && r.Resolve("refs/tags/"+source) != "" && r.Resolve("refs/heads/"+source) == "":
-			continue
-		default:
-			dest = source
 		}
-		dest = strings.TrimPrefix(strings.TrimPrefix(dest, "refs/heads/"), "heads/")
-		switch {
-		case dest == "" || !Known(dest) || strings.HasPrefix(dest, "refs/"):
-		case !strings.Contains(dest, "*"):
-			p.Branches = append(p.Branches, dest)
-		case r.found && g.spend(50*diskCost):
-			p.Branches = append(p.Branches, slices.DeleteFunc(r.Branches(), func(name string) bool { return !wildcard(dest, name) })...)
+		spec, plus := strings.CutPrefix(spec, "+")
+		p.Force = p.Force || plus || len(spec) > 1 && spec[0] == ':'
+		for _, update := range g.updates(spec, branch) {
+			update.Force = forced || plus
+			if deletes {
+				update.Source = ""
+			}
+			p.Branches, p.Updates = append(p.Branches, update.Branch), append(p.Updates, update)
 		}
 	}
 	g.publish(p)
 	g.hooks("pre-push")
 }
 
+// updates returns the branches that one refspec changes, as far as they are known.
+func (g gitCall) updates(spec, current string) []RefUpdate {
+	r := g.repo()
+	source, dest, explicit := strings.Cut(spec, ":")
+	switch {
+	case spec == ":":
+		dest = "*"
+	case explicit:
+	case source == "HEAD" || source == "@":
+		dest = current
+	case r.found && r.Resolve("refs/tags/"+source) != "" && r.Resolve("refs/heads/"+source) == "":
+		return nil
+	default:
+		dest = source
+	}
+	dest = strings.TrimPrefix(strings.TrimPrefix(dest, "refs/heads/"), "heads/")
+	if dest == "" || !Known(dest) || strings.HasPrefix(dest, "refs/") {
+		return nil
+	}
+	if !strings.Contains(dest, "*") {
+		return []RefUpdate{{Source: source, Branch: dest}}
+	}
+	var all []RefUpdate
+	if r.found && g.spend(50*diskCost) {
+		for _, name := range r.Branches() {
+			if wildcard(dest, name) {
+				all = append(all, RefUpdate{Source: name, Branch: name})
+			}
+		}
+	}
+	return all
+}
+
 // defaultRefspecs returns what a push that names no branch sends, as in git-push(1).
 func defaultRefspecs(o options, config git.Config, remote, branch string) []string {
 	configured, upstream := config.All("remote."+remote+".push"), config.Upstream(branch)
 	switch mode := config.Get("push.default"); {
-	case o.has("--all --branches --mirror"):
+	case o.Has("--all --branches --mirror"):
 		return []string{":"}
-	case o.has("--tags"):
+	case o.Has("--tags"):
 		return nil
 	case len(configured) > 0:
 		return configured

@@ -9,23 +9,22 @@ import (
 
 // This file has the git commands that change the index or the work tree.
 
-func (g gitCall) add(args []string) {
-	o := flags(args, "--chmod")
-	if o.has("-n --dry-run") {
+func (g gitCall) add(o options) {
+	if o.Has("-n --dry-run") {
 		return
 	}
-	paths := o.operands
-	if len(paths) == 0 && o.has("-A --all -u --update") {
+	paths := o.Operands
+	if len(paths) == 0 && o.Has("-A --all -u --update") {
 		paths = []string{g.top()}
 	}
 	specs, omitted := g.specs(paths)
 	added := &g.repo().added
 	added.Tracked, added.omitted = append(added.Tracked, specs...), append(added.omitted, omitted...)
-	if !o.has("-u --update") {
+	if !o.Has("-u --update") {
 		added.Untracked = append(added.Untracked, specs...)
 	}
 	for _, spec := range specs {
-		if o.has("-f --force") && g.stat(spec).kind == regular {
+		if o.Has("-f --force") && g.stat(spec).kind == regular {
 			added.forced = append(added.forced, spec)
 		}
 	}
@@ -40,16 +39,15 @@ func (g gitCall) unstage(paths []string) {
 	r.added.omitted = append(r.added.omitted, specs...)
 }
 
-func (g gitCall) commit(args []string) {
-	o := flagStyle{values: "-m --message -F --file -C -c --author --date -t --template --fixup --squash --trailer --cleanup", attached: "-S -u"}.parse(args)
-	if o.has("--dry-run --short --porcelain") {
+func (g gitCall) commit(o options) {
+	if o.Has("--dry-run --short --porcelain") {
 		return
 	}
 	r := g.repo()
 	act := r.added
 	act.Staged = !r.emptied
-	specs, _ := g.specs(o.operands)
-	if len(specs) > 0 && !o.has("-i --include") {
+	specs, _ := g.specs(o.Operands)
+	if len(specs) > 0 && !o.Has("-i --include") {
 		act = GitAct{}
 		for _, spec := range specs {
 			if specsMatch(r.added.Untracked, spec) {
@@ -59,7 +57,7 @@ func (g gitCall) commit(args []string) {
 	} else {
 		r.added, r.emptied = GitAct{}, true
 	}
-	if o.has("-a --all") {
+	if o.Has("-a --all") {
 		specs = []string{g.top()}
 	}
 	act.Kind, act.Branch, act.Tracked = GitCommit, r.current(), slices.Concat(act.Tracked, specs)
@@ -109,23 +107,22 @@ func specTop(spec string) string {
 
 func inGitFolder(file string) bool { return strings.Contains(filepath.ToSlash(file)+"/", "/.git/") }
 
-func (g gitCall) checkout(name string, args []string) {
-	o := flags(args, "-b -B -c -C --create --force-create --orphan --conflict")
-	r, target, paths := g.repo(), o.operand(0), from(o.operands, 1)
-	created := o.value("-b -B -c -C --create --force-create --orphan")
+func (g gitCall) checkout(name string, o options) {
+	r, target, paths := g.repo(), o.Operand(0), from(o.Operands, 1)
+	created := o.Value("-b -B -c -C --create --force-create --orphan")
 	switch {
 	case name == "switch" || created != "":
 		paths = nil
-	case o.dashes >= 0:
-		paths = o.operands[o.dashes:]
+	case o.Dashes >= 0:
+		paths = o.Operands[o.Dashes:]
 	case g.isPath(target):
-		paths = o.operands
+		paths = o.Operands
 	}
 	if len(paths) > 0 {
 		g.discard(GitCheckout, paths, true, false)
 		return
 	}
-	if o.has("-f --force --discard-changes") {
+	if o.Has("-f --force --discard-changes") {
 		g.discard(GitCheckout, []string{g.top()}, false, false)
 	}
 	old := r.current()
@@ -137,9 +134,9 @@ func (g gitCall) checkout(name string, args []string) {
 		return
 	case target == "-":
 		target = cmp.Or(r.previous, Unknown)
-	case o.has("-t --track"):
+	case o.Has("-t --track"):
 		_, target, _ = strings.Cut(target, "/")
-	case o.has("-d --detach") || strings.ContainsAny(target, "~^") || strings.HasPrefix(target, "origin/") || r.found && r.Resolve("refs/tags/"+target) != "":
+	case o.Has("-d --detach") || strings.ContainsAny(target, "~^") || strings.HasPrefix(target, "origin/") || r.found && r.Resolve("refs/tags/"+target) != "":
 		target = Unknown
 	case target == "HEAD":
 		return
@@ -158,49 +155,46 @@ func (g gitCall) isPath(name string) bool {
 	return name == "." || strings.HasSuffix(name, "/") || strings.Contains(name, "*") || name != "" && g.stat(name).kind != missing
 }
 
-func (g gitCall) restore(args []string) {
-	o := flags(args, "-s --source")
-	if o.has("-S --staged") && len(o.operands) > 0 {
-		g.unstage(o.operands)
+func (g gitCall) restore(o options) {
+	if o.Has("-S --staged") && len(o.Operands) > 0 {
+		g.unstage(o.Operands)
 	}
-	if !o.has("-S --staged") || o.has("-W --worktree") {
-		g.discard(GitCheckout, o.operands, true, false)
+	if !o.Has("-S --staged") || o.Has("-W --worktree") {
+		g.discard(GitCheckout, o.Operands, true, false)
 	}
 }
 
-func (g gitCall) branch(args []string) {
-	o := flags(args, "-u --set-upstream-to --contains --sort --format --points-at")
+func (g gitCall) branch(o options) {
 	switch {
-	case o.has("--show-current") && g.heard():
+	case o.Has("--show-current") && g.heard():
 		g.emit(cmp.Or(g.repo().current(), Unknown) + "\n")
-	case o.has("-m -M --move") && len(o.operands) == 1:
-		g.repo().branch = o.operand(0)
-	case len(o.operands) > 0 && !o.has("-d -D --delete -l --list -a -r -m -M --move -u --set-upstream-to --unset-upstream --merged --no-merged -v"):
-		g.act(GitAct{Kind: GitBranch, Branch: o.operand(0)})
+	case o.Has("-m -M --move") && len(o.Operands) == 1:
+		g.repo().branch = o.Operand(0)
+	case len(o.Operands) > 0 && !o.Has("-d -D --delete -l --list -a -r -m -M --move -u --set-upstream-to --unset-upstream --merged --no-merged -v"):
+		g.act(GitAct{Kind: GitBranch, Branch: o.Operand(0)})
 	}
 }
 
-func (g gitCall) reset(args []string) {
-	switch o := flags(args, ""); {
-	case o.has("--hard"):
+func (g gitCall) reset(o options) {
+	switch {
+	case o.Has("--hard"):
 		g.discard(GitReset, []string{g.top()}, false, false)
 		g.unstage(nil)
-	case o.has("--soft --keep --merge"):
+	case o.Has("--soft --keep --merge"):
 		g.unsettled = true
-	case o.dashes >= 0:
-		g.unstage(o.operands[o.dashes:])
-	case g.isPath(o.operand(0)):
-		g.unstage(o.operands)
+	case o.Dashes >= 0:
+		g.unstage(o.Operands[o.Dashes:])
+	case g.isPath(o.Operand(0)):
+		g.unstage(o.Operands)
 	default:
-		g.unstage(from(o.operands, 1))
+		g.unstage(from(o.Operands, 1))
 	}
 }
 
-func (g gitCall) stash(args []string) {
-	o := flags(args, "-m --message")
-	paths := o.operands
-	switch verb := o.operand(0); {
-	case o.dashes == 0:
+func (g gitCall) stash(o options) {
+	paths := o.Operands
+	switch verb := o.Operand(0); {
+	case o.Dashes == 0:
 	case verb == "push":
 		paths = paths[1:]
 	case verb == "" || verb == "save":
@@ -212,47 +206,45 @@ func (g gitCall) stash(args []string) {
 	if len(paths) == 0 {
 		paths = []string{g.top()}
 	}
-	g.discard(GitStash, paths, false, o.has("-u --include-untracked -a --all"))
+	g.discard(GitStash, paths, false, o.Has("-u --include-untracked -a --all"))
 }
 
-func (g gitCall) clean(args []string) {
-	o := flags(args, "-e --exclude")
-	if o.has("-n --dry-run") {
+func (g gitCall) clean(o options) {
+	if o.Has("-n --dry-run") {
 		return
 	}
 	r, here := g.repo(), g.sh.dir
-	specs, omitted := g.specs(orHere(o.operands))
+	specs, omitted := g.specs(orHere(o.Operands))
 	act := GitAct{Kind: GitClean, Untracked: specs, omitted: omitted}
-	if !o.has("-X") {
+	if !o.Has("-X") {
 		g.act(act)
 	}
-	ignored, kept := g.ignored(here), named(strings.ReplaceAll(strings.Join(o.all("-e --exclude"), " "), "/", ""))
+	ignored, kept := g.ignored(here), named(strings.ReplaceAll(strings.Join(o.All("-e --exclude"), " "), "/", ""))
 	for _, spec := range specs {
 		g.some(specTop(spec), Write{Kind: Remove}, func(file string) bool {
 			tracked, _ := r.state(file, false)
 			return r.found && !tracked && !inGitFolder(file) && act.Reaches(file, false) &&
-				!slices.ContainsFunc(strings.Split(file, slash), kept) && (o.has("-x") || ignored(file) == o.has("-X"))
+				!slices.ContainsFunc(strings.Split(file, slash), kept) && (o.Has("-x") || ignored(file) == o.Has("-X"))
 		})
 	}
 }
 
-func (g gitCall) move(name string, args []string) {
-	o := flags(args, "")
-	if o.has("-n --dry-run") {
+func (g gitCall) move(name string, o options) {
+	if o.Has("-n --dry-run") {
 		return
 	}
-	specs, _ := g.specs(o.operands)
+	specs, _ := g.specs(o.Operands)
 	r := g.repo()
-	if o.has("--cached") {
+	if o.Has("--cached") {
 		return
 	}
 	r.added.Tracked = append(r.added.Tracked, specs...)
 	if name == "mv" {
 		r.added.Untracked = append(r.added.Untracked, from(specs, len(specs)-1)...)
-		g.copy("mv", append([]string{"--"}, o.operands...))
+		g.as("mv", append([]string{"--"}, o.Operands...)...)
 		return
 	}
-	for _, path := range o.operands {
+	for _, path := range o.Operands {
 		if spec := g.folder(path); specTop(spec) == spec {
 			g.remove(path, true)
 		} else {
@@ -265,14 +257,16 @@ func (g gitCall) move(name string, args []string) {
 }
 
 // merge runs the commands that bring content from existing commits.
-func (g gitCall) merge(name string, args []string) {
-	o := flags(args, "-m -s -X -F --strategy --strategy-option --onto -x --exec")
+func (g gitCall) merge(name string, o options) {
 	g.unsettled = true
 	g.hooks("post-merge post-rewrite")
-	if name == "merge" && !o.has("--abort --quit --continue") {
-		g.act(GitAct{Kind: GitMerge, Branch: g.repo().current(), Source: Show(o.operand(0))})
+	if name == "merge" && !o.Has("--abort --quit --continue") {
+		g.act(GitAct{Kind: GitMerge, Branch: g.repo().current(), Source: Show(o.Operand(0))})
 	}
-	if name == "rebase" && o.has("-x --exec") {
-		g.newShell("", o.value("-x --exec"))
+	if listed("cherry-pick revert", name) && !o.Has("-n --no-commit --abort --quit --skip") {
+		g.act(GitAct{Kind: GitCommit, Branch: g.repo().current()}) // of what other commits hold, and of nothing uncommitted
+	}
+	if name == "rebase" && o.Has("-x --exec") {
+		g.newShell("", o.Value("-x --exec"))
 	}
 }

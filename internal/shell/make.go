@@ -45,16 +45,16 @@ func (m *makefile) goals(operands []string) (goals []string) {
 	return goals
 }
 
-func (a *analyzer) make(args []string) result {
-	o := flagStyle{values: "-C --directory -f --file --makefile -I -o -W", attached: "-j -l"}.parse(args)
-	if o.has("-n --dry-run --just-print --recon -q --question -h --help -v --version") {
+func (a *analyzer) make(c invocation) result {
+	o := c.options
+	if o.Has("-n --dry-run --just-print --recon -q --question -h --help -v --version") {
 		return result{}
 	}
-	return a.in(o.value("-C --directory"), func() result {
+	return a.in("", func() result {
 		m := a.newMakefile()
 		m.vars["MAKE"], m.vars["RM"], m.vars["CC"], m.vars["CURDIR"] = "make", "rm -f", "cc", a.value("PWD")
-		goals := m.goals(o.operands)
-		m.read(cmp.Or(o.value("-f --file --makefile"), a.firstFile("Makefile makefile GNUmakefile")))
+		goals := m.goals(o.Operands)
+		m.read(cmp.Or(o.Value("-f --file --makefile"), a.firstFile("Makefile makefile GNUmakefile")))
 		via := strings.TrimSpace("make " + strings.Join(goals, " "))
 		if len(goals) == 0 {
 			goals = []string{cmp.Or(strings.TrimSpace(m.vars[".DEFAULT_GOAL"]), m.first)}
@@ -63,7 +63,7 @@ func (a *analyzer) make(args []string) result {
 		var lines []string
 		done := map[string]bool{}
 		for _, goal := range goals {
-			lines, _ = m.plan(lines, goal, done, o.has("-B --always-make"))
+			lines, _ = m.plan(lines, goal, done, o.Has("-B --always-make"))
 		}
 		return m.runLines(via, lines)
 	})
@@ -77,7 +77,7 @@ func (m *makefile) runLines(via string, lines []string) result {
 		if !m.spend(commandCost) {
 			break
 		}
-		if r := m.newShell(via, code); !strings.Contains(line[:len(line)-len(code)], "-") {
+		if r := m.inTask(via, code); !strings.Contains(line[:len(line)-len(code)], "-") {
 			m.sh.passed = cmp.Or(r.ok, m.sh.passed)
 		}
 	}

@@ -3,6 +3,8 @@ package shell
 import (
 	"path/filepath"
 	"strings"
+
+	"bailiff/internal/catalog"
 )
 
 // Outline is what a program in another language names, outside its comments.
@@ -15,11 +17,13 @@ type Outline struct {
 }
 
 // Interprets reports whether program runs a language that OutlineOf reads.
-func Interprets(program string) bool { return program != "uv" && languageOf(family(program)) != nil }
+func Interprets(program string) bool {
+	return program != "uv" && languageOf(catalog.Usual(program)) != nil
+}
 
 // OutlineOf reads code for the interpreter named.
 func OutlineOf(interpreter, code string) (o Outline) {
-	l := languageOf(family(interpreter))
+	l := languageOf(catalog.Usual(interpreter))
 	if l == nil {
 		return o
 	}
@@ -72,7 +76,7 @@ func (r *reader) pythonImports() (modules []string) {
 func InterpreterOf(path, text string) string {
 	if line, ok := strings.CutPrefix(text[:lineLength(text)], "#!"); ok {
 		for word := range strings.FieldsSeq(line) {
-			if name := family(base(word)); listed("sh bash zsh dash ksh ash", name) {
+			if name := catalog.Usual(base(word)); listed("sh bash zsh dash ksh ash", name) {
 				return "sh"
 			} else if languageOf(name) != nil {
 				return name

@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"bailiff/internal/catalog"
+	"bailiff/internal/sys/words"
 )
 
 // manifest is what package.json, composer.json and deno.json have in common.
@@ -58,46 +61,43 @@ type packageCall struct {
 	o    options
 }
 
-func (a *analyzer) packageManager(name string, args []string) result {
-	values := "--prefix -C --dir --cwd -d --working-dir --workspace --filter -F --registry --tag --access --otp --loglevel --package --config"
-	if name == "npm" {
-		values += " -w -c --call"
-	}
+func (a *analyzer) packageManager(call invocation) result {
+	name, args, values := call.Name, call.Args, call.Style().Values
 	head := leading(args, values)
-	if name == "bun" && head.has("-e --eval -p --print") {
-		return a.interpreter("node", args)
+	if name == "bun" && head.Has("-e --eval -p --print") {
+		return a.as("node", args...)
 	}
-	verb, rest := head.operand(0), from(head.operands, 1)
+	verb, rest := head.Operand(0), from(head.Operands, 1)
 	c := packageCall{a, name, flags(args, values)}
 	if name != "npm" && !listed("publish add remove install i update", verb) {
 		// What follows a script's name is the script's.
-		tail := options{operands: rest}
+		tail := options{Operands: rest}
 		if listed("run run-script task exec dlx x", verb) {
 			tail = leading(rest, values)
 		}
-		c.o, rest = options{flags: append(head.flags, tail.flags...)}, tail.operands
+		c.o, rest = options{Flags: append(head.Flags, tail.Flags...)}, tail.Operands
 	} else if listed("exec x", verb) {
 		tail := leading(rest, values)
-		c.o, rest = options{flags: append(head.flags, tail.flags...)}, tail.operands
+		c.o, rest = options{Flags: append(head.Flags, tail.Flags...)}, tail.Operands
 	} else {
-		rest = from(c.o.operands, 1)
+		rest = from(c.o.Operands, 1)
 	}
-	if c.o.has("--help -h --version") || c.o.has("--dry-run") && !listed("run run-script", verb) {
+	if c.o.Has("--help -h --version") || c.o.Has("--dry-run") && !listed("run run-script", verb) {
 		return result{}
 	}
-	selectors := c.o.all("--workspace --filter -F")
+	selectors := c.o.All("--workspace --filter -F")
 	if name == "npm" {
-		selectors = append(selectors, c.o.all("-w")...)
+		selectors = append(selectors, c.o.All("-w")...)
 	}
 	switch {
 	case name == "yarn" && verb == "workspace" && len(rest) > 1:
-		return c.inEach(rest[:1], func() result { return a.packageManager(name, rest[1:]) })
+		return c.inEach(rest[:1], func() result { return a.as(name, rest[1:]...) })
 	case name == "yarn" && verb == "workspaces" && len(rest) > 1:
-		return c.inEach([]string{"*"}, func() result { return a.packageManager(name, leading(rest[1:], "").operands) })
-	case c.o.has("-r --recursive --workspaces") || slices.Contains(args, "-ws"):
+		return c.inEach([]string{"*"}, func() result { return a.as(name, leading(rest[1:], "").Operands...) })
+	case c.o.Has("-r --recursive --workspaces") || slices.Contains(args, "-ws"):
 		selectors = []string{"*"}
 	}
-	return a.in(c.o.value("--prefix -C --dir --cwd -d --working-dir"), func() result {
+	return a.in(c.o.Value("--prefix -C --dir --cwd -d --working-dir"), func() result {
 		if len(selectors) > 0 {
 			return c.inEach(selectors, func() result { return c.verb(verb, rest) })
 		}
@@ -153,25 +153,25 @@ func (c packageCall) verb(verb string, rest []string) result {
 			c.lifecycle(file, verb)
 		}
 	case "exec", "x", "dlx":
-		if c.o.has("-c --call") && c.name == "npm" {
-			return c.newShell("", c.o.value("-c --call"))
+		if c.o.Has("-c --call") && c.name == "npm" {
+			return c.newShell("", c.o.Value("-c --call"))
 		}
 		if len(rest) > 0 {
 			return c.wrap(append([]string{withoutVersion(rest[0])}, rest[1:]...))
 		}
 	case "install", "i", "add", "remove", "rm", "uninstall", "un", "require":
-		if len(rest) > 0 && !c.o.has("-g --global --no-save") {
-			c.rewrite(file + " " + locks)
+		if len(rest) > 0 && !c.o.Has("-g --global --no-save") {
+			c.rewrite(words.Set(file) + " " + locks)
 		} else if len(rest) == 0 {
 			c.lifecycle(file, "install")
 		}
 	case "update", "up", "upgrade", "dedupe":
-		if !c.o.has("-g --global") {
+		if !c.o.Has("-g --global") {
 			c.rewrite(locks)
 		}
 	case "version", "pkg":
 		if len(rest) > 0 && rest[0] != "get" {
-			c.rewrite(file)
+			c.rewrite(words.Set(file))
 			c.lifecycle(file, verb)
 		}
 	case "run", "run-script", "task":
@@ -180,13 +180,10 @@ func (c packageCall) verb(verb string, rest []string) result {
 	case "t", "tst":
 		return c.task(file, "test", rest)
 	case "eval":
-		c.code(&javaScript, at(leading(rest, "").operands, 0), "", nil)
+		c.code(&javaScript, at(leading(rest, "").Operands, 0), "", nil)
 	default:
 		switch {
 		case c.name == "deno":
-			if r, ok := c.fromTable("deno", append([]string{verb}, rest...)); ok {
-				return r
-			}
 		case c.name == "bun" && listed("test build", verb):
 		case c.name != "npm" || listed("test start stop restart", verb):
 			return c.task(file, verb, rest)
@@ -198,13 +195,13 @@ func (c packageCall) verb(verb string, rest []string) result {
 
 // lifecycle runs the scripts that a package attaches to one of its manager's own commands.
 func (c packageCall) lifecycle(file, verb string) {
-	if file != "package.json" || c.o.has("--ignore-scripts") {
+	if file != "package.json" || c.o.Has("--ignore-scripts") {
 		return
 	}
 	m := c.manifest(file)
 	for _, name := range [...]string{"pre" + verb, verb, "post" + verb} {
 		if script := m.script(name); script != "" {
-			c.newShell(c.name+" run "+name, script)
+			c.inTask(c.name+" run "+name, script)
 		}
 	}
 }
@@ -217,35 +214,35 @@ func (c packageCall) task(file, name string, args []string) result {
 	}
 	m := c.manifest(join(cmp.Or(dir, Unknown), file))
 	script := m.script(name)
-	switch _, known := row(name); {
+	switch known := catalog.Knows(name); {
 	case script != "":
 	case listed("bun deno", c.name) && filepath.Ext(name) != "":
-		return c.interpreter("node", append([]string{name}, args...))
-	case c.name != "npm" && name != "" && (known || m.Name != "" || m.Scripts != nil || listed("prisma rimraf next vite turbo nx playwright biome", name)):
+		return c.as("node", append([]string{name}, args...)...)
+	case c.name != "npm" && name != "" && (known || m.Name != "" || m.Scripts != nil):
 		return c.wrap(append([]string{name}, args...)) // a program from node_modules/.bin
 	default:
 		c.opaque(c.name + " run " + name)
 		return result{}
 	}
 	steps := []string{"(" + script + " " + quote(args) + "\n)"}
-	if before := m.script("pre" + name); before != "" && !c.o.has("--ignore-scripts") {
+	if before := m.script("pre" + name); before != "" && !c.o.Has("--ignore-scripts") {
 		steps = slices.Insert(steps, 0, "("+before+"\n)")
 	}
-	if after := m.script("post" + name); after != "" && !c.o.has("--ignore-scripts") {
+	if after := m.script("post" + name); after != "" && !c.o.Has("--ignore-scripts") {
 		steps = append(steps, "("+after+"\n)")
 	}
 	code := strings.Join(steps, " && ")
 	if c.name == "composer" {
 		code = strings.ReplaceAll(strings.ReplaceAll(code, "@php ", "php "), "@", "composer run ")
 	}
-	return c.in(dir, func() result { return c.newShell(c.name+" run "+name, code) })
+	return c.in(dir, func() result { return c.inTask(c.name+" run "+name, code) })
 }
 
 // runAll runs the package scripts that npm-run-all is given, by name or pattern.
-func (a *analyzer) runAll(args []string) result {
+func (a *analyzer) runAll(c invocation) result {
 	var steps []string
 	names := slices.Sorted(maps.Keys(a.manifest("package.json").Scripts))
-	for _, pattern := range flags(args, "").operands {
+	for _, pattern := range c.Operands {
 		for _, name := range names {
 			if a.spend(1) && wildcard(pattern, name) {
 				steps = append(steps, "npm run "+quote([]string{name}))

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -60,7 +61,43 @@ func (x *expansion) parameter(p *syntax.ParamExp, quoted bool) {
 		name = a.value(name)
 	}
 	values, seen := a.values(name)
-	each := name == "@"
+	values, each := a.elements(p, name, values, seen)
+	if p.Exp != nil && x.fallback(p, strings.Join(values, " "), len(values) > 0, seen, quoted) {
+		return
+	}
+	if p.Slice != nil {
+		a.arithmetic(p.Slice.Offset)
+		a.arithmetic(p.Slice.Length)
+	}
+	if p.Length || p.Slice != nil || len(values) > 8 && !a.spend(len(values)>>2) {
+		x.expanded(Unknown, quoted)
+		return
+	}
+	if !seen {
+		x.noteUnset(p, name)
+	}
+	x.addValues(a.lookup(name), values, a.edit(p), each, quoted)
+}
+
+// addValues adds the values of a variable, which are fields of their own if each is set or they are not quoted.
+func (x *expansion) addValues(b *binding, values []string, edit func(string) string, each, quoted bool) {
+	for i, value := range values {
+		if i > 0 && x.split && (each || !quoted) {
+			x.flush()
+		} else if i > 0 {
+			x.quoted(" ")
+		}
+		value = edit(value)
+		x.a.quoteFrom(contentsOf(b, value))
+		x.expanded(value, quoted)
+	}
+	if len(values) == 0 && quoted && !each {
+		x.quoted("")
+	}
+}
+
+// elements returns the values that a parameter's index picks, and whether each is a field even in quotes.
+func (a *analyzer) elements(p *syntax.ParamExp, name string, values []string, seen bool) (picked []string, each bool) {
 	index := "0"
 	if word, ok := p.Index.(*syntax.Word); ok {
 		index = a.text(word)
@@ -74,37 +111,25 @@ func (x *expansion) parameter(p *syntax.ParamExp, quoted bool) {
 			n-- // zsh counts from 1
 		}
 		a.status = a.sh.stages[min(max(n, 0), len(a.sh.stages)-1)]
+		return values, false
 	case index == "@" || index == "*" || name == "@" || name == "*":
-		each = each || index == "@"
+		return values, index == "@" || name == "@"
 	case err != nil || n < 0 || n > 0 && !seen:
-		values = []string{Unknown}
+		return []string{Unknown}, false
+	}
+	return values[min(n, len(values)):min(n+1, len(values))], false
+}
+
+// noteUnset counts a variable that may be empty without the line noticing.
+func (x *expansion) noteUnset(p *syntax.ParamExp, name string) {
+	a := x.a
+	switch {
+	case a.sh.nounset || !syntax.ValidName(name) || name == "RANDOM" || slices.Contains(a.checked, name):
+	case a.at.testing || p.Exp != nil && strings.HasSuffix(p.Exp.Op.String(), "?"):
+		a.checked = append(a.checked[:min(len(a.checked), maxOrigins)], name)
 	default:
-		values = values[min(n, len(values)):min(n+1, len(values))]
-	}
-	if p.Exp != nil && x.fallback(p, strings.Join(values, " "), len(values) > 0, seen, quoted) {
-		return
-	}
-	if p.Slice != nil {
-		a.arithmetic(p.Slice.Offset)
-		a.arithmetic(p.Slice.Length)
-	}
-	if p.Length || p.Slice != nil {
-		values = []string{Unknown}
-	}
-	if len(values) > 8 && !a.spend(len(values)>>2) {
-		values = []string{Unknown}
-	}
-	edit := a.edit(p)
-	for i, value := range values {
-		if i > 0 && x.split && (each || !quoted) {
-			x.flush()
-		} else if i > 0 {
-			x.quoted(" ")
-		}
-		x.expanded(edit(value), quoted)
-	}
-	if len(values) == 0 && quoted && !each {
-		x.quoted("")
+		x.unset = cmp.Or(x.unset, name)
+		x.unsets++
 	}
 }
 

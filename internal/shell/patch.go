@@ -7,20 +7,20 @@ import (
 	"strings"
 )
 
-func (a *analyzer) patchProgram(args []string) {
-	o := flags(args, "-p --strip -i --input -d --directory -o --output -r -F -z -B -V -D")
-	if o.has("--dry-run --check -C --help --version") {
+func (a *analyzer) patchProgram(c invocation) {
+	o := c.options
+	if o.Has("--dry-run --check -C --help --version") {
 		return
 	}
 	a.opaque("patch") // it leaves .orig and .rej files
 	text := a.stdin()
-	a.in(o.value("-d --directory"), func() result {
-		if file := cmp.Or(o.value("-i --input"), o.operand(1)); file != "" {
+	a.in(o.Value("-d --directory"), func() result {
+		if file := cmp.Or(o.Value("-i --input"), o.Operand(1)); file != "" {
 			text = a.content(file)
 		}
-		if file := cmp.Or(o.value("-o --output"), o.operand(0)); file != "" {
+		if file := cmp.Or(o.Value("-o --output"), o.Operand(0)); file != "" {
 			a.modify(strings.TrimPrefix(file, "-"))
-		} else if strip, err := strconv.Atoi(o.value("-p --strip")); err == nil {
+		} else if strip, err := strconv.Atoi(o.Value("-p --strip")); err == nil {
 			a.patch(text, strip)
 		} else {
 			a.patch(text, maxPath)
@@ -36,7 +36,7 @@ func (a *analyzer) patch(text string, strip int) {
 		a.opaque("a patch that is not known in advance")
 	}
 	if strings.HasPrefix(strings.TrimSpace(text), "*** Begin Patch") || strings.Contains(text, "\n*** Begin Patch") {
-		a.applyPatch(text)
+		a.codexPatch(text)
 		return
 	}
 	var old string
@@ -109,8 +109,10 @@ func patchName(name string, strip int) string {
 	return name
 }
 
-// applyPatch reads the format of Codex's apply_patch.
-func (a *analyzer) applyPatch(text string) {
+func (a *analyzer) applyPatch(c invocation) { a.patch(cmp.Or(at(c.Args, 0), a.stdin()), -1) }
+
+// codexPatch reads the format of Codex's apply_patch.
+func (a *analyzer) codexPatch(text string) {
 	var name string
 	for section := range strings.SplitSeq(strings.ReplaceAll(text, "\r\n", "\n"), "\n*** ") {
 		header, body, _ := strings.Cut(section, "\n")

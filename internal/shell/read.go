@@ -1,5 +1,7 @@
 package shell
 
+import "bailiff/internal/shell/filter"
+
 // Destination is where the contents of a file that is read end up.
 type Destination uint8
 
@@ -37,8 +39,8 @@ type Read struct {
 	// Command is the index in Commands of the reader, or -1 if the shell itself reads it.
 	Command int
 
-	pick   func(file string) bool   // given a path under Real
-	filter func(text string) string // nil if all of the text passes
+	pick   func(file string) bool // given a path under Real
+	filter filter.Filter
 }
 
 // Covers reports whether file, an absolute and clean path, is read.
@@ -46,14 +48,12 @@ func (r Read) Covers(file string) bool {
 	return Write{Path: r.Path, Real: r.Real, Tree: r.Tree, Some: r.pick != nil, pick: r.pick}.Covers(file)
 }
 
-// Passes returns the part of a file's text that reaches the destination: the
-// matching lines for grep, the first lines for head. What cannot be worked out is taken to pass.
+// Passes returns the lines of a file's text that reach the destination: those
+// that match for grep, the first for head. If the lines are edited on the way,
+// it returns those whose value survives. What cannot be worked out is taken to pass.
 func (r Read) Passes(text string) string {
-	switch {
-	case r.Extent != Contents:
+	if r.Extent != Contents {
 		return ""
-	case r.filter != nil:
-		return r.filter(text)
 	}
-	return text
+	return r.filter.Source(text)
 }

@@ -7,14 +7,14 @@ import (
 )
 
 // just runs the recipes of a justfile.
-func (a *analyzer) just(args []string) result {
-	o := leading(args, "-f --justfile -d --working-directory")
-	if o.has("-n --dry-run -l --list --summary -s --show --dump --evaluate -h --help -V --version") {
+func (a *analyzer) just(c invocation) result {
+	o := c.options
+	if o.Has("-n --dry-run -l --list --summary -s --show --dump --evaluate -h --help -V --version") {
 		return result{}
 	}
 	m := a.newMakefile()
-	goals := m.goals(o.operands)
-	text, _ := a.script(cmp.Or(o.value("-f --justfile"), a.firstFile("justfile Justfile .justfile")))
+	goals := m.goals(o.Operands)
+	text, _ := a.script(cmp.Or(o.Value("-f --justfile"), a.firstFile("justfile Justfile .justfile")))
 	open := &recipe{}
 	for line := range strings.SplitSeq(strings.ReplaceAll(text, "\\\n", " "), "\n") {
 		name, value, assigns := strings.Cut(line, ":=")
@@ -33,7 +33,7 @@ func (a *analyzer) just(args []string) result {
 			m.recipes[words[0]], m.first = open, cmp.Or(m.first, words[0])
 		}
 	}
-	return a.in(o.value("-d --working-directory"), func() result { return m.runRecipes("just", goals) })
+	return a.in("", func() result { return m.runRecipes("just", goals) })
 }
 
 // define sets a variable of just or task, unless the command line has.
@@ -49,19 +49,19 @@ func (m *makefile) define(name, value string) {
 }
 
 // taskfile runs the tasks of a Taskfile, read by its indentation.
-func (a *analyzer) taskfile(args []string) result {
-	o := flags(args, "-t --taskfile -d --dir")
-	if o.has("-n --dry -l --list -a --list-all --summary --status -h --help --version") {
+func (a *analyzer) taskfile(c invocation) result {
+	o := c.options
+	if o.Has("-n --dry -l --list -a --list-all --summary --status -h --help --version") {
 		return result{}
 	}
-	return a.in(o.value("-d --dir"), func() result {
+	return a.in("", func() result {
 		m := a.newMakefile()
 		m.first = "default"
-		if o.dashes >= 0 {
-			m.vars["CLI_ARGS"], o.operands = quote(o.operands[o.dashes:]), o.operands[:o.dashes]
+		if o.Dashes >= 0 {
+			m.vars["CLI_ARGS"], o.Operands = quote(o.Operands[o.Dashes:]), o.Operands[:o.Dashes]
 		}
-		goals := m.goals(o.operands)
-		text, _ := a.script(cmp.Or(o.value("-t --taskfile"), a.firstFile("Taskfile.yml Taskfile.yaml taskfile.yml")))
+		goals := m.goals(o.Operands)
+		text, _ := a.script(cmp.Or(o.Value("-t --taskfile"), a.firstFile("Taskfile.yml Taskfile.yaml taskfile.yml")))
 		m.readTasks(text)
 		return m.runRecipes("task", goals)
 	})

@@ -11,16 +11,24 @@ const (
 	replace = false
 )
 
+const maxWrites = 2 * maxCommands
+
 // write records a change to name, and applies it to our picture of the disk.
 func (a *analyzer) write(name string, w Write, followLink bool) {
-	if device(name) {
+	if device(name) && !diskDevice(name) {
 		return
 	}
-	if !Known(a.abs(name)) || len(a.e.Writes) >= 2*maxCommands {
+	w.Delete, w.Command = w.Kind == Remove, a.at.parent
+	if !w.HasContent {
+		w.Content = ""
+	}
+	path, tooMany := a.abs(name), len(a.e.Writes)+len(a.e.RemoteWrites) >= maxWrites
+	if !Known(path) || tooMany {
 		a.opaque("a write to " + name[:min(len(name), 200)])
-		if strings.HasPrefix(a.abs(name), Unknown) || len(a.e.Writes) >= 2*maxCommands {
-			return
-		}
+		a.noteIfUnset(name, w)
+	}
+	if strings.HasPrefix(path, Unknown) || tooMany {
+		return
 	}
 	if pick, found := a.searches[name]; found { // what a search will find
 		name, _, _ = strings.Cut(name, Unknown)
@@ -28,28 +36,56 @@ func (a *analyzer) write(name string, w Write, followLink bool) {
 	}
 	a.work += 2
 	w.Path, w.Real = a.locate(name, followLink)
-	w.Delete, w.Command = w.Kind == Remove, a.at.parent
-	if !w.HasContent {
-		w.Content = ""
+	switch {
+	case !a.writesLocally(w.Path):
+		a.e.RemoteWrites = append(a.e.RemoteWrites, w)
+	case Known(w.Real):
+		a.writeKnown(w, strings.Contains(name, "*"))
+	default:
+		a.e.Writes = append(a.e.Writes, w)
 	}
-	old := node{}
-	if Known(w.Real) {
-		old = a.lstat(w.Real)
-	}
+}
+
+// writeKnown records a write to a path that is wholly known, in the light of what is there.
+func (a *analyzer) writeKnown(w Write, isPattern bool) {
+	old, makes := a.lstat(w.Real), w.Kind == Modify || w.Kind == Create
 	switch {
 	case old.kind == folder && w.Kind == Create:
 		return
-	case old.kind == missing && w.Kind != Modify && w.Kind != Create && a.settled() && strings.Contains(name, "*"):
-		return // a pattern that matched nothing
+	case old.kind == missing && !makes && a.settled() && isPattern:
+		return // it matched nothing
 	case old.kind == regular || old.kind == link:
 		w.Tree, w.Some = false, false
 		if w.Kind != Remove && old.info != nil && hardLinked(old.info) {
 			a.opaque("a hard link")
 		}
+	case old.kind == missing && makes && a.onDisk && a.work < budget && !a.existed(w.Real):
+		if a.made == nil {
+			a.made, a.gone = map[string]bool{}, map[string]bool{}
+		}
+		a.made[w.Real] = true
+	}
+	if makes {
+		delete(a.gone, w.Real)
 	}
 	a.e.Writes = append(a.e.Writes, w)
-	if Known(w.Real) {
-		a.apply(w, old)
+	a.apply(w, old)
+}
+
+// existed reports whether a path was there before the line, whatever the line has done to it since.
+func (a *analyzer) existed(real string) bool {
+	_, err := a.FS.Lstat(real)
+	return err == nil
+}
+
+// noteIfUnset records what a write to name becomes if the variables in it are empty.
+func (a *analyzer) noteIfUnset(name string, w Write) {
+	for _, o := range a.at.origins {
+		if path := a.abs(o.ifUnset); o.word == name && o.ifUnset != "" && Known(path) && a.at.machine == nil && len(a.e.IfUnset) < maxOpaque {
+			w.Path = filepath.Clean(path)
+			w.Real = w.Path
+			a.e.IfUnset = append(a.e.IfUnset, UnsetWrite{w, o.unset})
+		}
 	}
 }
 

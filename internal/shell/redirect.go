@@ -2,6 +2,7 @@ package shell
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
@@ -9,8 +10,9 @@ import (
 
 // input is a command's standard input.
 type input struct {
-	text string
-	file string // not read yet
+	text     string
+	file     string // not read yet
+	contents contents
 }
 
 func (in *input) left() int {
@@ -37,53 +39,29 @@ func (a *analyzer) redirected(s *syntax.Stmt) result {
 	if len(s.Redirs) == 0 {
 		return a.command(s.Cmd)
 	}
-	outer, first, firstWrite := a.at, len(a.e.Commands), len(a.e.Writes)
-	inner := outer
+	outer, inner := a.at, a.at
+	first, firstWrite, firstRead := len(a.e.Commands), len(a.e.Writes), len(a.e.Reads)
 	var stdout *opened
 	for _, r := range s.Redirs {
-		fd := "1"
-		if r.N != nil {
-			fd = r.N.Value
-		}
-		switch r.Op {
-		case syntax.Hdoc, syntax.DashHdoc:
-			inner.in = &input{text: a.heredoc(r)}
-			continue
-		case syntax.WordHdoc:
-			inner.in = &input{text: a.text(r.Word) + "\n"}
-			continue
-		}
-		name := a.target(r)
-		switch {
-		case r.Op == syntax.RdrIn:
-			inner.in = &input{file: a.abs(name)}
-		case r.Op == syntax.DplIn || name == "/dev/stdout":
-		case r.Op == syntax.DplOut && strings.Trim(name, "0123456789-") == "":
-			if fd == "1" {
-				inner.out = nil
-			}
-		case fd != "1" || r.Op == syntax.RdrInOut:
-			a.open(name, r.Op)
-		default:
-			inner.out, inner.output, inner.redirected = nil, "", name != "/dev/stderr" && name != "/dev/tty"
-			stdout = a.open(name, r.Op)
-			if stdout != nil {
-				inner.out, inner.cheap, inner.output = new(strings.Builder), true, a.abs(name)
-			}
+		if in := a.inputOf(r); in != nil {
+			inner.in, inner.piped = in, true
+		} else {
+			stdout = a.redirectOutput(r, &inner, stdout)
 		}
 	}
+	endWrite, endRead := len(a.e.Writes), len(a.e.Reads)
 	a.at = inner
-	endWrite := len(a.e.Writes)
 	r := a.command(s.Cmd)
 	a.at = outer
-	for i := first; i < len(a.e.Commands) && firstWrite < endWrite; i++ {
+
+	// The files were opened before it was known for which command.
+	for i := len(a.e.Commands) - 1; i >= first; i-- {
 		if c := a.e.Commands[i]; c.Parent == outer.parent {
-			for j := firstWrite; j < endWrite; j++ {
-				a.e.Writes[j].Command = i
-			}
+			a.credit(i, a.e.Writes[firstWrite:endWrite], a.e.Reads[firstRead:endRead])
 			if c.Program == "exec" {
 				stdout = nil // the rest of the shell's output goes there too
 			}
+			break
 		}
 	}
 	if stdout != nil && Known(inner.out.String()) {
@@ -96,6 +74,77 @@ func (a *analyzer) redirected(s *syntax.Stmt) result {
 	return r
 }
 
+// credit names the command that writes and reads belong to, unless they have one of their own.
+func (a *analyzer) credit(command int, writes []Write, reads []Read) {
+	for i := range writes {
+		if writes[i].Command == a.at.parent {
+			writes[i].Command = command
+		}
+	}
+	for i := range reads {
+		if reads[i].Command == a.at.parent {
+			reads[i].Command = command
+		}
+	}
+}
+
+// inputOf returns the input that a redirection gives, or nil if it is another kind.
+func (a *analyzer) inputOf(r *syntax.Redirect) *input {
+	a.quoted = nil
+	var text string
+	switch r.Op {
+	case syntax.Hdoc, syntax.DashHdoc:
+		text = a.heredoc(r)
+	case syntax.WordHdoc:
+		text = a.text(r.Word) + "\n"
+	case syntax.RdrIn:
+		name := a.target(r)
+		return &input{file: a.abs(name), contents: a.reading(name)}
+	default:
+		return nil
+	}
+	return &input{text: text, contents: a.quoted}
+}
+
+// redirectOutput applies a redirection to a frame, and returns the file that the standard output then goes to.
+func (a *analyzer) redirectOutput(r *syntax.Redirect, f *frame, stdout *opened) *opened {
+	isStdout := r.N == nil || r.N.Value == "1"
+	switch name := a.target(r); {
+	case r.Op == syntax.DplIn || name == "/dev/stdout":
+	case r.Op == syntax.DplOut && strings.Trim(name, "0123456789-") == "":
+		if isStdout {
+			f.out, f.outlet = nil, nil
+			return nil
+		}
+	case !isStdout || r.Op == syntax.RdrInOut:
+		a.open(name, r.Op)
+	default:
+		f.out, f.output, f.outlet = nil, "", outletTo(name)
+		f.redirected = f.outlet != nil
+		stdout = a.open(name, r.Op)
+		if stdout != nil {
+			f.out, f.cheap, f.output = new(strings.Builder), true, a.abs(name)
+		}
+		if f.redirected {
+			f.outlet.file = a.abs(name)
+		}
+	}
+	return stdout
+}
+
+// outletTo returns the kind of outlet that a redirection to name makes.
+func outletTo(name string) *outlet {
+	switch {
+	case name == "/dev/stderr" || name == "/dev/tty":
+		return nil
+	case strings.HasPrefix(name, "/dev/tcp/") || strings.HasPrefix(name, "/dev/udp/"):
+		return &outlet{to: Sent}
+	case device(name):
+		return &outlet{to: Used}
+	}
+	return &outlet{to: Copied}
+}
+
 // opened is a file that a redirection has opened, whose content is known only once the command has run.
 type opened struct {
 	write int // index in Writes
@@ -103,7 +152,7 @@ type opened struct {
 }
 
 func (a *analyzer) open(name string, op syntax.RedirOperator) *opened {
-	if device(name) {
+	if device(name) && !diskDevice(name) {
 		return nil
 	}
 	o := opened{len(a.e.Writes), a.stat(name)}
@@ -152,4 +201,12 @@ func (a *analyzer) heredoc(r *syntax.Redirect) string {
 // device reports whether a write to name changes no file.
 func device(name string) bool {
 	return name == "" || strings.HasPrefix(name, "/dev/") && !strings.HasPrefix(name, "/dev/shm/") && !strings.Contains(name, "..")
+}
+
+// diskDevice reports whether name is a disk or a part of one, on Linux or macOS.
+func diskDevice(name string) bool {
+	rest, ok := strings.CutPrefix(name, "/dev/")
+	return ok && slices.ContainsFunc(strings.Fields("sd hd vd xvd nvme mmcblk disk rdisk mapper/ md loop dm-"), func(kind string) bool {
+		return strings.HasPrefix(rest, kind)
+	})
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"bailiff/internal/catalog"
 )
 
 // run adds a command, and works out what it does.
@@ -21,26 +23,12 @@ func (a *analyzer) run(words, env []string) result {
 	}
 	a.work += commandCost + len(words)>>2
 	outer, index, before := a.at, len(a.e.Commands), a.sh.passed
-	c := Command{
-		Program: programName(words[0]), Path: words[0], Args: words[1:], Env: env,
-		Parent: outer.parent, Via: outer.via, Conditional: outer.conditional,
-		Redirected: outer.redirected, Background: outer.background, after: before,
-	}
-	if Known(a.sh.dir) {
-		c.Dir = a.sh.dir
-	}
-	if outer.output != "" && Known(outer.output) {
-		c.Output = filepath.Clean(outer.output)
-	}
-	if outer.in != nil && outer.in.text != Unknown {
-		c.Stdin = outer.in.text
-	}
 	if a.e.Commands == nil {
 		a.e.Commands = make([]Command, 0, 4)
 	}
-	a.e.Commands = append(a.e.Commands, c)
+	a.e.Commands = append(a.e.Commands, a.newCommand(words, env))
 	a.at.parent, a.spoke = index, false
-	r := a.dispatch(c.Program, c.Path, c.Args)
+	r := a.dispatch(a.current().Program, words[0], words[1:])
 	if !a.spoke {
 		a.emit(Unknown)
 	}
@@ -50,22 +38,50 @@ func (a *analyzer) run(words, env []string) result {
 	return r
 }
 
-// programName returns the name that the table and the rules know a program by.
-func programName(path string) string {
-	name := base(path)
-	if dot := strings.LastIndexByte(name, '.'); dot > 0 && listed(".exe .cmd", strings.ToLower(name[dot:])) {
-		return strings.ToLower(name[:dot])
+// newCommand describes a command that is about to run in the current setting.
+func (a *analyzer) newCommand(words, env []string) Command {
+	f := &a.at
+	c := Command{
+		Program: programName(words[0]), Path: words[0], Args: words[1:], Env: env, Dir: a.knownDir(),
+		Parent: f.parent, Via: f.via, Task: f.task, Conditional: f.conditional,
+		Redirected: f.redirected, Background: f.background, after: a.sh.passed,
 	}
-	return cmp.Or(name, path)
+	if f.machine != nil {
+		c.Remote = f.machine.name
+	}
+	if f.output != "" && Known(f.output) {
+		c.Output = filepath.Clean(f.output)
+	}
+	if f.in != nil && f.in.text != Unknown {
+		c.Stdin = f.in.text
+	}
+	fed := a.incoming()
+	for _, file := range fed[:min(len(fed), maxOrigins)].whole() {
+		if !file.Tree && file.Revision == "" {
+			c.StdinFiles = append(c.StdinFiles, file.Path)
+		}
+	}
+	return c
 }
 
-// family returns the name under which a program's versions and ports share a row.
-func family(name string) string {
-	if stem := strings.TrimRight(name, "0123456789.-"); stem != name && listed("python pypy pip perl ruby php node clang-format clang-tidy gcc g++ clang", stem) {
-		return stem
+// knownDir returns the working folder, if it is known and is on this machine.
+func (a *analyzer) knownDir() string {
+	if Known(a.sh.dir) && a.isLocal(a.sh.dir) {
+		return a.sh.dir
 	}
-	if len(name) > 2 && name[0] == 'g' && listed("sed awk tar find xargs cp mv rm ln install timeout make touch chmod sort patch", name[1:]) {
-		return name[1:]
+	return ""
+}
+
+// programName returns the name that the catalogue and the rules know a program by.
+// On a disk that ignores case "Git" runs git, and elsewhere it runs nothing.
+func programName(path string) string {
+	name := cmp.Or(base(path), path)
+	lower := strings.ToLower(name)
+	if extension := filepath.Ext(lower); listed(".exe .cmd", extension) && extension != lower {
+		return strings.TrimSuffix(lower, extension)
+	}
+	if lower != name && !catalog.Knows(name) && catalog.Knows(lower) {
+		return lower
 	}
 	return name
 }
@@ -75,7 +91,13 @@ func (a *analyzer) dispatch(name, path string, args []string) result {
 		a.opaque("a program that is not known in advance")
 		return result{}
 	}
-	if strings.Contains(path, "/") && !a.installed(path) {
+	call, isDescribed := catalog.Find(name, args, func(p *catalog.Program) bool {
+		a.current().Role = p.Role // the longest name that fits comes last
+		return described(p)
+	})
+	hasPath := strings.Contains(path, "/")
+	installed := hasPath && a.installed(path)
+	if hasPath && !installed {
 		if r, ok := a.execute(path, args); ok {
 			return r
 		}
@@ -83,21 +105,12 @@ func (a *analyzer) dispatch(name, path string, args []string) result {
 	} else if r, ok := a.builtin(name, args); ok {
 		return r
 	}
-	if slices.Contains(a.Wrappers, name) {
-		rest := leading(args, "").operands
-		if len(rest) > 1 && listed("run exec proxy", rest[0]) {
-			rest = leading(rest[1:], "").operands
-		}
-		return a.wrap(rest)
-	}
-	name = family(name)
-	if r, ok := a.special(name, args); ok {
-		return r
-	}
-	if r, ok := a.fromTable(name, args); ok {
-		return r
-	}
-	if strings.Contains(path, "/") && a.installed(path) {
+	switch {
+	case slices.Contains(a.Wrappers, name):
+		return a.operatorsWrapper(args)
+	case isDescribed:
+		return a.program(call)
+	case installed:
 		if r, ok := a.execute(path, args); ok {
 			return r
 		}
@@ -109,6 +122,15 @@ func (a *analyzer) dispatch(name, path string, args []string) result {
 		}
 	}
 	return result{}
+}
+
+// operatorsWrapper runs a program that the operator has named as a wrapper.
+func (a *analyzer) operatorsWrapper(args []string) result {
+	rest := leading(args, "").Operands
+	if len(rest) > 1 && listed("run exec proxy", rest[0]) {
+		rest = leading(rest[1:], "").Operands
+	}
+	return a.wrap(rest)
 }
 
 // installed reports whether path is where a package manager puts programs, so
@@ -124,66 +146,6 @@ func (a *analyzer) installed(path string) bool {
 	return listed("bin sbin .bin Scripts shims", base(dir))
 }
 
-// special runs the programs whose arguments are a language of their own.
-func (a *analyzer) special(name string, args []string) (r result, ok bool) {
-	switch name {
-	case "git":
-		r = a.git(args)
-	case "sh", "bash", "zsh", "dash", "ksh", "ash", "fish":
-		r = a.shell(args)
-	case "powershell", "pwsh", "cmd":
-		a.windowsShell(name, args)
-	case "python", "pypy", "py", "node", "nodejs", "tsx", "ts-node", "zx", "ruby", "perl", "php", "Rscript", "lua":
-		r = a.interpreter(name, args)
-	case "npm", "pnpm", "yarn", "bun", "deno", "composer":
-		r = a.packageManager(name, args)
-	case "npm-run-all", "run-s", "run-p":
-		r = a.runAll(args)
-	case "make":
-		r = a.make(args)
-	case "task":
-		r = a.taskfile(args)
-	case "just":
-		r = a.just(args)
-	case "mise", "poe", "pdm", "pipenv", "pixi":
-		return a.tomlTask(name, args)
-	case "xargs", "parallel":
-		r = a.xargs(name, args)
-	case "find":
-		r = a.find(args)
-	case "fd", "fdfind":
-		a.fd(args)
-	case "grep", "egrep", "fgrep", "rg", "ag":
-		a.grep(name, args)
-		r.check = true
-	case "cp", "mv", "install", "ln", "link", "rsync", "scp", "ditto":
-		a.copy(name, args)
-	case "sed":
-		a.sed(args)
-	case "vi", "vim", "nvim", "ex", "ed":
-		a.lineEditor(name, args)
-	case "awk", "mawk", "nawk":
-		a.awk(args)
-	case "tar", "bsdtar":
-		a.tar(args)
-	case "patch":
-		a.patchProgram(args)
-	case "apply_patch", "applypatch":
-		a.patch(cmp.Or(at(args, 0), a.stdin()), -1)
-	case "sqlite3", "duckdb":
-		a.database(args)
-	case "curl", "wget":
-		a.download(name, args)
-	case "gh", "glab":
-		a.forge(name, args)
-	case "docker", "podman", "nerdctl", "buildah", "docker-compose":
-		r = a.container(name, args)
-	default:
-		return r, a.utility(name, args)
-	}
-	return r, true
-}
-
 // current returns the running command.
 func (a *analyzer) current() *Command { return &a.e.Commands[a.at.parent] }
 
@@ -195,8 +157,11 @@ func (a *analyzer) wrap(words []string) result {
 	a.current().Wrapper = true
 	return a.subshell(func() result {
 		n := 0
-		for ; n < len(words)-1 && strings.IndexByte(words[n], '=') > 0 && !strings.ContainsAny(words[n][:strings.IndexByte(words[n], '=')], "/ "); n++ {
-			name, value, _ := strings.Cut(words[n], "=")
+		for ; n < len(words)-1; n++ {
+			name, value, assigns := strings.Cut(words[n], "=")
+			if !assigns || name == "" || strings.ContainsAny(name, "/ ") {
+				break
+			}
 			a.set(name, value)
 		}
 		return a.run(words[n:], words[:n:n])
@@ -232,9 +197,10 @@ func (a *analyzer) shellWith(o options, via, text string, args []string) result 
 		return a.subshell(func() result {
 			a.sh = scope{
 				dir: a.sh.dir, names: a.sh.names, passed: a.sh.passed, zero: at(args, 0), args: from(args, 1),
-				errexit: o.has("-e -o=errexit"), pipefail: o.has("-o=pipefail"), globstar: o.has("-O=globstar"),
+				errexit: o.Has("-e -o=errexit"), nounset: o.Has("-u -o=nounset"),
+				pipefail: o.Has("-o=pipefail"), globstar: o.Has("-O=globstar"),
 			}
-			a.at.tested = false
+			a.at.tested, a.at.sourced = false, nil
 			r := a.source(text)
 			r.truth = maybe // an "exit" on a path that could not be decided may have given another status
 			return r
@@ -242,23 +208,36 @@ func (a *analyzer) shellWith(o options, via, text string, args []string) result 
 	})
 }
 
+// inTask is newShell for the commands of one of the project's tasks.
+func (a *analyzer) inTask(name, text string, args ...string) result {
+	outer := a.at.task
+	a.at.task = outer || a.at.via == ""
+	r := a.newShell(name, text, args...)
+	a.at.task = outer
+	return r
+}
+
 // shell runs sh and its kin.
-func (a *analyzer) shell(args []string) result {
-	o := leading(args, "-o -O --rcfile --init-file")
-	switch {
-	case o.has("-n --version --help"):
-	case o.has("-c"):
-		return a.shellWith(o, "", o.operand(0), from(o.operands, 1))
-	case len(o.operands) == 0 || o.has("-s") || o.operands[0] == "-":
-		text := a.stdin()
-		a.at.in = nil
-		return a.shellWith(o, "", text, append([]string{"sh"}, o.operands...))
+func (a *analyzer) shell(c invocation) result {
+	switch script := c.Operand(0); {
+	case c.Has("-n --version --help"):
+	case c.Has("-c"):
+		return a.shellWith(c.options, "", script, from(c.Operands, 1))
+	case len(c.Operands) == 0 || c.Has("-s") || script == "-":
+		return a.shellOnInput(c.options, c.Operands)
 	default:
-		if text, ok := a.script(o.operands[0]); ok {
-			return a.shellWith(o, o.operands[0], text, o.operands)
+		if text, ok := a.script(script); ok {
+			return a.shellWith(c.options, script, text, c.Operands)
 		}
 	}
 	return result{}
+}
+
+// shellOnInput runs the standard input in a shell of its own.
+func (a *analyzer) shellOnInput(o options, args []string) result {
+	text := a.stdin()
+	a.at.in = nil
+	return a.shellWith(o, "", text, append([]string{"sh"}, args...))
 }
 
 // script reads a file of code, or notes that it cannot be seen into.
@@ -291,8 +270,8 @@ func (a *analyzer) execute(path string, args []string) (result, bool) {
 	for len(words) > 1 && (base(words[0]) == "env" || words[0][0] == '-') {
 		words = words[1:]
 	}
-	name := family(base(at(words, 0)))
-	if listed("sh bash zsh dash ksh ash", name) {
+	name := catalog.Usual(base(at(words, 0)))
+	if listed("sh zsh", catalog.Lookup(name).Language) {
 		return a.shellWith(leading(words[1:], "-o"), path, text, append([]string{path}, args...)), true
 	}
 	if language := languageOf(name); language != nil {

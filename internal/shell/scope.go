@@ -22,7 +22,7 @@ type scope struct {
 	last   *passed   // what $? speaks for
 	stages []*passed // and $PIPESTATUS
 
-	errexit, pipefail, globstar, nullglob, dotglob bool
+	errexit, nounset, pipefail, globstar, nullglob, dotglob bool
 }
 
 // flow says why the statements that follow are skipped.
@@ -38,11 +38,12 @@ const (
 
 // binding is a variable, or under the name "f()" a function, or under "f=" an alias.
 type binding struct {
-	name   string
-	values []string // one, unless it is an array; none if it is unset
-	body   *syntax.Stmt
-	status *passed // set if it holds an exit status
-	next   *binding
+	name     string
+	values   []string // one, unless it is an array; none if it is unset
+	body     *syntax.Stmt
+	status   *passed  // set if it holds an exit status
+	contents contents // what it holds of files
+	next     *binding
 }
 
 func (a *analyzer) lookup(name string) *binding { return a.lookupIn(a.sh.names, name) }

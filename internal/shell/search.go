@@ -3,189 +3,238 @@ package shell
 import (
 	"cmp"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"bailiff/internal/shell/filter"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/words"
 )
 
-func (a *analyzer) xargs(name string, args []string) (r result) {
-	o := flagStyle{values: "-I -J -n -P -L -d -a -s -E -j --jobs --max-args --max-procs --delimiter --arg-file", attached: "-i", inOrder: true}.parse(args)
-	command, text := o.operands, a.stdin()
-	if o.has("-a --arg-file") {
-		text = a.content(o.value("-a --arg-file"))
+const compileCost = 20
+
+// compile returns nil for a search that is not understood.
+func (a *analyzer) compile(s filter.Search) *regexp.Regexp {
+	if !a.spend(compileCost) {
+		return nil
 	}
-	if len(command) == 0 {
-		command = []string{"echo"}
+	return s.Regexp()
+}
+
+// grepCall is one run of grep, or of one of its kin that search folders unasked, such as rg.
+type grepCall struct {
+	*analyzer
+	invocation
+	search filter.Search
+	paths  []string
+	choosy bool                   // it passes over what is hidden or ignored
+	only   func(file string) bool // if it is set, no other files in a folder are opened
+}
+
+func (g grepCall) run() result {
+	if !g.Has("--files") {
+		g.pass(g.found(g.searched()))
 	}
-	mark := o.value("-I -J -i --replace")
-	if mark == "" && (o.has("-i --replace") || name == "parallel") {
-		mark = "{}"
+	g.names()
+	return result{truth: g.answer(), check: true}
+}
+
+func (a *analyzer) newGrep(c invocation) grepCall {
+	g := grepCall{analyzer: a, invocation: c, paths: c.Operands, choosy: !strings.HasSuffix(c.Name, "grep")}
+	context := func(flags words.Set) int {
+		n, _ := strconv.ParseUint(cmp.Or(c.Value(flags), c.Value("-C --context")), 10, 30)
+		return int(n)
 	}
-	separators := defaultIFS
-	if mark != "" || o.has("-0 --null -d --delimiter") {
-		separators = cmp.Or(unescape(o.value("-d --delimiter")), "\n")
+	g.search = filter.Search{
+		Patterns: c.All("-e --regexp"), Before: context("-B --before-context"), After: context("-A --after-context"),
+		FoldCase: c.Has("-i --ignore-case -S --smart-case"), Invert: c.Has("-v --invert-match"), OnlyMatches: c.Has("-o --only-matching"),
+		WholeWords: c.Has("-w --word-regexp"), WholeLine: c.Has("-x --line-regexp"),
 	}
-	given := items(text, separators+separator)
-	if name == "parallel" {
-		if i := slices.Index(command, ":::"); i >= 0 {
-			command, given = command[:i], command[i+1:]
+	switch {
+	case c.Has("-f --file --files"):
+		g.search.Patterns = nil
+	case len(g.search.Patterns) == 0:
+		g.search.Patterns, g.paths = []string{c.Operand(0)}, from(g.paths, 1)
+	}
+	switch {
+	case c.Name == "fgrep" || c.Has("-F --fixed-strings"):
+		g.search.Syntax = filter.Fixed
+	case c.Name == "egrep" || g.choosy || c.Has("-E -P --extended-regexp --perl-regexp"):
+		g.search.Syntax = filter.Extended
+	}
+	if len(g.paths) == 0 && (g.recursive() && !g.choosy || g.choosy && (!a.at.piped || c.Has("--files"))) {
+		g.paths = []string{"."}
+	}
+	return g
+}
+
+func (g grepCall) recursive() bool {
+	return g.choosy || g.Has("-r -R --recursive --dereference-recursive -d=recurse")
+}
+
+// searched returns the contents that the search goes through.
+func (g grepCall) searched() contents {
+	if len(g.paths) == 0 || !g.recursive() {
+		return g.readingEach(g.paths)
+	}
+	var all contents
+	for _, path := range g.paths {
+		all = append(all, g.readingTree(path, g.filesUnder(path))...)
+	}
+	return all
+}
+
+// found returns what the search prints of them.
+func (g grepCall) found(searched contents) contents {
+	if g.listsFiles() || g.Has("-c --count --count-matches -q --quiet --silent") {
+		return searched.reduced(Summary)
+	}
+	return searched.through(g.search.Filter())
+}
+
+func (g grepCall) listsFiles() bool {
+	return g.Has("-l --files-with-matches --files-without-match --files") || !g.choosy && g.Has("-L")
+}
+
+// filesUnder returns a test for the files that a search of a folder opens.
+func (g grepCall) filesUnder(path string) func(file string) bool {
+	include, exclude := g.All("--include"), g.All("--exclude --exclude-dir")
+	for _, glob := range g.All("-g --glob --iglob") {
+		glob = strings.ReplaceAll(glob, "**/", "")
+		if rest, ok := strings.CutPrefix(glob, "!"); ok {
+			exclude = append(exclude, strings.TrimSuffix(rest, "/**"))
+		} else {
+			include = append(include, strings.ReplaceAll(glob, "**", "*"))
 		}
-		if !strings.Contains(strings.Join(command, " "), mark) {
-			command = append(slices.Clip(command), mark)
-		}
 	}
-	size, _ := strconv.Atoi(o.value("-n --max-args"))
-	if mark != "" {
-		size = 1
-	} else if size <= 0 {
-		size = max(len(given), 1)
+	for _, kind := range g.All("-t --type") {
+		include = append(include, "*."+kind[:min(len(kind), 1)]+"*") // the extension of a language nearly always starts as its name does
 	}
-	if len(given) == 0 && mark == "" && !o.has("-r --no-run-if-empty") {
-		return a.runEach(command)
-	} else if len(given) == 0 {
-		a.unreached(append(slices.Clip(command), Unknown))
-	}
-	for batch := range slices.Chunk(given, size) {
+	top := g.resolve(g.abs(path), follow)
+	kept, ignored := g.notExcluded(path, exclude), g.ignored(top)
+	unrestricted := len(g.All("-u --unrestricted"))
+	namedOutright := g.Has("-g --glob --iglob") && len(include) > 0
+	skipsIgnored := g.choosy && unrestricted < 1 && !g.Has("--no-ignore --no-ignore-vcs") && !namedOutright
+	skipsHidden := g.choosy && unrestricted < 2 && !g.Has("--hidden -.") && !namedOutright
+	return func(file string) bool {
+		rel, _ := files.Below(top, file)
+		rel = filepath.ToSlash(rel)
 		switch {
-		case name == "parallel":
-			r = a.newShell("", strings.Join(substituted(command, mark, quote(batch)), " "))
-		case mark != "":
-			r = a.runEach(substituted(command, mark, batch[0]))
-		default:
-			r = a.runEach(slices.Concat(command, batch))
+		case len(include) > 0 && !anyPart(include, rel), kept != nil && !kept(file), g.only != nil && !g.only(file):
+			return false
+		case skipsHidden && strings.Contains("/"+rel, "/."):
+			return false
 		}
-		if !a.spend(1) {
-			break
-		}
+		return !skipsIgnored || !ignored(file) || ignored(join(top, "x"))
 	}
-	a.emit("")
-	return result{ok: r.ok}
 }
 
-// searchPattern returns a test for text against a regular expression that is
-// no more than words, "^", "$", ".", ".*" and alternatives. The hook links no
-// engine for the rest.
-func searchPattern(pattern string, fixed bool) (match func(text string) bool, ok bool) {
-	if !Known(pattern) || len(pattern) > 256 {
-		return nil, false
+// notExcluded returns a test for the files under a folder that none of the patterns leaves out, or nil if there are none.
+func (a *analyzer) notExcluded(dir string, patterns []string) func(file string) bool {
+	if len(patterns) == 0 {
+		return nil
 	}
-	if fixed {
-		return func(text string) bool { return strings.Contains(text, pattern) }, true
+	top := a.resolve(a.abs(dir), follow)
+	return func(file string) bool {
+		rel, _ := files.Below(top, file)
+		return !anyPart(patterns, filepath.ToSlash(rel))
 	}
-	var wildcards, words []string
-	for option := range strings.SplitSeq(strings.ReplaceAll(pattern, `\|`, "|"), "|") {
-		option, start := strings.CutPrefix(strings.ReplaceAll(option, `\b`, ""), "^")
-		option, end := strings.CutSuffix(option, "$")
-		option = strings.ReplaceAll(strings.ReplaceAll(option, `\.`, "\x01"), ".*", "\x02")
-		if strings.ContainsAny(option, `\[](){}*+?^$`) {
-			return nil, false
-		}
-		words = append(words, option[:strings.IndexAny(option+".", ".\x01\x02")])
-		option = strings.ReplaceAll(strings.ReplaceAll(strings.ReplaceAll(option, ".", "?"), "\x01", "."), "\x02", "*")
-		if !start {
-			option = "*" + option
-		}
-		if !end {
-			option += "*"
-		}
-		wildcards = append(wildcards, option)
-	}
-	return func(text string) bool {
-		for i, word := range words {
-			if !strings.Contains(text, word) {
-				continue
-			}
-			for line := range strings.SplitSeq(text, "\n") {
-				if strings.Contains(line, word) && (len(line) > 1000 || wildcard(wildcards[i], line)) {
-					return true
-				}
-			}
-		}
-		return false
-	}, true
 }
 
-// grep works out the two uses that name files: a filter on a list, and -l.
-func (a *analyzer) grep(name string, args []string) {
-	if !a.heard() {
+// anyPart reports whether one of the patterns matches a relative path, or any run of its elements.
+func anyPart(patterns []string, rel string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
+		return wildcard("*/"+pattern+"/*", "/"+rel+"/")
+	})
+}
+
+// names works out the two uses whose output names files: -l, and a filter on a list.
+func (g grepCall) names() {
+	switch {
+	case !g.heard():
+	case g.listsFiles() && len(g.paths) > 0:
+		var lines []string
+		for _, path := range g.paths {
+			lines = append(lines, g.filesWith(path)...)
+		}
+		g.emitLines(lines, g.Has("-Z -0 --null"))
+	case len(g.paths) == 0 && !g.listsFiles() && !g.Has("-c -o -n -q -z"):
+		g.filterList()
+	}
+}
+
+// filterList prints the lines of the input that match.
+func (g grepCall) filterList() {
+	lines, expr := items(g.stdin(), "\n"), g.compile(g.search)
+	if expr == nil || !g.spend(len(lines)) {
+		g.emit(commonFolder(lines) + Unknown + "\n")
 		return
 	}
-	o := flags(args, "-e --regexp -f -m -A -B -C -g --glob -t --type -T --include --exclude --exclude-dir")
-	pattern, paths := o.value("-e --regexp"), o.operands
-	if !o.has("-e --regexp --files") {
-		pattern, paths = o.operand(0), from(paths, 1)
-	}
-	fold := func(s string) string { return s }
-	if o.has("-i --ignore-case") {
-		fold = strings.ToLower
-	}
-	test, known := searchPattern(fold(pattern), name == "fgrep" || o.has("-F --fixed-strings"))
-	known = known && len(o.all("-e --regexp")) < 2 && !o.has("-f -x -t --type -T")
-	match := func(text string) bool { return test(fold(text)) != o.has("-v --invert-match -L --files-without-match") }
-	switch lists := o.has("-l -L --files-with-matches --files-without-match --files"); {
-	case lists && len(paths) == 0 && name == "grep" && !o.has("-r -R"):
-	case lists:
-		var lines []string
-		for _, path := range orHere(paths) {
-			lines = append(lines, a.filesWith(path, name, o, match, known)...)
+	match := func(line string) bool { return expr.MatchString(line) != g.search.Invert }
+	for i, line := range lines {
+		if pick := g.searches[line]; pick != nil {
+			root, _, _ := strings.Cut(line, Unknown)
+			_, top := g.locate(root, follow)
+			lines[i] = g.deferSearch(root, func(rel string) bool { return match(root+rel) && pick(filepath.Join(top, rel)) })
 		}
-		a.emitLines(lines, o.has("-Z -0 --null"))
-	case len(paths) == 0 && !o.has("-c -o -n -q -r -R -z"):
-		lines := items(a.stdin(), "\n")
-		if !known || !a.spend(len(lines)) {
-			lines = []string{commonFolder(lines) + Unknown}
-		}
-		for i, line := range lines {
-			if pick := a.searches[line]; pick != nil && known {
-				root, _, _ := strings.Cut(line, Unknown)
-				_, top := a.locate(root, follow)
-				lines[i] = a.deferSearch(root, func(rel string) bool { return match(root+rel) && pick(filepath.Join(top, rel)) })
-			}
-		}
-		a.emitLines(slices.DeleteFunc(lines, func(line string) bool { return Known(line) && !match(line) }), false)
 	}
+	g.emitLines(slices.DeleteFunc(lines, func(line string) bool { return Known(line) && !match(line) }), false)
 }
 
 // filesWith returns the files at or under path that a search for content lists.
-func (a *analyzer) filesWith(path, name string, o options, match func(string) bool, known bool) []string {
-	if !a.isFolder(path) && !a.noDisk {
-		if text := a.content(path); known && Known(text) && !match(text) {
-			return nil
-		} else if known && Known(text) {
+func (g grepCall) filesWith(path string) []string {
+	search := g.search
+	if g.Has("--files") {
+		search.Patterns = []string{""}
+	}
+	expr := g.compile(search)
+	isListed := func(text string) bool {
+		return expr.MatchString(text) != (search.Invert || g.Has("--files-without-match") || !g.choosy && g.Has("-L"))
+	}
+	if !g.isFolder(path) && !g.noDisk {
+		switch text := g.content(path); {
+		case expr == nil || !Known(text):
+			return []string{commonFolder([]string{path}) + Unknown}
+		case isListed(text):
 			return []string{path}
 		}
-		return []string{commonFolder([]string{path}) + Unknown}
+		return nil
 	}
-	if !known {
+	if expr == nil {
 		return []string{join(path, Unknown)}
 	}
-	_, top := a.locate(path, follow)
-	include := slices.DeleteFunc(o.all("--include -g --glob"), func(s string) bool { return strings.HasPrefix(s, "!") })
-	exclude := o.all("--exclude --exclude-dir")
-	for _, glob := range o.all("-g --glob") {
-		if rest, ok := strings.CutPrefix(glob, "!"); ok {
-			exclude = append(exclude, strings.TrimRight(strings.TrimPrefix(rest, "**/"), "/*"))
-		}
-	}
-	wanted := func(file string) bool { return len(include) == 0 || named(strings.Join(include, " "))(file) }
-	if name == "rg" || name == "ag" {
-		wanted = a.ownFiles(path, wanted)
-	}
-	excluded := named(strings.Join(exclude, " "))
+	_, top := g.locate(path, follow)
+	opens, disk := g.filesUnder(path), g.FS
 	// Which files hold the text is asked only of those that a rule protects.
-	return []string{a.deferSearch(path, func(rel string) bool {
+	return []string{g.deferSearch(path, func(rel string) bool {
 		file := filepath.Join(top, rel)
-		if !wanted(file) || slices.ContainsFunc(strings.Split(rel, "/"), excluded) {
+		if !opens(file) {
 			return false
 		}
-		data, err := a.FS.ReadFile(file, maxValue)
-		return err == nil && match(string(data))
+		data, err := disk.ReadFile(file, maxValue)
+		return err == nil && isListed(string(data))
 	})}
 }
 
-func (a *analyzer) fd(args []string) {
+// answer says whether "grep -q" finds its pattern in the one file that it is given.
+func (g grepCall) answer() truth {
+	if len(g.paths) != 1 || !g.Has("-q --quiet --silent") || g.search.Invert || !g.settled() {
+		return maybe
+	}
+	text, expr := g.content(g.paths[0]), g.compile(g.search)
+	if expr == nil || !Known(text) {
+		return maybe
+	}
+	return truthOf(expr.MatchString(text))
+}
+
+func (a *analyzer) fd(c invocation) {
+	args := c.Args
 	var command []string
-	if i := slices.IndexFunc(args, func(s string) bool { return listed("-x --exec -X --exec-batch", s) }); i >= 0 {
+	if i := slices.IndexFunc(args, words.Set("-x --exec -X --exec-batch").Has); i >= 0 {
 		args, command = args[:i], slices.Clone(args[i+1:])
 		if !slices.Contains(command, "{}") {
 			command = append(command, "{}")
@@ -193,31 +242,41 @@ func (a *analyzer) fd(args []string) {
 	} else if !a.heard() {
 		return
 	}
-	o := flags(args, "-e --extension -t --type -E --exclude -d --max-depth")
-	match, known := searchPattern(o.operand(0), o.has("-F"))
-	if o.has("-g --glob") {
-		match, known = named(o.operand(0)), true
-	}
+	o := c.Style().Parse(args)
 	var paths []string
-	for _, root := range orHere(from(o.operands, 1)) {
-		if !known || o.has("-d --max-depth") {
-			paths = append(paths, join(root, Unknown))
-			continue
-		}
-		_, top := a.locate(root, follow)
-		pick := a.ownFiles(root, func(file string) bool {
-			extensions := o.all("-e --extension")
-			return match(base(file)) && (len(extensions) == 0 || slices.Contains(extensions, strings.TrimPrefix(filepath.Ext(file), ".")))
-		})
-		paths = append(paths, a.deferSearch(root, func(rel string) bool {
-			return pick(filepath.Join(top, rel)) && !slices.ContainsFunc(strings.Split(rel, "/"), named(strings.Join(o.all("-E --exclude"), " ")))
-		}))
+	for _, root := range orHere(from(o.Operands, 1)) {
+		paths = append(paths, a.fdSearch(o, root))
 	}
 	if command == nil {
-		a.emitLines(paths, o.has("-0 --print0"))
+		a.emitLines(paths, o.Has("-0 --print0"))
 		return
 	}
 	for _, path := range paths {
 		a.runEach(substituted(command, "{}", path))
 	}
+}
+
+// fdSearch returns a name that stands for what fd finds under root.
+func (a *analyzer) fdSearch(o options, root string) string {
+	match := named(o.Operand(0))
+	if !o.Has("-g --glob") {
+		search := filter.Search{Patterns: []string{o.Operand(0)}, Syntax: filter.Extended}
+		if o.Has("-F") {
+			search.Syntax = filter.Fixed
+		}
+		expr := a.compile(search)
+		if expr == nil {
+			return join(root, Unknown)
+		}
+		match = expr.MatchString
+	}
+	if o.Has("-d --max-depth") {
+		return join(root, Unknown)
+	}
+	_, top := a.locate(root, follow)
+	extensions := o.All("-e --extension")
+	pick := a.ownFiles(root, func(file string) bool {
+		return match(base(file)) && (len(extensions) == 0 || slices.Contains(extensions, strings.TrimPrefix(filepath.Ext(file), ".")))
+	})
+	return a.deferSearch(root, func(rel string) bool { return pick(filepath.Join(top, rel)) && !anyPart(o.All("-E --exclude"), rel) })
 }

@@ -1,6 +1,10 @@
 package shell
 
-import "strings"
+import (
+	"strings"
+
+	"bailiff/internal/catalog"
+)
 
 // language is what is needed to split a program into tokens.
 type language struct {
@@ -23,12 +27,12 @@ var (
 )
 
 func languageOf(program string) *language {
-	switch program {
-	case "python", "pypy", "py", "uv":
+	switch catalog.Lookup(program).Language {
+	case "python":
 		return &python
-	case "node", "nodejs", "tsx", "ts-node", "zx", "bun", "deno":
+	case "javascript":
 		return &javaScript
-	case "ruby", "Rscript":
+	case "ruby":
 		return &ruby
 	case "perl":
 		return &perl

@@ -121,6 +121,7 @@ func (a *analyzer) command(c syntax.Command) result {
 	case *syntax.DeclClause:
 		a.declare(c)
 	case *syntax.TestClause:
+		a.at.testing = true
 		return result{truth: a.testExpr(c.X), check: true}
 	case *syntax.TimeClause:
 		if c.Stmt != nil {
@@ -216,7 +217,8 @@ func (a *analyzer) or(left result, s *syntax.Stmt) (r result) {
 	return result{ok: a.sh.passed, truth: r.truth, check: r.check}
 }
 
-func (a *analyzer) pipeline(c *syntax.BinaryCmd) (r result) {
+// stagesOf returns the stages of a pipeline, which the parser nests to the left.
+func stagesOf(c *syntax.BinaryCmd) []*syntax.Stmt {
 	stages := []*syntax.Stmt{c.Y}
 	for {
 		left, ok := c.X.Cmd.(*syntax.BinaryCmd)
@@ -227,50 +229,69 @@ func (a *analyzer) pipeline(c *syntax.BinaryCmd) (r result) {
 	}
 	stages = append(stages, c.X)
 	slices.Reverse(stages)
+	return stages
+}
 
+func (a *analyzer) pipeline(c *syntax.BinaryCmd) result {
+	stages := stagesOf(c)
+	last := len(stages) - 1
 	// Output is worked out only as far as a later stage acts on it.
-	lastReader := len(stages) - 1
+	lastReader := last
 	for !a.heard() && lastReader > 0 && onlyPrints(stages[lastReader]) {
 		lastReader--
 	}
-	at, before := a.at, a.sh.passed
+	outer, before := a.at, a.sh.passed
 	programs, statuses := make([]string, len(stages)), make([]*passed, len(stages))
+	var r result
 	for i, s := range stages {
 		first := len(a.e.Commands)
-		var out *strings.Builder
-		a.at.out, a.at.cheap = at.out, at.cheap
-		if i < len(stages)-1 {
-			if i < lastReader {
-				out = new(strings.Builder)
-			}
-			a.at.out, a.at.cheap, a.at.output, a.at.redirected = out, false, "", false
+		if i < last {
+			r = a.intoPipe(s, i < lastReader)
 		} else {
-			a.at.output, a.at.redirected = at.output, at.redirected
-		}
-		r = a.subshell(func() result { return a.stmt(s) })
-		a.at.in = nil
-		if out != nil {
-			a.at.in = &input{text: out.String()}
+			r = a.subshell(func() result { return a.stmt(s) })
 		}
 		for j := first; j < len(a.e.Commands); j++ {
-			if command := &a.e.Commands[j]; !command.Redirected && command.Filters == nil && i < len(stages)-1 {
+			command := &a.e.Commands[j]
+			if i < last && !command.Redirected && command.Filters == nil {
 				command.Filters = programs[i+1:]
 			}
-			programs[i] = a.e.Commands[j].Program
+			programs[i] = command.Program
 		}
 		statuses[i] = r.ok
 	}
-	a.at = at
-	a.sh.stages = statuses
+	a.at, a.sh.stages = outer, statuses
 	if a.sh.pipefail {
-		for _, status := range statuses[:len(stages)-1] {
-			for p := status; p != before && p != nil; p = p.next {
-				r.ok = &passed{p.command, r.ok}
-			}
-		}
-		r.truth = min(r.truth, maybe)
+		r.ok, r.truth = allPassed(r.ok, statuses[:last], before), min(r.truth, maybe)
 	}
 	return r
+}
+
+// intoPipe runs a stage of a pipeline, and makes its output the input of the next. heard says whether its text matters.
+func (a *analyzer) intoPipe(s *syntax.Stmt, heard bool) result {
+	outer, pipe := a.at, &outlet{}
+	var out *strings.Builder
+	if heard {
+		out = new(strings.Builder)
+	}
+	a.at.out, a.at.cheap, a.at.output, a.at.redirected, a.at.outlet = out, false, "", false, pipe
+	r := a.subshell(func() result { return a.stmt(s) })
+	next := &input{text: Unknown, contents: pipe.held}
+	if heard {
+		next.text = out.String()
+	}
+	a.at = outer
+	a.at.in, a.at.piped = next, true
+	return r
+}
+
+// allPassed adds to a list the commands of other lists, as far back as the part that they share.
+func allPassed(list *passed, others []*passed, shared *passed) *passed {
+	for _, other := range others {
+		for p := other; p != shared && p != nil; p = p.next {
+			list = &passed{p.command, list}
+		}
+	}
+	return list
 }
 
 // onlyPrints reports whether a stage of a pipeline can do nothing with its input but show it.

@@ -8,8 +8,9 @@ import (
 )
 
 // windowsShell runs the code that powershell or cmd is given.
-func (a *analyzer) windowsShell(name string, args []string) {
-	a.opaque(name)
+func (a *analyzer) windowsShell(c invocation) {
+	args := c.Args
+	a.opaque(c.Name)
 	for i, arg := range args {
 		code, via := strings.Join(args[i+1:], " "), ""
 		switch arg = strings.ToLower(arg); {

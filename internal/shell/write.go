@@ -33,7 +33,7 @@ type Write struct {
 	Tree, Some bool
 	// Possible says that the files may well be left as they are, as when a formatter is given a folder.
 	Possible bool
-	// Temporary says that the line makes the path and removes it again, or that mktemp names it.
+	// Temporary says that the line makes the path, which did not exist, and removes it again.
 	Temporary bool
 	// Content is the text written, if HasContent; Append says that it is added at the end.
 	Content            string
@@ -46,6 +46,13 @@ type Write struct {
 	Command int
 
 	pick func(file string) bool // given a path under Real
+}
+
+// UnsetWrite is a write that a command makes if a variable, which the line does not set or test, is empty.
+// For "rm -r $DIR/*" the path is "/*": patterns are not expanded.
+type UnsetWrite struct {
+	Write
+	Variable string
 }
 
 // Covers reports whether the write changes file, an absolute and clean path

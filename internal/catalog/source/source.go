@@ -51,7 +51,7 @@ func Load(data fs.FS) ([]File, error) {
 		}
 		all = append(all, f)
 	}
-	return all, checkOverlaps(all)
+	return all, cmp.Or(checkOverlaps(all), checkSameAs(all))
 }
 
 // Entries returns the entries of the project's own catalogue, for a test that
@@ -184,6 +184,24 @@ func checkOverlaps(all []File) error {
 				}
 				seen[at] = setting{f.Name, value}
 			}
+		}
+	}
+	return nil
+}
+
+// checkSameAs refuses a name that is the same as one which is itself the same as another, since that could go round for ever.
+func checkSameAs(all []File) error {
+	same := map[string]string{}
+	for _, f := range all {
+		for _, e := range f.Entries {
+			for _, name := range e.Names {
+				same[name] = cmp.Or(e.SameAs, same[name])
+			}
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(same)) {
+		if further := same[same[name]]; further != "" {
+			return fmt.Errorf("%s is the same as %s, which is the same as %s: name the last one", name, same[name], further)
 		}
 	}
 	return nil

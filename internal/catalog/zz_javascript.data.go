@@ -1,0 +1,152 @@
+// Code generated from data/javascript.toml. DO NOT EDIT.
+
+//go:build !nodata
+
+package catalog
+
+func fillJavascript(name string, p *Program) {
+	switch name {
+	case "ava", "jest", "vitest run":
+		p.Values = p.Values.With("-t -c")
+		p.When = "-u --updateSnapshot --update --update-snapshots"
+		p.Opaque = true
+		p.Writes = "here"
+		p.Files = "*.snap"
+		p.Out = "--outputFile"
+	case "babel", "esbuild", "openapi-typescript", "postcss", "quicktype", "rollup", "swc", "tailwindcss", "terser", "vite build", "webpack":
+		p.Role = "generator"
+		p.Opaque = true
+		p.Out = "-o --outfile --out-file --output --out"
+		p.Into = "--outdir --out-dir --outDir --output-path -d"
+	case "biome", "next", "playwright", "prisma", "vite":
+		p.Opaque = true
+		p.hasSubcommands = true
+	case "biome check", "biome format", "biome lint":
+		p.Role = "formatter"
+		p.Values = p.Values.With("--config-path")
+		p.When = "--write --fix --apply --apply-unsafe"
+		p.Writes = "every"
+		p.OrHere = true
+		p.Files = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.vue *.svelte *.json *.jsonc *.css"
+	case "bun", "deno":
+		p.Role = "interpreter"
+		p.Language = "javascript"
+		p.Values = p.Values.With("--workspace --filter -F --registry --tag --access --otp --loglevel --package --config --prefix -C --dir --cwd -d --working-dir")
+		p.Grammar = "package-manager"
+		p.hasSubcommands = true
+	case "bun add", "bun install", "bun remove", "bun update", "deno add", "deno install", "deno remove":
+		p.Role = "package-manager"
+	case "bunx", "npx", "pnpx":
+		p.Values = p.Values.With("-p --package -w --workspace --registry")
+		p.Chdir = p.Chdir.With("--prefix")
+		p.Runs = 1
+		p.Code = "-c --call"
+	case "changeset", "changesets", "dprint", "jsr", "lerna", "ovsx", "prisma migrate", "vsce":
+		p.hasSubcommands = true
+	case "changeset publish", "changesets publish", "jsr publish", "lerna publish", "np", "ovsx publish", "vsce publish":
+		p.Publishes = "publish"
+		p.Manifest = "package.json"
+	case "composer":
+		p.Role = "package-manager"
+		p.Values = p.Values.With("-d --working-dir")
+		p.Grammar = "package-manager"
+	case "deno fmt", "dprint fmt":
+		p.Role = "formatter"
+		p.Values = p.Values.With("-c --config")
+		p.Unless = "--check"
+		p.Writes = "every"
+		p.OrHere = true
+		p.Files = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.vue *.svelte *.css *.scss *.less *.json *.jsonc *.md *.mdx *.yml *.yaml *.html *.graphql"
+	case "eas-cli":
+		p.SameAs = "eas"
+	case "eslint", "next lint", "oxlint", "standard", "xo":
+		p.Role = "formatter"
+		p.Values = p.Values.With("-c --config --ext --rule -f --format --max-warnings --ignore-path --ignore-pattern --cache-location")
+		p.When = "--fix"
+		p.Opaque = true
+		p.Writes = "every"
+		p.OrHere = true
+		p.Files = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.vue *.svelte"
+		p.Out = "-o --output-file"
+	case "firebase-tools":
+		p.SameAs = "firebase"
+	case "jscodeshift":
+		p.Values = p.Values.With("-t --transform --parser --extensions")
+		p.Unless = "-d --dry"
+		p.Opaque = true
+		p.Writes = "every"
+		p.Files = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.vue *.svelte"
+	case "netlify-cli", "ntl":
+		p.SameAs = "netlify"
+	case "node", "ts-node", "tsx", "zx":
+		p.Versioned = true
+		p.Role = "interpreter"
+		p.Language = "javascript"
+		p.Values = p.Values.With("-r --require --import --loader --input-type")
+		p.InOrder = true
+		p.Grammar = "interpreter"
+		p.Unless = "-c --check"
+		p.Uses = "--env-file"
+		p.Code = "-e --eval -p --print -pe"
+	case "nodejs":
+		p.SameAs = "node"
+	case "npm":
+		p.Role = "package-manager"
+		p.Values = p.Values.With("--workspace --filter -F --registry --tag --access --otp --loglevel --package --config --prefix -C --dir --cwd -d --working-dir -w -c --call")
+		p.Grammar = "package-manager"
+	case "npm-run-all", "run-p", "run-s":
+		p.Grammar = "run-all"
+	case "nx", "turbo":
+		p.Opaque = true
+	case "oxfmt", "prettier":
+		p.Role = "formatter"
+		p.Values = p.Values.With("--config --ignore-path --parser --plugin --log-level --tab-width --print-width --trailing-comma")
+		p.When = "-w --write"
+		p.Writes = "every"
+		p.Files = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.vue *.svelte *.css *.scss *.less *.json *.jsonc *.md *.mdx *.yml *.yaml *.html *.graphql"
+	case "playwright test":
+		p.When = "-u --update-snapshots"
+		p.Opaque = true
+		p.Writes = "here"
+		p.Files = "*-linux.png *-darwin.png *-win32.png"
+	case "pnpm", "yarn":
+		p.Role = "package-manager"
+		p.Values = p.Values.With("--workspace --filter -F --registry --tag --access --otp --loglevel --package --config --prefix -C --dir --cwd -d --working-dir")
+		p.Grammar = "package-manager"
+	case "prisma migrate dev":
+		p.Role = "generator"
+		p.Opaque = true
+		p.Adds = "prisma/migrations"
+	case "release-it", "semantic-release":
+		p.Unless = "-d --noop --changelog --release-version"
+		p.Publishes = "release"
+	case "sass":
+		p.Role = "generator"
+		p.Values = p.Values.With("-I -s")
+		p.Opaque = true
+		p.Writes = "second"
+	case "stylelint":
+		p.Role = "formatter"
+		p.Values = p.Values.With("--config")
+		p.When = "--fix"
+		p.Writes = "every"
+		p.Files = "*.css *.scss *.less"
+	case "tsc":
+		p.Role = "generator"
+		p.WholeFlags = true
+		p.Unless = "--noEmit"
+		p.Opaque = true
+		p.Out = "--outFile"
+		p.Into = "--outDir"
+	case "vitest":
+		p.Values = p.Values.With("-t -c")
+		p.When = "-u --updateSnapshot --update --update-snapshots"
+		p.Opaque = true
+		p.Writes = "here"
+		p.Files = "*.snap"
+		p.Out = "--outputFile"
+		p.hasSubcommands = true
+	}
+}
+
+func indexJavascript(string) string { return "" }

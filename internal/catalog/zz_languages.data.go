@@ -1,0 +1,232 @@
+// Code generated from data/languages.toml. DO NOT EDIT.
+
+//go:build !nodata
+
+package catalog
+
+func fillLanguages(name string, p *Program) {
+	switch name {
+	case "Rscript", "ruby":
+		p.Versioned = true
+		p.Role = "interpreter"
+		p.Language = "ruby"
+		p.Values = p.Values.With("-I -r")
+		p.Attached = "-i -M -m -F -C -x"
+		p.InOrder = true
+		p.Grammar = "interpreter"
+		p.Unless = "-c"
+		p.Code = "-e -E"
+	case "alejandra", "buildifier", "mdformat", "nixfmt", "scalafmt", "stylua", "taplo fmt", "taplo format", "yamlfmt", "zig fmt":
+		p.Role = "formatter"
+		p.WholeFlags = true
+		p.Unless = "--check -c --test -lint -dry --mode=check"
+		p.Writes = "every"
+		p.Files = "*.zig *.lua *.nix *.scala *.toml *.bzl BUILD *.md *.yml *.yaml"
+	case "as", "c++", "cc", "clang", "clang++", "g++", "gcc", "ld", "nasm", "rustc", "swiftc":
+		p.Versioned = true
+		p.Role = "generator"
+		p.Values = p.Values.With("-I -L -D -l -W -f -m -s -x -O")
+		p.Opaque = true
+		p.Out = "-o"
+	case "ast-grep":
+		p.Role = "editor"
+		p.Values = p.Values.With("-p --pattern -r --rewrite -l --lang -c --config")
+		p.When = "-U --update-all --autofix"
+		p.Opaque = true
+		p.Writes = "every"
+		p.Files = "*"
+		p.hasSubcommands = true
+	case "ast-grep run", "ast-grep scan", "semgrep":
+		p.Role = "editor"
+		p.Values = p.Values.With("-p --pattern -r --rewrite -l --lang -c --config")
+		p.When = "-U --update-all --autofix"
+		p.Opaque = true
+		p.Writes = "every"
+		p.Files = "*"
+	case "buf", "dart", "openapi-generator", "openapi-generator-cli", "php-cs-fixer", "rector", "sqlfluff", "swag", "taplo", "zig":
+		p.hasSubcommands = true
+	case "buf format":
+		p.Role = "formatter"
+		p.When = "-w --write"
+		p.Writes = "every"
+		p.OrHere = true
+		p.Files = "*.proto"
+	case "buf generate", "openapi-generator generate", "openapi-generator-cli generate", "swag init":
+		p.Role = "generator"
+		p.Opaque = true
+		p.Into = "-o --output"
+	case "bundle", "dotnet", "mix":
+		p.Role = "package-manager"
+		p.Opaque = true
+		p.hasSubcommands = true
+	case "bundle add", "bundle remove":
+		p.Opaque = true
+		p.Rewrites = "Gemfile Gemfile.lock"
+	case "bundle lock", "bundle update":
+		p.Opaque = true
+		p.Rewrites = "Gemfile.lock"
+	case "clang-format", "cmake-format", "google-java-format", "swift-format format":
+		p.Versioned = true
+		p.Role = "formatter"
+		p.WholeFlags = true
+		p.When = "-i --in-place --replace"
+		p.Unless = "-n"
+		p.Writes = "every"
+		p.Files = "*.c *.h *.cc *.cpp *.cxx *.hpp *.m *.mm *.java *.proto *.swift"
+	case "clang-tidy":
+		p.Versioned = true
+		p.Role = "formatter"
+		p.Values = p.Values.With("-p")
+		p.WholeFlags = true
+		p.When = "-fix --fix --fix-errors"
+		p.Opaque = true
+		p.Writes = "every"
+	case "cmake":
+		p.Role = "generator"
+		p.Values = p.Values.With("-D -S -G")
+		p.Opaque = true
+		p.Into = "-B"
+	case "codespell", "misspell", "typos":
+		p.Role = "formatter"
+		p.Values = p.Values.With("-L -S -I")
+		p.When = "-w --write-changes"
+		p.Opaque = true
+		p.Writes = "every"
+		p.Files = "*"
+	case "dart format":
+		p.Role = "formatter"
+		p.Values = p.Values.With("-l -o --output")
+		p.Unless = "-o --output"
+		p.Writes = "every"
+		p.Files = "*.dart"
+	case "dotnet format":
+		p.Role = "formatter"
+		p.Unless = "--verify-no-changes --include"
+		p.Opaque = true
+		p.Writes = "here"
+		p.Files = "*.cs"
+	case "flutter", "gem", "pod":
+		p.Role = "package-manager"
+		p.Opaque = true
+	case "javac", "kotlinc":
+		p.Role = "generator"
+		p.WholeFlags = true
+		p.Opaque = true
+		p.Into = "-d"
+	case "ktlint":
+		p.Role = "formatter"
+		p.When = "-F --format"
+		p.Writes = "every"
+		p.OrHere = true
+		p.Files = "*.kt *.kts"
+	case "lua":
+		p.Role = "interpreter"
+		p.Language = "lua"
+		p.Values = p.Values.With("-I -r")
+		p.Attached = "-i -M -m -F -C -x"
+		p.InOrder = true
+		p.Grammar = "interpreter"
+		p.Unless = "-c"
+		p.Code = "-e -E"
+	case "markdownlint", "markdownlint-cli2":
+		p.Role = "formatter"
+		p.Values = p.Values.With("-c --config -i --ignore")
+		p.When = "-f --fix"
+		p.Writes = "every"
+		p.Files = "*.md"
+	case "mix format":
+		p.Role = "formatter"
+		p.Unless = "--check-formatted"
+		p.Writes = "every"
+		p.OrHere = true
+		p.Files = "*.ex *.exs"
+	case "perl":
+		p.Versioned = true
+		p.Role = "interpreter"
+		p.Language = "perl"
+		p.Values = p.Values.With("-I -r")
+		p.Attached = "-i -M -m -F -C -x"
+		p.InOrder = true
+		p.Grammar = "interpreter"
+		p.Unless = "-c"
+		p.Code = "-e -E"
+	case "php":
+		p.Versioned = true
+		p.Role = "interpreter"
+		p.Language = "php"
+		p.Values = p.Values.With("-d -c")
+		p.InOrder = true
+		p.Grammar = "interpreter"
+		p.Unless = "-l"
+		p.Code = "-r"
+	case "php-cs-fixer fix", "phpcbf", "pint", "rector process":
+		p.Role = "formatter"
+		p.Values = p.Values.With("--config --rules --standard")
+		p.Unless = "--test"
+		p.Opaque = true
+		p.Writes = "every"
+		p.Files = "*.php"
+	case "protoc":
+		p.Role = "generator"
+		p.Opaque = true
+		p.Into = "--go_out --go-grpc_out --python_out --pyi_out --grpc_python_out --java_out --js_out --ts_out --cpp_out"
+	case "rubocop", "standardrb":
+		p.Role = "formatter"
+		p.Values = p.Values.With("-c --config --only --except -f --format")
+		p.When = "-a -A -x --auto-correct --autocorrect --autocorrect-all --fix"
+		p.Writes = "every"
+		p.OrHere = true
+		p.Files = "*.rb *.rake"
+	case "shfmt":
+		p.Role = "formatter"
+		p.Values = p.Values.With("-i -ln")
+		p.WholeFlags = true
+		p.When = "-w --write"
+		p.Writes = "every"
+		p.Files = "*.sh *.bash"
+	case "sqlfluff fix", "sqlfluff format":
+		p.Role = "formatter"
+		p.Values = p.Values.With("-d --dialect")
+		p.Writes = "every"
+		p.OrHere = true
+		p.Files = "*.sql"
+	case "swift-format":
+		p.Versioned = true
+		p.Role = "formatter"
+		p.WholeFlags = true
+		p.When = "-i --in-place --replace"
+		p.Unless = "-n"
+		p.Writes = "every"
+		p.Files = "*.c *.h *.cc *.cpp *.cxx *.hpp *.m *.mm *.java *.proto *.swift"
+		p.hasSubcommands = true
+	case "swiftformat":
+		p.Role = "formatter"
+		p.Unless = "--lint"
+		p.Writes = "every"
+		p.Files = "*.swift"
+	case "swiftlint":
+		p.Role = "formatter"
+		p.When = "--fix --autocorrect"
+		p.Writes = "every"
+		p.OrHere = true
+		p.Files = "*.swift"
+	case "terraform", "tofu":
+		p.Chdir = p.Chdir.With("-chdir")
+		p.WholeFlags = true
+		p.Opaque = true
+		p.hasSubcommands = true
+	case "terraform fmt", "tofu fmt":
+		p.Role = "formatter"
+		p.WholeFlags = true
+		p.Unless = "-check -write=false"
+		p.Opaque = true
+		p.Writes = "every"
+		p.Files = "*.tf *.tfvars"
+	case "terraform plan", "tofu plan":
+		p.WholeFlags = true
+		p.Opaque = true
+		p.Out = "-out"
+	}
+}
+
+func indexLanguages(string) string { return "" }

@@ -1,0 +1,140 @@
+// Code generated from data/text.toml. DO NOT EDIT.
+
+//go:build !nodata
+
+package catalog
+
+func fillText(name string, p *Program) {
+	switch name {
+	case "ack", "ag", "rg":
+		p.Values = p.Values.With("-e --regexp -f --file -m --max-count -A --after-context -B --before-context -C --context --include --exclude --exclude-dir -g --glob --iglob -t --type -T --type-not --max-depth -M --max-columns -j --color --sort --replace")
+		p.Grammar = "grep"
+	case "actionlint", "bc", "cal", "clear", "cloc", "date", "df", "dig", "du", "exa", "expr", "eza", "file", "free", "getconf", "groups", "hadolint", "help", "history", "host", "hostname", "id", "kill", "killall", "ldd", "locale", "lsof", "man", "netstat", "nm", "nproc", "nslookup", "objdump", "otool", "pbpaste", "pidof", "ping", "pkill", "ps", "readelf", "seq", "shellcheck", "sleep", "ss", "stat", "sw_vers", "tokei", "tput", "tty", "uname", "uptime", "vm_stat", "whereis", "whoami", "yamllint", "yes", "zipinfo":
+		p.Writes = "nothing"
+	case "b2sum", "cksum", "md5", "md5sum", "sha1sum", "sha256sum", "sha512sum", "wc":
+		p.Reads = "every"
+		p.Passes = "summary"
+	case "bailiff":
+		p.Opaque = true
+	case "base32", "bat", "batcat", "bzcat", "colordiff", "column", "comm", "delta", "expand", "fmt", "fold", "gzcat", "join", "less", "more", "most", "nl", "paste", "pr", "rev", "sdiff", "tac", "unexpand", "uuencode", "xzcat", "zcat", "zless":
+		p.Reads = "every"
+		p.Passes = "contents"
+	case "base64":
+		p.Values = p.Values.With("-o --output -i --input -w -b")
+		p.Grammar = "base64"
+	case "basename", "dirname", "readlink", "realpath", "which":
+		p.Values = p.Values.With("-s --relative-to")
+		p.Grammar = "path"
+	case "cat":
+		p.Role = "editor"
+		p.Grammar = "cat"
+	case "cmp":
+		p.Values = p.Values.With("-n -i")
+		p.Question = true
+		p.Reads = "every"
+		p.Passes = "summary"
+	case "cut":
+		p.Values = p.Values.With("-d --delimiter -f --fields -c --characters -b --bytes")
+		p.Grammar = "cut"
+	case "diff":
+		p.Values = p.Values.With("-U -C -x --exclude -I -L --label")
+		p.Question = true
+		p.Recursive = "-r --recursive"
+		p.Reads = "every"
+		p.Passes = "contents"
+		p.SummaryWith = "-q --brief"
+	case "egrep", "fgrep", "grep", "zgrep":
+		p.Role = "editor"
+		p.Values = p.Values.With("-e --regexp -f --file -m --max-count -A --after-context -B --before-context -C --context --include --exclude --exclude-dir -d --directories")
+		p.Grammar = "grep"
+	case "envsubst":
+		p.Reads = "nothing"
+		p.Passes = "contents"
+	case "fd", "fdfind":
+		p.Values = p.Values.With("-e --extension -t --type -E --exclude -d --max-depth")
+		p.Grammar = "fd"
+	case "find":
+		p.Role = "editor"
+		p.Grammar = "find"
+	case "gojq", "jaq", "jq":
+		p.Role = "editor"
+		p.Values = p.Values.With("-f --from-file --indent -L")
+		p.Grammar = "jq"
+	case "hd", "hexdump", "od", "strings":
+		p.Values = p.Values.With("-n -N -j -t -A -e")
+		p.Reads = "every"
+		p.Passes = "contents"
+	case "head", "tail":
+		p.Role = "editor"
+		p.Values = p.Values.With("-n --lines -c --bytes")
+		p.Grammar = "head"
+	case "iconv":
+		p.Values = p.Values.With("-f -t --from-code --to-code")
+		p.Out = "-o --output"
+		p.Reads = "every"
+		p.Passes = "contents"
+	case "ls":
+		p.Grammar = "ls"
+	case "pbcopy", "wl-copy", "xclip", "xsel":
+		p.Reads = "nothing"
+	case "pgrep", "type":
+		p.Question = true
+	case "printenv":
+		p.Grammar = "printenv"
+	case "shasum":
+		p.Values = p.Values.With("-a --algorithm")
+		p.Reads = "every"
+		p.Passes = "summary"
+	case "shuf":
+		p.Values = p.Values.With("-n -i")
+		p.Out = "-o --output"
+		p.Reads = "every"
+		p.Passes = "contents"
+	case "sort":
+		p.Role = "editor"
+		p.Values = p.Values.With("-o --output -k --key -t -T -S")
+		p.Grammar = "sort"
+	case "tomlq", "xq":
+		p.Role = "editor"
+		p.Values = p.Values.With("-o -p -I --indent --output-format --input-format --from-file")
+		p.When = "-i --inplace --in-place"
+		p.Writes = "after-first"
+		p.Reads = "after-first"
+		p.Passes = "contents"
+	case "tr":
+		p.Grammar = "tr"
+	case "tree":
+		p.Values = p.Values.With("-L -I -P")
+		p.Out = "-o"
+	case "uniq":
+		p.Values = p.Values.With("-f -s -w")
+		p.Grammar = "uniq"
+	case "xmllint":
+		p.WholeFlags = true
+		p.Out = "-o --output"
+		p.Reads = "every"
+		p.Passes = "contents"
+		p.SummaryWith = "--noout"
+	case "xxd":
+		p.Values = p.Values.With("-c -g -l -s -o -n -cols -len -seek")
+		p.WholeFlags = true
+		p.Writes = "second"
+		p.Reads = "first"
+		p.Passes = "contents"
+	case "yq":
+		p.Role = "editor"
+		p.Values = p.Values.With("-o -p -I --indent --output-format --input-format --from-file")
+		p.When = "-i --inplace --in-place"
+		p.Writes = "after-first"
+		p.Reads = "after-first"
+		p.Passes = "contents"
+		p.hasSubcommands = true
+	case "yq e", "yq ea", "yq eval", "yq eval-all":
+		p.When = "-i --inplace"
+		p.Writes = "second"
+		p.Reads = "after-first"
+		p.Passes = "contents"
+	}
+}
+
+func indexText(string) string { return "" }

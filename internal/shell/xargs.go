@@ -1,0 +1,77 @@
+package shell
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// xargs runs xargs and parallel.
+func (a *analyzer) xargs(c invocation) result {
+	command, text := c.Operands, a.stdin()
+	if file := c.Value("-a --arg-file"); file != "" {
+		text = a.content(file)
+	}
+	if len(command) == 0 {
+		command = []string{"echo"}
+	}
+	if command[0] == "echo" {
+		a.pass(a.incoming())
+	}
+	mark := c.Value("-I -J -i --replace")
+	if mark == "" && (c.Has("-i --replace") || c.Name == "parallel") {
+		mark = "{}"
+	}
+	separators := defaultIFS
+	if mark != "" || c.Has("-0 --null -d --delimiter") {
+		separators = cmp.Or(unescape(c.Value("-d --delimiter")), "\n")
+	}
+	given := items(text, separators+separator)
+	size, _ := strconv.Atoi(c.Value("-n --max-args"))
+	run := func(batch []string) result { return a.runEach(slices.Concat(command, batch)) }
+	switch {
+	case c.Name == "parallel":
+		command, given = parallelCommand(command, given, mark)
+		size = 1
+		run = func(batch []string) result {
+			return a.newShell("", strings.Join(substituted(command, mark, quote(batch)), " "))
+		}
+	case mark != "":
+		size = 1
+		run = func(batch []string) result { return a.runEach(substituted(command, mark, batch[0])) }
+	case len(given) == 0 && !c.Has("-r --no-run-if-empty"):
+		return run(nil)
+	}
+	if len(given) == 0 {
+		a.unreached(append(slices.Clip(command), Unknown))
+	}
+	return a.inBatches(given, size, run)
+}
+
+// parallelCommand returns GNU parallel's command with a mark in it, and what takes the mark's place.
+func parallelCommand(command, given []string, mark string) (marked, arguments []string) {
+	if i := slices.Index(command, ":::"); i >= 0 {
+		command, given = command[:i], command[i+1:]
+	}
+	if !strings.Contains(strings.Join(command, " "), mark) {
+		command = append(slices.Clip(command), mark)
+	}
+	return command, given
+}
+
+// inBatches runs a command on size arguments at a time, or on all of them if size is not positive.
+func (a *analyzer) inBatches(given []string, size int, run func(batch []string) result) result {
+	if size <= 0 {
+		size = max(len(given), 1)
+	}
+	var r result
+	for batch := range slices.Chunk(given, size) {
+		r = run(batch)
+		if !a.spend(1) {
+			break
+		}
+	}
+	a.emit("")
+	return result{ok: r.ok}
+}
