@@ -103,6 +103,18 @@ type Command struct {
 	Background bool     // after "&", or under a program that detaches it
 
 	after *passed
+	names *binding
+}
+
+// Variable returns what the line has set a variable to by the time that the
+// command runs, whether or not it is exported. It reports false if the line has not set it.
+func (c Command) Variable(name string) (value string, set bool) {
+	for b := c.names; b != nil; b = b.next {
+		if b.name == name {
+			return strings.Join(b.values, " "), len(b.values) > 0
+		}
+	}
+	return "", false
 }
 
 // Line returns the program and its arguments, joined by spaces.

@@ -44,7 +44,7 @@ func (a *analyzer) newCommand(words, env []string) Command {
 	c := Command{
 		Program: programName(words[0]), Path: words[0], Args: words[1:], Env: env, Dir: a.knownDir(),
 		Parent: f.parent, Via: f.via, Task: f.task, Conditional: f.conditional,
-		Redirected: f.redirected, Background: f.background, after: a.sh.passed,
+		Redirected: f.redirected, Background: f.background, after: a.sh.passed, names: a.sh.names,
 	}
 	if f.machine != nil {
 		c.Remote = f.machine.name
