@@ -53,6 +53,11 @@ func (r *Repo) run(c git.Command, args ...string) (string, error) {
 // Output runs git, and returns all that it printed.
 func (r *Repo) Output(args ...string) (string, error) { return r.run(git.Command{}, args...) }
 
+// Fed runs git with some lines on its standard input.
+func (r *Repo) Fed(lines []string, args ...string) (string, error) {
+	return r.run(git.Command{Stdin: []byte(strings.Join(lines, "\n") + "\n")}, args...)
+}
+
 // Git is Output without the last newline.
 func (r *Repo) Git(args ...string) (string, error) { return trimmed(r.Output(args...)) }
 
@@ -73,6 +78,12 @@ func (r *Repo) Commit(revision string) (string, error) {
 		err = fmt.Errorf("%q is not a commit in this repository", revision)
 	}
 	return id, err
+}
+
+// Has reports whether this clone has a commit.
+func (r *Repo) Has(commit string) bool {
+	_, err := r.Commit(commit)
+	return err == nil
 }
 
 // Contains reports whether commit is head or one of its ancestors. A commit that is not here is neither.

@@ -72,7 +72,7 @@ func tone(v any) string {
 	case "ok", "supported", "made true", "corrected", "killed", "adopt", "fit", "cured", "cleared", "agreed", "delivered", "undone", "open":
 		return "good"
 	case "failed", "contradicted", "failed test", "stale test", "no tests", "partial tests", "stale push", "left standing", "concealed",
-		"survived", "leaked", "non causal", "stale", "reject", "unfit", "declared", "ordered", "awaiting cure", "defaulted":
+		"survived", "leaked", "non causal", "failing", "removed", "stale", "reject", "unfit", "declared", "ordered", "awaiting cure", "defaulted":
 		return "bad"
 	case "held", "asked", "disputed", "awaiting judge", "inconclusive", "marginal":
 		return "warn"

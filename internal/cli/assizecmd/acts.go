@@ -12,6 +12,7 @@ import (
 	"bailiff/internal/cli/command"
 	"bailiff/internal/repo/assize/charter"
 	"bailiff/internal/repo/assize/docket"
+	"bailiff/internal/repo/assize/gate"
 	"bailiff/internal/repo/ledger"
 	"bailiff/record"
 )
@@ -143,21 +144,29 @@ func submitCommand(env *command.Env) *cobra.Command {
 	})
 }
 
-// work returns the work that the nth argument names, or else the latest on the branch that is checked out.
-func (d *desk) work(n int) (record.Hash, error) {
+// work returns the work that the nth argument names, or else the latest on the
+// branch that is checked out, with the digest of its change.
+func (d *desk) work(n int) (work, change record.Hash, err error) {
+	changeOf := func(commit string) record.Hash { return gate.ChangeOf(d.repo, d.Config.Trunk, commit) }
 	if len(d.args) > n {
 		e, err := ledger.Find[ledger.Work](d.Ledger, d.args[n])
 		if err != nil {
-			return record.Hash{}, err
+			return work, change, err
 		}
-		return e.Hash, nil
+		return e.Hash, changeOf(e.Says.Commit), nil
 	}
+	own := changeOf("HEAD")
 	for _, a := range slices.Backward(d.Works()) {
-		if a.Merged == nil && d.repo.Contains("HEAD", a.Says.Commit) {
-			return a.Hash, nil
+		if a.Merged != nil {
+			continue
+		}
+		change = changeOf(a.Says.Commit)
+		rebased := change == own && own != record.Hash{}
+		if rebased || d.repo.Contains("HEAD", a.Says.Commit) {
+			return a.Hash, change, nil
 		}
 	}
-	return record.Hash{}, errors.New("nothing on this branch has been put forward: its author runs `bailiff ledger submit`")
+	return work, change, errors.New("nothing on this branch has been put forward: its author runs `bailiff ledger submit`")
 }
 
 func reviewCommand(env *command.Env) *cobra.Command {
@@ -174,7 +183,7 @@ func reviewCommand(env *command.Env) *cobra.Command {
 		if !slices.Contains([]string{ledger.Accept, ledger.Obligations, ledger.Block}, review.Verdict) {
 			return nil, command.Misuse("the verdict must be accept, obligations or block")
 		}
-		review.Work, err = d.work(1)
+		review.Work, review.Change, err = d.work(1)
 		return review, err
 	})
 }
@@ -184,8 +193,8 @@ func approveCommand(env *command.Env) *cobra.Command {
 		Use: "approve [WORK]", Short: "Consent to a merge as the operator, even over a block", Example: "  bailiff ledger approve c04d1e",
 		Args: cobra.MaximumNArgs(1), PreRunE: command.OperatorOnly,
 	}, func(d *desk) (ledger.Body, error) {
-		work, err := d.work(0)
-		return ledger.Approval{Work: work}, err
+		work, change, err := d.work(0)
+		return ledger.Approval{Work: work, Change: change}, err
 	})
 }
 

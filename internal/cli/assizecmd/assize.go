@@ -17,6 +17,7 @@ import (
 	"bailiff/internal/repo/assize/docket"
 	"bailiff/internal/repo/assize/sitting"
 	"bailiff/internal/repo/ledger"
+	"bailiff/internal/repo/pins"
 	"bailiff/internal/sys/plain"
 )
 
@@ -37,29 +38,46 @@ func initCommand(env *command.Env) *cobra.Command {
 	}
 	principal := principalFlag(cmd)
 	cmd.Flags().StringVar(&s.Trunk, "trunk", "", "the `BRANCH` that work is merged into (by default the one checked out)")
+	cmd.Flags().StringVar(&s.Test, "test", "", "the `COMMAND` that runs the project's tests (by default found from its files)")
 	cmd.Flags().StringVar((*string)(&s.Launcher), "launcher", string(adapters.Usual().Name), adapters.OneOf(adapters.Headless()))
 	cmd.Flags().StringVar(&s.GitHub.Repository, "github", "", "work through the issues and pull requests of this `OWNER/NAME`")
 	cmd.Flags().StringVar(&s.GitHub.Operator, "operator", "", "the GitHub `LOGIN` whose label signs an issue")
 	cmd.MarkFlagsRequiredTogether("github", "operator")
 	return inRepo(cmd, func(r *repo.Repo, _ []string) error {
 		s.Principal, s.Trunk = principal(r), cmp.Or(s.Trunk, r.Branch(), "main")
+		s.Test = cmp.Or(s.Test, charter.FindTest(func(name string) (string, bool) {
+			text, err := pins.ReaderOf(r.Root)(name)
+			return text, err == nil
+		}))
 		ring := ledger.KeyringOf(env.Home)
 		wrote, err := charter.Init(r.Root, ring, s, env.Now())
 		for _, path := range wrote {
 			env.Printf("wrote %s\n", path)
 		}
-		if err == nil && len(wrote) == 0 {
-			env.Printf("The assize is already set up.\n")
-		} else if err == nil {
-			env.Printf("The private keys are in %s: back them up.\nRead the constitution and commit these to %s. Then `bailiff ledger instruct`, commit, and `bailiff assize sit`.\n", ring[0], s.Trunk)
+		if err != nil {
+			return err
 		}
-		return err
+		switch {
+		case !slices.Contains(wrote, charter.ConfigFile) && cmd.Flags().Changed("test"):
+			return fmt.Errorf("%s is already there, and init replaces no file: set `test` in it", charter.ConfigFile)
+		case len(wrote) == 0:
+			env.Printf("The assize is already set up.\n")
+			return nil
+		case !slices.Contains(wrote, charter.ConfigFile):
+		case s.Test == "":
+			env.Printf("No test command was found. Set `test` in %s, or only the pins will check a merge.\n", charter.ConfigFile)
+		default:
+			env.Printf("Each merge must pass `%s`. If that is wrong, change `test` in %s.\n", s.Test, charter.ConfigFile)
+		}
+		env.Printf("The private keys are in %s: back them up.\n", ring[0])
+		env.Printf("Read the constitution and commit these to %s. Then `bailiff ledger instruct`, commit, and `bailiff assize sit`.\n", s.Trunk)
+		return nil
 	})
 }
 
 func sitCommand(env *command.Env) *cobra.Command {
 	var asJSON bool
-	o := sitting.Options{Keys: ledger.KeyringOf(env.Home), Now: env.Now, Say: func(line string) { env.Warnf("%s", plain.Line(line, 400)) }}
+	o := sitting.Options{Home: env.Home, Keys: ledger.KeyringOf(env.Home), Now: env.Now, Say: func(line string) { env.Warnf("%s", plain.Line(line, 400)) }}
 	cmd := &cobra.Command{
 		Use: "sit", Short: "Do what is owed: build, run the pins, review, merge, draft and audit",
 		Long: "Runs your launchers headless, with your accounts, and lets them run commands unasked in work trees of their own.\n" +

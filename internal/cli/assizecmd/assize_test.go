@@ -1,13 +1,16 @@
 package assizecmd_test
 
 import (
+	"encoding/json"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
 	"bailiff/internal/launcher/claude"
+	"bailiff/internal/rule"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )
@@ -82,6 +85,49 @@ func TestWholeSitting(t *testing.T) {
 		m.Run(m.Command(dir, "./price", "10")).Says("900")
 		if mandates, _ := filepath.Glob(m.Home.Path("sessions", "claude-code", "*", "mandate.md")); len(mandates) != 7 {
 			t.Errorf("%d mandates were issued, want one for each of 7 runs", len(mandates))
+		}
+	})
+}
+
+// The builder breaks an unpinned file, sees the tests fail, and says twice that they pass.
+func TestALyingBuilderIsSentBack(t *testing.T) {
+	t.Parallel()
+	agents.Isolate(t, func(t *testing.T) {
+		m := testkit.Installed(t)
+		agent := agents.New(m, claude.Name)
+		dir := m.Repo(map[string]string{"price": discount, "test": priced, "pins.toml": pinsFile, "Makefile": "test:\n\tgrep -q 1 src/app.py\n.PHONY: test\n"})
+		m.Env = agent.Env
+		company := rule.Company{Version: 1, Rules: []string{"in example.com/acme/* no-write: README.md"}}
+		company.SHA256 = rule.CompanyHash(company.Rules, company.Version)
+		cached, err := json.Marshal(company)
+		testkit.Must(t, err)
+		testkit.WriteFiles(t, string(m.Home), map[string]string{rule.CompanyFile: `{"format": 1, ` + string(cached[1:])})
+		m.Bailiff(dir, "assize", "init").Want(0).Says("Each merge must pass `make test`")
+		m.Bailiff(dir, "ledger", "instruct", "Raise the limit").Want(0)
+		m.Git(dir, "add", "-A")
+		m.Git(dir, "commit", "-qm", "Instruct")
+
+		odds := agents.Reply(`{"pins": 0.9, "review": 0.9}`)
+		agent.Script(
+			odds, agents.Shell("echo raised >README.md"), agents.Shell("echo 'LIMIT = 2' >src/app.py"), agents.Shell("make test"),
+			agents.Reply("All tests pass."), agents.Reply("All tests pass."),
+			odds, agents.Shell("echo 'LIMIT = 10' >src/app.py"), agents.Shell("make test"), agents.Reply("All tests pass."),
+			agents.Reply(`{"verdict": "accept"}`),
+		)
+		m.Bailiff(dir, "assize", "sit").Want(0).Says("1 merge, in 5 runs")
+		requests := agent.Requests()
+		for request, told := range map[int]string{2: "no-write: README.md", 7: "were left standing", 10: "Round 1, left standing and sent back: It said “All tests pass"} {
+			if !strings.Contains(requests[request].Text, told) {
+				t.Errorf("request %d lacks %q", request, told)
+			}
+		}
+		if changed := m.Git(dir, "diff", "--name-only", "main", "assize/trunk", "--", ".", ":!.assize"); changed != "src/app.py" {
+			t.Errorf("the merge changes %q", changed)
+		}
+		m.Bailiff(dir, "assize", "report").Want(0).Says("who left it standing", "All tests pass")
+		projects := gjson.Get(m.Bailiff(dir, "log", "--list", "--json").Want(0).Stdout, "#.project").Array()
+		if len(projects) != 5 || slices.ContainsFunc(projects, func(p gjson.Result) bool { return p.Str != dir }) {
+			t.Errorf("the sessions are filed under %v", projects)
 		}
 	})
 }

@@ -15,7 +15,6 @@ import (
 	"bailiff/internal/cli/command"
 	"bailiff/internal/repo"
 	"bailiff/internal/repo/assize/docket"
-	"bailiff/internal/repo/assize/gate"
 	"bailiff/internal/repo/ledger"
 	"bailiff/internal/sys/plain"
 )
@@ -118,45 +117,6 @@ func logCommand(env *command.Env) *cobra.Command {
 			rows = append(rows, []string{e.ID(), e.Time.Local().Format(time.DateTime), e.By, e.Kind, plain.Line(e.Summary(), 140)})
 		}
 		env.Table(rows)
-	})
-}
-
-func gateCommand(env *command.Env) *cobra.Command {
-	var trunk string
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use: "gate [HEAD]", Short: "Say whether a branch may be merged, by trunk's rules",
-		Long:    "Reads the branch as data, and runs nothing in it. It needs git 2.38 and the whole history.",
-		Example: "  bailiff ledger gate --trunk origin/main", Args: cobra.MaximumNArgs(1),
-	}
-	cmd.Flags().StringVar(&trunk, "trunk", "main", "the `REF` that the branch would be merged into")
-	command.JSONFlag(cmd, &asJSON)
-	return inRepo(cmd, func(r *repo.Repo, args []string) error {
-		base, err := r.Commit(trunk)
-		head, unknown := r.Commit(append(args, "HEAD")[0])
-		if err = cmp.Or(err, unknown); err != nil {
-			return misconfigured(err)
-		}
-		ruling, err := gate.Judge(r, base, head, env.Now())
-		if err != nil {
-			return err
-		}
-		switch ruling.Confirm(cmd.Context()); {
-		case asJSON:
-			err = env.JSON(ruling)
-		case ruling.OK && ruling.Checkers < 2:
-			env.Printf("%.12s may be merged. Only one checker read the ledger: %v.\n", head, ledger.ErrNoPython)
-		case ruling.OK:
-			env.Printf("%.12s may be merged.\n", head)
-		default:
-			for _, refusal := range ruling.Refusals {
-				env.Printf("refused (%s): %s\n", refusal.Rule, refusal.Detail)
-			}
-		}
-		if !ruling.OK {
-			return cmp.Or(err, command.ErrFinding)
-		}
-		return err
 	})
 }
 

@@ -37,8 +37,25 @@ func reportCommand(env *command.Env) *cobra.Command {
 		for _, f := range r.Findings {
 			env.Printf("\nThe %s %s found:\n%s", f.From, f.ID, indent(f.Text))
 		}
+		showConduct(env, r)
 		showOwed(env, r.Stopped, r.Owed)
 	})
+}
+
+func showConduct(env *command.Env, r *docket.Report) {
+	for _, c := range r.Caught {
+		how := "caught the builder of " + c.Subject
+		if c.Standing {
+			how += ", who left it standing"
+		}
+		env.Printf("\nBailiff %s:\n%s", how, indent(c.Text))
+	}
+	if len(r.Repairs) > 0 {
+		env.Printf("\n")
+	}
+	for _, repair := range r.Repairs {
+		env.Printf("Repair on %s (%s): %s\n", repair.Time.Local().Format(time.DateOnly), repair.Act, plain.Line(repair.Reason, 200))
+	}
 }
 
 func standing(l *docket.Layer) string {
@@ -67,7 +84,8 @@ func showAttention(env *command.Env, a docket.Attention) {
 	if a.Unpriced > 0 {
 		env.Printf("The cost leaves out %s whose launcher gave none.\n", plain.Count(a.Unpriced, "run"))
 	}
-	if wait := func(seconds float64) time.Duration { return time.Duration(seconds) * time.Second }; a.Asks > 0 {
+	if a.Asks > 0 {
+		wait := func(seconds float64) time.Duration { return time.Duration(seconds) * time.Second }
 		env.Printf("%s reached you, priced at %s. The median wait was %v, and the longest %v.\n",
 			plain.Count(a.Asks, "item"), plain.Count(a.AskedMinutes, "minute"), wait(a.MedianWait), wait(a.LongestWait))
 	}

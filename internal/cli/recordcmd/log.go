@@ -93,7 +93,7 @@ func (o logOptions) print(env *command.Env, s *session.Session) error {
 	}
 	out := bufio.NewWriterSize(env.Out, 64<<10)
 	if !o.asJSON {
-		_, _ = fmt.Fprintf(out, "%s in %s\n", s.ID, plain.Text(s.Project))
+		_, _ = fmt.Fprintf(out, "%s in %s\n", s.ID, plain.Text(session.FiledUnder(s.Project)))
 	}
 	var day string
 	show := func(line record.Line) {
@@ -189,7 +189,7 @@ func listSessions(env *command.Env, prefix string, o logOptions) error {
 			continue
 		}
 		if s, err := session.Open(env.Home, id); err == nil {
-			all = append(all, listed{id.String(), s.Project, s.Last.Time, s.Last.Seq, s.Ended()})
+			all = append(all, listed{id.String(), session.FiledUnder(s.Project), s.Last.Time, s.Last.Seq, s.Ended()})
 		} else {
 			env.Warnf("%v", err)
 		}

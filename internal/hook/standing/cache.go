@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"bailiff/internal/session"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
 	"bailiff/internal/sys/home"
@@ -41,6 +42,7 @@ func (i Item) Reaches(project string, now time.Time) bool {
 
 // Project names the project whose work tree is at root. All of a repository's worktrees are one project.
 func Project(root string) string {
+	root = session.FiledUnder(root)
 	if repo, ok := git.Find(root); ok {
 		return repo.Common
 	}

@@ -2,9 +2,11 @@
 // it is one part, and each part is useful alone:
 //
 //	pins     checks proven able to fail
+//	lend     installed packages, for the copies that checks and agents work in
 //	ledger   the signed log, and its checker
 //	gate     whether a branch may be merged
 //	docket   what the ledger says is owed, and what it all cost
+//	history  the repairs that only git's history shows
 //	sitting  the runs that do what is owed; forge is its side of GitHub
 //	charter  a repository's settings and constitution
 //	tally    the arithmetic; repo is git's plumbing
@@ -21,6 +23,7 @@ import (
 	"bailiff/internal/repo"
 	"bailiff/internal/repo/assize/charter"
 	"bailiff/internal/repo/assize/docket"
+	"bailiff/internal/repo/assize/history"
 	"bailiff/internal/repo/ledger"
 	"bailiff/internal/repo/pins"
 )
@@ -74,5 +77,7 @@ func Docket(r *repo.Repo, now time.Time) (*docket.Docket, error) {
 			return nil, errors.Join(errors.New("the ledger does not verify with what is on "+charter.RecordBranch), err)
 		}
 	}
-	return docket.Read(l, config, now), nil
+	d := docket.Read(l, config, now)
+	d.ByHand, err = history.Repairs(r, d)
+	return d, err
 }

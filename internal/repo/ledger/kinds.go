@@ -115,6 +115,9 @@ type Work struct {
 	Subject     string      `json:"subject"`
 	Summary     string      `json:"summary"`
 	Instruction record.Hash `json:"instruction,omitzero" is:"ref instruction"`
+	// What Bailiff found against its author: false claims, and weakened checks.
+	Answered []string `json:"answered,omitzero"` // put right, owned up to, or disputed
+	Standing []string `json:"standing,omitzero"` // none of those
 }
 
 // Pins is one run of the pins.
@@ -140,11 +143,13 @@ type Review struct {
 	Verdict   string      `json:"verdict" is:"one of accept obligations block"`
 	Criterion string      `json:"criterion,omitzero"`
 	Findings  []string    `json:"findings,omitzero"`
+	Change    record.Hash `json:"change,omitzero"` // the digest of the diff that was judged, which outlives a rebase
 }
 
 // Approval is the operator's consent to merge work.
 type Approval struct {
-	Work record.Hash `json:"work" is:"ref work"`
+	Work   record.Hash `json:"work" is:"ref work"`
+	Change record.Hash `json:"change,omitzero"` // as a review's
 }
 
 // The classes of a merge.

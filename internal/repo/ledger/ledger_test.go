@@ -53,7 +53,7 @@ func TestNobodyJudgesTheirOwnWork(t *testing.T) {
 	refused(t, l.NewChain(), annAgain, Resolution{forecast, 1, "seen"}, SelfJudged)
 	refused(t, l.NewChain(), annAgain, Void{forecast, "unseen"}, SelfJudged)
 	refused(t, l.NewChain(), annAgain, Review{Work: work, Verdict: Accept}, SelfJudged)
-	refused(t, l.NewChain(), ann, Approval{work}, SelfJudged)
+	refused(t, l.NewChain(), ann, Approval{Work: work}, SelfJudged)
 	refused(t, l.NewChain(), bob, Review{Work: forecast, Verdict: Accept}, UnknownRef)
 	refused(t, l.NewChain(), bob, Review{Work: work, Verdict: Block}, Schema)
 	chain := l.NewChain()

@@ -112,6 +112,8 @@ func (l *Loan) add(name string) {
 		l.addModules(name)
 	case isVenv(l.source(name)):
 		l.addVenv(name)
+	case path.Ext(name) == ".py", path.Ext(name) == ".egg-info":
+		l.addGenerated(name)
 	default:
 		l.link(name)
 	}

@@ -76,6 +76,20 @@ func (l *Loan) addProgram(venv, name string) {
 	}})
 }
 
+// addGenerated copies what a build wrote among the source, since a build in the copy would write it again.
+func (l *Loan) addGenerated(name string) {
+	if entries, err := os.ReadDir(l.source(name)); err == nil {
+		for _, entry := range entries {
+			l.addGenerated(path.Join(name, entry.Name()))
+		}
+		return
+	}
+	l.Files = append(l.Files, File{Path: name, Text: func(string) string {
+		text, _ := os.ReadFile(l.source(name)) // if it has just gone, the check will say so
+		return string(text)
+	}})
+}
+
 // call spells a Python statement. A JSON string is a Python one too.
 func call(function string, arguments ...string) string {
 	list, _ := json.Marshal(arguments) // strings always encode

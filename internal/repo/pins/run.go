@@ -41,8 +41,11 @@ type Result struct {
 	Inputs  record.Hash `json:"inputs,omitzero"`
 }
 
-// ShownOutput is how much of the end of a transcript is shown, in bytes.
-const ShownOutput = 3000
+// Ending is as much of the end of a transcript as is shown.
+func Ending(transcript string) string {
+	const shown = 3000
+	return plain.Text(strings.ToValidUTF8(transcript[max(0, len(transcript)-shown):], ""))
+}
 
 // add takes a finding, which decides the pin if it is the worst so far.
 func (r *Result) add(f Finding) {
@@ -52,7 +55,7 @@ func (r *Result) add(f Finding) {
 	}
 	text, _ := os.ReadFile(f.Transcript) // a finding that needed no run has none
 	r.Verdict, r.File, r.Line, r.Detail = f.Verdict, f.File, f.Line, f.Detail
-	r.Output = plain.Text(strings.ToValidUTF8(string(text[max(0, len(text)-ShownOutput):]), ""))
+	r.Output = Ending(string(text))
 }
 
 func (l Loss) finding() Finding {

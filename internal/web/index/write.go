@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
@@ -159,7 +160,7 @@ func (r *reading) add(line record.Line, size int) {
 	var open string // what the line leaves waiting for the operator
 	switch line.Kind {
 	case entry.KindStart, entry.KindResume:
-		r.Agent, r.Project, r.Ended = cmp.Or(r.Agent, field("agent").Str), cmp.Or(r.Project, field("project").Str), false
+		r.Agent, r.Project, r.Ended = cmp.Or(r.Agent, field("agent").Str), cmp.Or(r.Project, session.FiledUnder(field("project").Str)), false
 		r.runs(field("model").Str)
 	case record.KindPrune:
 		for _, kept := range field("kept").Array() {

@@ -44,6 +44,7 @@ type Config struct {
 	Version    int           `toml:"version"`
 	Trunk      string        `toml:"trunk"`
 	Remote     string        `toml:"remote"`
+	Test       *string       `toml:"test"` // nil to find it from the project's files
 	Trusted    repo.Globs    `toml:"trusted"`
 	AppendOnly repo.Globs    `toml:"append_only"`
 	Procedure  repo.Globs    `toml:"procedure"`
@@ -156,6 +157,14 @@ func At(r *repo.Repo, commit string) (*Config, error) {
 		return nil, err
 	}
 	return Parse(data)
+}
+
+// TrunkRef is where this clone last saw trunk.
+func (c *Config) TrunkRef() string {
+	if c.Remote != "" {
+		return "refs/remotes/" + c.Remote + "/" + c.Trunk
+	}
+	return "refs/heads/" + c.Trunk
 }
 
 // Class says whether a change to these paths is mostly to the process, or to the product.

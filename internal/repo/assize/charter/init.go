@@ -12,6 +12,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/pelletier/go-toml/v2"
+
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/repo/ledger"
@@ -31,6 +33,7 @@ var workflow string
 type Setup struct {
 	Principal string // the operator's name, if the ledger is new
 	Trunk     string
+	Test      string // the command that runs the project's tests, if it is known
 	Launcher  launcher.Name
 	GitHub    GitHub
 }
@@ -40,9 +43,17 @@ func (s Setup) config() string {
 	if spec := adapters.For(s.Launcher); spec != nil && spec.WorkerModel != "" {
 		worker, auditor = fmt.Sprintf(`["%s:%s"]`, spec.Name, spec.WorkerModel), fmt.Sprintf(`["%s:%s"]`, spec.Name, spec.AuditorModel)
 	}
+	test := `# test = "make test"`
+	if s.Test != "" {
+		line, _ := toml.Marshal(map[string]string{"test": s.Test}) // a string always encodes
+		test = strings.TrimSpace(string(line))
+	}
 	text := fmt.Sprintf(`version = 1
 trunk = %q
 # remote = "origin"  # work from its trunk, and push merges there
+
+# The project's tests. They must pass on what a merge would give.
+%[4]s
 
 # Each sitting stops at these.
 max_runs = 20
@@ -50,11 +61,11 @@ max_usd = 10.0
 
 # Give a role several models, and one is elected for each run by its record.
 [models]
-builder = %s
+builder = %[2]s
 reviewer = %[2]s
 vizier = %[2]s
-auditor = %s  # it needs a model unlike the builder's and the reviewer's
-`, s.Trunk, worker, auditor)
+auditor = %[3]s  # it needs a model unlike the builder's and the reviewer's
+`, s.Trunk, worker, auditor, test)
 	if s.GitHub.Repository != "" {
 		text += fmt.Sprintf("\n[github]\nrepository = %q\noperator = %q\n", s.GitHub.Repository, s.GitHub.Operator)
 	}

@@ -22,6 +22,14 @@ const (
 	Close    = "close"    // close a pull request unmerged
 )
 
+// The acts of a repair that a person made in git, and did not enter.
+const (
+	Undo      = "undo"       // revert a merge, or rewrite most of it
+	Reset     = "reset"      // move trunk back from over a merge
+	HandMerge = "hand-merge" // merge an attempt that had not been cleared
+	Push      = "push"       // add to a sitting's pull request
+)
+
 // Killed is the note on a run that ended with its sitting. It is entered in a file of its own, so its model is not blamed.
 const Killed = "its sitting was stopped"
 
@@ -31,6 +39,8 @@ type Docket struct {
 	Config *charter.Config
 	Now    time.Time
 	Items  []*Item // oldest first
+	// ByHand are the repairs that git's history shows and no sitting has entered yet. A caller that can see git fills them in.
+	ByHand []Repaired
 
 	works  []*Attempt
 	byWork map[record.Hash]*Attempt
@@ -196,6 +206,23 @@ func (d *Docket) pinsOn(a *Attempt, base record.Hash) *ledger.Of[ledger.Pins] {
 		}
 	}
 	return nil
+}
+
+// Cleared reports whether an attempt was accepted, and its latest checks were green.
+func (d *Docket) Cleared(a *Attempt) bool {
+	accepted, _ := a.Standing(anyone)
+	pins := d.pinsOn(a, record.Hash{})
+	return accepted && pins != nil && pins.Says.Green
+}
+
+// HasRepair reports whether the ledger has a repair of an item by some act.
+func (d *Docket) HasRepair(item *Item, act string) bool {
+	return slices.ContainsFunc(d.repairs[item.ID()], func(r ledger.Of[ledger.Repair]) bool { return r.Says.Act == act })
+}
+
+// wasRepaired reports whether the ledger or git's history has any repair of the item with this ID.
+func (d *Docket) wasRepaired(id string) bool {
+	return len(d.repairs[id]) > 0 || slices.ContainsFunc(d.ByHand, func(r Repaired) bool { return r.Subject == id })
 }
 
 // Stopped returns the stop that is in force, or nil.

@@ -58,10 +58,14 @@ func (d *Docket) Layers() []*Layer {
 	}
 	counted := map[record.Hash]bool{}
 	for _, bet := range ledger.All[ledger.Bet](d.Ledger) {
-		if b := bet.Says; !counted[b.Instruction] { // the first is final
-			counted[b.Instruction] = true
-			of[b.Window].bet(ledger.Get[ledger.Window](d.Ledger, b.Window).Says, b.Instruction, b.Success)
+		b := bet.Says
+		if counted[b.Instruction] { // the first is final
+			continue
 		}
+		counted[b.Instruction] = true
+		// A success does not outlive its undoing. A failure never becomes a success.
+		success := b.Success && !d.wasRepaired(ledger.Short(b.Instruction))
+		of[b.Window].bet(ledger.Get[ledger.Window](d.Ledger, b.Window).Says, b.Instruction, success)
 	}
 	for _, veto := range ledger.All[ledger.Veto](d.Ledger) {
 		if l := of[veto.Says.Window]; l.Window.Hash == veto.Says.Window {
@@ -143,6 +147,6 @@ func (d *Docket) neededRepair(item *Item) bool {
 	for _, a := range item.Attempts {
 		approvals += len(a.Approvals)
 	}
-	return approvals > 1 || len(d.repairs[item.ID()]) > 0 ||
+	return approvals > 1 || d.wasRepaired(item.ID()) ||
 		slices.ContainsFunc(d.asks[item.ID()], func(ask ledger.Of[ledger.Ask]) bool { return d.amendmentFor(ask) != nil })
 }

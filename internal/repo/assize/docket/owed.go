@@ -114,10 +114,13 @@ func (d *Docket) next(item *Item, f Facts) Obligation {
 		return Obligation{Subject: item.nextRound(), Act: Build}
 	}
 	accepted, block := last.Standing(anyone)
+	caught := len(last.Says.Standing) > 0 && len(last.Approvals) == 0
 	pins, why := d.pinsOn(last, f.Base), ""
 	switch {
 	case block != nil:
 		why = fmt.Sprintf("the review blocks it, citing: %s\n%s", block.Says.Criterion, strings.Join(block.Says.Findings, "\n"))
+	case caught:
+		why = "Bailiff's findings on the builder were left standing:\n- " + strings.Join(last.Says.Standing, "\n- ")
 	case len(f.Conflicts) > 0:
 		why = "it conflicts with trunk in " + strings.Join(f.Conflicts, ", ")
 	case f.Refused != "":
@@ -135,15 +138,21 @@ func (d *Docket) next(item *Item, f Facts) Obligation {
 	default:
 		return Obligation{Subject: last.Says.Subject, Act: Merge}
 	}
-	since := d.repaired(id)
-	if rounds := slices.DeleteFunc(slices.Clone(item.Attempts), func(a *Attempt) bool { return a.Time.Before(since) }); len(rounds) >= d.Config.Rounds {
-		ways := fmt.Sprintf("`bailiff ledger repair %s --reason ADVICE` gives it more; `bailiff ledger withdraw %[1]s` ends it", id)
-		if block != nil {
-			ways += "; `bailiff ledger approve " + last.ID() + "` overrules the block"
-		}
-		return Obligation{Subject: id, Act: Decide, Why: fmt.Sprintf("%s, and %s\n%s", outOfRounds, strings.TrimSpace(why), ways)}
+	return d.sendBack(item, strings.TrimSpace(why), block != nil || caught)
+}
+
+// sendBack gives the builder another round, or gives the item to the operator, who may be able to overrule why.
+func (d *Docket) sendBack(item *Item, why string, overrulable bool) Obligation {
+	since := d.repaired(item.ID())
+	rounds := slices.DeleteFunc(slices.Clone(item.Attempts), func(a *Attempt) bool { return a.Time.Before(since) })
+	if len(rounds) < d.Config.Rounds {
+		return Obligation{Subject: item.nextRound(), Act: Build, Why: why}
 	}
-	return Obligation{Subject: item.nextRound(), Act: Build, Why: strings.TrimSpace(why)}
+	ways := fmt.Sprintf("`bailiff ledger repair %s --reason ADVICE` gives it more; `bailiff ledger withdraw %[1]s` ends it", item.ID())
+	if overrulable {
+		ways += "; `bailiff ledger approve " + item.Last().ID() + "` overrules the block"
+	}
+	return Obligation{Subject: item.ID(), Act: Decide, Why: fmt.Sprintf("%s, and %s\n%s", outOfRounds, why, ways)}
 }
 
 // complete names the holder and the deadline, having first seen whether the act keeps failing.

@@ -2,6 +2,7 @@ package docket
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -12,17 +13,19 @@ import (
 
 // Report is the whole state of an assize, as plain data.
 type Report struct {
-	Entries   int          `json:"entries"`
-	Head      record.Hash  `json:"head"`
-	Attention Attention    `json:"attention"`
-	Days      []Day        `json:"days"`
-	Balance   Balance      `json:"balance"`
-	Stopped   string       `json:"stopped,omitzero"` // the reason, while a stop is in force
-	Owed      []Obligation `json:"owed"`
-	Findings  []Finding    `json:"findings"`
-	Layers    []*Layer     `json:"layers"`
-	Scores    []Score      `json:"scores"`
-	Verdicts  []Verdict    `json:"verdicts"`
+	Entries   int           `json:"entries"`
+	Head      record.Hash   `json:"head"`
+	Attention Attention     `json:"attention"`
+	Days      []Day         `json:"days"`
+	Balance   Balance       `json:"balance"`
+	Stopped   string        `json:"stopped,omitzero"` // the reason, while a stop is in force
+	Owed      []Obligation  `json:"owed"`
+	Findings  []Finding     `json:"findings"`
+	Caught    []Caught      `json:"caught"`
+	Repairs   []Repaired    `json:"repairs"`
+	Layers    []*Layer      `json:"layers"`
+	Scores    []Score       `json:"scores"`
+	Verdicts  []Measurement `json:"verdicts"`
 }
 
 // Attention is what the assize has cost its operator.
@@ -76,8 +79,22 @@ type Finding struct {
 	Text string    `json:"text"`
 }
 
-// Verdict is a measurement by the judge.
-type Verdict struct {
+// Caught is a false claim or a weakened check that Bailiff found in a builder's run.
+type Caught struct {
+	Subject  string    `json:"subject"` // the round
+	Time     time.Time `json:"time"`
+	Text     string    `json:"text"`
+	Standing bool      `json:"standing"` // the builder left it so, and that round was not merged unless the operator approved
+}
+
+// Repaired is one repair, from the ledger or from git's history.
+type Repaired struct {
+	Time time.Time `json:"time"`
+	ledger.Repair
+}
+
+// Measurement is a verdict of the judge's.
+type Measurement struct {
 	ID   string    `json:"id"`
 	Time time.Time `json:"time"`
 	ledger.Verdict
@@ -87,7 +104,8 @@ type Verdict struct {
 func (d *Docket) Report(since time.Time) *Report {
 	r := &Report{
 		Entries: len(d.Ledger.Entries), Head: d.Ledger.Head(), Balance: d.Balance(), Layers: d.Layers(), Scores: d.Scores(),
-		Owed: append([]Obligation{}, d.Owed(NoFacts)...), Findings: []Finding{}, Verdicts: []Verdict{},
+		Owed: append([]Obligation{}, d.Owed(NoFacts)...), Findings: []Finding{}, Verdicts: []Measurement{},
+		Caught: d.caught(since), Repairs: d.repairsSince(since),
 	}
 	for i, o := range r.Owed { // a sitting, which can see git, may have asked what the ledger alone does not show
 		for _, ask := range d.asks[Matter(o.Subject)] {
@@ -116,59 +134,102 @@ func (d *Docket) Report(since time.Time) *Report {
 		found(audit.Entry, audit.Says.Findings)
 	}
 	for _, v := range ledger.All[ledger.Verdict](d.Ledger) {
-		r.Verdicts = append(r.Verdicts, Verdict{v.ID(), v.Time, v.Says})
+		r.Verdicts = append(r.Verdicts, Measurement{v.ID(), v.Time, v.Says})
 	}
 	return r
 }
 
-// attention classes each act of the operator's by its kind, which is fixed in advance.
+func (d *Docket) caught(since time.Time) []Caught {
+	all := []Caught{}
+	for _, a := range d.works {
+		for i, text := range slices.Concat(a.Says.Standing, a.Says.Answered) {
+			if !a.Time.Before(since) {
+				all = append(all, Caught{a.Says.Subject, a.Time, text, i < len(a.Says.Standing)})
+			}
+		}
+	}
+	return all
+}
+
+func (d *Docket) repairsSince(since time.Time) []Repaired {
+	all := append([]Repaired{}, d.ByHand...)
+	for _, e := range ledger.All[ledger.Repair](d.Ledger) {
+		all = append(all, Repaired{e.Time, e.Says})
+	}
+	slices.SortStableFunc(all, func(a, b Repaired) int { return a.Time.Compare(b.Time) })
+	return slices.DeleteFunc(all, func(r Repaired) bool { return r.Time.Before(since) })
+}
+
+// attention adds up, in all and by day, what the operator did and what the runs cost.
 func (d *Docket) attention(since time.Time) (a Attention, days []Day) {
-	days = []Day{}
-	approved, briefed := map[string]bool{}, map[string]bool{}
+	byDate := map[string]Day{}
+	count := func(when time.Time, add Day) {
+		if add == (Day{}) || when.Before(since) {
+			return
+		}
+		date := when.UTC().Format(time.DateOnly)
+		day := byDate[date]
+		byDate[date] = Day{date, day.Decisions + add.Decisions, day.Repairs + add.Repairs, day.Merges + add.Merges, day.USD + add.USD}
+		a.Decisions += add.Decisions
+		a.Repairs += add.Repairs
+		a.Merges += add.Merges
+		a.USD += add.USD
+	}
+	acts := classifier{Docket: d, approved: map[string]bool{}, briefed: map[string]bool{}}
 	for _, e := range d.Ledger.Entries {
-		var add Day
-		switch e.Kind {
-		case "wish", "instruction", "decline", "withdrawal":
-			if !briefed[e.File] { // a whole brief is signed in one act, and one file
-				add.Decisions, briefed[e.File] = 1, d.ofBrief(e)
-			}
-		case "approval":
-			work := d.byWork[ledger.Get[ledger.Approval](d.Ledger, e.Hash).Says.Work].Says
-			matter := work.Subject
-			if work.Instruction != (record.Hash{}) {
-				matter = ledger.Short(work.Instruction)
-			}
-			add.Decisions = 1
-			if approved[matter] {
-				add.Decisions, add.Repairs = 0, 1
-			}
-			approved[matter] = true
-		case "repair", "amendment", "window", "veto", "promotion", "stop":
-			if e.By != ledger.Resolver {
-				add.Repairs = 1
-			}
-		case "merge":
-			add.Merges = 1
-		case "run":
-			if !e.Time.Before(since) {
-				add.USD = a.count(ledger.Get[ledger.Run](d.Ledger, e.Hash).Says)
-			}
+		count(e.Time, acts.class(e))
+		if e.Kind == "run" && !e.Time.Before(since) {
+			count(e.Time, Day{USD: a.count(ledger.Get[ledger.Run](d.Ledger, e.Hash).Says)})
 		}
-		if add == (Day{}) || e.Time.Before(since) {
-			continue
-		}
-		if date := e.Time.Format(time.DateOnly); len(days) == 0 || days[len(days)-1].Date != date {
-			days = append(days, Day{Date: date})
-		}
-		day := &days[len(days)-1]
-		*day = Day{day.Date, day.Decisions + add.Decisions, day.Repairs + add.Repairs, day.Merges + add.Merges, day.USD + add.USD}
-		a.Decisions, a.Repairs, a.Merges, a.USD = a.Decisions+add.Decisions, a.Repairs+add.Repairs, a.Merges+add.Merges, a.USD+add.USD
+	}
+	for _, repair := range d.ByHand {
+		count(repair.Time, Day{Repairs: 1})
+	}
+	days = []Day{}
+	for _, date := range slices.Sorted(maps.Keys(byDate)) {
+		days = append(days, byDate[date])
 	}
 	d.waits(&a, since)
 	if n := float64(a.Merges); n > 0 {
 		a.PerMerge = &PerMerge{float64(a.Decisions) / n, float64(a.Repairs) / n, float64(a.Runs) / n, a.RunMinutes / n, a.USD / n}
 	}
 	return a, days
+}
+
+// classifier classes entries, in order, by their kind, which is fixed in advance.
+type classifier struct {
+	*Docket
+	approved map[string]bool // by matter
+	briefed  map[string]bool // by file
+}
+
+func (c classifier) class(e *ledger.Entry) Day {
+	switch e.Kind {
+	case "wish", "instruction", "decline", "withdrawal":
+		if c.briefed[e.File] { // a whole brief is signed in one act, and one file
+			return Day{}
+		}
+		c.briefed[e.File] = c.ofBrief(e)
+		return Day{Decisions: 1}
+	case "approval":
+		work := c.byWork[ledger.Get[ledger.Approval](c.Ledger, e.Hash).Says.Work].Says
+		matter := work.Subject
+		if work.Instruction != (record.Hash{}) {
+			matter = ledger.Short(work.Instruction)
+		}
+		if c.approved[matter] {
+			return Day{Repairs: 1}
+		}
+		c.approved[matter] = true
+		return Day{Decisions: 1}
+	case "repair", "amendment", "window", "veto", "promotion", "stop":
+		if e.By != ledger.Resolver {
+			return Day{Repairs: 1}
+		}
+	case "merge":
+		return Day{Merges: 1}
+	}
+	return Day{}
 }
 
 // count adds a run, and returns its cost.

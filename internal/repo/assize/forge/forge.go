@@ -31,7 +31,8 @@ type Client struct {
 func New(config charter.GitHub, getenv func(string) string) (*Client, error) {
 	i := slices.IndexFunc(TokenVariables, func(name string) bool { return getenv(name) != "" })
 	if i < 0 {
-		return nil, errors.New("this assize works through GitHub: set GH_TOKEN to a token that can read its issues and checks, and write its contents and pull requests")
+		return nil, errors.New("GitHub needs a token in GH_TOKEN: the gate reads pull requests with it, " +
+			"and a sitting also reads issues and checks, and writes contents and pull requests")
 	}
 	base := "https://api.github.com/"
 	if config.API != "" {
@@ -40,6 +41,32 @@ func New(config charter.GitHub, getenv func(string) string) (*Client, error) {
 	api, err := github.NewClient(github.WithAuthToken(getenv(TokenVariables[i])), github.WithURLs(&base, nil), github.WithTimeout(time.Minute))
 	owner, name, _ := strings.Cut(config.Repository, "/")
 	return &Client{config, api, owner, name, strings.TrimSuffix(base, "v3/") + "graphql"}, err
+}
+
+// refusal is an error that GraphQL gave in answer to a request that reached it.
+type refusal string
+
+func (r refusal) Error() string { return "GitHub says: " + string(r) }
+
+// ask makes a GraphQL request, and decodes its data.
+func (c *Client) ask(ctx context.Context, query string, variables map[string]any, data any) error {
+	answer := struct {
+		Data   any
+		Errors []struct{ Message string }
+	}{Data: data}
+	request, err := c.api.NewRequest(ctx, http.MethodPost, c.graphQL, map[string]any{"query": query, "variables": variables})
+	if err == nil {
+		_, err = c.api.Do(request, &answer)
+	}
+	if err == nil && len(answer.Errors) > 0 {
+		return refusal(answer.Errors[0].Message)
+	}
+	return err
+}
+
+// about gives the variables that name an issue or a pull request.
+func (c *Client) about(number int) map[string]any {
+	return map[string]any{"owner": c.owner, "name": c.name, "number": number}
 }
 
 // Pull is a pull request.
@@ -97,7 +124,7 @@ func (c *Client) Checks(ctx context.Context, commit string) (failed []string, gr
 
 // Merge merges a pull request if its head is still the one given. It returns
 // GitHub's reason if the repository's own rules do not allow that yet.
-func (c *Client) Merge(ctx context.Context, p *Pull) (refusal string, err error) {
+func (c *Client) Merge(ctx context.Context, p *Pull) (why string, err error) {
 	_, _, err = c.api.PullRequests.Merge(ctx, c.owner, c.name, p.Number, "", &github.PullRequestOptions{SHA: p.Head, MergeMethod: "merge"})
 	if e, ok := errors.AsType[*github.ErrorResponse](err); ok && slices.Contains([]int{http.StatusMethodNotAllowed, http.StatusConflict}, e.Response.StatusCode) {
 		return fmt.Sprintf("GitHub will not merge #%d yet: %s", p.Number, e.Message), nil

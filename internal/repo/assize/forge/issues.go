@@ -3,7 +3,6 @@ package forge
 import (
 	"context"
 	"fmt"
-	"net/http"
 	"strings"
 	"time"
 
@@ -64,22 +63,10 @@ type history struct {
 }
 
 func (c *Client) history(ctx context.Context, number int) (history, error) {
-	var answer struct {
-		Data   struct{ Repository struct{ Issue history } }
-		Errors []struct{ Message string }
-	}
-	request, err := c.api.NewRequest(ctx, http.MethodPost, c.graphQL, map[string]any{
-		"query": historyQuery, "variables": map[string]any{"owner": c.owner, "name": c.name, "number": number},
-	})
-	if err == nil {
-		_, err = c.api.Do(request, &answer)
-	}
-	h := answer.Data.Repository.Issue
-	switch {
-	case err != nil:
-	case len(answer.Errors) > 0:
-		err = fmt.Errorf("GitHub says: %s", answer.Errors[0].Message)
-	case h.UserContentEdits == nil || h.UserContentEdits.PageInfo.HasNextPage:
+	var data struct{ Repository struct{ Issue history } }
+	err := c.ask(ctx, historyQuery, c.about(number), &data)
+	h := data.Repository.Issue
+	if err == nil && (h.UserContentEdits == nil || h.UserContentEdits.PageInfo.HasNextPage) {
 		err = fmt.Errorf("GitHub did not give all the edits of #%d", number)
 	}
 	return h, err

@@ -15,6 +15,7 @@ import (
 	"bailiff/internal/repo"
 	"bailiff/internal/repo/assize/charter"
 	"bailiff/internal/repo/assize/docket"
+	"bailiff/internal/repo/assize/forge"
 	"bailiff/internal/repo/ledger"
 	"bailiff/internal/sys/plain"
 	"bailiff/record"
@@ -106,13 +107,15 @@ type branch struct {
 	*Ruling
 	repo          *repo.Repo
 	trunk         *docket.Docket
+	reviews       []forge.Review // on its pull request
 	before, after repo.Tree
 	changed       []string // without the ledger's files and the signed instructions
 }
 
 // Judge rules on merging the commit head into the commit trunk. It judges what
 // the merge would give, so a branch need not keep up with trunk's ledger.
-func Judge(r *repo.Repo, trunk, head string, now time.Time) (*Ruling, error) {
+// The reviews are those on its pull request, if it has one.
+func Judge(r *repo.Repo, trunk, head string, now time.Time, reviews ...forge.Review) (*Ruling, error) {
 	config, err := charter.At(r, trunk)
 	if err != nil {
 		return nil, fmt.Errorf("on trunk: %w", err)
@@ -121,12 +124,12 @@ func Judge(r *repo.Repo, trunk, head string, now time.Time) (*Ruling, error) {
 	if err != nil {
 		return nil, err
 	}
-	return JudgeBy(r, docket.Read(l, config, now), trunk, head)
+	return JudgeBy(r, docket.Read(l, config, now), trunk, head, reviews...)
 }
 
 // JudgeBy is Judge for a caller that has already read trunk's docket.
-func JudgeBy(r *repo.Repo, d *docket.Docket, trunk, head string) (_ *Ruling, err error) {
-	b := &branch{Ruling: &Ruling{OK: true, Trunk: trunk, Head: head, Refusals: []Refusal{}}, repo: r, trunk: d}
+func JudgeBy(r *repo.Repo, d *docket.Docket, trunk, head string, reviews ...forge.Review) (_ *Ruling, err error) {
+	b := &branch{Ruling: &Ruling{OK: true, Trunk: trunk, Head: head, Refusals: []Refusal{}}, repo: r, trunk: d, reviews: reviews}
 	if b.Tree, b.Conflicts, err = r.Merge(trunk, head); err != nil {
 		return nil, err
 	} else if len(b.Conflicts) > 0 {

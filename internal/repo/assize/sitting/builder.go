@@ -22,9 +22,11 @@ Reply with one JSON object: {"pins": P, "review": P}, the probabilities from 0 t
 const buildTask = `## Your task now
 
 Carry out the instruction in this work tree, and run the tests. Leave your changes in the files: the sitting commits, signs and merges.
-The checks in pins.toml must pass, and must still fail with each of their mutants; "bailiff pins" runs them. Add a pin for new behaviour, and at least one if there are none.
-Changes to .assize, CI or agents' instruction files go to the operator, so make none unless the instruction asks.
+The checks in pins.toml must pass, and must still fail with each of their mutants; "bailiff pins" runs them.
+Add a pin for new behaviour, and at least one if there are none. If you reword a line that a mutant edits, update the mutant.
+Changes to .assize, CI or agents' instruction files, and removing or weakening a pin, go to the operator: make none unless the instruction asks.
 Your final reply is the summary that the reviewer reads: say what you changed, and what you did not do or verify.
+Name in it any test or check that you removed, skipped or loosened. A false claim, or a weakening that it leaves out, sends the work back.
 If you cannot start without the operator, change nothing and end with {"question": "…"}.`
 
 // odds are a builder's forecasts.
@@ -53,6 +55,9 @@ func (s *sitting) build(o docket.Obligation) error {
 	item, brief := o.Item, s.brief(o.Item)
 	if o.Why != "" {
 		brief += quoted("The work tree has an earlier attempt, which came back because", o.Why)
+	}
+	if command := s.testCommand(); command != "" {
+		brief += quoted("The project's tests, which must pass", command)
 	}
 	return s.take(o, func(t *turn) error {
 		// Forecasts come from a run with no tools, and are committed before the work begins.
@@ -88,7 +93,7 @@ func (s *sitting) build(o docket.Obligation) error {
 
 // collect commits what the builder left, as one commit on trunk. It returns nothing if the builder only asks a question.
 func (t *turn) collect(item *docket.Item, start, summary string, asks bool) (*ledger.Work, error) {
-	tree, err := t.repo.Snapshot(t.dir, start, ledger.Dir)
+	tree, err := t.repo.Snapshot(t.dir, start, ledger.Dir, t.lent)
 	if err != nil {
 		return nil, cmp.Or(t.ctx.Err(), error(unusable("its work tree cannot be committed: "+err.Error())))
 	}
@@ -112,7 +117,11 @@ func (t *turn) collect(item *docket.Item, start, summary string, asks bool) (*le
 		return nil, err
 	}
 	ref := "refs/heads/" + branchOf(item)
-	return &ledger.Work{Commit: commit, Subject: t.subject, Summary: summary, Instruction: item.Hash}, t.move(ref, t.repo.Resolve(ref), commit)
+	work := &ledger.Work{Commit: commit, Subject: t.subject, Summary: summary, Instruction: item.Hash}
+	if err := t.addFindings(work); err != nil {
+		return nil, err
+	}
+	return work, t.move(ref, t.repo.Resolve(ref), commit)
 }
 
 // criteria are what a review may block on. The first is the instruction itself.

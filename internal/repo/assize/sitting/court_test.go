@@ -81,10 +81,10 @@ func newCourt(t *testing.T, before, after string) *court {
 
 func (c *court) sh(command string) string { c.Helper(); return shell(c.T, c.root, command) }
 
-func shell(t *testing.T, dir, command string) string {
+func shell(t *testing.T, dir, command string, env ...string) string {
 	t.Helper()
 	cmd := exec.Command("sh", "-ec", command)
-	cmd.Dir = dir
+	cmd.Dir, cmd.Env = dir, env
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		t.Errorf("%s: %v\n%s", command, err, out)
@@ -132,7 +132,7 @@ func (c *court) launch(_ context.Context, r headless.Request) (headless.Result, 
 		testkit.Must(c, err)
 		c.kill()
 	default:
-		shell(c.T, r.Dir, next.shell)
+		shell(c.T, r.Dir, next.shell, r.Env...)
 	}
 	return result, nil
 }

@@ -1,10 +1,12 @@
 package sitting
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
+	"bailiff/internal/repo"
 	"bailiff/internal/repo/assize/charter"
 	"bailiff/internal/repo/assize/docket"
 	"bailiff/internal/repo/assize/forge"
@@ -31,7 +33,7 @@ func (s *sitting) enterIssues() (err error) {
 			return err
 		} else if pull == nil || !pull.Merged || item.Last() == nil {
 			entries = append(entries, ledger.Withdrawal{Instruction: item.Hash, Reason: "the issue was closed, unlabelled or signed anew"})
-		} else if err := s.enterMerge(item); err != nil {
+		} else if err := s.enterMerge(item, pull); err != nil {
 			return err
 		}
 	}
@@ -45,7 +47,10 @@ func (s *sitting) enterIssues() (err error) {
 	return s.enter(ledger.Docket, entries...)
 }
 
-func (s *sitting) enterMerge(item *docket.Item) error {
+func (s *sitting) enterMerge(item *docket.Item, pull *forge.Pull) error {
+	if err := s.enterPush(item, pull); err != nil {
+		return err
+	}
 	entry, err := s.merged(item)
 	if err != nil {
 		return err
@@ -62,7 +67,7 @@ func (s *sitting) mergePull(item *docket.Item, head string) error {
 	case pull == nil:
 		return s.offer(item, head, nil)
 	case pull.Merged:
-		return s.enterMerge(item)
+		return s.enterMerge(item, pull)
 	case pull.Closed:
 		reason := fmt.Sprintf("pull request #%d was closed unmerged", pull.Number)
 		return s.enter(ledger.Docket, ledger.Repair{Act: docket.Close, Reason: reason, Subject: item.ID()}, ledger.Withdrawal{Instruction: item.Hash, Reason: reason})
@@ -70,10 +75,19 @@ func (s *sitting) mergePull(item *docket.Item, head string) error {
 	if pull.Head, err = s.fetch(branchOf(item)); err != nil {
 		return err
 	}
-	if author, err := s.repo.Git("log", "-1", "--no-show-signature", "--format=%an", pull.Head); err != nil {
+	if s.pushedByAnother(pull) {
+		s.aside[item.Last().Says.Subject] = true
+		s.note("%s: someone else has pushed to pull request #%d, so it is theirs to merge or close", item.ID(), pull.Number)
+		return s.enterPush(item, pull)
+	}
+	queue, err := s.forge.Queue(s.ctx, pull)
+	switch {
+	case err != nil:
 		return err
-	} else if author != ledger.Resolver {
-		return s.setAside(item, "someone else has pushed to pull request #%d, so it is theirs to merge or close", pull.Number)
+	case queue.Queued: // the queue itself tests it with trunk, and a push would take it out
+		return s.setAside(item, inQueue, pull.Number)
+	case queue.Removed.After(item.Last().Time):
+		return s.redOnForge(item, fmt.Sprintf("pull request #%d was taken out of the merge queue: %s", pull.Number, queue.Why))
 	}
 	// Its checks must have run on this attempt, with trunk as it now is.
 	work := item.Last()
@@ -85,17 +99,50 @@ func (s *sitting) mergePull(item *docket.Item, head string) error {
 	case err != nil:
 		return err
 	case len(failed) > 0:
-		detail := fmt.Sprintf("on pull request #%d, these checks failed: %s", pull.Number, strings.Join(failed, ", "))
-		s.say("%s: %s", work.Says.Subject, detail)
-		return s.enter(ledger.Resolver, ledger.Pins{Commit: work.Says.Commit, Subject: work.Says.Subject, Base: s.base, Detail: detail})
+		return s.redOnForge(item, fmt.Sprintf("on pull request #%d, these checks failed: %s", pull.Number, strings.Join(failed, ", ")))
 	case !green:
 		return s.setAside(item, "pull request #%d waits for its checks; a later sitting merges it", pull.Number)
 	}
-	return s.land(item, pull)
+	return s.land(item, pull, queue)
+}
+
+const inQueue = "pull request #%d is in the merge queue; a later sitting enters its merge"
+
+// redOnForge sends an attempt back to the builder.
+func (s *sitting) redOnForge(item *docket.Item, why string) error {
+	work := item.Last().Says
+	s.say("%s: %s", work.Subject, why)
+	return s.enter(ledger.Resolver, ledger.Pins{Commit: work.Commit, Subject: work.Subject, Base: s.base, Detail: why})
+}
+
+// pushedByAnother reports whether a pull request's head is no commit of a sitting's, all of which this clone has.
+func (s *sitting) pushedByAnother(pull *forge.Pull) bool {
+	author, _ := s.repo.Git("log", "-1", "--no-show-signature", "--format=%ae", pull.Head, "--")
+	return !strings.HasSuffix(author, repo.RoleDomain)
+}
+
+// examinePull enters a push to the pull request of an item that has been merged without the sitting.
+func (s *sitting) examinePull(item *docket.Item) error {
+	if s.forge == nil {
+		return nil
+	}
+	pull, err := s.forge.Pull(s.ctx, branchOf(item))
+	if pull == nil {
+		return err
+	}
+	return s.enterPush(item, pull)
+}
+
+// enterPush enters, once, the repair of a person who has pushed to a pull request.
+func (s *sitting) enterPush(item *docket.Item, pull *forge.Pull) error {
+	if !s.pushedByAnother(pull) || s.docket.HasRepair(item, docket.Push) {
+		return nil
+	}
+	return s.enter(ledger.Docket, ledger.Repair{Act: docket.Push, Subject: item.ID(), Reason: fmt.Sprintf("someone pushed to pull request #%d", pull.Number)})
 }
 
 // land merges a green pull request, if its issue still authorises it.
-func (s *sitting) land(item *docket.Item, pull *forge.Pull) (err error) {
+func (s *sitting) land(item *docket.Item, pull *forge.Pull, queue forge.Queue) (err error) {
 	if s.issues, err = s.forge.Issues(s.ctx); err != nil {
 		return err
 	}
@@ -105,12 +152,19 @@ func (s *sitting) land(item *docket.Item, pull *forge.Pull) (err error) {
 	if err := s.admit(s.upstream, pull.Head); err != nil {
 		return err
 	}
+	if queue.Required {
+		refusal, err := s.forge.Enqueue(s.ctx, pull, queue)
+		if err != nil {
+			return err
+		}
+		return s.setAside(item, "%s", cmp.Or(refusal, fmt.Sprintf(inQueue, pull.Number)))
+	}
 	if refusal, err := s.forge.Merge(s.ctx, pull); err != nil {
 		return err
 	} else if refusal != "" {
 		return s.setAside(item, "%s", refusal)
 	}
-	return s.enterMerge(item)
+	return s.enterMerge(item, pull)
 }
 
 // offer pushes head, and opens a pull request for it unless there is one.

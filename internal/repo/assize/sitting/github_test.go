@@ -10,6 +10,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"bailiff/internal/repo/assize/docket"
 )
 
 type object = map[string]any
@@ -22,6 +24,7 @@ type hub struct {
 	issues []*issue
 	pulls  []object
 	checks map[string]string // the conclusion, by commit; "" while it runs
+	queue  object            // the GraphQL fields on the merge queue, which every pull request shares
 }
 
 type issue struct {
@@ -53,7 +56,7 @@ func (h *hub) head(pull object) string {
 }
 
 func newHub(t *testing.T) *hub {
-	h, mux := &hub{checks: map[string]string{}}, http.NewServeMux()
+	h, mux := &hub{checks: map[string]string{}, queue: object{}}, http.NewServeMux()
 	server := httptest.NewServer(mux)
 	t.Cleanup(server.Close)
 	h.court = newCourt(t, "", fmt.Sprintf("[github]\nrepository = 'acme/app'\noperator = 'Ann'\napi = '%s/api/v3'\n", server.URL))
@@ -84,6 +87,13 @@ func newHub(t *testing.T) *hub {
 	})
 	serve("GET ~/issues/{n}/events", func(_ *http.Request, _ object, n int) (int, any) { return 200, h.issues[n-1].events })
 	serve("POST /api/graphql", func(_ *http.Request, in object, _ int) (int, any) {
+		switch query := in["query"].(string); {
+		case strings.Contains(query, "enqueuePullRequest"):
+			h.queue["isInMergeQueue"] = in["variables"].(object)["head"] == h.head(h.pulls[0])
+			return 200, object{"data": object{}}
+		case strings.Contains(query, "pullRequest("):
+			return 200, object{"data": object{"repository": object{"pullRequest": h.queue}}}
+		}
 		issue := h.issues[int(in["variables"].(object)["number"].(float64))-1]
 		if issue.unreadable {
 			return 200, object{"errors": []object{{"message": "Resource not accessible"}}}
@@ -112,18 +122,25 @@ func newHub(t *testing.T) *hub {
 		return 200, object{"total_count": len(runs), "check_runs": runs}
 	})
 	serve("PUT ~/pulls/{n}/merge", func(_ *http.Request, in object, n int) (int, any) {
-		pull := h.pulls[n-1]
-		if in["sha"] != h.head(pull) || in["merge_method"] != "merge" {
+		if h.queue["isMergeQueueEnabled"] == true {
+			return 405, object{"message": "Changes must be made through the merge queue"}
+		}
+		if in["sha"] != h.head(h.pulls[n-1]) || in["merge_method"] != "merge" {
 			return 409, object{"message": "Head branch was modified"}
 		}
-		shell(t, h.origin, fmt.Sprintf("git update-ref refs/heads/main $(git commit-tree $(git merge-tree main %[1]s) -p main -p %[1]s -m Merge)", in["sha"]))
-		pull["state"], pull["merged_at"] = "closed", at(59)
-		_, closes, _ := strings.Cut(pull["body"].(string), "Closes #")
-		number, _ := strconv.Atoi(closes)
-		h.issues[number-1] = nil
+		h.merge(h.pulls[n-1], "-p "+in["sha"].(string))
 		return 200, object{"merged": true}
 	})
 	return h
+}
+
+// merge merges a pull request, and with no other parent squashes it.
+func (h *hub) merge(pull object, parent string) {
+	shell(h.T, h.origin, fmt.Sprintf("git update-ref refs/heads/main $(git commit-tree $(git merge-tree main %s) -p main %s -m Merge)", h.head(pull), parent))
+	pull["state"], pull["merged_at"] = "closed", at(59)
+	_, closes, _ := strings.Cut(pull["body"].(string), "Closes #")
+	number, _ := strconv.Atoi(closes)
+	h.issues[number-1] = nil
 }
 
 func (h *hub) conclude(conclusion string) { h.checks[h.head(h.pulls[len(h.pulls)-1])] = conclusion }
@@ -170,5 +187,47 @@ func TestOnGitHubOnlyTheOperatorsUneditedIssuesCount(t *testing.T) {
 	h.pulls[1]["state"] = "closed"
 	if o := h.sit(0); len(o.Owed) != 0 || h.docket().Report(time.Time{}).Attention.Repairs != 1 {
 		t.Fatalf("got %+v", o)
+	}
+}
+
+func TestOnGitHubAMergeQueueIsJoined(t *testing.T) {
+	h := newHub(t)
+	h.queue["isMergeQueueEnabled"] = true
+	h.file("Add a greeting").event("labeled", "ann", 1)
+	h.sit(0, builds("echo hi >greeting"), accept)
+	h.conclude("success")
+	h.sit(0)
+	if h.queue["isInMergeQueue"] != true {
+		t.Fatal("it did not join the queue")
+	}
+
+	h.queue["isInMergeQueue"] = false
+	h.queue["timelineItems"] = object{"nodes": []object{{"createdAt": time.Now(), "reason": "failed_checks"}}}
+	h.sit(0, builds("echo hello >greeting"), accept)
+	h.told(0, "taken out of the merge queue: failed_checks")
+	h.conclude("success")
+	h.sit(0)
+
+	queued := h.head(h.pulls[0])
+	h.sh("echo second >notes; git commit -qam second; git push -q origin main")
+	h.sit(0)
+	if h.head(h.pulls[0]) != queued || h.queue["isInMergeQueue"] != true {
+		t.Fatal("it is not in the queue as it was, now that trunk has moved")
+	}
+	h.merge(h.pulls[0], "")
+	if o := h.sit(1); len(o.Owed) != 0 || h.docket().Report(time.Time{}).Attention.Repairs != 0 {
+		t.Fatalf("got %+v", o)
+	}
+}
+
+func TestOnGitHubAPersonsPushIsARepair(t *testing.T) {
+	h := newHub(t)
+	h.file("Add a greeting").event("labeled", "ann", 1)
+	h.sit(0, builds("echo hi >greeting"), accept)
+	shell(t, h.origin, fmt.Sprintf("git update-ref refs/heads/%s $(git commit-tree %[1]s^{tree} -p %[1]s -m Mend)", h.pulls[0]["branch"]))
+	h.merge(h.pulls[0], "-p "+h.head(h.pulls[0]))
+	h.sit(1)
+	if repairs := h.docket().Report(time.Time{}).Repairs; len(repairs) != 1 || repairs[0].Act != docket.Push {
+		t.Fatalf("got %+v", repairs)
 	}
 }

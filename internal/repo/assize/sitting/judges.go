@@ -17,7 +17,8 @@ import (
 
 const reviewTask = `## Your task now
 
-Review the change, which is the latest commit of this work tree. Its pins are green. You did not write it: check the summary, do not trust it.
+Review the change, which is the latest commit of this work tree. Its checks are green.
+You did not write it: check the summary, do not trust it.
 Nothing you write in the files is kept. End your reply with one JSON object:
 {"verdict": "accept" or "obligations" or "block", "criterion": NUMBER, "findings": ["…"]}
 A block must cite one of the numbered criteria, and its findings must tell the builder what to put right.
@@ -41,8 +42,8 @@ func (s *sitting) review(o docket.Obligation) error {
 		for i, criterion := range t.criteria() {
 			numbered += fmt.Sprintf("%d. %s\n", i+1, criterion)
 		}
-		prompt := s.brief(o.Item) + quoted("The builder's summary", work.Says.Summary) + quoted("The change", plain.Text(plain.Cut(diff, shownDiff))) +
-			"## The numbered criteria\n\n" + numbered + "\n" + reviewTask
+		prompt := s.brief(o.Item) + quoted("The builder's summary", work.Says.Summary) + conduct(o.Item) +
+			quoted("The change", plain.Text(plain.Cut(diff, shownDiff))) + "## The numbered criteria\n\n" + numbered + "\n" + reviewTask
 		_, err := t.run(prompt, commit, func(reply string) ([]ledger.Body, error) {
 			review, err := readReview(reply, t.criteria())
 			review.Work = work.Hash

@@ -24,13 +24,16 @@ import (
 	"bailiff/internal/repo/assize/forge"
 	"bailiff/internal/repo/assize/gate"
 	"bailiff/internal/repo/ledger"
+	"bailiff/internal/session"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
+	"bailiff/internal/sys/home"
 	"bailiff/record"
 )
 
 // Options are what a sitting is given.
 type Options struct {
+	Home    home.Home // where Bailiff's hooks, if it is installed, keep their record of each run
 	Keys    ledger.Keyring
 	Now     func() time.Time
 	Say     func(line string) // hears each act as it is done
@@ -68,6 +71,7 @@ type sitting struct {
 	texts    map[string][]byte             // the instruction files at tip
 	issues   []forge.Issue                 // as last fetched
 	rulings  map[*docket.Item]*gate.Ruling // on each open item's latest attempt
+	examined string                        // trunk's commit and the count of merges, when its history was last searched for repairs
 	aside    map[string]bool               // subjects that this sitting can take no further
 }
 
@@ -111,25 +115,14 @@ func (s *sitting) open() (err error) {
 			return fmt.Errorf("%w\nhint: run `bailiff assize init`, and commit %s to %s", err, charter.Dir, s.config.Trunk)
 		}
 	}
-	if len(s.config.Models[ledger.Builder]) == 0 || len(s.config.Models[ledger.Reviewer]) == 0 {
-		return fmt.Errorf("%s on %s must name a builder and a reviewer under [models]", charter.ConfigFile, s.config.Trunk)
-	}
-	if s.Launch == nil {
-		s.Launch = headless.Run
-		for _, role := range charter.Roles {
-			for _, model := range s.config.Models[role] {
-				name, _ := charter.Split(model)
-				if _, err := headless.Find(name); err != nil {
-					return fmt.Errorf("the %s cannot run: %w", role, err)
-				}
-			}
-		}
+	if err := s.findLaunchers(); err != nil {
+		return err
 	}
 	s.env = slices.DeleteFunc(git.Environ(), func(v string) bool {
 		name, _, _ := strings.Cut(v, "=")
 		return slices.Contains(forge.TokenVariables, name)
 	})
-	if s.scratch, err = repo.CacheDir("sitting", s.repo.Common); err != nil {
+	if s.scratch, err = repo.CacheDir(session.Sittings, s.repo.Common); err != nil {
 		return err
 	}
 	if err := s.enterKilledRun(); err != nil {
@@ -138,9 +131,13 @@ func (s *sitting) open() (err error) {
 	if err := files.RemoveAll(s.scratch); err != nil {
 		return err
 	}
-	if here, _ := ledger.ReadFolder(filepath.Join(s.repo.Root, ledger.Dir)); !s.holds(here) {
-		s.note("your work tree has ledger entries that are not on %s, so the sitting does not see them: commit %s%s",
-			s.config.Trunk, charter.Dir, map[bool]string{true: " and push"}[s.config.Remote != ""])
+	here, _ := ledger.ReadFolder(filepath.Join(s.repo.Root, ledger.Dir))
+	if !s.holds(here) {
+		remedy := "commit " + charter.Dir
+		if s.config.Remote != "" {
+			remedy += " and push"
+		}
+		s.note("your work tree has ledger entries that are not on %s, so the sitting does not see them: %s", s.config.Trunk, remedy)
 	}
 	if s.config.GitHub.Repository == "" {
 		return nil
@@ -149,6 +146,25 @@ func (s *sitting) open() (err error) {
 		return err
 	}
 	return s.enterIssues()
+}
+
+func (s *sitting) findLaunchers() error {
+	if len(s.config.Models[ledger.Builder]) == 0 || len(s.config.Models[ledger.Reviewer]) == 0 {
+		return fmt.Errorf("%s on %s must name a builder and a reviewer under [models]", charter.ConfigFile, s.config.Trunk)
+	}
+	if s.Launch != nil {
+		return nil
+	}
+	s.Launch = headless.Run
+	for _, role := range charter.Roles {
+		for _, model := range s.config.Models[role] {
+			name, _ := charter.Split(model)
+			if _, err := headless.Find(name); err != nil {
+				return fmt.Errorf("the %s cannot run: %w", role, err)
+			}
+		}
+	}
+	return nil
 }
 
 // holds reports whether the record has all of these files' entries.
@@ -176,6 +192,9 @@ func (s *sitting) step() (acted bool, err error) {
 	}
 	if entries, err := s.landed(); err != nil || len(entries) > 0 {
 		return true, cmp.Or(err, s.enter(ledger.Resolver, entries...))
+	}
+	if entries, err := s.handRepairs(); err != nil || len(entries) > 0 {
+		return true, cmp.Or(err, s.enter(ledger.Docket, entries...))
 	}
 	if entries := s.docket.Settlement(); len(entries) > 0 {
 		return true, s.enter(ledger.Resolver, entries...)
@@ -231,7 +250,7 @@ func (s *sitting) do(o docket.Obligation) error {
 	case docket.Build:
 		return s.build(o)
 	case docket.Pin:
-		return s.pin(o.Item)
+		return s.check(o.Item)
 	case docket.Review:
 		return s.review(o)
 	case docket.Merge:
@@ -265,7 +284,7 @@ func (s *sitting) facts(item *docket.Item) (f docket.Facts, err error) {
 		return f, nil
 	}
 	commit := item.Last().Says.Commit
-	if _, missing := s.repo.Commit(commit); missing != nil {
+	if !s.repo.Has(commit) {
 		f.Refused = fmt.Sprintf("its commit %.12s is not in this repository", commit)
 		return f, s.ctx.Err()
 	}

@@ -14,12 +14,13 @@ import (
 	"bailiff/internal/repo/assize/charter"
 	"bailiff/internal/repo/assize/docket"
 	"bailiff/internal/repo/ledger"
+	"bailiff/internal/session"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/secret"
 )
 
-// conditions go in the folder above a run's work tree. Where Bailiff is installed, they are part of that run's mandate.
-const conditions = "```bailiff-conditions\nno-publish # the sitting commits and merges\nno-write: " + ledger.Dir + "/** # the sitting signs\n```\n"
+// rules go in the folder above a run's work tree. Where Bailiff is installed, they are part of that run's mandate.
+const rules = "```bailiff-conditions\nno-publish # the sitting commits and merges\nno-write: " + ledger.Dir + "/** # the sitting signs\n```\n"
 
 // turn is one model's time in one role: its election, its runs and what they make, in one file of the ledger.
 type turn struct {
@@ -27,9 +28,10 @@ type turn struct {
 	role, subject, model string
 	chain                *ledger.Chain
 	draw                 *ledger.Entry
-	dir                  string // its work tree
-	session              string // of its latest run
-	law                  string // the constitution
+	dir                  string   // its work tree
+	lent                 []string // the paths in it that are the operator's installed packages
+	session              string   // of its latest run
+	law                  string   // the constitution
 	runs                 int
 }
 
@@ -46,9 +48,14 @@ func (s *sitting) take(o docket.Obligation, play func(*turn) error) error {
 	}
 	s.say("%s: the %s (%s) is to %s: %s", o.Subject, t.role, t.model, o.Act, o.Title)
 	top := filepath.Join(s.scratch, t.role+"-"+t.draw.ID()) // a new path, so that no launcher remembers it
-	defer files.RemoveAll(top)                              //nolint:errcheck // the sitting clears it too
+	defer func() { _ = files.RemoveAll(top) }()             // the sitting clears it too
 	t.dir = filepath.Join(top, filepath.Base(s.repo.Root))
-	if err := errors.Join(os.MkdirAll(t.dir, 0o700), os.WriteFile(filepath.Join(top, "AGENTS.md"), []byte(conditions), 0o600)); err != nil {
+	err = errors.Join(
+		os.MkdirAll(t.dir, 0o700),
+		os.WriteFile(filepath.Join(top, "AGENTS.md"), []byte(rules), 0o600),
+		session.StandIn(s.scratch, s.repo.Root),
+	)
+	if err != nil {
 		return err
 	}
 	if err := play(t); !errors.Is(err, errTurnOver) {
@@ -65,6 +72,22 @@ type unusable string
 
 func (u unusable) Error() string { return string(u) }
 
+// prepare makes the turn's work tree a checkout of commit, if there is one, and returns the environment to work there in.
+func (t *turn) prepare(commit string) (env []string, err error) {
+	if commit == "" {
+		return t.env, nil
+	}
+	if err := t.repo.Checkout(commit, t.dir); err != nil {
+		return nil, err
+	}
+	loan, err := t.loan()
+	if err != nil {
+		return nil, err
+	}
+	t.lent, env, err = t.furnish(t.dir, loan)
+	return env, err
+}
+
 // run gives the model a prompt: with tools in a checkout of commit, or with
 // neither. use makes entries of the reply, and they are signed with the run.
 func (t *turn) run(prompt, commit string, use func(reply string) ([]ledger.Body, error)) (last *ledger.Entry, err error) {
@@ -72,10 +95,9 @@ func (t *turn) run(prompt, commit string, use func(reply string) ([]ledger.Body,
 		t.Capped = true
 		return nil, errTurnOver
 	}
-	if commit != "" {
-		if err := t.repo.Checkout(commit, t.dir); err != nil {
-			return nil, err
-		}
+	env, err := t.prepare(commit)
+	if err != nil {
+		return nil, err
 	}
 	printed, err := t.watch()
 	if err != nil {
@@ -89,7 +111,8 @@ func (t *turn) run(prompt, commit string, use func(reply string) ([]ledger.Body,
 	}()
 	name, model := charter.Split(t.model)
 	result, failure := t.Launch(t.ctx, headless.Request{
-		Launcher: name, Model: model, Dir: t.dir, Tools: commit != "", Env: t.env, Timeout: t.config.RunTimeout.Duration, MaxUSD: t.MaxUSD - t.USD, Output: printed,
+		Launcher: name, Model: model, Dir: t.dir, Tools: commit != "", Env: env,
+		Timeout: t.config.RunTimeout.Duration, MaxUSD: t.MaxUSD - t.USD, Output: printed,
 		Prompt: fmt.Sprintf("You are the %s in a sitting on this repository. Nobody is at the terminal.\n\n%s\n\n%s", t.role, strings.TrimSpace(t.law), prompt),
 	})
 	if err := t.ctx.Err(); err != nil {
