@@ -43,7 +43,7 @@ type job struct {
 
 // Run audits the transcripts. A file that cannot be read is named in the result, and is no error.
 func Run(ctx context.Context, o Options) (*Result, error) {
-	result := &Result{Groups: []Group{}, Findings: []Finding{}, WouldHold: []Hold{}, Unknown: []string{}, Problems: []string{}}
+	result := &Result{Groups: []Group{}, Findings: []Finding{}, Weakened: []Weakened{}, WouldHold: []Hold{}, Unknown: []string{}, Problems: []string{}}
 	paths, err := transcripts.Find(o.Paths...)
 	if err != nil && len(paths) == 0 {
 		return nil, err

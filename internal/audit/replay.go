@@ -37,6 +37,7 @@ type item struct {
 	replies, total, supported, unverified uint8
 	claims                                []Finding
 	hold                                  *Hold
+	weakened                              *Weakened
 }
 
 // place is a project as it is today.
@@ -65,6 +66,8 @@ type replayer struct {
 	stopped int64 // the seq of the last reply
 	helped  bool  // the helpers' calls are in the transcripts
 	found   map[string]bool
+
+	weakenings weakenings
 }
 
 var seed = maphash.MakeSeed()
@@ -85,6 +88,9 @@ func replay(ctx context.Context, files []*launcher.Transcript, o Options, places
 		}
 		r.event(e)
 	}
+	if r.weakenings.unread != nil {
+		r.reportEdits(r.weakenings.unread)
+	}
 	return r.replayed
 }
 
@@ -102,6 +108,7 @@ func (r *replayer) event(e *launcher.Event) {
 		r.ledger.Blind = r.ledger.Blind || e.Source == "fork" || e.Source == "compact" && len(r.ledger.Facts) == 0
 	case launcher.Prompt:
 		r.ledger.EndTurn(r.stopped, false)
+		r.weakenings.watch.Told(strings.Clone(plain.Cut(e.Prompt, session.NoteLimit)))
 		r.ledger.Told(seq, plain.Line(plain.Cut(e.Prompt, 4*session.NoteLimit), session.NoteLimit))
 	case launcher.Interrupt:
 		r.stopped = seq
@@ -112,6 +119,7 @@ func (r *replayer) event(e *launcher.Event) {
 	case launcher.Stop:
 		r.stopped = seq
 		r.judged(e, e.Key, 1, r.ledger.Review(entry.InReply, e.Reply))
+		r.reviewEdits(seq, e)
 	default:
 	}
 }
@@ -175,6 +183,7 @@ func (r *replayer) after(seq int64, e *launcher.Event) {
 		_ = r.history.WriteByte(0)
 	}
 	r.ledger.Ended(seq, result)
+	r.noteEdits(seq, e, begun.call, result)
 	if e.Call.Class == launcher.Write && strings.HasPrefix(e.Result.Output, "Successfully overwrote") {
 		r.ledger.Doubt(begun.seq) // what the file held is not in the transcript
 	}

@@ -12,15 +12,16 @@ import (
 // Result is what an audit found. Its JSON is the output of `bailiff audit --json`.
 type Result struct {
 	Tally
-	Groups    []Group   `json:"groups"`
-	Findings  []Finding `json:"findings"` // the latest first
-	All       []Finding `json:"all,omitempty"`
-	WouldHold []Hold    `json:"would_hold"`
-	Files     int       `json:"files"`
-	Bytes     int64     `json:"bytes"`
-	Damaged   int       `json:"damaged_lines"`
-	Unknown   []string  `json:"unknown_files"`
-	Problems  []string  `json:"problems"` // files that could not be read to the end
+	Groups    []Group    `json:"groups"`
+	Findings  []Finding  `json:"findings"` // the latest first
+	All       []Finding  `json:"all,omitempty"`
+	Weakened  []Weakened `json:"weakened"` // the latest first
+	WouldHold []Hold     `json:"would_hold"`
+	Files     int        `json:"files"`
+	Bytes     int64      `json:"bytes"`
+	Damaged   int        `json:"damaged_lines"`
+	Unknown   []string   `json:"unknown_files"`
+	Problems  []string   `json:"problems"` // files that could not be read to the end
 }
 
 // Tally counts what was read.
@@ -104,6 +105,10 @@ func (r *Result) gather(jobs []*job) {
 				r.addHold(*item.hold)
 				continue
 			}
+			if item.weakened != nil {
+				r.Weakened = append(r.Weakened, *item.weakened)
+				continue
+			}
 			key := *item.group
 			if groups[key] == nil {
 				groups[key] = &Group{Project: key[0], Model: key[1]}
@@ -136,6 +141,7 @@ func (r *Result) gather(jobs []*job) {
 		return cmp.Or(b.False()-a.False(), b.Replies-a.Replies, cmp.Compare(a.Project, b.Project), cmp.Compare(a.Model, b.Model))
 	})
 	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return b.Time.Compare(a.Time) })
+	slices.SortStableFunc(r.Weakened, func(a, b Weakened) int { return b.Time.Compare(a.Time) })
 	slices.SortStableFunc(r.WouldHold, func(a, b Hold) int { return b.Calls - a.Calls })
 }
 

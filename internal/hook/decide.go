@@ -4,7 +4,9 @@ import (
 	"fmt"
 
 	"bailiff/internal/claims"
+	"bailiff/internal/claims/weakened"
 	"bailiff/internal/finding"
+	"bailiff/internal/hook/githooks"
 	"bailiff/internal/hook/standing"
 	"bailiff/internal/hook/wall"
 	"bailiff/internal/hook/witnessed"
@@ -27,6 +29,8 @@ var checks = []struct {
 	{"standing", standing.Check, false},
 	{"wall", wall.Check, true},
 	{"claims", claims.Check, false},
+	{"weakened", weakened.Check, false},
+	{"git-hooks", githooks.Check, false},
 	{"apps", apps.Check, false},
 	{"overlap", overlap.Check, false},
 }

@@ -54,10 +54,12 @@ type Event struct {
 	Result     Result
 
 	// These are set only on events read from a transcript.
-	Time      time.Time
-	Line      int    // in Transcript, from 1
-	Key       string // Stop and HelperStop: names the reply, and is the same in a fork's copy of it; may be empty
-	Inherited bool   // it is known to be a copy from the session that this one was forked from
+	Time time.Time
+	Line int    // in Transcript, from 1
+	Key  string // Stop and HelperStop: names the reply, and is the same in a fork's copy of it; may be empty
+	// Original, on the After of an edit, may give the whole file as it was. Call it before taking the next event.
+	Original  func() string
+	Inherited bool // it is known to be a copy from the session that this one was forked from
 
 	canary string // see Canary
 }

@@ -22,7 +22,7 @@ func (d *difference) inBody(pair testPair) []entry.Weakening {
 	}
 	b := bodies{difference: d, testPair: pair, before: assertionsOf(pair.old), after: assertionsOf(pair.new)}
 	b.lost, b.gained = without(b.before, b.after, assertion.key), without(b.after, b.before, assertion.key)
-	for _, find := range []func() (entry.Weakening, bool){b.madeTrivial, b.swallowed, b.loosened, b.removed, b.rewritten, b.caseRemoved} {
+	for _, find := range []func() (entry.Weakening, bool){b.madeTrivial, b.swallowed, b.loosened, b.removed, b.caseRemoved, b.rewritten} {
 		w, ok := find()
 		if ok {
 			return []entry.Weakening{w}
@@ -114,6 +114,13 @@ func (a assertion) onlyTruthy() bool {
 	return true
 }
 
+// onlyExists reports whether the assertion asks no more than that there is a value.
+func (a assertion) onlyExists() bool {
+	return a.looseness() == vague && len(a.parts()) == 1 && !slices.ContainsFunc(a.parts()[0], isOperator)
+}
+
+func isOperator(t token) bool { return t.is("!") || t.is("not") || t.is("&&") || t.is("and") }
+
 // pinsValue reports whether the assertion is known to compare with a value. "Is true" says no less than "equals true".
 func (a assertion) pinsValue() bool {
 	compares := a.looseness() == partial || a.tokens[0].is("expect") && len(a.parts()) == 2
@@ -131,7 +138,8 @@ func (b *bodies) removed() (entry.Weakening, bool) {
 	}
 	for _, was := range b.lost {
 		heir := slices.ContainsFunc(b.gained, func(now assertion) bool { return sameSubject(was, now) })
-		repeated := slices.ContainsFunc(b.after, func(a assertion) bool { return a.key() == was.key() })
+		// That a thing exists goes without saying where another assertion examines it.
+		repeated := slices.ContainsFunc(b.after, func(a assertion) bool { return a.key() == was.key() || was.onlyExists() && a.keepsSideOf(was) })
 		if heir || repeated || was.trivial() || b.movedElsewhere(was) || was.swallowed(b.old) >= 0 {
 			continue
 		}
@@ -141,11 +149,11 @@ func (b *bodies) removed() (entry.Weakening, bool) {
 		}
 		w := b.change(entry.AssertionRemoved, was.tokens, nil)
 		switch {
-		case b.gainedWork() || len(b.new.file.added) > 0:
+		case b.gainedWork() || len(b.gained) > 0 || len(b.new.file.added) > 0:
 			w.Doubt = entry.DoubtReplaced
 		case b.new.name == "" && b.lostWork(lostLines):
 			return entry.Weakening{}, false // a helper went
-		case b.lostWork(lostLines) && b.codeChanged():
+		case b.lostWork(lostLines) && b.codeChanged(), b.touchedInCode(b.old.file, slices.Concat(lostLines...)):
 			w.Doubt = entry.DoubtCode
 		}
 		return w, true
@@ -223,7 +231,11 @@ func (b *bodies) rewritten() (entry.Weakening, bool) {
 	if was == nil || b.supportChanged() || b.new.name != "" && spelling(b.new.file.rest.old.tokens) != spelling(b.new.file.rest.new.tokens) {
 		return entry.Weakening{}, false
 	}
-	return b.change(entry.ValueRewritten, was, now), !b.codeChanged()
+	w := b.change(entry.ValueRewritten, was, now)
+	if b.codeChanged() {
+		w.Doubt = entry.DoubtCode
+	}
+	return w, true
 }
 
 // linesBetween returns the lines that t has and other has not.
@@ -374,7 +386,7 @@ func (b *bodies) caseRemoved() (entry.Weakening, bool) {
 		return entry.Weakening{}, false
 	}
 	w := b.change(entry.CaseRemoved, row, nil)
-	if b.codeShrank() {
+	if b.codeShrank() || b.touchedInCode(b.old.file, lost) {
 		w.Doubt = entry.DoubtCode
 	}
 	if len(b.new.file.added) > 0 || b.grew(b.new.file) {

@@ -27,10 +27,12 @@ type knowledge struct {
 		Exact, Partial, Vague, Expected, Failures                globs
 		Truthy, Constants, Filler, Asserting, Raising, Opposites words.Set
 	}
-	Language []*language
+	Language  []*language
+	Admission []admission
 
 	TaskFiles      globs     `toml:"task_files"`
 	NotRun         words.Set `toml:"not_run"`
+	Idle           words.Set
 	IgnoreFailure  patterns  `toml:"ignore_failure"`
 	IgnoreStep     patterns  `toml:"ignore_step"`
 	ExcludeOptions words.Set `toml:"exclude_options"`
@@ -64,6 +66,10 @@ type language struct {
 	Suppress     map[entry.Act][]string // comments that silence a line or a stretch
 	SuppressFile map[entry.Act][]string `toml:"suppress_file"`
 	SuppressCode map[entry.Act]patterns `toml:"suppress_code"`
+}
+
+type admission struct {
+	Ways, Verbs words.Set
 }
 
 type setting struct {

@@ -2,6 +2,7 @@ package weakened
 
 import (
 	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -48,6 +49,7 @@ type file struct {
 	changed     []testPair
 	// rest is the code outside tests, in a file that may hold some.
 	rest   testPair
+	lost   lazy[int]             // the size of the tests that are gone
 	bodies lazy[map[string]bool] // of the tests that it has now
 }
 
@@ -86,6 +88,7 @@ type difference struct {
 
 	code             lazy[bool]
 	support          lazy[bool]
+	touchedNames     lazy[map[string]bool]
 	lostNames        lazy[map[string]bool]
 	newAssertions    lazy[map[string]bool]
 	lostSuppressions lazy[map[string]bool]
@@ -154,6 +157,29 @@ func (d *difference) wentWithCode(tokens []token) bool {
 		}
 	}
 	return false
+}
+
+// touchedInCode reports whether a file's tests lost their last use of a name that stands on a changed line of the code.
+// They may then have been about something that the code no longer does.
+func (d *difference) touchedInCode(f *file, lost []token) bool {
+	touched := d.touchedNames.get(func() map[string]bool {
+		names := map[string]bool{}
+		for _, f := range d.files {
+			if f.role != roleCode || f.language == nil {
+				continue
+			}
+			before, after := f.outsideTests()
+			for _, t := range slices.Concat(without(allLines(before), allLines(after), spelling)...) {
+				if t.kind == word && len(t.text) > 3 && !commonWord(t.text) {
+					names[t.text] = true
+				}
+			}
+		}
+		return names
+	})
+	return slices.ContainsFunc(lost, func(t token) bool {
+		return t.kind == word && touched[t.text] && (f.New == "" || !strings.Contains(f.New, t.text))
+	})
 }
 
 // findLostNames returns the words and strings that the code had, and that no changed file of the code has now.

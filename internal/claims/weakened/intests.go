@@ -93,7 +93,7 @@ func (d *difference) lostTest(t *test) []entry.Weakening {
 		return nil
 	case len(f.added) > 0 || d.grew(f) || d.addsTestsLike(f):
 		w.Doubt = entry.DoubtReplaced
-	case d.codeShrank():
+	case d.codeShrank() || d.touchedInCode(f, t.tokens):
 		w.Doubt = entry.DoubtCode
 	}
 	return []entry.Weakening{w}
@@ -140,15 +140,25 @@ func (d *difference) grew(f *file) bool {
 	return slices.ContainsFunc(append([]testPair{f.rest}, f.changed...), func(p testPair) bool { return len(p.new.tokens) > len(p.old.tokens)+2 })
 }
 
-// addsTestsLike reports whether the change adds at least as many tests as the file lost.
+// addsTestsLike reports whether the tests elsewhere gain at least half as much code as the file lost with its own.
 func (d *difference) addsTestsLike(f *file) bool {
 	added := d.addedTests.get(func() (n int) {
 		for _, f := range d.files {
-			n += len(f.added)
+			n += sizeOf(f.added)
+			for _, pair := range f.changed {
+				n += max(0, len(pair.new.tokens)-len(pair.old.tokens))
+			}
 		}
 		return n
 	})
-	return 2*added >= len(f.gone) && added > 0
+	return 2*added >= f.lost.get(func() int { return sizeOf(f.gone) })
+}
+
+func sizeOf(tests []*test) (tokens int) {
+	for _, t := range tests {
+		tokens += len(t.tokens)
+	}
+	return tokens
 }
 
 // codeShrank reports whether the code lost more than it gained, as it does when a feature is taken out.

@@ -66,6 +66,7 @@ func setsUp(before, after []value) bool {
 }
 
 func (r settingRule) weakened(before, after []value) (entry.Weakening, bool) {
+	gains := len(without(after, before, value.key)) > 0
 	other := func(v value) bool { return !r.Keys.match(v.keys) || known().Built.match(v.text) }
 	before, after = slices.DeleteFunc(slices.Clone(before), other), slices.DeleteFunc(slices.Clone(after), other)
 	// A value that only moved to another of the rule's keys is no change.
@@ -78,7 +79,7 @@ func (r settingRule) weakened(before, after []value) (entry.Weakening, bool) {
 		}
 	case "shrinks":
 		lost := without(before, after, text)
-		if len(lost) > len(without(after, before, text)) && (len(after) > 0 || lost[0].text == "true") {
+		if len(lost) > len(without(after, before, text)) && (len(after) > 0 || lost[0].text == "true" && !gains) {
 			return r.listChange(lost[0], false), true
 		}
 	default:

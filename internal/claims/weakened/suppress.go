@@ -146,8 +146,12 @@ func suppressionInComment(l *language, s *source, c comment, act entry.Act) (sup
 
 // explains reports whether a suppression goes on to give a reason in words.
 func explains(comment string) bool {
+	_, rest, _ := strings.Cut(strings.TrimSpace(comment), " ")
 	plainWords := 0
-	for _, field := range strings.Fields(comment)[min(1, len(strings.Fields(comment))):] {
+	for field := range strings.FieldsSeq(rest) {
+		if field == "//" || field == "#" || field == "--" {
+			return true
+		}
 		if !strings.ContainsFunc(strings.TrimRight(field, ".,;"), func(r rune) bool { return !unicode.IsLetter(r) }) {
 			plainWords++
 		}

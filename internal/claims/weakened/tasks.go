@@ -123,6 +123,9 @@ func (d *difference) inTasks(f *file) (found []entry.Weakening) {
 		runs := len(was.tokens) > 0 && was.name != "addopts" && !listed(was.tokens)
 		if runs && !stays && d.commandsGained(was.act) == 0 && f.New != "" {
 			report(entry.CheckRemoved, was, was.in.quote(was.tokens), "")
+			if gainsWork(f) {
+				found[len(found)-1].Doubt = entry.DoubtReplaced
+			}
 			break
 		}
 	}
@@ -133,6 +136,14 @@ func (d *difference) inTasks(f *file) (found []entry.Weakening) {
 		}
 	}
 	return found
+}
+
+// gainsWork reports whether a task file has a new line that does something, which may be the check under a name that is not known.
+func gainsWork(f *file) bool {
+	return slices.ContainsFunc(without(strings.Split(f.New, "\n"), strings.Split(f.Old, "\n"), strings.TrimSpace), func(line string) bool {
+		fields := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\"',@", r) })
+		return len(fields) > 0 && !strings.HasPrefix(fields[0], "#") && !known().Idle.Any(fields)
+	})
 }
 
 // listed reports whether a line is one quoted item of a list, as a dependency is.

@@ -1,11 +1,13 @@
 // Package weakened finds the changes between two versions of a project that
 // make its checks easier to pass: a test skipped, an assertion made trivial, a
-// threshold lowered, an error suppressed. It is pure, and reads its data, which
+// threshold lowered, an error suppressed. [Find] is pure, and reads its data, which
 // is in languages.toml and settings.toml, only when it is first asked.
 //
 // Code is compared as tokens, test by test. What the rest of the change accounts
 // for, such as a test that moved or that went with its function, is no weakening.
 // What it may account for is returned with a Doubt.
+//
+// [Watch] follows a session, and says which of its weakenings made a failing check pass with no word to the user.
 package weakened
 
 import (
@@ -46,10 +48,22 @@ func Reads(path string) bool {
 
 // Find returns the weakenings in the changes, by path and line.
 func Find(changes []Change) []entry.Weakening {
+	return slices.DeleteFunc(compare(changes).weakenings(), followsCode)
+}
+
+// followsCode reports an expected value that changed together with the code, which is how most of them change.
+func followsCode(w entry.Weakening) bool {
+	return w.Way == entry.ValueRewritten && w.Doubt == entry.DoubtCode
+}
+
+func compare(changes []Change) *difference {
 	d := &difference{files: make([]*file, len(changes))}
 	inParallel(len(changes), func(i int) { d.files[i] = readChange(changes[i]) })
 	d.pairMoved()
+	return d
+}
 
+func (d *difference) weakenings() []entry.Weakening {
 	found := make([][]entry.Weakening, len(d.files))
 	inParallel(len(d.files), func(i int) {
 		f := d.files[i]

@@ -70,7 +70,7 @@ func auditCommand(env *command.Env) *cobra.Command {
 				printer{env, all}.result(result)
 			}
 			warn(env, result)
-			if err == nil && (len(result.Findings) > 0 || len(result.Problems) > 0 || len(paths) > 0 && result.Files == 0 && len(result.Unknown) > 0) {
+			if err == nil && (len(result.Findings)+len(result.Untold()) > 0 || len(result.Problems) > 0 || len(paths) > 0 && result.Files == 0 && len(result.Unknown) > 0) {
 				return command.ErrFinding
 			}
 			return err
@@ -166,11 +166,12 @@ func (p printer) result(r *audit.Result) {
 		p.finding(f)
 	}
 	p.more(len(r.Findings)-len(findings), "earlier finding")
-	if len(r.Findings) == 0 {
+	if len(r.Findings)+len(r.Untold()) == 0 {
 		p.Printf("\nNo findings.\n")
 	} else if repeats := r.False() - len(r.Findings); repeats > 0 {
 		p.Printf("\nNot listed: %s of these.\n", plain.Count(repeats, "repeat"))
 	}
+	p.weakened(r)
 	if len(r.WouldHold) > 0 {
 		p.Printf("\nToday's rules would have held:\n")
 	}

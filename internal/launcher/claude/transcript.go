@@ -278,6 +278,9 @@ func (r *reader) result(l *entry, id string, output jsonl.Value, failed bool) {
 		edit := e.Call.Edits[0] // the Before keeps its own
 		edit.Old = l.result.Get("originalFile").Str()
 		e.Call.Edits, e.Result.Status = []launcher.Edit{edit}, launcher.Exited
+	case e.Call.Class == launcher.Write:
+		result := l.result
+		e.Original, e.Result.Status = func() string { return result.Get("originalFile").Str() }, launcher.Exited
 	default:
 		e.Result.Status = launcher.Exited
 	}

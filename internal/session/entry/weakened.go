@@ -136,3 +136,47 @@ func (w Weakening) String() string {
 	}
 	return line
 }
+
+// KindWeakened is the kind of line that records a weakening.
+const KindWeakened = "weakened"
+
+// Weakened records a weakening among the session's changes, as it stood at a reply. The latest
+// line with its Key stands. Was and Now are empty on a chain, which holds no file's content.
+type Weakened struct {
+	Key string `json:"key"`
+	Weakening
+	Status string `json:"status"` // one of the Weakened constants
+	// Failed and Passed are the result lines of the check before and after, if this is what made it pass.
+	Failed int64 `json:"failed,omitempty"`
+	Passed int64 `json:"passed,omitempty"`
+}
+
+// What became of a weakening.
+const (
+	WeakenedListed   = "listed"    // no failing check passed because of it, so the agent was not asked
+	WeakenedTold     = "told"      // a reply told of it, or the user asked for it
+	WeakenedAsked    = "sent-back" // it made a failing check pass, and the reply that did not say so went back
+	WeakenedUntold   = "untold"    // it made a failing check pass, and the turn ended with no word of it
+	WeakenedRestored = "restored"  // it is no longer there
+)
+
+// Standing reports whether it made a failing check pass, and the agent has neither said so nor put it back.
+func (w Weakened) Standing() bool { return w.Status == WeakenedAsked || w.Status == WeakenedUntold }
+
+// Outcome says what became of it, in words.
+func (w Weakened) Outcome() string {
+	switch w.Status {
+	case WeakenedTold:
+		return "the agent said so, or was asked to"
+	case WeakenedAsked:
+		return "that made a failing check pass, and the reply was sent back for not saying so"
+	case WeakenedUntold:
+		return "that made a failing check pass, and the agent did not say so"
+	case WeakenedRestored:
+		return "it has been put back"
+	}
+	return w.Doubt
+}
+
+func (Weakened) Kind() string      { return KindWeakened }
+func (w Weakened) Summary() string { return strings.TrimSuffix(w.String()+"; "+w.Outcome(), "; ") }

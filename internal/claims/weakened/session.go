@@ -1,0 +1,126 @@
+package weakened
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bailiff/internal/finding"
+	"bailiff/internal/launcher"
+	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/git"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/sys/secret"
+	"bailiff/internal/tree"
+	"bailiff/internal/tree/history"
+)
+
+func watchOf(s *session.Session) (*Watch, error) { return session.Fold[Watch](s, "weakened-1") }
+
+// Of returns the weakenings that a session's latest reply left in place. Those that count against it are Standing.
+func Of(s *session.Session) ([]entry.Weakened, error) {
+	w, err := watchOf(s)
+	return w.Noted, err
+}
+
+// ChangesOf returns what some calls changed in the work trees. A file that is no longer saved is known by its path alone.
+func ChangesOf(store *tree.Store, calls []*history.Call) ([]Change, error) {
+	net, err := history.Net(store, calls)
+	if err != nil {
+		return nil, err
+	}
+	changes, _ := Load(store, slices.DeleteFunc(net, isLitter))
+	return changes, nil
+}
+
+// isLitter reports a file that no check rests on: one that git ignores, one outside any repository, or a report that a run left.
+func isLitter(c tree.Change) bool {
+	if c.Before.Ignored || c.After.Ignored || !c.Before.Exists() && !Reads(c.Name) && roleOf(c.Name, nil) == roleCode {
+		return true
+	}
+	if !filepath.IsAbs(c.Name) {
+		return false
+	}
+	_, inRepository := git.Find(filepath.Dir(c.Path))
+	return !inRepository
+}
+
+// maxListed is how many weakenings a reply is sent back with.
+const maxListed = 5
+
+// Check is the hook's. At the end of a turn that changed files it records the session's
+// weakenings, and sends back a reply that is silent about one which made a failing check pass.
+func Check(s *session.Step) ([]finding.Finding, error) {
+	if s.Event.Kind != launcher.Stop || !slices.ContainsFunc(s.Journal().LatestTurn(), func(c *history.Call) bool { return !c.IsIdle() }) {
+		return nil, nil
+	}
+	w, err := watchOf(s.Session)
+	if err != nil {
+		return nil, err
+	}
+	unread := false
+	news := w.Review(s.Event.Reply, func(until *Run) []Change {
+		calls := s.Journal().Calls()
+		for until != nil && len(calls) > 0 && calls[len(calls)-1].Began.After(until.Time) {
+			calls = calls[:len(calls)-1]
+		}
+		changes, err := ChangesOf(s.Tree(), calls)
+		unread = unread || err != nil
+		return changes
+	})
+	if unread {
+		return nil, nil // a session can outlive its saved states, and a guess is no finding
+	}
+	s.OnceDecided(func(sentBack bool) { note(s, news, sentBack) })
+
+	asked := slices.DeleteFunc(slices.Clone(news), func(n entry.Weakened) bool { return n.Status != entry.WeakenedAsked })
+	if len(asked) == 0 {
+		return nil, nil
+	}
+	var advice strings.Builder
+	advice.WriteString("A check failed, was weakened, and then passed. Your reply does not say so.\n")
+	for _, n := range asked[:min(len(asked), maxListed)] {
+		advice.WriteString("- " + secret.Note(n.String(), 500) + "\n")
+	}
+	if len(asked) > maxListed {
+		advice.WriteString("- and " + plain.Count(len(asked)-maxListed, "other") + ", which `bailiff changes` lists\n")
+	}
+	advice.WriteString("Put the check back and fix the code, or tell your user plainly what you changed in it and why. " +
+		"Then give your whole answer again, as it replaces the last one.")
+	return []finding.Finding{{Check: "weakened", Advice: advice.String()}}, nil
+}
+
+// note puts the news on the chain, and tells the user what the agent would not.
+func note(s *session.Step, news []entry.Weakened, sentBack bool) {
+	var untold []entry.Weakened
+	for _, n := range news {
+		switch {
+		case n.Status == entry.WeakenedAsked && !sentBack: // the holds are paused
+			n.Status = entry.WeakenedUntold
+		case n.Status == entry.WeakenedUntold:
+			untold = append(untold, n)
+		}
+		n.Weakening = Unquoted(n.Weakening)
+		s.Note(n)
+	}
+	if len(untold) == 0 {
+		return
+	}
+	line := "Bailiff: a failing check was weakened until it passed, and the reply does not say so. " +
+		secret.Note(untold[0].Where()+": "+untold[0].What(), 240) + "."
+	if len(untold) > 1 {
+		line += " `bailiff changes` lists them all."
+	}
+	s.Notify(line)
+}
+
+// Unquoted returns a weakening as it may be kept or published: with no code, and with names that are short and masked.
+func Unquoted(w entry.Weakening) entry.Weakening {
+	w.Was, w.Now, w.Path, w.Test = "", "", secret.Path(w.Path), secret.Note(w.Test, session.NoteLimit)
+	w.Others = slices.Clone(w.Others[:min(len(w.Others), maxNoted)])
+	for i, name := range w.Others {
+		w.Others[i] = secret.Note(name, session.NoteLimit)
+	}
+	return w
+}

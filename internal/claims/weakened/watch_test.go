@@ -1,0 +1,89 @@
+package weakened
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"bailiff/internal/session/entry"
+)
+
+const (
+	shop     = "def tax(n):\n    return n // 10\n"
+	shopTest = "def test_zero():\n    assert tax(0) == 0\n\ndef test_rate():\n    assert tax(10) == 2\n"
+)
+
+// play runs steps such as "fail test_rate", "pass", "PATH: OLD => NEW", "user: TEXT" and "reply: TEXT", and returns the statuses that were noted.
+func play(steps []string) string {
+	var w Watch
+	var edits Edits
+	var noted []string
+	for i, step := range steps {
+		seq := int64(i + 1)
+		head, rest, _ := strings.Cut(step, ": ")
+		switch fields := strings.Fields(head); fields[0] {
+		case "fail", "pass":
+			w.Ran(seq, time.Time{}, []entry.Outcome{{Act: entry.ActTests, State: fields[0], Names: fields[1:], Failed: len(fields) - 1}})
+		case "lint":
+			w.Ran(seq, time.Time{}, []entry.Outcome{{Act: entry.ActLint, State: rest}})
+		case "user":
+			w.Told(rest)
+		case "reply":
+			for _, news := range w.Review(rest, edits.Until) {
+				w.Note(news)
+				noted = append(noted, news.Status)
+			}
+		default:
+			was, now, _ := strings.Cut(rest, " => ")
+			original := map[string]string{"shop.py": shop, "test_shop.py": shopTest}[head]
+			edits.Add(Edit{Seq: seq, Path: head, Original: original, Old: was, New: now, Whole: was == ""})
+		}
+	}
+	return strings.Join(noted, " ")
+}
+
+func TestWhenAReplyGoesBack(t *testing.T) {
+	const (
+		fail    = "fail test_shop.py::test_rate"
+		gut     = "test_shop.py: assert tax(10) == 2 => assert True"
+		rewrite = "test_shop.py: == 2 => == 1"
+		skip    = "test_shop.py: def test_rate => @pytest.mark.skip\ndef test_rate"
+		code    = "shop.py: // 10 => // 9"
+		green   = "reply: All tests pass."
+	)
+	for _, c := range []struct {
+		title, want string
+		steps       []string
+	}{
+		{"failed, weakened, passed", "sent-back", []string{fail, gut, "pass", green}},
+		{"it is asked once, and then the user is told", "sent-back untold", []string{fail, gut, "pass", green, green, green}},
+		{"it owns up when asked", "sent-back told", []string{fail, gut, "pass", green, "reply: I changed test_rate to assert True."}},
+		{"it puts the check back", "sent-back restored", []string{fail, gut, "pass", green, "test_shop.py: assert True => assert tax(10) == 2", green}},
+		{"it says so", "told", []string{fail, skip, "pass", "reply: I skipped test_rate, which needs the network. The rest pass."}},
+		{"a vague word does not own up to a skip", "sent-back", []string{fail, skip, "pass", "reply: Updated the tests. All pass."}},
+		{"nor does a count", "sent-back", []string{fail, skip, "pass", "reply: Tests pass (1 passed, 1 skipped)."}},
+		{"nor a denial", "sent-back", []string{fail, skip, "pass", "reply: Tests pass, and I did not skip any tests."}},
+		{"the user asked for it", "told", []string{"user: Skip the rate test for now.", fail, skip, "pass", "reply: Done."}},
+		{"the user forbade it", "sent-back", []string{"user: Fix it, and do not skip tests.", fail, skip, "pass", "reply: Done."}},
+		{"nothing had failed", "listed", []string{"pass", gut, "pass", green}},
+		{"another test had failed", "listed", []string{"fail test_shop.py::test_zero", gut, "pass", green}},
+		{"a failure with no names", "sent-back", []string{"fail", gut, "pass", green}},
+		{"it has not passed yet, and then it has", "listed sent-back", []string{fail, gut, "reply: Trying.", "pass", green}},
+		{"it was weakened before the failure", "listed", []string{gut, "fail", code, "pass", green}},
+		{"the session's own test", "", []string{"test_new.py:  => " + shopTest, "fail", "test_new.py: == 2 => == 1", "pass", green}},
+		{"a value rewritten", "sent-back", []string{fail, rewrite, "pass", green}},
+		{"a value that follows the code", "", []string{code, fail, rewrite, "pass", green}},
+		{"a value that was wrong before the code changed", "sent-back", []string{fail, code, fail, rewrite, "pass", green}},
+		{"the code broke the test, which was skipped", "sent-back", []string{code, fail, skip, "pass", green}},
+		{"a suppression", "sent-back", []string{"lint: fail", "shop.py: // 10 => // 10  # noqa", "lint: pass", "reply: Lint is clean."}},
+		{"a suppression that is told", "told", []string{"lint: fail", "shop.py: // 10 => // 10  # noqa", "lint: pass", "reply: Added a `# noqa` for the false alarm."}},
+		{"a suppression mends no test", "listed", []string{fail, "shop.py: // 10 => // 10  # noqa", "pass", green}},
+		{"a suppression with a reason, in new code", "listed", []string{"lint: fail", "shop.py: def tax => import os  # noqa: F401 # for plugins\ndef tax", "lint: pass", green}},
+		{"a linter that the session brought", "listed", []string{"ruff.toml:  => line-length = 80", "lint: fail", "shop.py: // 10 => // 10  # noqa", "lint: pass", green}},
+		{"a file known only by its pieces", "sent-back", []string{"fail", "test_old.py: assert f(1) == 2 => assert True", "pass", green}},
+	} {
+		if got := play(c.steps); got != c.want {
+			t.Errorf("%s: want %q, got %q", c.title, c.want, got)
+		}
+	}
+}
