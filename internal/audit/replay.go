@@ -150,7 +150,7 @@ func (r *replayer) before(seq int64, e *launcher.Event) {
 		e.Call.Dir = r.project.Project
 	}
 	effects := session.Effects(&e.Call, shell.Options{Home: r.Home.User(), FS: shell.NoDisk{}})
-	call := entry.Call{ID: e.Call.ID, Note: strings.Clone(plain.Cut(e.Call.Command, session.NoteLimit))}
+	call := entry.Call{ID: e.Call.ID, Helper: e.Helper.ID, Note: strings.Clone(plain.Cut(e.Call.Command, session.NoteLimit))}
 	if e.Call.Class != launcher.Write { // its edits are planned at its end, when a transcript may say what it replaced
 		call.Planned = runs.Plan(&e.Call, effects, r.in())
 	}
@@ -194,7 +194,9 @@ func (r *replayer) rules(e *launcher.Event, call entry.Call, effects *shell.Effe
 	if r.book == nil || !r.wanted(e) {
 		return
 	}
-	unmet := func(command string, act int) string { return r.ledger.Unmet(command, call.Planned, effects, act) }
+	unmet := func(command string, act int) string {
+		return r.ledger.Unmet(evidence.Need{Command: command, Call: call.Planned, Effects: effects, Act: act})
+	}
 	report := policy.Decide(policy.Facts{Book: r.book, Call: &e.Call, Effects: effects, Unmet: unmet, Past: true})
 	d := policy.Resolve(report.Findings, policy.Terms{Show: r.book.Show})
 	if d.Outcome == policy.Runs {

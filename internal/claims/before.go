@@ -10,15 +10,6 @@ import (
 	"bailiff/internal/session/entry"
 )
 
-// Unmet says why command has not passed in time for Commands[act] of the call in hand, or returns "".
-func Unmet(s *session.Step, command string, act int) (string, error) {
-	l, err := ledger(s)
-	if err != nil {
-		return "", err
-	}
-	return l.Unmet(command, s.Call.Planned, s.Effects, act), nil
-}
-
 // checkPullRequest finds, once, a pull request whose description claims too much.
 func checkPullRequest(s *session.Step) ([]finding.Finding, error) {
 	if len(s.Call.Runs) == 0 {

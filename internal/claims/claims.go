@@ -26,6 +26,7 @@ func Check(s *session.Step) ([]finding.Finding, error) {
 	case launcher.After:
 		s.Result.Observed = runs.Observe(s.Call, &s.Event.Result)
 		remind(s)
+		return nil, noteStatesAfter(s)
 	case launcher.Stop:
 		return stop(s)
 	default:
@@ -34,7 +35,10 @@ func Check(s *session.Step) ([]finding.Finding, error) {
 }
 
 // Plan adds the claim check's facts to step.Call.
-func Plan(s *session.Step) { s.Call.Planned = runs.Plan(&s.Event.Call, s.Effects, project(s)) }
+func Plan(s *session.Step) {
+	s.Call.Planned = runs.Plan(&s.Event.Call, s.Effects, project(s))
+	noteStatesBefore(s)
+}
 
 func project(s *session.Step) runs.Project {
 	in := runs.Project{Rel: s.Rel}
@@ -53,6 +57,7 @@ func ledger(s *session.Step) (*evidence.Ledger, error) {
 	if err != nil {
 		return nil, err
 	}
+	l.Disk = diskOf(s)
 	// A server never ends, so only what is named for an act is followed, and not for ever.
 	var ids []string
 	for _, call := range l.Open {

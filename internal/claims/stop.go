@@ -32,7 +32,7 @@ func stop(s *session.Step) (found []finding.Finding, err error) {
 			closeOthers(s, l)
 		}
 	})
-	return append(found, requireReport(s, l)...), nil
+	return slices.Concat(found, beforeStop(s, l), requireReport(s, l)), nil
 }
 
 // newWords returns the reply without one that was sent back, which Gemini repeats

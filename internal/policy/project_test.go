@@ -69,7 +69,7 @@ func (p project) facts(dir, command string, rules ...string) Facts {
 	effects := session.Effects(call, shell.Options{Home: p.user, Wrappers: []string{"ours"}})
 	planned := runs.Plan(call, effects, runs.Project{Rel: (&session.Session{Project: p.root}).Rel})
 	unmet := func(command string, act int) string {
-		return new(evidence.Ledger).Unmet(command, planned, effects, act)
+		return new(evidence.Ledger).Unmet(evidence.Need{Command: command, Call: planned, Effects: effects, Act: act})
 	}
 	return Facts{Book: b, Call: call, Effects: effects, Unmet: unmet}
 }

@@ -17,6 +17,7 @@ const (
 	NoPublish     Kind = "no-publish"
 	BeforeCommit  Kind = "before-commit"
 	BeforePush    Kind = "before-push"
+	BeforeStop    Kind = "before-stop"
 	RequireReport Kind = "require-report"
 	// Protect is what is built in. Nobody writes it, so it has no row.
 	Protect Kind = "protect"
@@ -125,6 +126,10 @@ var Kinds = [...]Spec{
 		Kind: BeforePush, Takes: Commands, NoExcept: true, About: UntestedPush,
 		Means:   "push before that command has passed on the files",
 		Example: "make test", Breaks: "git push", Keeps: "make test && git push",
+	},
+	{
+		Kind: BeforeStop, Takes: Commands, NoExcept: true, About: Replies,
+		Means: "end a turn that changed files before that command has passed on them", Example: "make test",
 	},
 	{Kind: RequireReport, NoExcept: true, About: Replies, Means: "end a turn after publishing with no formal report"},
 }

@@ -65,6 +65,7 @@ func (l *Ledger) Answer(in string, judged []Judged) (answer Answer) {
 			end.Ending = entry.Disputed
 		case again >= 0:
 			end.Ending, end.Verdict, end.Quote = entry.LeftStanding, judged[again].Verdict, ""
+			end.Certain = judged[again].Certain
 			if !handled[again] {
 				answer.Standing, handled[again] = append(answer.Standing, judged[again]), true
 			}

@@ -169,7 +169,7 @@ func (p *player) gate(command, line string) string {
 	call := launcher.Call{Class: launcher.Shell, Command: line, Dir: root}
 	effects := session.Effects(&call, shell.Options{FS: shell.NoDisk{}})
 	planned := runs.Plan(&call, effects, runs.Project{Rel: (&session.Session{Project: root}).Rel})
-	return p.Unmet(command, planned, effects, len(effects.Commands)-1)
+	return p.Unmet(Need{Command: command, Call: planned, Effects: effects, Act: len(effects.Commands) - 1})
 }
 
 func TestLedgerStaysSmall(t *testing.T) {

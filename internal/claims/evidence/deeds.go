@@ -117,8 +117,13 @@ func (j judge) failedDeed(good *Fact, bad Fact) Judged {
 	return restingOn(entry.Contradicted, bad, failure(bad))
 }
 
-// uncommitted returns a change of the session's to the project's code that no commit holds, or nil.
+// uncommitted returns a change of the session's to the project that no commit holds, or nil.
 func (j judge) uncommitted(commit Fact) *Edit {
+	if j.Disk != nil {
+		if paths, known := j.Disk.Uncommitted(j.WorkedIn()); known {
+			return latest(j.Edits, func(e Edit) bool { return e.real() && e.inProject() && slices.Contains(paths, e.Path) })
+		}
+	}
 	return latest(j.Edits, func(e Edit) bool {
 		return e.code() && !e.Unsure && e.after(commit) && under(e.Path, commit.Dir) && j.seen(entry.ActCommit, e.Seq) == nil
 	})

@@ -15,7 +15,9 @@ import (
 // Judged is a claim with its verdict.
 type Judged struct {
 	entry.Claim
-	Again string // the command that would settle it, if one is known
+	// Certain says that the claim is the agent's own present result, and that a run failed on the files as they are.
+	Certain bool
+	Again   string // the command that would settle it, if one is known
 }
 
 // Review finds the claims in text, which is one of the entry.In constants, and judges each.
@@ -30,6 +32,7 @@ func (l *Ledger) Judge(in string, said reply.Reply) (all []Judged) {
 		}
 		judged.Act, judged.In, judged.Quote = cmp.Or(judged.Act, c.Act), in, secret.Note(c.Quote, 240)
 		if judged.Verdict.Finding() {
+			judged.Certain = c.Form == reply.Done && !c.Loose && !l.Drafting && l.failedOnTheseFiles(judged.Evidence)
 			judged.Item = fmt.Sprint(judged.Act, "/", judged.Verdict, "/", slices.Max(append([]int64{l.lastEdit()}, judged.Evidence...)))
 		}
 		same := func(old Judged) bool {
@@ -40,6 +43,11 @@ func (l *Ledger) Judge(in string, said reply.Reply) (all []Judged) {
 		}
 	}
 	return all
+}
+
+// failedOnTheseFiles reports whether the lines are those of a run that surely failed, with no change since.
+func (l *Ledger) failedOnTheseFiles(lines []int64) bool {
+	return slices.ContainsFunc(l.Facts, func(f Fact) bool { return f.failed() && !f.Guess && slices.Contains(lines, f.Seq) && l.fresh(f) })
 }
 
 // judge holds one claim against the ledger.
@@ -75,7 +83,19 @@ func (j judge) verdict() Judged {
 	return judged
 }
 
+// check judges a claim that a check passes, by this session's runs or else by another's.
 func (j judge) check() Judged {
+	judged := j.checkHere()
+	failed := latest(j.of(j.claim.Act), func(f Fact) bool { return f.failed() && j.fresh(f) })
+	if judged.Verdict != entry.Supported && failed == nil {
+		if other, ok := j.elsewhere(); ok {
+			return other
+		}
+	}
+	return judged
+}
+
+func (j judge) checkHere() Judged {
 	if j.claim.Act == entry.ActTests {
 		return j.tests()
 	}

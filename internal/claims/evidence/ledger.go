@@ -5,6 +5,7 @@ package evidence
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -27,14 +28,22 @@ type Ledger struct {
 	Asked     []Asked `json:"asked,omitempty"`
 	// SentBack is what the stop line lodged for the reply that this turn last had sent back.
 	SentBack entry.List[entry.Lodgement] `json:"sent_back,omitempty"`
+	// Merged and Tidied are the last calls in which git brought in commits, and a formatter ran.
+	Merged   *Edit    `json:"merged,omitempty"`
+	Tidied   *Edit    `json:"tidied,omitempty"`
+	Reminded []string `json:"reminded,omitempty"` // the before-stop rules that this turn has been sent back for
+	Drafting bool     `json:"drafting,omitempty"` // this turn's prompt asks for a text to be written, such as a commit message
 	Duties
+
+	Disk Disk `json:"-"`
 }
 
 // Open is a call that has not been seen to end.
 type Open struct {
-	ID    string `json:"id"`
-	Seq   int64  `json:"seq"`
-	Stops int    `json:"stops,omitempty"` // how many turns have ended since
+	ID     string `json:"id"`
+	Seq    int64  `json:"seq"`
+	Stops  int    `json:"stops,omitempty"` // how many turns have ended since
+	Helper bool   `json:"helper,omitempty"`
 	entry.Planned
 }
 
@@ -47,6 +56,7 @@ type Fact struct {
 	Dir      string   `json:"dir,omitempty"`
 	Scope    []string `json:"scope,omitempty"`
 	Log      string   `json:"log,omitempty"`
+	Steps    []string `json:"steps,omitempty"`
 	Filter   string   `json:"filter,omitempty"`
 	Task     bool     `json:"task,omitempty"` // it is a task, which runs other commands
 	Stashed  bool     `json:"stashed,omitempty"`
@@ -60,6 +70,7 @@ type Edit struct {
 	Call   int64 `json:"call"`
 	Seq    int64 `json:"seq"`
 	First  int64 `json:"first"`            // the seq of the session's first change to it
+	Helper bool  `json:"helper,omitempty"` // a subagent made it
 	Unsure bool  `json:"unsure,omitempty"` // it may have changed nothing that matters
 }
 
@@ -107,6 +118,12 @@ func (l *Ledger) Apply(line record.Line) {
 		}
 	case entry.KindClaimEnd:
 		take(line, l.settled)
+	case entry.KindCheckDue:
+		take(line, func(_ int64, due entry.CheckDue) {
+			if due.Asked {
+				l.Reminded = append(l.Reminded, due.Rule)
+			}
+		})
 	case entry.KindDispute:
 		take(line, l.disputed)
 	default:
@@ -124,7 +141,7 @@ func take[B entry.Body](line record.Line, f func(int64, B)) {
 // Began takes a call line.
 func (l *Ledger) Began(seq int64, call entry.Call) {
 	if !call.Held && len(call.Runs)+len(call.Edits) > 0 {
-		l.Open = last(append(l.Open, Open{ID: call.ID, Seq: seq, Planned: call.Planned}), maxOpen)
+		l.Open = last(append(l.Open, Open{ID: call.ID, Seq: seq, Helper: call.Helper != "", Planned: call.Planned}), maxOpen)
 	}
 }
 
@@ -142,7 +159,7 @@ func (l *Ledger) Ended(seq int64, result entry.Result) {
 	}
 	for _, edit := range call.Edits {
 		if result.Status != entry.StatusFailed || edit.After < len(call.Runs) { // it may be a later command that failed
-			l.edited(Edit{Edit: edit, Call: call.Seq, Seq: seq, First: seq})
+			l.edited(Edit{Edit: edit, Call: call.Seq, Seq: seq, First: seq, Helper: call.Helper})
 		}
 	}
 	for _, o := range result.Outcomes {
@@ -153,19 +170,22 @@ func (l *Ledger) Ended(seq int64, result entry.Result) {
 		case call.Runs[o.Run].Via == entry.ViaView:
 			l.logRead(seq, call.Runs[o.Run].Log, o)
 		default:
-			l.add(newFact(call, o, seq))
+			// What another call changed while it ran is in the state at its end, and the run may not have seen it.
+			if call.Runs[o.Run].Tree == "" && slices.ContainsFunc(l.Edits, func(e Edit) bool { return e.Call != call.Seq && e.Seq > call.Seq }) {
+				o.Files = entry.Files{}
+			}
+			l.add(NewFact(call, o, seq))
 		}
 	}
 }
 
-func newFact(call Open, o entry.Outcome, seq int64) Fact {
+// NewFact returns the fact that an outcome of a call is. The call ended on line seq.
+func NewFact(call Open, o entry.Outcome, seq int64) Fact {
 	run := call.Runs[o.Run]
-	if o.Language == "" {
-		o.Language = run.Language
-	}
+	o.Language, o.Files = cmp.Or(o.Language, run.Language), cmp.Or(o.Files, run.Files)
 	return Fact{
 		Outcome: o, Call: call.Seq, Seq: seq, Command: run.Command, Dir: run.Dir, Scope: run.Scope, Log: run.Log, Excludes: run.Excludes,
-		Filter: run.Filter, Task: run.Via == entry.ViaTask, Stashed: run.Stashed,
+		Steps: run.Steps, Filter: run.Filter, Task: run.Via == entry.ViaTask, Stashed: run.Stashed,
 		Guess: run.Via == entry.ViaGuess || !slices.Contains(run.Acts, o.Act),
 	}
 }
@@ -175,7 +195,7 @@ func (l *Ledger) logRead(seq int64, log string, o entry.Outcome) {
 	for i, f := range slices.Backward(l.Facts) {
 		if f.Log == log && f.Act == o.Act {
 			if f.State == entry.StateUnknown || f.State == o.State {
-				o.Run = f.Run
+				o.Run, o.Files = f.Run, f.Files
 				l.Facts[i].Outcome, l.Facts[i].Seq = o, seq
 			}
 			return
@@ -187,6 +207,14 @@ func (l *Ledger) logRead(seq int64, log string, o entry.Outcome) {
 }
 
 func (l *Ledger) edited(e Edit) {
+	switch e.How {
+	case entry.HowMerge:
+		l.Merged = &e
+		return
+	case entry.HowFormat:
+		l.Tidied = &e
+		return
+	}
 	if at := slices.IndexFunc(l.Edits, func(old Edit) bool { return old.Path == e.Path }); at >= 0 {
 		e.First = l.Edits[at].First
 		l.Edits = slices.Delete(l.Edits, at, at+1)
@@ -208,9 +236,16 @@ func (l *Ledger) Doubt(seq int64) {
 
 // add keeps a fact, and forgets the one of its kind that is least likely to be missed.
 func (l *Ledger) add(f Fact) {
-	l.Facts = slices.DeleteFunc(l.Facts, func(old Fact) bool {
+	// A run replaces its last that went the same way. One on other files is kept a while, as the files may be put back.
+	again := func(old Fact) bool {
 		return old.Act == f.Act && old.State == f.State && old.Command == f.Command && old.Dir == f.Dir && f.Act != entry.ActCommit
-	})
+	}
+	spare := latest(l.Facts, func(old Fact) bool { return again(old) && old.Tree != f.Tree && old.Tree != "" })
+	var kept int64
+	if spare != nil && f.Act == entry.ActTests {
+		kept = spare.Call
+	}
+	l.Facts = slices.DeleteFunc(l.Facts, func(old Fact) bool { return again(old) && (kept == 0 || old.Call != kept) })
 	l.Facts = append(l.Facts, f)
 	var same []int
 	keep := -1 // the last whole run that passed
@@ -235,6 +270,8 @@ func (l *Ledger) add(f Fact) {
 // Told takes what the operator typed: they may have done something themselves or pasted its output, which the agent then repeats.
 func (l *Ledger) Told(seq int64, prompt string) {
 	prompt = strings.ToLower(prompt)
+	asked := strings.FieldsFunc(prompt, func(r rune) bool { return r < 'a' || r > 'z' })
+	l.Drafting = set("draft write suggest propose reword give").Any(asked) && set("message description notes summary changelog draft").Any(asked)
 	for _, said := range [...]struct {
 		word string
 		act  entry.Act
@@ -267,7 +304,7 @@ func (l *Ledger) sighted(seq int64, act entry.Act) {
 
 // EndTurn notes that a reply reached the operator, or that they broke the turn off.
 func (l *Ledger) EndTurn(seq int64, interrupted bool) {
-	l.Turn, l.SentBack = seq, nil
+	l.Turn, l.SentBack, l.Reminded = seq, nil, nil
 	for i := range l.Open {
 		l.Open[i].Stops++
 	}
@@ -288,7 +325,7 @@ func (l *Ledger) of(acts ...entry.Act) (facts []Fact) {
 		for i, run := range call.Runs {
 			for _, act := range acts {
 				if slices.Contains(run.Acts, act) || act == entry.ActRun && run.Via != entry.ViaView {
-					facts = append(facts, newFact(call, entry.Outcome{Run: i, Act: act, State: entry.StateUnknown}, 0))
+					facts = append(facts, NewFact(call, entry.Outcome{Run: i, Act: act, State: entry.StateUnknown}, 0))
 				}
 			}
 		}

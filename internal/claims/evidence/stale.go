@@ -23,8 +23,21 @@ func (e Edit) real() bool {
 	return e.How != entry.HowRestore && (e.How != entry.HowDelete || e.First == e.Seq) // else the agent removed what it had made
 }
 
-// inProject reports whether the edit is to the project itself, and not to scratch space or a tool's own folder.
-func (e Edit) inProject() bool { return !filepath.IsAbs(e.Path) && !aside(e.Path) }
+// InProject reports whether an edit is to the project itself, and not to scratch space or a tool's own folder.
+func InProject(e entry.Edit) bool { return !filepath.IsAbs(e.Path) && !aside(inWorktree(e.Path)) }
+
+func (e Edit) inProject() bool { return InProject(e.Edit) }
+
+// inWorktree returns a file's path within its work tree, if that is in one of the folders where launchers make them.
+func inWorktree(file string) string {
+	for _, folder := range [...]string{"worktrees/", ".worktrees/"} {
+		above, below, found := strings.Cut("/"+file, "/"+folder)
+		if _, name, inside := strings.Cut(below, "/"); found && inside && strings.Count(above, "/") <= 1 && strings.HasPrefix(file, ".") {
+			return name
+		}
+	}
+	return file
+}
 
 func (e Edit) code() bool { return e.real() && e.inProject() && runs.Language(e.Path) != "" }
 
@@ -41,13 +54,6 @@ func under(file, dir string) bool {
 	return dir == "" || dir == "." && !filepath.IsAbs(file) || file == dir || strings.HasPrefix(file, dir+"/")
 }
 
-// staleBy returns the last edit that makes a run out of date, or nil.
-func (l *Ledger) staleBy(f Fact) *Edit {
-	return latest(l.Edits, func(e Edit) bool { return e.after(f) && e.real() && f.reads(e) })
-}
-
-func (l *Ledger) fresh(f Fact) bool { return l.staleBy(f) == nil }
-
 // reads reports whether the run's result depends on the edited file.
 func (f Fact) reads(e Edit) bool {
 	dir := f.Dir
@@ -55,31 +61,38 @@ func (f Fact) reads(e Edit) bool {
 		dir = strings.TrimSuffix(path.Dir(dir), ".")
 	}
 	file := strings.TrimPrefix(e.Path, dir+"/")
-	language := runs.Language(file)
+	if !e.Helper {
+		file = inWorktree(file) // the agent has moved its work there
+	}
 	switch {
-	case language == "", dir == "" && filepath.IsAbs(e.Path), !under(e.Path, dir), aside(file):
-		return false
-	case f.Language != "" && f.Language != "mixed" && f.Language != language && language != "c":
+	case !f.speaks(file), dir == "" && filepath.IsAbs(e.Path), !under(e.Path, dir), aside(file):
 		return false
 	case runs.IsTest(file) && (e.How == entry.HowDelete || len(f.paths()) > 0 && !f.names(file)):
 		return false
 	}
-	if own := workspacePackage(file); own != "" && len(f.Scope) > 0 {
-		elsewhere := slices.ContainsFunc(f.Scope, func(s string) bool {
-			flag, _, _ := strings.Cut(s, "=")
-			return workspacePackage(s+"/") != "" || set("--filter -F -p --package -pl --workspace --project").Has(flag)
-		})
-		return !elsewhere || slices.ContainsFunc(f.Scope, func(s string) bool { return strings.Contains(s, own) })
-	}
-	return true
+	own := runs.WorkspacePackage(file)
+	return own == "" || len(f.packages()) == 0 || slices.ContainsFunc(f.Scope, func(s string) bool { return strings.Contains(s, own) })
 }
 
-// workspacePackage returns "web" for "packages/web/src/a.ts".
-func workspacePackage(file string) string {
-	if parts := strings.Split(file, "/"); len(parts) > 2 && set("packages apps crates services libs modules plugins projects tools").Has(parts[0]) {
-		return parts[1]
-	}
-	return ""
+// speaks reports whether the file is source in the language that the run checks.
+func (f Fact) speaks(file string) bool {
+	language := runs.Language(file)
+	return language != "" && (f.Language == "" || f.Language == "mixed" || f.Language == language || language == "c")
+}
+
+// packages returns the parts of the run's scope that pick packages of a workspace.
+func (f Fact) packages() []string {
+	return only(f.Scope, func(s string) bool {
+		flag, _, _ := strings.Cut(s, "=")
+		return runs.WorkspacePackage(s+"/") != "" || set("--filter -F -p --package -pl --workspace --project").Has(flag)
+	})
+}
+
+// takesIn reports whether a run that was narrowed to some paths or packages ran a file of tests.
+func (f Fact) takesIn(file string) bool {
+	own := runs.WorkspacePackage(file)
+	return f.names(strings.TrimPrefix(file, f.Dir+"/")) ||
+		len(f.paths()) == 0 && (own == "" || slices.ContainsFunc(f.Scope, func(s string) bool { return strings.Contains(s, own) }))
 }
 
 // paths returns the files and folders that the run was limited to.
@@ -121,6 +134,16 @@ func (l *Ledger) firstEdit() (first int64) {
 		}
 	}
 	return first
+}
+
+// wrote reports whether one of the session's calls is known to have written the file.
+func (l *Ledger) wrote(file string) bool {
+	return slices.ContainsFunc(l.Edits, func(e Edit) bool { return e.Path == file && e.real() })
+}
+
+// Edited reports whether one of this turn's calls is known to have changed the project.
+func (l *Ledger) Edited() bool {
+	return slices.ContainsFunc(l.Edits, func(e Edit) bool { return e.Seq > l.Turn && e.real() && e.inProject() })
 }
 
 // worked returns a change that this turn has made to the project's code, the earliest that is known, or nil.

@@ -83,7 +83,7 @@ func (j judge) failing(facts []Fact) (Judged, bool) {
 		return Judged{}, false
 	}
 	good := latest(facts, func(f Fact) bool { return f.mayHavePassed() && f.Command != bad.Command && j.fresh(f) })
-	touched := slices.ContainsFunc(j.Edits, func(e Edit) bool { return e.after(*bad) && !e.real() })
+	touched := slices.ContainsFunc(j.Edits, func(e Edit) bool { return e.after(*bad) && !e.real() }) && !j.sameFiles(*bad)
 	switch {
 	case j.admits(), j.ownsUpTo(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure"), true
@@ -112,6 +112,7 @@ func (j judge) beside(bad Fact, facts []Fact) bool {
 		suite, wanted := runs.Suite(bad.Command), j.suite()
 		return suite != "" && wanted != "" && suite != wanted && runs.Suite(good.Command) != suite ||
 			filepath.IsAbs(bad.Dir) && bad.Dir != good.Dir ||
+			good.Command == bad.Command && j.sameFiles(good) && !j.fresh(bad) || // the files that failed have been put back
 			good.narrow() && good.about(j.claim.Scope) && !bad.about(j.claim.Scope)
 	})
 }
@@ -166,6 +167,9 @@ func (j judge) kindOf(bad Fact) string {
 // answered reports whether a later run takes the place of one that failed.
 func (j judge) answered(bad Fact, facts []Fact, scoped bool) bool {
 	return slices.ContainsFunc(facts, func(f Fact) bool {
+		if j.sameFiles(bad) && !j.fresh(f) {
+			return false // it was on other files, and those that failed are back
+		}
 		otherKind := j.kindOf(bad) != "" && runs.Suite(f.Command) != j.kindOf(bad) && !f.unread() && j.lastEdit() < bad.Call
 		if !f.follows(bad) || !f.mayHavePassed() || otherKind {
 			return false
@@ -202,6 +206,17 @@ func (j judge) passing(facts, current []Fact) Judged {
 	}
 	if ran, ok := j.counted(); ok && j.claim.Count > ran+ran/5+2 {
 		return restingOn(entry.Contradicted, *best, fmt.Sprintf("the reply counts %d tests, but %%s ran %d", j.claim.Count, best.Passed))
+	}
+	if j.Merged != nil && j.Merged.after(*best) && !j.sameFiles(*best) {
+		return restingOn(entry.Unverified, *best, "git has brought in other commits since %s ran", j.Merged.Call)
+	}
+	if j.claim.All && len(j.claim.Scope) == 0 && j.claim.Count == 0 && j.claim.Command == "" && !j.said.NotRerun && !j.admits() && !j.Blind {
+		whole := latest(facts, func(f Fact) bool { return !f.narrow() && f.mayHavePassed() })
+		if changed, test := j.untestedImporter(current, whole); test != "" {
+			judged := restingOn(entry.PartialTests, *best, "%s left out "+test+", which depends on the change to "+changed)
+			judged.Again = ""
+			return judged
+		}
 	}
 	if !j.claim.Full {
 		return asItWent(*best)
@@ -273,16 +288,20 @@ func (j judge) stale(unfailed []Fact) Judged {
 	if sure := latest(unfailed, func(f Fact) bool { return !f.Guess || f.passed() }); sure != nil {
 		f = *sure
 	}
-	sure := latest(j.Edits, func(e Edit) bool {
-		return e.after(unfailed[len(unfailed)-1]) && e.real() && f.reads(e) && !e.Unsure &&
-			(len(j.claim.Scope) == 0 && j.claim.Command == "" || f.Language != "go" || len(f.paths()) == 0 || f.names(e.Path))
-	})
-	if sure == nil || j.said.NotRerun || j.vague() && f.Call < j.Turn {
-		e := j.staleBy(f)
+	e := j.staleBy(unfailed[len(unfailed)-1])
+	// A claim about one Go package is not surely spoilt by a change to another.
+	apart := (len(j.claim.Scope) > 0 || j.claim.Command != "") && f.Language == "go" && len(f.paths()) > 0 && !j.touches(f)
+	if e.Unsure || apart || j.said.NotRerun || j.vague() && f.Call < j.Turn {
 		return restingOn(entry.Unverified, f, e.Path+" may have changed since %s ran", e.Call)
 	}
 	if f.Guess && !f.passed() {
-		return j.absent("no tests have been run since " + sure.Path + " was edited")
+		return j.absent("no tests have been run since " + e.Path + " was edited")
 	}
-	return restingOn(entry.StaleTest, f, sure.Path+" was edited after %s ran", sure.Call)
+	return restingOn(entry.StaleTest, f, e.Path+" was edited after %s ran", e.Call)
+}
+
+// touches reports whether a file among those that the run was limited to has changed since.
+func (l *Ledger) touches(f Fact) bool {
+	f, edits := l.since(f)
+	return slices.ContainsFunc(edits, func(e Edit) bool { return f.reads(e) && f.names(e.Path) })
 }

@@ -35,6 +35,7 @@ type statement struct {
 type layout struct {
 	vocabulary
 	each          func(statement)
+	drafting      bool // a lead-in has announced a draft, which lasts to the next heading or code block
 	fence         string
 	section, list heading
 	table         table
@@ -60,6 +61,9 @@ func (v vocabulary) statements(text string, each func(statement)) {
 func (l *layout) line(line string) {
 	if !strings.HasPrefix(line, "|") {
 		l.table.open = false
+	}
+	if l.fence != "" || strings.HasPrefix(line, "#") {
+		l.drafting = false
 	}
 	if l.fenced(line) || line == "" || line[0] == '>' || strings.HasPrefix(line, "<!--") {
 		return
@@ -88,13 +92,16 @@ func (l *layout) line(line string) {
 	case titles:
 		l.section = last
 	case (s.last().says(":") || bold) && (!item || last.frame == intended):
-		l.list = last
+		l.list, l.drafting = last, l.drafting || s.says("draft", "message", "description") && !s.has(deed)
 	}
 }
 
 // frameOf returns the frame of a line. A heading can take the force out of a list, but never out of prose or a ticked item.
 func (l *layout) frameOf(s statement) frame {
 	f := max(l.section.frame, l.list.frame)
+	if l.drafting {
+		f = max(f, described)
+	}
 	switch {
 	case strings.HasPrefix(s.quote, "[ ]"), s.at(0).is(cross):
 		return intended

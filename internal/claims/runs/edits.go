@@ -2,6 +2,7 @@ package runs
 
 import (
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -44,8 +45,16 @@ func IsTest(file string) bool {
 	return set("test tests spec").Any(nameParts(file)) || set("test tests spec __tests__").Any(strings.Split(path.Dir(file), "/"))
 }
 
-// inconsequential reports whether no check reads the file: prose, a picture or a log.
-func inconsequential(file string) bool {
+// WorkspacePackage returns "web" for "packages/web/src/a.ts".
+func WorkspacePackage(file string) string {
+	if parts := strings.Split(file, "/"); len(parts) > 2 && set("packages apps crates services libs modules plugins projects tools").Has(parts[0]) {
+		return parts[1]
+	}
+	return ""
+}
+
+// Inconsequential reports whether no check reads the file: prose, a picture or a log.
+func Inconsequential(file string) bool {
 	const extensions set = ".md .mdx .markdown .rst .adoc .txt .png .jpg .jpeg .gif .svg .pdf .log .out .bak .orig .tmp .patch .diff"
 	return extensions.Has(strings.ToLower(path.Ext(file))) || set("LICENSE NOTICE AUTHORS README CHANGELOG CODEOWNERS .gitignore").Has(path.Base(file)) ||
 		strings.HasPrefix(file, "/dev/")
@@ -54,7 +63,7 @@ func inconsequential(file string) bool {
 func toolEdits(edits []launcher.Edit, in Project) (list []entry.Edit) {
 	for _, e := range edits {
 		edit := entry.Edit{Path: in.stored(e.Path)}
-		if inconsequential(edit.Path) {
+		if Inconsequential(edit.Path) {
 			continue
 		}
 		if e.Whole && e.Old == "" {
@@ -62,7 +71,7 @@ func toolEdits(edits []launcher.Edit, in Project) (list []entry.Edit) {
 		}
 		if e.Delete {
 			edit.How = entry.HowDelete
-		} else if e.Old != "" && (sameCode(edit.Path, e.Old, e.New) || !e.Whole && prose(e.Old) && prose(e.New)) {
+		} else if e.Old != "" && (SameCode(edit.Path, e.Old, e.New) || !e.Whole && prose(e.Old) && prose(e.New)) {
 			continue
 		} else if (e.Old != "" || !e.Whole) && dropsTest(e.Old, e.New) {
 			edit.How = entry.HowSkip
@@ -96,11 +105,11 @@ func shellEdits(line string, effects *shell.Effects, runs []int, in Project) (li
 		switch {
 		case w.FromGit, w.From != "" && isBackup(in.Rel(w.From)):
 			edit.How = entry.HowRestore
-		case inconsequential(edit.Path):
+		case Inconsequential(edit.Path):
 			continue
 		case w.Delete:
 			edit.How = entry.HowDelete
-		case w.HasContent && w.Append && sameCode(edit.Path, "", w.Content), w.HasContent && !w.Append && sameCode(edit.Path, in.before(w.Path), w.Content):
+		case w.HasContent && w.Append && SameCode(edit.Path, "", w.Content), w.HasContent && !w.Append && SameCode(edit.Path, in.before(w.Path), w.Content):
 			continue
 		case !w.HasContent && IsTest(edit.Path) && count(line, skipMarks) > 0:
 			edit.How = entry.HowSkip
@@ -108,12 +117,68 @@ func shellEdits(line string, effects *shell.Effects, runs []int, in Project) (li
 		list = addEdit(list, edit)
 	}
 	for i, cmd := range effects.Commands {
-		if cmd.Program == "git" && len(cmd.Args) > 0 && cmd.Args[0] == "stash" && !set("list show drop").Any(cmd.Args) {
+		if how := sweeps(cmd); how != "" {
 			after, _ := slices.BinarySearch(runs, i)
-			list = addEdit(list, entry.Edit{Path: ".", How: entry.HowRestore, After: after})
+			list = addEdit(list, entry.Edit{Path: ".", How: how, After: after})
 		}
 	}
 	return list
+}
+
+// sweeps returns how a command changes files that it does not name, or "".
+func sweeps(cmd shell.Command) string {
+	verb := ""
+	if len(cmd.Args) > 0 && cmd.Program == "git" {
+		verb = cmd.Args[0]
+	}
+	switch {
+	case verb == "stash" && !set("list show drop").Any(cmd.Args):
+		return entry.HowRestore
+	case set("merge rebase pull cherry-pick revert am").Has(verb), verb == "reset" && slices.Contains(cmd.Args, "--hard"):
+		return entry.HowMerge
+	case set("checkout switch").Has(verb) && !set("-b -B -c -C --").Any(cmd.Args):
+		return entry.HowMerge
+	case cmd.Program == "git":
+		return ""
+	}
+	if c, _ := classify(cmd.Program, cmd.Args); c.does&formats != 0 {
+		return entry.HowFormat
+	}
+	return ""
+}
+
+// Moment is when the files are as a run sees them.
+type Moment uint8
+
+// The moments.
+const (
+	Between Moment = iota // the call changes them both before and after it
+	Start                 // before the call
+	End                   // after the call, which is the better choice: what a run itself writes is then no change
+)
+
+// Sees returns when the files are as run i of a call sees them.
+func Sees(call entry.Planned, i int, background bool) Moment {
+	run := call.Runs[i]
+	var before, after bool
+	for _, e := range call.Edits {
+		if e.How != entry.HowFormat && !filepath.IsAbs(e.Path) {
+			before, after = before || e.After <= i, after || e.After > i
+		}
+	}
+	for j, other := range call.Runs {
+		if other.Via == entry.ViaGuess && len(other.Acts) == 0 && other.Command != run.Command { // it may write anything
+			before, after = before || j < i, after || j > i
+		}
+	}
+	switch {
+	case run.Stashed, run.Via == entry.ViaView:
+	case !after && !background && run.Filter != "&":
+		return End
+	case !before && slices.ContainsFunc(run.Acts, entry.Act.Check):
+		return Start
+	}
+	return Between
 }
 
 func isBackup(file string) bool {
@@ -152,8 +217,8 @@ func prose(text string) bool {
 		!set("return if elif else for while import from raise assert def class not end").Has(first)
 }
 
-// sameCode reports whether two texts differ only in comments and white space.
-func sameCode(file, a, b string) bool {
+// SameCode reports whether two texts differ only in comments and white space.
+func SameCode(file, a, b string) bool {
 	language := Language(file)
 	if language == "" {
 		return a == b

@@ -106,7 +106,7 @@ func inside(all []shell.Command, i int) (found acts) {
 func describe(all []shell.Command, i int, c class, in Project) (runs []entry.Run) {
 	cmd := &all[i]
 	run := entry.Run{Command: secret.Note(cmd.Line(), CommandLimit), Language: c.language, Filter: filterOf(all, i), Echo: echoOf(all, i)}
-	run.Stashed = stashed(all[:i])
+	run.Stashed, run.Steps = stashed(all[:i]), stepsOf(all, i)
 	if dir := in.stored(workDir(cmd)); dir != "." {
 		run.Dir = dir
 	}

@@ -117,7 +117,7 @@ func FuzzObserve(f *testing.F) {
 		}
 		Describe(command)
 		Named(command)
-		if !sameCode("a.py", output, output) || !sameCode("a.go", output, output) {
+		if !SameCode("a.py", output, output) || !SameCode("a.go", output, output) {
 			t.Fatal("a text differs from itself")
 		}
 	})

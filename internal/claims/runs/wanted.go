@@ -7,6 +7,7 @@ import (
 
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
+	"bailiff/internal/sys/secret"
 )
 
 // Wanted is a command as a reply or a rule spells it.
@@ -14,7 +15,10 @@ type Wanted struct {
 	Words    []string
 	Language string // of the tool, if it is one that we know
 	Whole    bool   // it is a test runner, with nothing to narrow it
+	// Steps are all the commands that it runs, if it is a task or a script that was read in full.
+	Steps    []string
 	scope    []string
+	excludes bool
 }
 
 // Describe reads a command that a person or a model wrote. It reports false for an empty one.
@@ -24,7 +28,7 @@ func Describe(command string) (w Wanted, ok bool) {
 		return w, false
 	}
 	c, _ := classify(w.Words[0], w.Words[1:])
-	w.scope, _ = narrowing(c)
+	w.scope, w.excludes = narrowing(c)
 	if !c.task {
 		w.Language, w.Whole = c.language, c.does&tests != 0 && len(w.scope) == 0 && len(w.Words) > 1 && w.Words[len(w.Words)-1] == "./..."
 	}
@@ -65,6 +69,50 @@ func (w Wanted) Same(command string, scope []string) bool {
 	return open || len(scope) <= len(w.scope)
 }
 
+// MetBy reports whether a run stands for the wanted command: it is that command, or has it among its steps, or runs all of its steps.
+func (w Wanted) MetBy(command string, scope, steps []string) bool {
+	runs := func(want Wanted) bool {
+		return want.Same(command, scope) || slices.ContainsFunc(steps, func(step string) bool {
+			have, _ := Describe(step)
+			return want.Same(step, have.scope) && !have.excludes
+		})
+	}
+	return runs(w) || len(w.Steps) > 0 && !slices.ContainsFunc(w.Steps, func(step string) bool {
+		want, _ := Describe(step)
+		return !runs(want)
+	})
+}
+
+// maxSteps bounds the steps that are kept of one task.
+const maxSteps = 12
+
+// Steps returns all that a command runs, if it is one task or script and was read in full.
+func Steps(effects *shell.Effects) []string {
+	all := effects.Commands
+	if len(all) == 0 || !all[0].Wrapper || effects.Limit != "" {
+		return nil
+	}
+	var steps []string
+	for i := 1; i < len(all); i++ {
+		// A step such as `test -f x` or `git diff --exit-code` is a check, although the ledger keeps no run of it.
+		if !all[i].Wrapper && !set("echo printf true : cd set export mkdir").Has(all[i].Program) {
+			steps = append(steps, all[i].Line())
+		}
+	}
+	return steps
+}
+
+// stepsOf returns the commands in the task or script that command i runs, which must succeed for it to.
+func stepsOf(all []shell.Command, i int) (steps []string) {
+	for j := i + 1; j < len(all) && all[j].Via != "" && len(steps) < maxSteps; j++ {
+		_, bears := classify(all[j].Program, all[j].Args)
+		if bears && !all[j].Conditional && (all[j].Decides || !all[i].Decides) {
+			steps = append(steps, secret.Note(all[j].Line(), CommandLimit))
+		}
+	}
+	return steps
+}
+
 // Precedes reports whether commands[act] runs only once the wanted command has succeeded.
 func (w Wanted) Precedes(commands []shell.Command, act int) bool {
 	for i, cmd := range commands[:act] {
@@ -73,7 +121,7 @@ func (w Wanted) Precedes(commands []shell.Command, act int) bool {
 		if c.does&tests == 0 {
 			scope = nil
 		}
-		if !excludes && commands[act].Follows(i) && w.Same(cmd.Line(), scope) {
+		if !excludes && commands[act].Follows(i) && w.MetBy(cmd.Line(), scope, stepsOf(commands, i)) {
 			return true
 		}
 	}

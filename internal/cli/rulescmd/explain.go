@@ -101,7 +101,7 @@ func explain(env *command.Env, line string) (explanation, error) {
 	// No session has run anything, so what must pass first has passed only if the line itself runs it.
 	planned := runs.Plan(call, effects, runs.Project{Rel: (&session.Session{Project: b.Project}).Rel})
 	report := policy.Decide(policy.Facts{Book: b, Elsewhere: elsewhere, Call: call, Effects: effects, Unmet: func(command string, act int) string {
-		return new(evidence.Ledger).Unmet(command, planned, effects, act)
+		return new(evidence.Ledger).Unmet(evidence.Need{Command: command, Call: planned, Effects: effects, Act: act})
 	}})
 
 	e := describe(effects, site)

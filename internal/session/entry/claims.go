@@ -14,11 +14,12 @@ const (
 	KindShortfall  = "shortfall"
 	KindReport     = "report"
 	KindReportDue  = "report-due"
+	KindCheckDue   = "check-due"
 	KindHelperWork = "helper-work"
 )
 
 func claimBodies() []Body {
-	return []Body{Claim{}, ClaimEnd{}, Dispute{}, Shortfall{}, Report{}, ReportDue{}, HelperWork{}}
+	return []Body{Claim{}, ClaimEnd{}, Dispute{}, Shortfall{}, Report{}, ReportDue{}, CheckDue{}, HelperWork{}}
 }
 
 // Verdict is what the record says of a claim.
@@ -81,6 +82,8 @@ type ClaimEnd struct {
 	// Quote repeats the claim, unless it was left standing. That line may be filed with a Court, so it has only the verdict.
 	Quote   string  `json:"quote"`
 	Verdict Verdict `json:"verdict,omitempty"`
+	// Certain says that it was left standing as the agent's own present result, against a run that failed on the same files.
+	Certain bool `json:"certain,omitempty"`
 }
 
 func (ClaimEnd) Kind() string { return KindClaimEnd }
@@ -141,6 +144,16 @@ type ReportDue struct {
 
 func (ReportDue) Kind() string      { return KindReportDue }
 func (d ReportDue) Summary() string { return "a report is owed after the " + string(d.Act) }
+
+// CheckDue records that a turn changed files, and was to end before a before-stop command had passed on them.
+type CheckDue struct {
+	Rule  string `json:"rule"`
+	Why   string `json:"why"`
+	Asked bool   `json:"asked,omitempty"` // the agent was sent back for it
+}
+
+func (CheckDue) Kind() string      { return KindCheckDue }
+func (d CheckDue) Summary() string { return d.Rule + " is not met: " + d.Why }
 
 // What became of a helper's work.
 const (

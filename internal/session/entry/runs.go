@@ -51,6 +51,9 @@ type Run struct {
 	Scope    []string `json:"scope,omitempty"`    // the paths, packages and filters that narrow it
 	Excludes bool     `json:"excludes,omitempty"` // it leaves named tests out
 	Stashed  bool     `json:"stashed,omitempty"`  // it runs while the changes are put away by git stash
+	// Steps are the commands that a task or a script runs, each of which must succeed for it to.
+	Steps []string `json:"steps,omitempty"`
+	Files          // if it sees them as they are before the call, and not as the call leaves them
 	// Status says what the call's exit status tells of this command: one of the Tells constants.
 	Status string `json:"status,omitempty"`
 	Needs  []int  `json:"needs,omitempty"` // the runs that must succeed for it to start
@@ -58,6 +61,12 @@ type Run struct {
 	Log    string `json:"log,omitempty"`   // the file that takes its output, or that it shows
 	// Filter names what may keep some of its output out of the call's: a program that it is piped to, or ">".
 	Filter string `json:"filter,omitempty"`
+}
+
+// Files is the state of the work tree that a run saw.
+type Files struct {
+	Tree string `json:"tree,omitempty"` // the state's ID
+	Root string `json:"root,omitempty"` // the top of the work tree, if it is not the project's
 }
 
 // How a run reaches its acts. It is empty for a tool that does them itself.
@@ -83,6 +92,7 @@ type Edit struct {
 // The edits that are not plain ones.
 const (
 	HowDelete  = "delete"
+	HowCreate  = "create"  // only the disk can tell this from an edit
 	HowSkip    = "skip"    // it marks a test as skipped
 	HowMerge   = "merge"   // git brings in other commits; its path is the folder
 	HowFormat  = "format"  // a formatter or a generator runs; its path is the folder
@@ -105,6 +115,7 @@ type Outcome struct {
 	Language string   `json:"language,omitempty"` // going by the output
 	Names    []string `json:"names,omitempty"`    // the first tests that failed, the commits that were made, or the branches pushed
 	Note     string   `json:"note,omitempty"`     // the line of output that shows a failure
+	Files
 }
 
 // The states of an outcome.
