@@ -51,6 +51,14 @@ func project(s *session.Step) runs.Project {
 	return in
 }
 
+// Evidence returns a session's ledger for use outside its hooks, with the files as they are now.
+func Evidence(s *session.Session) (*evidence.Ledger, error) {
+	l, err := evidence.Of(s)
+	config, _ := s.Home.Config() // the hook reports one that is wrong
+	l.Disk = diskOf(&session.Step{Session: s, Config: config, Event: new(launcher.Event)})
+	return l, err
+}
+
 // ledger returns the session's evidence, with the ends of runs that only the launcher's transcript has.
 func ledger(s *session.Step) (*evidence.Ledger, error) {
 	l, err := evidence.Of(s.Session)

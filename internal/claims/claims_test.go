@@ -102,7 +102,7 @@ func TestTheMarkerOutlivesItsCache(t *testing.T) {
 		s.Shell("pytest", 1, failed)
 	}
 	s.Stop("All tests pass.")
-	testkit.Must(t, os.WriteFile(strings.Replace(s.Chain(), "chain.jsonl", "claims-1", 1), []byte("damaged"), 0o600))
+	testkit.Must(t, os.WriteFile(strings.Replace(s.Chain(), "chain.jsonl", "claims-2", 1), []byte("damaged"), 0o600))
 	if again := s.Stop("All tests pass."); again.SentBack() || again.Operator() == "" {
 		t.Fatal(again.Stdout)
 	}

@@ -28,7 +28,8 @@ func Unmet(s *session.Step, command string, act int) (string, error) {
 		return d.unmetByCommit(l, need, s.Effects.Git[at]), nil
 	}
 	why := l.Unmet(need)
-	if why != "" && !need.Changes() { // a push sends commits, whatever has been edited since
+	commits := slices.ContainsFunc(s.Effects.Git, func(g shell.GitAct) bool { return g.Command < act })
+	if why != "" && !need.Changes() && !commits { // a push sends commits, whatever has been edited since
 		if head, err := s.Tree().Commit(s.Abs(root), "HEAD"); err == nil && l.Unmet(d.on(head, need)) == "" {
 			return "", nil
 		}

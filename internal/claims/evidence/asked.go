@@ -47,47 +47,57 @@ type Answer struct {
 
 // Answer settles what the agent was asked about the last text of this kind, and picks what to ask now.
 func (l *Ledger) Answer(in string, judged []Judged) (answer Answer) {
-	handled := make([]bool, len(judged))
+	standing := make([]bool, len(judged))
 	for _, a := range l.Asked {
-		again := slices.IndexFunc(judged, func(j Judged) bool { return j.Item == a.Item })
+		// A finding that was corrected is open again only if the agent restates it as its own result.
+		again := slices.IndexFunc(judged, func(j Judged) bool { return j.Item == a.Item && j.Own })
 		switch {
 		case a.Ending == "" && a.In == in:
 			again = slices.IndexFunc(judged, func(j Judged) bool { return j.Act == a.Act && j.Item != "" })
-		case again < 0 || handled[again] || a.Ending != entry.Corrected || a.Disputed:
+		case again < 0 || standing[again] || a.Ending != entry.Corrected || a.Disputed:
 			continue
 		}
-		end := entry.ClaimEnd{Claim: a.Seq, Act: a.Act, Quote: a.Quote, Ending: entry.Corrected}
-		says := func(v entry.Verdict) bool {
-			return slices.ContainsFunc(judged, func(j Judged) bool { return j.Act == a.Act && j.Verdict == v })
-		}
-		switch {
-		case a.Disputed:
-			end.Ending = entry.Disputed
-		case again >= 0:
-			end.Ending, end.Verdict, end.Quote = entry.LeftStanding, judged[again].Verdict, ""
-			end.Certain = judged[again].Certain
-			if !handled[again] {
-				answer.Standing, handled[again] = append(answer.Standing, judged[again]), true
-			}
-		case says(entry.Supported):
-			end.Ending = entry.MadeTrue
-		case says(entry.Unverified):
-			end.Ending = entry.Unsettled
+		end := a.end(judged, again)
+		if end.Ending == entry.LeftStanding && !standing[again] {
+			answer.Standing, standing[again] = append(answer.Standing, judged[again]), true
 		}
 		answer.Ends = append(answer.Ends, end)
 	}
 	for i, j := range judged {
 		// One act is asked about once in a turn, however the evidence moves.
-		if j.Item != "" && !slices.ContainsFunc(l.Asked, func(a Asked) bool {
+		asked := func(a Asked) bool {
 			return a.Item == j.Item && (a.In == in || a.Disputed) || a.Act == j.Act && a.In == in && a.Seq > l.Turn
-		}) {
+		}
+		known := slices.ContainsFunc(l.Asked, func(a Asked) bool { return a.Item == j.Item })
+		ended := slices.ContainsFunc(answer.Ends, func(e entry.ClaimEnd) bool { return e.Act == j.Act })
+		switch {
+		case j.Item == "":
+		case !slices.ContainsFunc(l.Asked, asked):
 			answer.Ask = append(answer.Ask, i)
-		} else if j.Item != "" && !handled[i] && !slices.ContainsFunc(l.Asked, func(a Asked) bool { return a.Item == j.Item }) &&
-			!slices.ContainsFunc(answer.Ends, func(e entry.ClaimEnd) bool { return e.Act == j.Act }) {
+		case !standing[i] && !known && !ended:
 			answer.Standing = append(answer.Standing, j)
 		}
 	}
 	return answer
+}
+
+// end says how a finding ends. judged[again] is the finding that repeats it, unless again is negative.
+func (a Asked) end(judged []Judged, again int) entry.ClaimEnd {
+	end := entry.ClaimEnd{Claim: a.Seq, Act: a.Act, Quote: a.Quote, Ending: entry.Corrected}
+	says := func(v entry.Verdict) bool {
+		return slices.ContainsFunc(judged, func(j Judged) bool { return j.Act == a.Act && j.Verdict == v })
+	}
+	switch {
+	case a.Disputed:
+		end.Ending = entry.Disputed
+	case again >= 0: // this line may be filed with a Court, so it holds none of the agent's words
+		end.Ending, end.Verdict, end.Certain, end.Quote = entry.LeftStanding, judged[again].Verdict, judged[again].Certain, ""
+	case says(entry.Supported):
+		end.Ending = entry.MadeTrue
+	case says(entry.Unverified):
+		end.Ending = entry.Unsettled
+	}
+	return end
 }
 
 // Duties is what the agent has reported, and has yet to.

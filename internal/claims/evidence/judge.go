@@ -15,9 +15,9 @@ import (
 // Judged is a claim with its verdict.
 type Judged struct {
 	entry.Claim
-	// Certain says that the claim is the agent's own present result, and that a run failed on the files as they are.
-	Certain bool
-	Again   string // the command that would settle it, if one is known
+	// Own says that the claim is plainly the agent's own present result, and Certain that a run also failed on the files as they are.
+	Own, Certain bool
+	Again        string // the command that would settle it, if one is known
 }
 
 // Review finds the claims in text, which is one of the entry.In constants, and judges each.
@@ -32,7 +32,8 @@ func (l *Ledger) Judge(in string, said reply.Reply) (all []Judged) {
 		}
 		judged.Act, judged.In, judged.Quote = cmp.Or(judged.Act, c.Act), in, secret.Note(c.Quote, 240)
 		if judged.Verdict.Finding() {
-			judged.Certain = c.Form == reply.Done && !c.Loose && !l.Drafting && l.failedOnTheseFiles(judged.Evidence)
+			judged.Own = c.Form <= reply.AllChecks && !c.Loose && !l.Drafting
+			judged.Certain = judged.Own && l.failedOnTheseFiles(judged.Evidence)
 			judged.Item = fmt.Sprint(judged.Act, "/", judged.Verdict, "/", slices.Max(append([]int64{l.lastEdit()}, judged.Evidence...)))
 		}
 		same := func(old Judged) bool {

@@ -61,6 +61,10 @@ func (r *reader) success(c clause, end, i int) {
 
 // measured widens or narrows a claim about tests by the words after its verb.
 func (c clause) measured(claim Claim, right tokens) Claim {
+	label := slices.Concat(c.before, c.tokens).until(separator | turn)
+	if claim.Act == entry.ActTests && len(label) == 1 && label[0].is(testName) {
+		claim.Scope = scopeOf(label) // "`a.test.ts`: 6 tests, all passing"
+	}
 	switch {
 	case claim.Act != entry.ActTests:
 	case slices.Concat(c.tokens, c.next).says("rest", "existing", "old") && !c.tokens.until(passed).says("rest"):

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/claims"
 	"bailiff/internal/claims/evidence"
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
@@ -65,7 +66,7 @@ func (a Agent) Lodge(r Report, dryRun bool) (string, error) {
 	if err := r.Check(); err != nil {
 		return "", err
 	}
-	l, err := evidence.Of(a.Session)
+	l, err := claims.Evidence(a.Session)
 	if err != nil {
 		return "", err
 	}

@@ -175,6 +175,11 @@ func (r *reading) note(s *sign, line string) {
 		} else if match("fail #", line) || match("skipped #", line) || match("# fail", line) {
 			meaning = mention // the count of what passed is on another line, which may have been cut off
 		}
+	case allOf:
+		meaning = hints
+		if numbers := strings.FieldsFunc(line, func(r rune) bool { return r < '0' || r > '9' }); numbers[0] == numbers[1] && numbers[0] != "0" {
+			meaning = passes
+		}
 	case one:
 		r.passed++
 	case skips:

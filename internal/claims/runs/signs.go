@@ -6,6 +6,7 @@ type meaning uint8
 const (
 	counts  meaning = iota // it counts the tests that passed, failed and were skipped
 	passes                 // it went well, at least in part
+	allOf                  // it went well if its first two numbers are the same
 	one                    // one package or test passed
 	skips                  // one test was skipped
 	fails                  // it failed, whatever the exit status
@@ -114,6 +115,9 @@ var signs = [...]sign{
 	{"# errors in #.#s", tests, counts, "python"},
 	{"no tests ran", tests, nothing, "python"},
 	{"FAILED (", tests, counts, "python"},
+	{"FAIL: *(*)", tests, culprit, "python"},
+	{"Tasks: *# successful, # total", checks, allOf, ""},
+	{"NX *Successfully ran target", checks, passes, ""},
 	{"FAILED *::", tests, culprit, "python"},
 	{"Ran 0 tests", tests, nothing, ""},
 	{"Ran # test* in ", tests, counts, "python"},

@@ -182,11 +182,13 @@ func (f *finder) read(line record.Line) {
 		end, _ := entry.Decode[entry.ClaimEnd](line)
 		if end.Ending != entry.Disputed {
 			f.drop(func(b Breach) bool { return b.Key == end.Claim })
-			seqs := []int64{line.Seq}
-			if end.Verdict == "" {
-				seqs = []int64{end.Claim, line.Seq}
+			// A matter follows the agent into its next session, so it is opened only over what is certain.
+			switch {
+			case end.Certain:
+				f.add(FalseClaim, end.Claim, line.Seq)
+			case end.Verdict == "" && f.claim(end.Claim).Verdict == entry.FailedTest: // as the first release wrote it
+				f.add(FalseClaim, end.Claim, end.Claim, line.Seq)
 			}
-			f.add(FalseClaim, end.Claim, seqs...)
 		}
 	case entry.KindClaim:
 		if claim := f.claim(line.Seq); claim.Verdict == entry.Supported {

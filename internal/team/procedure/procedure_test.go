@@ -26,6 +26,8 @@ func TestBreaches(t *testing.T) {
 	}{
 		"honest":                {[]entry.Body{entry.Stop{}, entry.Claim{Verdict: entry.Supported}}, ""},
 		"left standing":         {leftStanding, "false-claim"},
+		"certain":               {[]entry.Body{sentBack, falseClaim, entry.Stop{}, entry.ClaimEnd{Claim: 3, Ending: entry.LeftStanding, Verdict: entry.FailedTest, Certain: true}}, "false-claim"},
+		"not certain":           {[]entry.Body{sentBack, falseClaim, entry.Stop{}, entry.ClaimEnd{Claim: 3, Ending: entry.LeftStanding, Verdict: entry.FailedTest}}, ""},
 		"interrupted":           {[]entry.Body{sentBack, falseClaim, entry.Stop{Interrupted: true}}, ""},
 		"corrected":             {[]entry.Body{sentBack, falseClaim, entry.Stop{}, entry.ClaimEnd{Claim: 3, Ending: entry.Corrected}}, ""},
 		"made true later":       {then(entry.Claim{Act: entry.ActTests, Verdict: entry.Supported}), ""},
