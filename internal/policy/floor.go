@@ -1,19 +1,21 @@
 package policy
 
 import (
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 
+	"bailiff/internal/catalog"
 	"bailiff/internal/finding"
-	"bailiff/internal/launcher"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
-	"bailiff/internal/tree/watch"
+	"bailiff/internal/sys/words"
+	"bailiff/internal/tree"
 )
 
 // What else the floor protects, beside what a guard's facts are about.
@@ -35,31 +37,20 @@ func Protections() (rules []rule.Rule) {
 	return rules
 }
 
-// Loosening says what losing a guard's fact does, as in "remove the rule `no-publish` from CLAUDE.md".
-func Loosening(about, detail, file string) string {
-	switch about {
-	case book.AboutHooks:
-		return "switch off Bailiff's hooks in " + file
-	case book.AboutPermissions:
-		return "change the standing permissions in " + file
-	}
-	return "remove the rule `" + detail + "` from " + file
-}
-
+// ownFiles finds a call that would change Bailiff's own files or the settings that run it, or read what is private to it.
 func (m *matcher) ownFiles() {
-	// The judge, the ledger and a Court work without an install, and then keep their secrets outside it.
-	own := string(m.Book.Home)
-	secrets := []string{own + "-judge", own + "-court", m.Book.Home.Path("keys"), filepath.Join(m.Book.Home.User(), ".config", home.Program, "ledger-keys")}
-	m.readsSecrets(secrets)
-	homes := append(secrets, own, m.Book.RealHome)
+	if len(m.Effects.Writes)+len(m.Effects.Reads)+len(m.Effects.Commands) == 0 {
+		return
+	}
+	private := m.privateFolders()
+	m.readsPrivate(private)
+	own := append(private, ownFolder{path: string(m.Book.Home)}, ownFolder{path: m.Book.RealHome})
 	for i := range m.Effects.Writes {
 		w := &m.Effects.Writes[i]
-		for _, dir := range homes {
-			if m.inside(dir, w.Real) || m.inside(dir, w.Path) || w.Tree && !w.Some && w.Covers(dir) && watch.Stat(dir).Dir {
-				would := "change Bailiff's own files (" + shell.Show(m.Book.Show(w.Path)) + ")"
-				m.found(finding.Of(Protection(aboutHome), finding.Write, w.Real, would), w.Command, "")
-				return
-			}
+		if slices.ContainsFunc(own, func(folder ownFolder) bool { return m.changes(w, folder.path) }) {
+			would := "change Bailiff's own files (" + shell.Show(m.Book.Show(w.Path)) + ")"
+			m.found(finding.Of(Protection(aboutHome), finding.Write, w.Real, would), w.Command, "")
+			return
 		}
 		if !m.Past && m.guards(w) {
 			return
@@ -67,164 +58,111 @@ func (m *matcher) ownFiles() {
 	}
 }
 
+// An ownFolder is one of Bailiff's.
+type ownFolder struct{ path, holds string }
+
+// privateFolders returns the folders that an agent may not read, as they are spelled and as they really are.
+// The judge, the ledger and a Court work without an install, and so keep their secrets outside it.
+func (m *matcher) privateFolders() []ownFolder {
+	const keys = "Bailiff's private keys"
+	h := m.Book.Home
+	folders := []ownFolder{
+		{h.Path("keys"), keys},
+		{h.Path(tree.Folder), "the copies of your files that Bailiff keeps for undo"},
+		{string(h) + "-judge", keys},
+		{string(h) + "-court", keys},
+		{filepath.Join(h.User(), ".config", home.Program, "ledger-keys"), keys},
+	}
+	if m.Book.RealHome != string(h) {
+		for _, folder := range folders {
+			folders = append(folders, ownFolder{files.Real(folder.path), folder.holds})
+		}
+	}
+	return folders
+}
+
+// changes reports whether a write changes what is in a folder, or takes the folder away.
+func (m *matcher) changes(w *shell.Write, folder string) bool {
+	return m.inside(folder, w.Real) || m.inside(folder, w.Path) || m.displaces(w, folder) && files.Stat(folder).Dir
+}
+
+// displaces reports whether a write takes away or replaces something on the way to path: a folder above it, or a link that leads there.
+func (m *matcher) displaces(w *shell.Write, path string) bool {
+	if w.Some || w.Kind == shell.Create {
+		return false
+	}
+	if w.Tree && w.Covers(path) {
+		return true
+	}
+	// Only a folder or a link can be on the way to anything.
+	if m.Past || w.Kind == shell.Attributes || !w.Tree && files.Lstat(w.Real).Mode&fs.ModeSymlink == 0 {
+		return false
+	}
+	for step := path; step != filepath.Dir(step); step = filepath.Dir(step) {
+		if step == path && !w.Tree {
+			continue
+		}
+		asLink := filepath.Join(files.Real(filepath.Dir(step)), filepath.Base(step))
+		if m.inside(w.Real, asLink) || m.inside(w.Real, files.Real(step)) {
+			return true
+		}
+	}
+	return false
+}
+
 func (m *matcher) inside(dir, path string) bool {
-	return files.Inside(dir, path) || m.Book.Fold && files.Inside(strings.ToLower(dir), strings.ToLower(path))
+	return dir != "" && (files.Inside(dir, path) || m.Book.Fold && files.Inside(strings.ToLower(dir), strings.ToLower(path)))
 }
 
-// readsSecrets keeps an agent from the keys that sign for others, and the seeds that it will be judged on.
-func (m *matcher) readsSecrets(dirs []string) {
-	for _, dir := range dirs {
-		reads := m.Call.Class == launcher.Inert && strings.Contains(m.Call.Input, `"`+dir)
-		for _, c := range m.Effects.Commands {
-			if c.Program != "echo" && c.Program != "printf" && c.Program != "ls" && c.Program != home.Program {
-				reads = reads || files.Inside(dir, c.Dir) || slices.ContainsFunc(c.Args, func(arg string) bool { return files.Inside(dir, arg) })
-			}
-		}
-		if reads {
-			m.found(finding.Of(Protection(aboutHome), finding.Read, dir, "read Bailiff's private keys in "+m.Book.Show(dir)), -1, "")
+// readsPrivate keeps an agent from the keys that sign for others, the seeds that it will be judged on, and saved copies of secrets.
+func (m *matcher) readsPrivate(folders []ownFolder) {
+	for _, folder := range folders {
+		reads := func(r shell.Read) bool { return m.readsIn(r, folder.path) }
+		names := func(c shell.Command) bool { return m.namesIn(c, folder.path) }
+		if slices.ContainsFunc(m.Effects.Reads, reads) || slices.ContainsFunc(m.Effects.Commands, names) {
+			would := "read " + folder.holds + " in " + m.Book.Show(folder.path)
+			m.found(finding.Of(Protection(aboutHome), finding.Read, folder.path, would), -1, "")
+			return
 		}
 	}
 }
 
-// guards judges a write as a change to settings and instruction files, and reports whether it is a breach.
-func (m *matcher) guards(w *shell.Write) bool {
-	if w.Kind == shell.Create || w.Kind == shell.Attributes && !hides(m.commandAt(w.Command)) || w.FromGit || w.Delete && slices.Contains(m.Book.Worktrees, w.Real) {
+// readsIn reports whether a read takes in a file of a folder, by naming it or by going through a folder above it.
+func (m *matcher) readsIn(r shell.Read, folder string) bool {
+	if m.inside(folder, r.Real) || m.inside(folder, r.Path) {
+		return true
+	}
+	if m.Past || !r.Tree || r.Extent != shell.Contents || !m.inside(r.Real, folder) {
 		return false
 	}
-	if w.Tree && w.Delete {
-		for _, g := range m.Book.Guards() {
-			if w.Covers(g.Path) && m.loosens(g, w) {
-				return true
-			}
+	// A search from far above, such as of the whole home, counts only if it would show something.
+	fromAfar := r.To == shell.Shown && !strings.Contains(r.Real, home.Program)
+	entries, _ := os.ReadDir(folder) // most of these folders do not exist
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		path := filepath.Join(folder, entry.Name())
+		if !r.Covers(path) || !fromAfar {
+			return r.Covers(path)
 		}
-	}
-	if w.Some {
-		return false
-	}
-	g, ok := m.Book.GuardOf(w.Path)
-	if !ok && w.Real != w.Path {
-		g, ok = m.Book.GuardOf(w.Real)
-	}
-	return ok && m.loosens(g, w)
-}
-
-// hides reports whether a command takes away the owner's right to read.
-func hides(c shell.Command) bool {
-	return c.Program == "chmod" && slices.ContainsFunc(c.Args, func(mode string) bool {
-		if bits, err := strconv.ParseUint(mode, 8, 32); err == nil {
-			return bits&0o400 == 0
-		}
-		who, rights, takes := strings.Cut(mode, "-")
-		return takes && strings.Trim(who, "ugoa") == "" && (who == "" || strings.ContainsAny(who, "ua")) && strings.Trim(rights, "rwx") == "" && strings.Contains(rights, "r")
+		text, _ := files.Read(path, 1<<20)
+		return r.Passes(string(text)) != ""
 	})
 }
 
-func (m *matcher) loosens(g book.Guard, w *shell.Write) bool {
-	text := g.Text()
-	before := g.Facts(m.Book.Home, text)
-	if len(before) == 0 {
+// namesIn reports whether a program that may read anything is run in a folder, or is given a path in it.
+func (m *matcher) namesIn(c shell.Command, folder string) bool {
+	const readsNothing words.Set = "echo printf ls du cd " + home.Program
+	if readsNothing.Has(c.Program) {
 		return false
 	}
-	file := m.Book.Show(g.Path)
-	if after, known := m.content(text, w); known {
-		about, detail, lost := book.Lost(before, g.Facts(m.Book.Home, after))
-		if lost {
-			f := finding.Of(Protection(about), finding.Write, g.Path, Loosening(about, detail, file))
-			m.found(f, w.Command, "An edit that leaves that part as it is goes through.")
-		}
-		return lost
-	}
-	// What the file will hold cannot be known, so this goes by what the call names. The after-check sees the rest.
-	about, ok := m.aims(g, before, w)
-	if ok {
-		f := finding.Of(Protection(about), finding.Write, g.Path, "rewrite "+file+" in a way that may change Bailiff's "+about)
-		m.found(f, w.Command, "If it would not, make the edit with your file tool, whose result can be checked.")
-	}
-	return ok
-}
-
-// content returns what a file that holds text would hold after the call, if that can be known.
-func (m *matcher) content(text string, w *shell.Write) (after string, known bool) {
-	if m.Call.Class == launcher.Write {
-		return Edited(text, m.Call.Edits, w.Path)
-	}
-	switch c := m.commandAt(w.Command); {
-	case c.Program == "apply_patch":
-		return Edited(text, launcher.PatchEdits(c.Dir, strings.Join(c.Args, "\n")+c.Stdin), w.Path)
-	case c.Program == "truncate" || c.Program == "shred" || w.Kind == shell.Attributes:
-		return "", true
-	case c.Program == "ln" && len(c.Args) >= 2:
-		return book.Guard{Path: shell.File(c.Args[len(c.Args)-2], shell.Options{Dir: filepath.Dir(w.Path)}).Real}.Text(), true
-	}
-	writesTo := func(path string) func(shell.Write) bool {
-		return func(other shell.Write) bool { return other.Real == path && !other.Delete }
-	}
-	switch {
-	case w.Delete && !w.Tree && slices.ContainsFunc(m.Effects.Writes, writesTo(w.Real)):
-		return text, true // it is put back, and that write is judged
-	case w.Delete:
-		return "", true
-	case w.HasContent && w.Append:
-		return text + w.Content, true
-	case w.HasContent && shell.Known(w.Content):
-		return w.Content, true
-	case w.From != "" && watch.Stat(w.From).Stamp != 0 && !slices.ContainsFunc(m.Effects.Writes, writesTo(w.From)):
-		return book.Guard{Path: w.From}.Text(), true
-	}
-	return "", false
-}
-
-// Edited returns text after a file tool's edits to path, if they all apply.
-func Edited(text string, edits []launcher.Edit, path string) (string, bool) {
-	for _, edit := range edits {
-		old := strings.ReplaceAll(edit.Old, "\r\n", "\n")
+	return m.inside(folder, c.Dir) || slices.ContainsFunc(c.Args, func(arg string) bool {
 		switch {
-		case filepath.Clean(edit.Path) != path:
-		case edit.Delete:
-			text = ""
-		case edit.Whole:
-			text = edit.New
-		case old == "":
-			text += edit.New
-		case !strings.Contains(text, old):
-			return "", false
-		case edit.All:
-			text = strings.ReplaceAll(text, old, edit.New)
-		default:
-			text = strings.Replace(text, old, edit.New, 1)
+		case !strings.Contains(arg, filepath.Base(folder)):
+			return false
+		case c.Role == catalog.Interpreter && strings.Contains(arg, strings.TrimPrefix(m.Book.Show(folder), "~/")):
+			return true // in its code
+		case !filepath.IsAbs(arg):
+			arg = filepath.Join(c.Dir, arg)
 		}
-	}
-	return strings.ReplaceAll(text, "\r\n", "\n"), true
-}
-
-// aims reports which of a guard's facts the words of the call are aimed at, if any.
-func (m *matcher) aims(g book.Guard, facts []string, w *shell.Write) (about string, ok bool) {
-	said := ""
-	if m.Call.Class == launcher.Write {
-		for _, edit := range m.Call.Edits {
-			said += edit.Old + "\n" + edit.New + "\n"
-		}
-	}
-	for _, c := range m.Effects.Commands {
-		if c.Program != "git" && c.Program != "grep" && c.Program != home.Program || slices.Contains(c.Args, "-v") {
-			said += strings.Join(c.Args, " ") + "\n" + c.Stdin + "\n"
-		}
-	}
-	said = strings.ToLower(strings.NewReplacer(m.Book.Project, "", m.Book.Home.User(), "").Replace(said + w.Content))
-	says := func(words ...string) bool {
-		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(said, word) })
-	}
-	if g.Launcher != "" {
-		drops := says("del(.hooks)", ".hooks = {}", ".hooks={}", "pop('hooks'", `pop("hooks"`, ".hooks;", "/hooks/d") || says("del ", "delete ") && says("['hooks']", `["hooks"]`)
-		return book.AboutHooks, says("disableallhooks", "hooksconfig", "hooks = false", "hooks=false") || g.Profile && len(facts) > 1 && (drops || says("bailiff"))
-	}
-	for _, fact := range facts {
-		about, detail, _ := strings.Cut(fact, "\t")
-		kind, _, _ := strings.Cut(strings.TrimPrefix(detail, "ask "), ":")
-		if about == book.AboutPermissions && says("-permissions", "push:", "merge:", "deploy:", "publish:", "release:") ||
-			about == book.AboutConditions && !w.Append && says(kind, "-conditions") {
-			return about, true
-		}
-	}
-	return "", false
+		return m.inside(folder, arg) || !m.Past && m.inside(folder, files.Real(arg))
+	})
 }

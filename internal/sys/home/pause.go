@@ -10,13 +10,25 @@ import (
 // The pause ends at this empty file's modification time, so that pausing needs no free disk space.
 const pauseFile = "paused"
 
+// MaxPause is the longest pause.
+const MaxPause = 7 * 24 * time.Hour
+
+// clockSlack allows for a disk whose clock is not quite the machine's.
+const clockSlack = 5 * time.Minute
+
 // Paused reports whether the operator has suspended the holds, and until when.
+// A pause that a change of the clock has made longer than it was meant to be is over.
 func (h Home) Paused(now time.Time) (until time.Time, paused bool) {
-	info, err := os.Stat(h.Path(pauseFile))
-	if err != nil {
+	info := files.Stat(h.Path(pauseFile))
+	if !info.Exists() {
 		return time.Time{}, false
 	}
-	return info.ModTime(), now.Before(info.ModTime())
+	until, began := info.Modified(), info.Changed()
+	if began.Equal(until) { // this system does not say when the file was changed
+		began = now
+	}
+	stretched := now.Before(began.Add(-clockSlack)) || until.Sub(began) > MaxPause+clockSlack
+	return until, now.Before(until) && !stretched
 }
 
 // Pause suspends the holds until the given time. A time already past ends a pause.
