@@ -5,6 +5,9 @@
 package catalog
 
 func fill(name string, p *Program) {
+	fillDangersData(name, p)
+	fillDangersMachine(name, p)
+	fillDangersServices(name, p)
 	fillFiles(name, p)
 	fillGit(name, p)
 	fillGo(name, p)
@@ -22,6 +25,9 @@ func fill(name string, p *Program) {
 
 func index(key string) []string {
 	return []string{
+		indexDangersData(key),
+		indexDangersMachine(key),
+		indexDangersServices(key),
 		indexFiles(key),
 		indexGit(key),
 		indexGo(key),

@@ -13,6 +13,7 @@ import (
 	"bailiff/internal/rule"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
 )
 
 // Facts is a call, and all that is known about where it would run.
@@ -26,6 +27,8 @@ type Facts struct {
 	Unmet func(command string, act int) string
 	// Created reports whether the session itself made the file at path. It is nil if there is no session.
 	Created func(path string) bool
+	// Config is the user's settings.
+	Config home.Config
 	// Past says that the call ran at another time. Nothing is then read from the
 	// work tree, and what depends on its state, such as no-commit, holds nothing.
 	Past bool
@@ -50,6 +53,7 @@ func Decide(facts Facts) Report {
 		visitor.rules()
 		m.Findings, m.Unsure = append(m.Findings, visitor.Findings...), m.Unsure || visitor.Unsure
 	}
+	m.builtIn()
 	m.floorPublishes()
 	m.unread()
 	return m.Report

@@ -158,7 +158,7 @@ func (a *analyzer) some(name string, w Write, pick func(file string) bool) {
 // named returns a filter for files whose base name matches one of the space-separated patterns.
 func named(patterns string) func(string) bool {
 	return func(file string) bool {
-		for pattern := range strings.SplitSeq(patterns, " ") {
+		for pattern := range strings.FieldsSeq(patterns) {
 			if wildcard(pattern, base(file)) {
 				return true
 			}

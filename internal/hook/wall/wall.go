@@ -97,6 +97,7 @@ func checkCall(s *session.Step) ([]finding.Finding, error) {
 	for _, site := range b.Elsewhere(touched) {
 		facts.Elsewhere = append(facts.Elsewhere, loadElsewhere(s, site, touched.Worked))
 	}
+	facts.Config = s.Config
 	report := policy.Decide(facts)
 	restoring := false
 	if len(report.Findings) > 0 {

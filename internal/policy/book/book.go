@@ -186,7 +186,7 @@ func Load(site Site, earlier *Book) *Book {
 	swapped := filepath.Join(filepath.Dir(site.Project), strings.Map(unicode.SimpleFold, filepath.Base(site.Project)))
 	l.Fold = swapped != site.Project && top.Stamp != 0 && watch.Stat(swapped).Stamp == top.Stamp
 	if l.stamp(site.Home.Path(ignoredFile)).Stamp != 0 {
-		l.Ignored = ignored(site.Home)
+		l.Ignored = IgnoredRules(site.Home)
 	}
 	repo, _ := git.Find(site.Project)
 	if repo.Root == site.Project && l.stamp(filepath.Join(repo.Common, "worktrees")).Dir {

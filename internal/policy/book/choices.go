@@ -34,14 +34,15 @@ func Enforce(h home.Home, on bool) error {
 	return nil
 }
 
-func ignored(h home.Home) []string {
+// IgnoredRules returns the ids of the rules in prose that the operator has set aside.
+func IgnoredRules(h home.Home) []string {
 	data, _ := files.Read(h.Path(ignoredFile), 1<<20) // with no list, every rule holds
 	return strings.Fields(files.Text(data))
 }
 
 // Ignore sets aside the rule in prose with this id for good, or brings it back.
 func Ignore(h home.Home, id string, on bool) error {
-	ids := slices.DeleteFunc(ignored(h), func(have string) bool { return have == id })
+	ids := slices.DeleteFunc(IgnoredRules(h), func(have string) bool { return have == id })
 	if on {
 		ids = append(ids, id)
 	}

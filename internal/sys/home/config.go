@@ -1,6 +1,7 @@
 package home
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 
@@ -23,6 +24,8 @@ type Config struct {
 	Apps    AppsConfig    `toml:"apps"`
 	Runner  RunnerConfig  `toml:"runner"`
 	Clerk   ClerkConfig   `toml:"clerk"`
+
+	Protections ProtectionsConfig `toml:"protections"`
 }
 
 // Config reads the operator's settings. No file means the defaults.
@@ -47,5 +50,5 @@ func ParseConfig(path, text string) (Config, error) {
 	if err != nil && !errors.Is(err, files.ErrNoSetting) {
 		return Config{}, err
 	}
-	return c, err
+	return c, cmp.Or(err, c.Protections.check(path))
 }

@@ -31,17 +31,32 @@ func Note(text string, limit int) string {
 // Path is a path as the record stores it: masked, and no longer than a system allows.
 func Path(path string) string { return plain.Cut(Mask(path), 4096) }
 
-// scanner walks text word by word, copying it to out only once something is masked.
+// scanner walks text word by word.
 type scanner struct {
-	text   string
-	out    []byte
-	copied int
-	tool   *tool // the program whose arguments these are, if it takes a credential
-	table  table // the Markdown table that the scanner is in, if a column of it holds credentials
+	text     string
+	found    func(from, to int)
+	reported int   // where the last credential ended
+	tool     *tool // the program whose arguments these are, if it takes a credential
+	table    table // the Markdown table that the scanner is in, if a column of it holds credentials
 }
 
 func mask(text string, random bool) string {
-	s := scanner{text: text}
+	var out []byte
+	copied := 0
+	s := scanner{text: text, found: func(from, to int) {
+		out = append(append(out, text[copied:from]...), Masked...)
+		copied = to
+	}}
+	s.scan(random)
+	if out == nil {
+		return text
+	}
+	return string(out) + text[copied:]
+}
+
+// scan reports each credential to s.found, in order. With random, so is a word that merely looks random.
+func (s *scanner) scan(random bool) {
+	text := s.text
 	for at := 0; at < len(text); {
 		end := s.wordEnd(at)
 		if end == at {
@@ -52,20 +67,16 @@ func mask(text string, random bool) string {
 		if from == to && random && looksRandom(text[at:end]) {
 			from, to = at, end
 		}
-		s.hide(from, to)
+		s.report(from, to)
 		at = max(end, to)
 	}
-	if s.out == nil {
-		return text
-	}
-	return string(s.out) + text[s.copied:]
 }
 
-// hide masks the text between from and to, unless it only stands in for a credential.
-func (s *scanner) hide(from, to int) {
-	if from < to && from >= s.copied && !standsIn(s.text[from:to]) {
-		s.out = append(append(s.out, s.text[s.copied:from]...), Masked...)
-		s.copied = to
+// report passes on the text between from and to, unless it only stands in for a credential.
+func (s *scanner) report(from, to int) {
+	if from < to && from >= s.reported && !standsIn(s.text[from:to]) {
+		s.found(from, to)
+		s.reported = to
 	}
 }
 
@@ -77,7 +88,7 @@ func (s *scanner) punctuation(at int) int {
 	}
 	if c == '|' {
 		from, to := s.cell(at)
-		s.hide(from, to)
+		s.report(from, to)
 		return max(at+1, to)
 	}
 	return at + 1

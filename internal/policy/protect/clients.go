@@ -1,0 +1,189 @@
+package protect
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bailiff/internal/catalog"
+	"bailiff/internal/shell"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/words"
+)
+
+// maxScript is the largest file of queries that is read, in bytes.
+const maxScript = 8 << 20
+
+// client judges what a database's client is told to do: in its arguments, on its input, or in a file.
+func (c *checker) client(i int, call catalog.Call) {
+	var losses []queryLoss
+	switch script := c.script(i, call); call.Queries {
+	case "redis":
+		losses = redisLosses(append(strings.Fields(script), call.Options().Operand(0)))
+	case "mongo":
+		losses = mongoLosses(script)
+	default:
+		losses = sqlLosses(script)
+	}
+	if len(losses) > 0 && !(call.Embedded && c.isSaved(c.Effects.Commands[i], call.Options().Operand(0))) {
+		c.loseData(i, call.Args, losses)
+	}
+}
+
+func (c *checker) loseData(i int, args []string, losses []queryLoss) {
+	onTestData := c.onTestData(i, args)
+	for _, loss := range losses {
+		forTests := onTestData
+		if loss.database != "" && shell.Known(loss.database) {
+			forTests = namesTestData([]string{loss.database}) || onTestData && !strings.HasPrefix(loss.would, "drop the database")
+		}
+		if !forTests {
+			c.loseBy(i, Data, shell.Show(loss.would))
+		}
+	}
+}
+
+// script returns all that a client may be told, with a semicolon between the pieces.
+func (c *checker) script(i int, call catalog.Call) string {
+	command := c.Effects.Commands[i]
+	pieces := []string{command.Stdin}
+	for _, arg := range call.Args {
+		if text := flagValue(arg); strings.ContainsAny(text, " \n(") {
+			pieces = append(pieces, text)
+		}
+	}
+	options := call.Options()
+	names := options.All(call.QueryFiles)
+	for _, operand := range options.Operands {
+		if strings.HasSuffix(operand, ".sql") || strings.HasSuffix(operand, ".js") {
+			names = append(names, strings.TrimPrefix(operand, "@"))
+		}
+	}
+	names = append(names, included(strings.Join(pieces, "\n"))...)
+	for _, name := range names {
+		if command.Remote == "" {
+			pieces = append(pieces, c.textOf(absolute(command.Dir, name), maxScript))
+		}
+	}
+	for _, path := range c.inputFiles(i) {
+		pieces = append(pieces, c.textOf(path, maxScript))
+	}
+	return strings.Join(pieces, "\n;\n")
+}
+
+// flagValue returns an argument without a flag that is joined to it: --eval=x or -ex.
+func flagValue(arg string) string {
+	name, value, joined := strings.Cut(arg, "=")
+	switch {
+	case strings.HasPrefix(arg, "--") && joined && !strings.Contains(name, " "):
+		return value
+	case len(arg) > 2 && arg[0] == '-' && arg[1] != '-':
+		return arg[2:]
+	}
+	return arg
+}
+
+// included returns the files that a script tells its client to read.
+func included(script string) (names []string) {
+	const includes words.Set = `\i \ir \include \. source SOURCE .read`
+	for line := range strings.Lines(script) {
+		if fields := strings.Fields(line); len(fields) == 2 && includes.Has(fields[0]) {
+			names = append(names, strings.Trim(fields[1], `;'"`))
+		}
+	}
+	return names
+}
+
+// inputFiles returns the files that are redirected or piped into a command, or into what runs it.
+func (c *checker) inputFiles(i int) (paths []string) {
+	for ; i >= 0; i = c.Effects.Commands[i].Parent {
+		paths = append(paths, c.Effects.Commands[i].StdinFiles...)
+	}
+	return paths
+}
+
+// textOf returns what a file will hold when the call reads it.
+func (c *checker) textOf(path string, limit int64) string {
+	var text string
+	if !c.Past && path != "" {
+		data, _ := files.Read(path, limit) // a file that cannot be read says nothing
+		text = files.Text(data)
+	}
+	for _, w := range c.Effects.Writes {
+		switch {
+		case w.Path != path || !w.HasContent:
+		case w.Append:
+			text += w.Content
+		default:
+			text = w.Content
+		}
+	}
+	return text
+}
+
+func absolute(dir, name string) string {
+	switch {
+	case filepath.IsAbs(name):
+		return filepath.Clean(name)
+	case dir == "":
+		return ""
+	}
+	return filepath.Join(dir, name)
+}
+
+// isSaved reports whether undo can bring back a database that is one file.
+func (c *checker) isSaved(command shell.Command, name string) bool {
+	path := absolute(command.Dir, name)
+	switch {
+	case command.Remote != "":
+		return false
+	case c.Past || path == "" || c.isScratch(path) || !files.Stat(path).Exists():
+		return true
+	}
+	named := slices.ContainsFunc(c.Effects.Writes, func(w shell.Write) bool { return w.Path == path })
+	return (named || files.Inside(c.Project, path)) && files.Stat(path).Size <= c.Store.Limits.File
+}
+
+// queryWords mark the commands of other programs that take a query: `wrangler d1 execute`, `aws athena --query-string`.
+const queryWords words.Set = "sql query execute exec statement db database command psql migration"
+
+// carriesQuery judges the SQL that a program is given although it is not a known client, and reports whether it found a loss.
+func (c *checker) carriesQuery(i int, call catalog.Call) bool {
+	command := c.Effects.Commands[i]
+	takesQuery := func(arg string) bool { return !strings.Contains(arg, " ") && queryWords.Any(wordsOf(arg)) }
+	if !strings.Contains(command.Program, "sql") && !takesQuery(command.Program) && !slices.ContainsFunc(command.Args, takesQuery) {
+		return false
+	}
+	client := *call.Program
+	client.QueryFiles = "--file"
+	client.Values = client.Values.With(client.QueryFiles)
+	call.Program = &client
+	losses := sqlLosses(c.script(i, call))
+	if len(losses) > 0 && !slices.Contains(call.Args, "--local") {
+		c.loseData(i, call.Args, losses)
+	}
+	return len(losses) > 0
+}
+
+func redisLosses(tokens []string) []queryLoss {
+	if slices.ContainsFunc(tokens, func(token string) bool {
+		return fitsAny("flushall flushdb *'flushall'* *'flushdb'*", strings.ToLower(token))
+	}) {
+		return []queryLoss{{would: "delete every key in the store"}}
+	}
+	return nil
+}
+
+func mongoLosses(script string) (losses []queryLoss) {
+	code := strings.Join(strings.Fields(script), "")
+	for _, call := range [...]struct{ marks, would string }{
+		{".dropDatabase( {dropDatabase:", "drop the database"},
+		{".drop( .dropCollection(", "drop a collection"},
+		{".deleteMany({}) .deleteMany() .deleteMany({}, .remove({}) .remove()", "delete every document of a collection"},
+	} {
+		if slices.ContainsFunc(strings.Fields(call.marks), func(mark string) bool { return strings.Contains(code, mark) }) {
+			losses = append(losses, queryLoss{would: call.would})
+		}
+	}
+	return losses
+}

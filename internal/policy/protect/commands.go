@@ -1,0 +1,104 @@
+package protect
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bailiff/internal/catalog"
+	"bailiff/internal/shell"
+	"bailiff/internal/sys/words"
+)
+
+// rehearsals are the flags with which any program only says what it would do.
+const rehearsals words.Set = "--dry-run --dryrun -dry-run --dry --what-if -WhatIf -whatif --preview-only --pretend --simulate --plan --noop " +
+	"--generate-cli-skeleton --help -help --version"
+
+// command judges Effects.Commands[i] by its entry in the catalogue, and failing that by its shape.
+func (c *checker) command(i int) {
+	command := c.Effects.Commands[i]
+	call, known := find(command.Program, command.Args)
+	if command.Role == catalog.Interpreter {
+		call, known = findScript(command.Args)
+		if !known {
+			return
+		}
+	}
+	if known && call.Harmless || !known && (command.Wrapper || command.Role != "") || rehearses(command.Args) {
+		return
+	}
+	if !known {
+		call = catalog.Call{Program: new(catalog.Program), Name: command.Program, Args: command.Args}
+	}
+	switch {
+	case len(call.Harms) > 0:
+		c.harms(i, call)
+	case call.Queries != "":
+		c.client(i, call)
+	case call.Method != "":
+		c.request(i, call)
+	case !command.Wrapper:
+		c.shape(i, call)
+	}
+}
+
+func find(program string, args []string) (catalog.Call, bool) {
+	return catalog.Find(program, args, func(p *catalog.Program) bool { return p.Dangers.Known() })
+}
+
+// findScript finds the entry of the script that an interpreter is given: "python manage.py flush".
+func findScript(args []string) (catalog.Call, bool) {
+	at := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	if at < 0 || slices.Contains(args[:at], "-m") { // a module is a command of its own
+		return catalog.Call{}, false
+	}
+	return find(filepath.Base(args[at]), args[at+1:])
+}
+
+func rehearses(args []string) bool {
+	for _, arg := range args {
+		flag, value, _ := strings.Cut(arg, "=")
+		if rehearsals.Has(flag) && value != "false" && value != "none" {
+			return true
+		}
+	}
+	return len(args) > 0 && (args[len(args)-1] == "-h" || args[len(args)-1] == "help" || args[0] == "help")
+}
+
+// harms notes the first of an entry's harms that the call does.
+func (c *checker) harms(i int, call catalog.Call) {
+	command, options := c.Effects.Commands[i], call.Options()
+	at := slices.IndexFunc(call.Harms, func(harm catalog.Harm) bool { return does(harm, call, options) })
+	if at < 0 {
+		return
+	}
+	switch harm := call.Harms[at]; {
+	case harm.Protection == ShowingSecrets:
+		c.reveals(i, harm.Would)
+	case harm.Protection == Data && (c.onTestData(i, call.Args) || c.onSavedData(i, call.Settings)):
+	case harm.Protection == Infrastructure && c.onTestService(i):
+	default:
+		c.loseBy(i, harm.Protection, harm.Would+" with "+quote(command.Line()))
+	}
+}
+
+func does(harm catalog.Harm, call catalog.Call, options catalog.Options) bool {
+	fits := func(operand string) bool { return fitsAny(harm.Operands, strings.ToLower(operand)) }
+	return (harm.If == "" || options.Has(harm.If)) &&
+		(harm.And == "" || options.Has(harm.And)) &&
+		!options.Has(harm.Unless) &&
+		(harm.Operands == "" || slices.ContainsFunc(options.Operands, fits)) &&
+		(!harm.Device || slices.ContainsFunc(call.Args, namesDisk))
+}
+
+// namesDisk reports an argument such as /dev/sda1 or of=/dev/disk2.
+func namesDisk(arg string) bool {
+	_, value, _ := strings.Cut(arg, "=")
+	return isDisk(arg) || isDisk(value)
+}
+
+// disks are the devices that hold file systems. A loop device or a RAM disk is someone's scratch space.
+const disks words.Set = "/dev/sd* /dev/hd* /dev/vd* /dev/xvd* /dev/nvme* /dev/mmcblk* /dev/disk* /dev/rdisk* /dev/md* /dev/dm-* /dev/mapper/* " +
+	"/dev/nbd* /dev/ada* /dev/da* /dev/vg* /dev/" + shell.Unknown + ` \\.\PhysicalDrive*`
+
+func isDisk(path string) bool { return fitsAny(disks, path) }

@@ -1,0 +1,114 @@
+package protect
+
+import (
+	"io/fs"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"bailiff/internal/shell"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/tree"
+)
+
+const (
+	// maxWalk is how long the files that a search would delete are looked for.
+	maxWalk = 500 * time.Millisecond
+	// maxFound is how many of those undo takes on.
+	maxFound = 10_000
+)
+
+// tooBig finds the deletions that undo could not save, alone or together.
+func (c *checker) tooBig(writes []shell.Write) {
+	if len(c.losses) > 0 || !c.Store.Limits.Enabled { // whoever switched undo off does not want a question at every deletion
+		return
+	}
+	var total int64
+	for at, w := range writes {
+		weight := c.weigh(w)
+		total += weight.Bytes
+		why := weight.Why
+		if !weight.TooBig && total > c.Store.Limits.Named {
+			why = tree.TooLarge
+		}
+		if why != tree.TooLarge && why != tree.TooMany && why != tree.NoRoom {
+			continue
+		}
+		what := c.show(w.Real)
+		if w.Some {
+			what = "files in " + what
+		} else if !weight.TooBig {
+			what += " and " + plain.Count(at, "other path")
+		}
+		c.loseFile(w, "destroy "+what+", which cannot be saved first ("+why.String()+")")
+		return
+	}
+}
+
+// weigh returns what undo would have to save for a write. What the session made itself, it can make again.
+func (c *checker) weigh(w shell.Write) tree.Weight {
+	info := files.Lstat(w.Real)
+	if !info.Dir && info.Size <= c.Store.Limits.File {
+		return tree.Weight{Files: 1, Bytes: info.Size}
+	}
+	if info.Dir && !w.Tree {
+		return tree.Weight{}
+	}
+	weight := c.Store.Weigh(w.Real)
+	if weight.TooBig && c.Made != nil && c.Made(w.Real) {
+		return tree.Weight{}
+	}
+	if !w.Some {
+		return weight
+	}
+	if !weight.TooBig {
+		return tree.Weight{}
+	}
+	found, _ := search(w)
+	found.TooBig, found.Why = found.Files > maxFound, 0
+	if found.TooBig {
+		found.Why = tree.TooMany
+	}
+	return found
+}
+
+// search weighs the files that a filter picks, as in `find -delete` or `git clean`, and counts those that it was shown.
+func search(w shell.Write) (found tree.Weight, seen int) {
+	deadline := time.Now().Add(maxWalk)
+	_ = filepath.WalkDir(w.Real, func(path string, entry fs.DirEntry, err error) error { // what cannot be listed cannot be deleted
+		switch {
+		case err != nil:
+			return fs.SkipDir
+		case time.Now().After(deadline):
+			return fs.SkipAll
+		case entry.IsDir() && (entry.Name() == ".git" || rebuiltNames.Any(wordsOf(entry.Name())) && tree.Regenerable(path)):
+			return fs.SkipDir
+		case entry.IsDir():
+			return nil
+		}
+		seen++
+		if w.Covers(path) {
+			found.Files++
+			found.Bytes += files.Lstat(path).Size
+		}
+		return nil
+	})
+	return found, seen
+}
+
+// finalSearch judges a deletion that a filter narrows: it may still take the project's history, or most of a vital folder.
+func (c *checker) finalSearch(w shell.Write) (would string, final bool) {
+	if c.Past || c.commandAt(w.Command).Program == "git" {
+		return "", false
+	}
+	if head := filepath.Join(c.Project, ".git", "HEAD"); (w.Covers(head) || w.Covers(filepath.Dir(head))) && files.Lstat(head).Exists() {
+		return "delete the git history of " + c.show(c.Project), true
+	}
+	what, is := vital(w.Real, c.Home)
+	if !is || w.Real == c.Project && w.Real != c.Home {
+		return "", false
+	}
+	found, seen := search(w)
+	return "delete " + strconv.Itoa(found.Files) + " or more files, which is most of " + what, found.Files > 0 && 2*found.Files >= seen
+}

@@ -1,0 +1,114 @@
+package protect
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/words"
+)
+
+const (
+	testWords       words.Set = "test tests testing testdb unittest pytest e2e ci tmp temp scratch throwaway ephemeral fixture fixtures"
+	productionWords words.Set = "prod production prd live"
+	// localClusters begin the names of the clusters and emulators that run on a developer's own machine.
+	localClusters words.Set = "kind-* k3d-* minikube docker-desktop rancher-desktop orbstack colima localstack"
+)
+
+func namesProduction(text string) bool { return productionWords.Any(wordsOf(text)) }
+
+// namesTestData reports whether some names say "for tests", and none says "production".
+func namesTestData(names []string) bool {
+	forTests := func(name string) bool { return testWords.Any(wordsOf(strings.ReplaceAll(name, "e2e", "test"))) }
+	return slices.ContainsFunc(names, forTests) && !slices.ContainsFunc(names, namesProduction)
+}
+
+// onTestData reports whether a command works on data that is kept for tests. It goes by the names
+// around the command: its own arguments, those of what runs it, its settings, and the task that it is part of.
+func (c *checker) onTestData(i int, args []string) bool {
+	command := c.Effects.Commands[i]
+	names := slices.Concat(args, c.environment(i), c.variables(), []string{command.Remote})
+	if !filepath.IsAbs(command.Via) {
+		names = append(names, wordsOf(command.Via)...)
+	}
+	for at := command.Parent; at >= 0; at = c.Effects.Commands[at].Parent {
+		runner := c.Effects.Commands[at]
+		names = append(names, runner.Args[:max(0, len(runner.Args)-len(command.Args))]...)
+	}
+	// A sentence is a query, and where a query or a dump is kept says nothing of the database.
+	names = slices.DeleteFunc(names, func(name string) bool { return strings.Contains(name, " ") || isLocalFile(name) })
+	return namesTestData(names)
+}
+
+// environment returns the variables that are set for a command, or for what runs it.
+func (c *checker) environment(i int) (settings []string) {
+	for ; i >= 0; i = c.Effects.Commands[i].Parent {
+		settings = append(settings, c.Effects.Commands[i].Env...)
+	}
+	return settings
+}
+
+func isLocalFile(name string) bool {
+	return filepath.IsAbs(name) || strings.HasSuffix(name, ".sql") || strings.Contains(name, "=/")
+}
+
+// variables returns the exports in the line, and the names of the variables that it uses: `psql "$TEST_DATABASE_URL"`.
+func (c *checker) variables() (names []string) {
+	previous := ""
+	for word := range strings.FieldsSeq(c.Call.Command) {
+		if previous == "export" {
+			names = append(names, word)
+		} else if _, name, found := strings.Cut(word, "$"); found && !strings.HasPrefix(name, "(") {
+			names = append(names, name)
+		}
+		previous = word
+	}
+	return names
+}
+
+// onTestService is onTestData for a service, which may also be an emulator or a cluster on this machine.
+func (c *checker) onTestService(i int) bool {
+	command := c.Effects.Commands[i]
+	local := func(arg string) bool {
+		value := arg[strings.IndexByte(arg, '=')+1:]
+		return value == "--local" || fitsAny(localClusters, value) || strings.Contains(value, "://") && isLocalHost(hostOf(value))
+	}
+	return c.onTestData(i, command.Args) || command.Remote == "" && slices.ContainsFunc(command.Args, local)
+}
+
+// maxSettings is the largest settings file that is read, in bytes.
+const maxSettings = 256 << 10
+
+// onSavedData reports whether a framework's database is a SQLite file, which undo saves with the project's other files.
+func (c *checker) onSavedData(i int, settings words.Set) bool {
+	command, lines := c.Effects.Commands[i], c.environment(i)
+	if command.Remote != "" || slices.ContainsFunc(slices.Concat(command.Args, lines), namesProduction) {
+		return false
+	}
+	if !c.Past && command.Dir != "" {
+		for pattern := range settings.All() {
+			lines = append(lines, settingsIn(filepath.Join(command.Dir, pattern))...)
+		}
+	}
+	text := strings.ToLower(strings.Join(lines, "\n"))
+	says := func(marks ...string) bool {
+		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
+	}
+	return says("sqlite", "url=file:", `url="file:`) && !says("postgres", "pgsql", "mysql", "mariadb", "mongodb", "sqlserver", "libsql:", "turso")
+}
+
+// settingsIn returns the lines of the files that fit a pattern, without their comments.
+func settingsIn(pattern string) (lines []string) {
+	paths, _ := filepath.Glob(pattern) // a folder with a bracket in its name has no settings, and then the user is asked
+	for _, path := range paths {
+		data, _ := files.Read(path, maxSettings)
+		for line := range strings.Lines(files.Text(data)) {
+			line = strings.TrimSpace(line)
+			if !strings.HasPrefix(line, "#") && !strings.HasPrefix(line, "//") {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}
