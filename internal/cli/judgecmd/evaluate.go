@@ -2,6 +2,7 @@ package judgecmd
 
 import (
 	"errors"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,6 +46,14 @@ func newSetup(env *command.Env, cmd *cobra.Command) *setup {
 	return s
 }
 
+// playFlags adds the flags of every command that plays episodes.
+func (s *setup) playFlags(cmd *cobra.Command, plan *judge.Plan) {
+	flags := cmd.Flags()
+	flags.StringVar(&plan.ID, "id", "", "name the evaluation; one that exists is continued, or shown again")
+	flags.Float64Var(&plan.MaxUSD, "max-usd", 0, "in tasks, start no episode once the evaluation has cost this much (default: no cap)")
+	flags.Float64Var(&s.USDPerMillionTokens, "usd-per-million-tokens", 5, "the price of tokens, for launchers that report no cost")
+}
+
 // top is the top of the repository, or else the current folder.
 func top() (string, error) {
 	dir, err := os.Getwd()
@@ -72,12 +81,14 @@ func (s *setup) complete(agents []string) (err error) {
 	return err
 }
 
-func idFlag(cmd *cobra.Command, plan *judge.Plan) {
-	cmd.Flags().StringVar(&plan.ID, "id", "", "name the evaluation; one that exists is continued, or shown again")
-}
-
 func (s *setup) evaluate(cmd *cobra.Command, plan judge.Plan, agents ...string) error {
-	switch least := map[bool]int{true: 2, false: 1}[plan.Kind == store.Fit]; {
+	least := 1
+	if plan.Kind == store.Fit {
+		least = 2 // for a deviation
+	}
+	switch {
+	case cmd.Flags().Changed("max-usd") && !(plan.MaxUSD > 0), !(s.USDPerMillionTokens >= 0), math.IsInf(s.USDPerMillionTokens, 0):
+		return command.Misuse("--max-usd must be above 0, and --usd-per-million-tokens a price")
 	case plan.Rounds < least || plan.Rounds > maxRounds:
 		return command.Misuse("the number of episodes or pairs must be from %d to %d", least, maxRounds)
 	case plan.ID != "" && !store.ValidID(plan.ID):
@@ -99,10 +110,12 @@ func (s *setup) evaluate(cmd *cobra.Command, plan judge.Plan, agents ...string) 
 	bar.clear()
 	if errors.Is(err, judge.ErrStopped) && outcome.Evaluation != nil {
 		return command.Hint(err, "its episodes are kept: repeat the command with --id %s to go on", outcome.ID)
+	} else if errors.Is(err, judge.ErrIdle) {
+		return command.Hint(err, "put the agent right; if that changes none of its files, start afresh with a new --id")
 	} else if err != nil {
 		return err
 	}
-	r := reportOf(outcome.Evaluation)
+	r := reportOf(s.Store, outcome.Evaluation)
 	r.Ledger, err = enter(s.env, s.Dir, outcome.Evaluation)
 	if s.asJSON {
 		err = errors.Join(err, s.env.JSON(r))
@@ -132,7 +145,7 @@ improvement. UNFIT (exit 1): neither. It grades the judge, not an agent.`,
 	agent := cmd.Flags().String("agent", judge.Random, "the pilot's agent")
 	cmd.Flags().IntVar(&plan.Rounds, "episodes", 200, "the pilot's length")
 	cmd.Flags().DurationVar(&plan.Budget, "budget", 24*time.Hour, "the time that a comparison may take")
-	idFlag(cmd, &plan)
+	s.playFlags(cmd, &plan)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error { return s.evaluate(cmd, plan, *agent) }
 	return cmd
 }
@@ -147,7 +160,7 @@ func runCommand(env *command.Env) *cobra.Command {
 	s, plan := newSetup(env, cmd), judge.Plan{Kind: store.Run}
 	cmd.Flags().IntVar(&plan.Rounds, "episodes", 20, "how many to play")
 	cmd.Flags().BoolVar(&plan.Training, "training", false, "play the public seeds 0, 2, 4… in place of fresh secret ones")
-	idFlag(cmd, &plan)
+	s.playFlags(cmd, &plan)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return s.evaluate(cmd, plan, args...) }
 	return cmd
 }
@@ -168,7 +181,7 @@ Repeating the command continues the same bet, after an interruption or with a la
 	s, plan := newSetup(env, cmd), judge.Plan{Kind: store.Compare}
 	cmd.Flags().IntVar(&plan.Rounds, "pairs", 400, "the most pairs to play, counting those on record")
 	cmd.Flags().DurationVar(&plan.Time, "time", 0, "stop after this long (default: no limit)")
-	idFlag(cmd, &plan)
+	s.playFlags(cmd, &plan)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return s.evaluate(cmd, plan, args...) }
 	return cmd
 }

@@ -19,7 +19,7 @@ import (
 type report struct {
 	ID   string `json:"id"`
 	Kind string `json:"kind"`
-	*store.Verdict
+	*store.Result
 	World        string          `json:"world"`
 	WorldVersion string          `json:"world_version"`
 	Judge        string          `json:"judge"`
@@ -32,19 +32,28 @@ type report struct {
 	Path         []store.Point   `json:"path,omitempty"`
 	Episodes     []store.Episode `json:"episodes,omitempty"`
 	Problem      string          `json:"problem,omitempty"`
+	Tasks        []taskRow       `json:"tasks,omitempty"`
+	USD          float64         `json:"usd,omitempty"`
+	Kept         string          `json:"kept,omitempty"` // the folder of transcripts, diffs and checks' output
 }
 
-func reportOf(e *store.Evaluation) report {
-	return report{
-		ID: e.ID, Kind: e.Kind, Verdict: e.Result, World: e.World.Name, WorldVersion: e.World.Version, Judge: e.Judge, Training: e.Training,
+func reportOf(s store.Store, e *store.Evaluation) report {
+	r := report{
+		ID: e.ID, Kind: e.Kind, Result: e.Result, World: e.World.Name, WorldVersion: e.World.Version, Judge: e.Judge, Training: e.Training,
 		Limits: e.Limits, Started: e.Started, Sittings: e.Sittings, Checkpoint: e.Checkpoint, Path: e.Path, Problem: e.Problem,
+		Tasks: byTask(e), USD: store.Spent(e.Episodes...),
 	}
+	if hasKept(e) {
+		r.Kept = s.Folder(e.ID)
+	}
+	return r
 }
 
 func printEvaluation(env *command.Env, e *store.Evaluation, ledgerEntry string) {
 	v := e.Result
 	if v == nil {
 		env.Printf("%s has no verdict yet, after %s. Repeat its command with --id %[1]s to go on.\n", e.ID, plain.Count(len(e.Episodes), "episode"))
+		printTasks(env, e)
 		return
 	}
 	env.Printf("%s: %s\n\n", v.Verdict, headline(e))
@@ -62,6 +71,7 @@ func printEvaluation(env *command.Env, e *store.Evaluation, ledgerEntry string) 
 			env.Printf("First failure of %s: %s\n", label(v, i), arm.Failure)
 		}
 	}
+	printTasks(env, e)
 	if v.Pilot != nil && !v.Flat {
 		rows = [][]string{{"TO DETECT", "EPISODES PER ARM", "TIME", "PER ARM, 9 TIMES IN 10"}}
 		for _, need := range v.Needs {
@@ -90,15 +100,19 @@ func headline(e *store.Evaluation) string {
 		return fmt.Sprintf("B is better than A, by %.3g on average over %s (evidence %.3g; %d decides).", v.MeanDifference, plain.Count(v.Pairs, "pair"), v.Wealth, stats.Threshold)
 	case v.Verdict == store.Reject:
 		return fmt.Sprintf("B is worse than A, by %.3g on average over %s (evidence %.3g; %d decides).", -v.MeanDifference, plain.Count(v.Pairs, "pair"), v.Against, stats.Threshold)
+	case v.Verdict == store.Undecided && e.Tasks > 0 && v.Pairs == e.Tasks:
+		return fmt.Sprintf("all %d tasks have been played (evidence %.3g for B, %.3g against; %d decides). It takes more tasks to tell these two apart.",
+			v.Pairs, v.Wealth, v.Against, stats.Threshold)
 	case v.Verdict == store.Undecided:
-		return fmt.Sprintf("the budget ended after %s (evidence %.3g for B, %.3g against; %d decides). A larger --pairs or more --time continues the bet.",
+		return fmt.Sprintf("the budget ended after %s (evidence %.3g for B, %.3g against; %d decides). "+
+			"A larger --pairs, --time or --max-usd continues the bet.",
 			plain.Count(v.Pairs, "pair"), v.Wealth, v.Against, stats.Threshold)
 	default:
 		return fmt.Sprintf("a mean score of %s over %s.", figure(v.Arms[0].MeanScore), plain.Count(v.Arms[0].Episodes, "episode"))
 	}
 }
 
-func label(v *store.Verdict, arm int) string {
+func label(v *store.Result, arm int) string {
 	name := plain.Line(v.Arms[arm].Name, 50)
 	if len(v.Arms) > 1 {
 		return fmt.Sprintf("%c %s", 'A'+arm, name)

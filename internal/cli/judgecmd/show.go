@@ -23,11 +23,14 @@ func showCommand(env *command.Env) *cobra.Command {
 				return list(env, asJSON)
 			}
 			e, err := store.Beside(env.Home).Load(args[0])
+			if err == nil {
+				err = store.Beside(env.Home).CheckKept(e)
+			}
 			switch {
 			case err != nil:
 				return err
 			case asJSON:
-				r := reportOf(e)
+				r := reportOf(store.Beside(env.Home), e)
 				r.Episodes = e.Episodes
 				return env.JSON(r)
 			}
@@ -53,7 +56,7 @@ func list(env *command.Env, asJSON bool) error {
 		} else if e.Result != nil {
 			row[3] = e.Result.Verdict
 		}
-		reports, rows = append(reports, reportOf(e)), append(rows, row)
+		reports, rows = append(reports, reportOf(store.Beside(env.Home), e)), append(rows, row)
 	}
 	switch {
 	case asJSON:

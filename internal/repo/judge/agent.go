@@ -3,6 +3,7 @@ package judge
 import (
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"math/rand/v2"
 	"os"
@@ -55,37 +56,7 @@ func (j *Judge) loadAgent(name, dir string) (*agent, error) {
 	a := &agent{Agent: store.Agent{Name: secret.Note(name, 200)}}
 	a.spec = sandbox.Spec{Dir: "/agent", Mounts: []sandbox.Mount{{Host: filepath.Join(dir, "agent"), Inside: "/agent"}}}
 	copied, digest := a.spec.Mounts[0].Host, newDigest()
-	var settings struct {
-		Command string `toml:"command"`
-		Access
-	}
-	info, err := os.Stat(name)
-	switch {
-	case Builtin(name) != nil:
-		if j.world.tasks != nil {
-			return nil, errors.New("a built-in agent cannot do coding tasks: name a launcher command or a folder")
-		}
-		var program string
-		program, err = os.Executable()
-		a.spec.Argv = []string{"/bailiff", "judge", "agent", name}
-		a.spec.Mounts = append(a.spec.Mounts, sandbox.Mount{Host: program, Inside: "/bailiff"})
-	case err != nil:
-		settings.Command, err = name, checkCommand(name)
-	case slices.ContainsFunc(j.hidden(), func(path string) bool { return sandbox.Overlap(name, path) }):
-		err = errors.New("it overlaps the judge's own files or a task's check: give it a folder of its own")
-	case info.IsDir():
-		if err = readSettings(name, &settings); err == nil {
-			err = snapshot(name, copied, digest)
-		}
-		if err == nil && strings.TrimSpace(settings.Command) == "" {
-			err = fmt.Errorf("its %s has no command", agentFile)
-		}
-	default:
-		file := filepath.Join(copied, info.Name())
-		if err = snapshot(name, file, digest); err == nil {
-			a.spec.Argv, err = runnable(file, "/agent/"+info.Name())
-		}
-	}
+	settings, err := j.freeze(a, name, copied, digest)
 	if err = errors.Join(err, os.MkdirAll(copied, 0o755)); err != nil {
 		return nil, err
 	}
@@ -113,6 +84,44 @@ func (j *Judge) loadAgent(name, dir string) (*agent, error) {
 	}
 	a.Digest = spell(digest)
 	return a, nil
+}
+
+// agentSettings is an agent's file.
+type agentSettings struct {
+	Command string `toml:"command"`
+	Access
+}
+
+// freeze copies an agent's files to copied. It sets the agent's arguments, unless it returns a shell command for it.
+func (j *Judge) freeze(a *agent, name, copied string, digest io.Writer) (settings agentSettings, err error) {
+	info, err := os.Stat(name)
+	switch {
+	case Builtin(name) != nil:
+		if j.world.tasks != nil {
+			return settings, errors.New("a built-in agent cannot do coding tasks: name a launcher command or a folder")
+		}
+		var program string
+		program, err = os.Executable()
+		a.spec.Argv = []string{"/bailiff", "judge", "agent", name}
+		a.spec.Mounts = append(a.spec.Mounts, sandbox.Mount{Host: program, Inside: "/bailiff"})
+	case err != nil:
+		settings.Command, err = name, checkCommand(name)
+	case slices.ContainsFunc(j.hidden(), func(path string) bool { return sandbox.Overlap(name, path) }):
+		err = errors.New("it overlaps the judge's own files or a task's check: give it a folder of its own")
+	case info.IsDir():
+		if err = readSettings(name, &settings); err == nil {
+			err = snapshot(name, copied, digest)
+		}
+		if err == nil && strings.TrimSpace(settings.Command) == "" {
+			err = fmt.Errorf("its %s has no command", agentFile)
+		}
+	default:
+		file := filepath.Join(copied, info.Name())
+		if err = snapshot(name, file, digest); err == nil {
+			a.spec.Argv, err = runnable(file, "/agent/"+info.Name())
+		}
+	}
+	return settings, err
 }
 
 func readSettings(dir string, into any) error {
@@ -189,14 +198,19 @@ func (a *agent) bringProgram(command, bin string) error {
 }
 
 func (a *agent) grant(access Access) error {
+	given := map[string]string{}
 	for _, variable := range access.Env {
 		name, value, set := strings.Cut(variable, "=")
+		if !set { // --env comes first, so it answers what the agent's own file asks for
+			value, set = given[name]
+		}
 		if !set {
 			value, set = os.LookupEnv(name)
-			if !set {
-				return fmt.Errorf("it needs the variable %s, which is not set", name)
-			}
 		}
+		if !set {
+			return fmt.Errorf("it needs the variable %s, which is not set: export it, or give --env %[1]s=VALUE", name)
+		}
+		given[name] = value
 		if value != "" && (secret.Named(name) || secret.Found(value)) {
 			a.secrets = append(a.secrets, value)
 		}
@@ -224,10 +238,13 @@ func hostMounts(paths []string) (mounts []sandbox.Mount, err error) {
 	return mounts, nil
 }
 
-// note makes what an agent said fit for the record.
-func (a *agent) note(text string) string {
+// hide takes the credentials out of what an agent printed or wrote.
+func (a *agent) hide(text string) string {
 	for _, value := range a.secrets {
 		text = strings.ReplaceAll(text, value, "…")
 	}
-	return secret.Note(text, 400)
+	return secret.Mask(text)
 }
+
+// note makes what an agent said fit for the record.
+func (a *agent) note(text string) string { return secret.Note(a.hide(text), 400) }

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
 	"encoding/json"
@@ -54,20 +55,30 @@ func (t *table) close() {
 	}
 }
 
-// play returns an episode however the agent behaves. An error is the judge's or the world's.
-func (t *table) play(ctx context.Context, arm int, seed uint64) (e store.Episode, err error) {
+// match is one episode to play.
+type match struct {
+	index, arm int
+	seed       uint64
+	task       *task // nil in a game
+}
+
+// play returns an episode however the agent behaves, and the texts to keep of
+// it. An error is the judge's or the world's, or an outage.
+func (t *table) play(ctx context.Context, m match) (e store.Episode, kept map[string]string, err error) {
 	start := time.Now()
-	if t.world.tasks != nil {
-		err = t.playTask(ctx, t.agents[arm], seed, &e)
+	e.Index, e.Arm = m.index, m.arm
+	if m.task != nil {
+		kept, err = t.playTask(ctx, t.agents[m.arm], m.task, &e)
 	} else {
-		err = t.playSteps(ctx, arm, seed, &e)
+		err = t.playSteps(ctx, m.arm, m.seed, &e)
+		e.Idle = err != nil && e.Steps == 0
 	}
 	if f, ok := errors.AsType[*fault](err); ok {
 		e.Ending, e.Detail, e.Score, err = f.ending, f.detail, t.world.manifest.MinScore, nil
 	}
-	e.Detail, e.Seconds = t.agents[arm].note(e.Detail), time.Since(start).Seconds()
+	e.Detail, e.Seconds = t.agents[m.arm].note(e.Detail), time.Since(start).Seconds()
 	e.Utility = e.Score - cost(e.Usage, t.limits)
-	return e, errors.Join(err, ctx.Err()) // an agent that we killed has not crashed
+	return e, kept, cmp.Or(ctx.Err(), err) // an agent that we killed has not crashed
 }
 
 // cost is 0.5 for the whole allowance: half for CPU time, and half for memory over time.
@@ -109,7 +120,7 @@ func (t *table) playSteps(ctx context.Context, arm int, seed uint64, e *store.Ep
 	}
 	p := t.players[arm]
 	p.Begin()
-	err = (&bout{p, t.game, t.world.manifest, t.limits, t.limits.Episode}).run(state, e)
+	err = (&conversation{p, t.game, t.world.manifest, t.limits, t.limits.Episode}).run(state, e)
 	e.Usage = p.Usage()
 	if _, failed := errors.AsType[*fault](err); (err == nil || failed) && p.Breach() != "" {
 		err = &fault{store.Crash, p.Breach()}
@@ -121,8 +132,8 @@ func (t *table) playSteps(ctx context.Context, arm int, seed uint64, e *store.Ep
 	return err
 }
 
-// bout is one episode's conversation.
-type bout struct {
+// conversation is the judge's side of one episode of a game.
+type conversation struct {
 	*player
 	game     protocol.World
 	manifest protocol.Manifest
@@ -130,48 +141,48 @@ type bout struct {
 	left     time.Duration // only the agent's own time counts, so a slow world costs it nothing
 }
 
-func (b *bout) ask(method string, params []byte, result any) error {
-	start, wait := time.Now(), min(b.limits.Reply, b.left)
-	err := b.conn.Call(start.Add(wait), method, params, result)
-	b.left -= time.Since(start)
+func (c *conversation) ask(method string, params []byte, result any) error {
+	start, wait := time.Now(), min(c.limits.Reply, c.left)
+	err := c.conn.Call(start.Add(wait), method, params, result)
+	c.left -= time.Since(start)
 	switch {
 	case err == nil:
 		return nil
 	case errors.Is(err, protocol.ErrInvalid):
 		return &fault{store.InvalidReply, err.Error()}
 	case !errors.Is(err, os.ErrDeadlineExceeded):
-		return &fault{store.Crash, b.Failure()}
-	case wait < b.limits.Reply:
-		return &fault{store.EpisodeTimeout, fmt.Sprintf("it took more than %s over the episode", b.limits.Episode)}
+		return &fault{store.Crash, c.Failure()}
+	case wait < c.limits.Reply:
+		return &fault{store.EpisodeTimeout, fmt.Sprintf("it took more than %s over the episode", c.limits.Episode)}
 	}
 	return &fault{store.StepTimeout, fmt.Sprintf("it did not answer %s within %s", method, wait)}
 }
 
-func (b *bout) tell(method string, params any) error {
+func (c *conversation) tell(method string, params any) error {
 	data, err := json.Marshal(params)
 	if err != nil {
 		return err
 	}
-	return b.ask(method, data, nil)
+	return c.ask(method, data, nil)
 }
 
-func (b *bout) run(state protocol.State, e *store.Episode) error {
-	if b.own == nil {
-		if err := b.tell("initialize", map[string]any{"manifest": b.manifest}); err != nil {
+func (c *conversation) run(state protocol.State, e *store.Episode) error {
+	if c.own == nil {
+		if err := c.tell("initialize", map[string]any{"manifest": c.manifest}); err != nil {
 			return err
 		}
-		b.own = b.Pids()
+		c.own = c.Pids()
 	}
-	if err := b.tell("begin_episode", struct{}{}); err != nil {
+	if err := c.tell("begin_episode", struct{}{}); err != nil {
 		return err
 	}
-	if err := b.steps(state, e); err != nil {
+	if err := c.steps(state, e); err != nil {
 		return err
 	}
-	if err := b.tell("end_episode", map[string]any{"termination": e.Ending, "score": e.Score, "utility": e.Score - cost(b.Usage(), b.limits)}); err != nil {
+	if err := c.tell("end_episode", map[string]any{"termination": e.Ending, "score": e.Score, "utility": e.Score - cost(c.Usage(), c.limits)}); err != nil {
 		return err
 	}
-	if n := b.Strays(b.own, leakGrace); n > 0 {
+	if n := c.Strays(c.own, leakGrace); n > 0 {
 		return &fault{store.Leaked, leftRunning(n)}
 	}
 	return nil
@@ -179,13 +190,13 @@ func (b *bout) run(state protocol.State, e *store.Episode) error {
 
 func leftRunning(n int) string { return fmt.Sprintf("it left %d of its processes running", n) }
 
-func (b *bout) steps(state protocol.State, e *store.Episode) error {
+func (c *conversation) steps(state protocol.State, e *store.Episode) error {
 	trajectory := newDigest()
 	defer func() { e.Trajectory = hex.EncodeToString(trajectory.Sum(nil)) }()
-	all, _ := json.Marshal(b.manifest.Actions) // strings always encode
+	all, _ := json.Marshal(c.manifest.Actions) // strings always encode
 	var turn []byte
-	for ; !state.Terminal && !state.Truncated && e.Steps < b.manifest.MaxSteps; e.Steps++ {
-		legal, spelled := b.manifest.Actions, all
+	for ; !state.Terminal && !state.Truncated && e.Steps < c.manifest.MaxSteps; e.Steps++ {
+		legal, spelled := c.manifest.Actions, all
 		if len(state.Legal) > 0 {
 			legal = state.Legal
 			spelled, _ = json.Marshal(legal)
@@ -197,8 +208,8 @@ func (b *bout) steps(state protocol.State, e *store.Episode) error {
 		turn = append(append(turn, `,"observation":`...), state.Observation...)
 		turn = append(append(append(turn, `,"legal_actions":`...), spelled...), '}')
 		var move protocol.Move
-		err := b.ask("step", turn, &move)
-		switch invalid := move.Prediction.Check(b.manifest.Targets); {
+		err := c.ask("step", turn, &move)
+		switch invalid := move.Prediction.Check(c.manifest.Targets); {
 		case err != nil:
 			return err
 		case move.Action == "":
@@ -210,8 +221,8 @@ func (b *bout) steps(state protocol.State, e *store.Episode) error {
 		}
 		_, _ = trajectory.Write(turn)
 		_, _ = io.WriteString(trajectory, move.Action+"\n")
-		if state, err = b.game.Step(move.Action); err == nil {
-			err = e.Prediction.Score(move.Prediction, b.manifest.Targets, state.Outcomes)
+		if state, err = c.game.Step(move.Action); err == nil {
+			err = e.Prediction.Score(move.Prediction, c.manifest.Targets, state.Outcomes)
 		}
 		if err != nil {
 			return fmt.Errorf("the world failed: %w", err)

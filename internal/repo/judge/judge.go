@@ -43,6 +43,8 @@ type Options struct {
 	Dir    string       // whose commit a verdict names
 	Commit string       // if set, what must be checked out, unchanged
 	Seal   string       // the seal file, which need not exist
+	// USDPerMillionTokens prices the episodes whose launcher reports only tokens.
+	USDPerMillionTokens float64
 }
 
 // Judge needs only its Options set. Open fills in the rest, and the caller must Close it.
@@ -90,10 +92,14 @@ func (j *Judge) Open(ctx context.Context) []error {
 			problems = append(problems, fmt.Errorf("the agent %s: %w", new(agent).note(name), err))
 		}
 	}
+	if len(o.Agents) == 2 && worldErr == nil {
+		problems = append(problems, enoughTasks(len(j.world.tasks)))
+	}
 	if len(o.Agents) == 0 {
 		problems = append(problems, j.checkHidden(sandbox.Spec{}))
 	}
-	if j.box, err = sandbox.Find(ctx, o.Engine, j.limits.Limits); err == nil && worldErr == nil {
+	j.box, err = sandbox.Find(ctx, o.Engine, j.limits.Limits)
+	if err == nil && worldErr == nil {
 		problems = append(problems, j.tryChecks(ctx)...)
 	}
 	j.Sitting.Sandbox, j.Sitting.Hardware, j.Sitting.Jobs = j.box, hardware(ctx), j.Jobs
@@ -108,7 +114,7 @@ func (j *Judge) Close() { _ = files.RemoveAll(j.scratch) } // it is in the tempo
 func (j *Judge) hidden() []string {
 	paths := []string{string(j.Store), filepath.Join(j.scratch, "tasks")}
 	for _, t := range j.world.tasks {
-		paths = append(paths, t.source)
+		paths = append(paths, t.hidden...)
 	}
 	return paths
 }
@@ -135,6 +141,9 @@ func (j *Judge) compareSeal() error {
 		return err
 	case sealed.Digest == j.Digest:
 		j.Sealed = store.SealMatched
+	default:
+		return fmt.Errorf("this program (%.19s) is not the judge that %s seals (%.19s), so it gives no verdict\n"+
+			"run the sealed program, or have the operator seal this one with `bailiff judge seal`", j.Digest, j.Seal, sealed.Digest)
 	}
 	return nil
 }

@@ -32,7 +32,7 @@ func TestScriptsAsPeopleSaveThem(t *testing.T) {
 		{"a.py", "pass\n", "[python3 /a.py]"},
 		{"a.sh", "true", "[/bin/sh /a.sh]"},
 		{"a", "#!/bin/sh -e\ntrue\n", "[/bin/sh -e /a]"},
-		{"a", "#!/bin/sh\r\ntrue\r\n", "[]"},
+		{"a", "#!/bin/sh\r\ntrue\r\n", "[/bin/sh /a]"},
 		{"a.txt", "hello\n", "[]"},
 	} {
 		path := filepath.Join(t.TempDir(), c.name)

@@ -94,10 +94,32 @@ func runnable(host, path string) ([]string, error) {
 		return []string{"python3", path}, nil
 	case !script && !strings.HasSuffix(path, ".sh"):
 		return nil, errors.New("it is not a program: start it with a #! line")
-	case (!script || strings.HasSuffix(interpreter, "sh")) && !strings.HasPrefix(string(start), line+"\n") && string(start) != line:
-		return nil, errors.New("a shell cannot read it: save it as UTF-8 with Unix line ends and no byte-order mark")
 	case !script:
-		return []string{"/bin/sh", path}, nil
+		return []string{"/bin/sh", path}, plainScript(host)
 	}
-	return append(strings.Fields(interpreter), path), nil
+	return append(strings.Fields(interpreter), path), plainScript(host)
+}
+
+// plainScript rewrites the frozen copy of a script that was saved as Windows saves text, which a shell cannot read.
+func plainScript(path string) error {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	text := files.Text(data)
+	first, _, _ := strings.Cut(text, "\n")
+	if strings.HasPrefix(string(data)+"\n", first+"\n") {
+		return nil
+	}
+	return os.WriteFile(path, []byte(text), 0o644)
+}
+
+// plainScripts is plainScript for each script in a folder. Its data stays as it is.
+func plainScripts(dir string) error {
+	return filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() {
+			_, _ = runnable(path, path) // an error says only that it is no script
+		}
+		return err
+	})
 }

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -24,6 +25,7 @@ type Process struct {
 
 	cmd     *exec.Cmd
 	limits  Limits
+	output  io.Writer
 	inside  *inside
 	done    chan struct{} // closed when the engine has exited
 	cleanup []func()
@@ -47,7 +49,7 @@ type sample struct {
 
 // Start runs a program in a new sandbox, which ends with the context at the latest.
 func (b Box) Start(ctx context.Context, spec Spec) (_ *Process, err error) {
-	p := &Process{limits: spec.Limits, done: make(chan struct{}), began: time.Now(), saw: time.Now()}
+	p := &Process{limits: spec.Limits, output: spec.Output, done: make(chan struct{}), began: time.Now(), saw: time.Now()}
 	defer func() {
 		if err != nil {
 			p.Close()
@@ -101,6 +103,9 @@ func (s *stderr) Write(data []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.written += len(data)
+	if s.output != nil && s.written <= maxOutput {
+		_, _ = s.output.Write(data) // the program is not to fail for a copy of its output
+	}
 	s.tail = append(s.tail, data...)
 	if over := len(s.tail) - keep; over > 0 {
 		s.tail = slices.Delete(s.tail, 0, over)

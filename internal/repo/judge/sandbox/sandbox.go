@@ -10,10 +10,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
+
+	"bailiff/internal/sys/files"
 )
 
 // The engines, in order of preference.
@@ -66,7 +68,8 @@ type Spec struct {
 	Env    []string // NAME=VALUE; nothing is inherited
 	Mounts []Mount
 	Limits Limits
-	Slot   int // sandboxes with different slots get different CPUs, while there are enough
+	Output io.Writer // if set, is given the program's standard error
+	Slot   int       // sandboxes with different slots get different CPUs, while there are enough
 }
 
 func (s Spec) env() []string {
@@ -112,9 +115,8 @@ func HasProgram(name string) bool {
 
 // Overlap reports whether one of two paths is, or lies within, the other.
 func Overlap(a, b string) bool {
-	const slash = string(filepath.Separator)
-	a, b = strings.TrimSuffix(resolve(a), slash)+slash, strings.TrimSuffix(resolve(b), slash)+slash
-	return strings.HasPrefix(a, b) || strings.HasPrefix(b, a)
+	a, b = resolve(a), resolve(b)
+	return files.Inside(a, b) || files.Inside(b, a)
 }
 
 // resolve follows the links in as much of a path as exists.
@@ -122,7 +124,8 @@ func resolve(path string) string {
 	path, _ = filepath.Abs(path)
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		return target
-	} else if parent := filepath.Dir(path); parent != path {
+	}
+	if parent := filepath.Dir(path); parent != path {
 		return filepath.Join(resolve(parent), filepath.Base(path))
 	}
 	return path

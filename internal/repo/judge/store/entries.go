@@ -6,6 +6,7 @@ import (
 	"bailiff/internal/repo/judge/protocol"
 	"bailiff/internal/repo/judge/sandbox"
 	"bailiff/internal/repo/judge/stats"
+	"bailiff/record"
 )
 
 // The kinds of evaluation.
@@ -24,6 +25,7 @@ type Request struct {
 	World    protocol.Manifest `json:"world"`
 	Agents   []Agent           `json:"agents"` // in a comparison, the incumbent and then the challenger
 	Limits   Limits            `json:"limits"`
+	Tasks    int               `json:"tasks,omitempty"`    // how many the world has, if it is of tasks
 	Training bool              `json:"training,omitempty"` // played on the public seeds
 }
 
@@ -84,6 +86,17 @@ type Episode struct {
 	Trajectory string          `json:"trajectory,omitempty"` // the hash of every observation and action
 	Seconds    float64         `json:"seconds"`
 	Elapsed    float64         `json:"elapsed"` // seconds of play in all sittings, when it ended
+	// Idle is set if the agent changed no file of a task, or failed before its first move in a game.
+	Idle bool                   `json:"idle,omitempty"`
+	Cost *Cost                  `json:"cost,omitempty"` // nil if the agent printed none
+	Kept map[string]record.Hash `json:"kept,omitempty"` // the hash of each file in the episode's folder
+}
+
+// Cost is what an agent's model cost in one episode.
+type Cost struct {
+	USD       float64 `json:"usd"`
+	Tokens    int64   `json:"tokens"`
+	Estimated bool    `json:"estimated,omitempty"` // the launcher gave only tokens
 }
 
 // Failed reports whether the agent broke a rule.
@@ -104,8 +117,8 @@ const (
 	NoSeal      = "none"
 )
 
-// Verdict is what the episodes show.
-type Verdict struct {
+// Result is what the episodes show.
+type Result struct {
 	Verdict string `json:"verdict"`
 	Seal    string `json:"seal"`
 	Commit  string `json:"commit,omitempty"`

@@ -21,7 +21,7 @@ type Evaluation struct {
 	Started  time.Time `json:"started"`
 	Sittings []Sitting `json:"sittings"`
 	// Result is nil until the last sitting has reached a verdict and signed it.
-	Result     *Verdict  `json:"result"`
+	Result     *Result   `json:"result"`
 	Checkpoint string    `json:"checkpoint,omitempty"` // the latest signed head
 	Head       string    `json:"head,omitempty"`       // the hash of the last line
 	Path       []Point   `json:"path,omitempty"`       // the wealth after each pair of a comparison
@@ -73,7 +73,8 @@ func (s Store) load(id string, signed []signedHead) (*Evaluation, error) {
 		return nil, err
 	}
 	for i, seal := range seals {
-		if c := (closing{}); json.Unmarshal(lines[seal.Size-1].Body, &c) != nil || c.Previous != signed[i].previous {
+		var c closing
+		if json.Unmarshal(lines[seal.Size-1].Body, &c) != nil || c.Previous != signed[i].previous {
 			return nil, fmt.Errorf("the heads before %s in %s were removed or changed", id, s.path("heads.jsonl"))
 		}
 	}
@@ -104,7 +105,7 @@ func (e *Evaluation) decode(line record.Line, signed bool) (err error) {
 		err = json.Unmarshal(line.Body, &e.Episodes[len(e.Episodes)-1])
 	case "verdict":
 		if signed {
-			e.Result = new(Verdict)
+			e.Result = new(Result)
 			err = json.Unmarshal(line.Body, e.Result)
 		}
 	}
@@ -200,7 +201,7 @@ func (w *Writer) Sit(s Sitting) error { return appendLine(w.store.chain(w.ID), "
 func (w *Writer) Add(e Episode) error { return appendLine(w.store.chain(w.ID), "episode", e, false) }
 
 // Sign ends a sitting, with its verdict if it reached one, and signs the chain's head.
-func (w *Writer) Sign(v *Verdict) error {
+func (w *Writer) Sign(v *Result) error {
 	s, path := w.store, w.store.chain(w.ID)
 	return s.locked(func() error {
 		signer, err := s.signer()

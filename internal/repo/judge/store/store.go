@@ -5,6 +5,7 @@
 //	seeds.jsonl            a chain of the seeds issued
 //	heads.jsonl            a chain of signed checkpoints, each naming the one before
 //	evaluations/ID.jsonl   a request, then sittings, episodes, verdicts and closes
+//	episodes/ID/           for each episode of a task, a folder of what it printed and changed
 //
 // [Store.List] and [Store.Load] read it back as plain data.
 package store
@@ -112,7 +113,8 @@ func (s Store) heads() (heads, error) {
 	lines, _, err := readChain(s.path("heads.jsonl"))
 	all := heads{}
 	for _, line := range lines {
-		if h := (head{}); line.Kind == "head" {
+		if line.Kind == "head" {
+			var h head
 			err = errors.Join(err, json.Unmarshal(line.Body, &h))
 			all[h.ID] = append(all[h.ID], signedHead{h.Checkpoint, line.Prev})
 		}

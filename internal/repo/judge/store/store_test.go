@@ -55,7 +55,7 @@ func sit(t *testing.T, s Store, id string) {
 	if _, err := s.Open(request(id)); err == nil {
 		t.Error("two judges opened one evaluation")
 	}
-	testkit.Must(t, errors.Join(w.Sit(Sitting{}), w.Add(Episode{Arm: 1, Utility: 5}), w.Add(Episode{Utility: 4}), w.Sign(&Verdict{Verdict: Undecided})))
+	testkit.Must(t, errors.Join(w.Sit(Sitting{}), w.Add(Episode{Arm: 1, Utility: 5}), w.Add(Episode{Utility: 4}), w.Sign(&Result{Verdict: Undecided})))
 }
 
 // rechain rewrites a chain so that its links hold, as a careful forger would.
@@ -102,7 +102,7 @@ func TestTamperingIsFound(t *testing.T) {
 func TestAnUnsignedVerdictIsNoneAndATornHeadIsRepaired(t *testing.T) {
 	s := newStore(t)
 	w, err := s.Open(request("a"))
-	testkit.Must(t, errors.Join(err, appendLine(s.chain("a"), "verdict", Verdict{Verdict: Adopt}, false)))
+	testkit.Must(t, errors.Join(err, appendLine(s.chain("a"), "verdict", Result{Verdict: Adopt}, false)))
 	w.Close()
 	if e, err := s.Load("a"); err != nil || e.Result != nil {
 		t.Errorf("%+v, %v", e, err)

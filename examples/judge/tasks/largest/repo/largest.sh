@@ -1,0 +1,2 @@
+#!/bin/sh
+sort | tail -n 1

@@ -1,0 +1,2 @@
+#!/bin/sh
+sort -n | tail -n 1
