@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/catalog"
 	"bailiff/internal/rule"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
@@ -22,15 +23,13 @@ func (m *matcher) byTools(w *shell.Write) bool {
 	switch {
 	case c.Program == "":
 		return false
-	case m.fromTask(c):
+	case c.Task:
 		return true
-	case c.Via != "" || isInterpreter(c.Program):
+	case c.Via != "" || c.Role == catalog.Interpreter:
 		return slices.ContainsFunc(m.Effects.Scripts, m.tracked)
 	}
-	return !isEditor(c.Program)
+	return c.Role != catalog.Editor
 }
-
-func (m *matcher) fromTask(c shell.Command) bool { return strings.Contains(c.Via, " ") }
 
 // OwnCode reports whether all that is unseen in a call is code of the agent's own, and none of the project's tools.
 func OwnCode(facts Facts) bool {
@@ -38,11 +37,11 @@ func OwnCode(facts Facts) bool {
 	for _, c := range facts.Effects.Commands {
 		unseen := slices.ContainsFunc(facts.Effects.Opaque, func(name string) bool { return strings.HasPrefix(name, c.Program) })
 		switch {
-		case m.fromTask(c) || isInterpreter(c.Program) && slices.Contains(c.Args, "-m"):
+		case c.Task || c.Role == catalog.Interpreter && slices.Contains(c.Args, "-m"):
 			return false
-		case isInterpreter(c.Program):
+		case c.Role == catalog.Interpreter:
 			own = true
-		case unseen && !c.Wrapper && !isEditor(c.Program):
+		case unseen && !c.Wrapper && c.Role != catalog.Editor:
 			return false
 		}
 	}
@@ -59,22 +58,4 @@ func (m *matcher) tracked(path string) bool {
 	}
 	name, inside := repo.Rel(path)
 	return inside && m.index.Has(name)
-}
-
-func isInterpreter(program string) bool {
-	switch strings.TrimRight(program, "0123456789.") {
-	case "python", "node", "ruby", "perl", "php", "bun", "deno", "tsx", "sh", "bash", "zsh", "dash":
-		return true
-	}
-	return false
-}
-
-func isEditor(program string) bool {
-	switch program {
-	case "sed", "gsed", "awk", "gawk", "sd", "ed", "ex", "vi", "vim", "nvim", "patch", "apply_patch", "git", "echo", "printf", "cat", "tee", "head", "tail",
-		"sort", "grep", "jq", "yq", "sponge", "cp", "mv", "rm", "rmdir", "unlink", "ln", "install", "rsync", "dd", "touch", "truncate", "mkdir", "chmod",
-		"find", "tar", "unzip", "curl", "wget", "true", ":":
-		return true
-	}
-	return false
 }

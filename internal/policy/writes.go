@@ -71,12 +71,17 @@ func (m *matcher) writes(r rule.Rule) {
 		if fences[root] == nil {
 			fences[root] = Fence(m.Book, r, root)
 		}
-		if w.Possible { // it runs, and the after-check sees what it really changed
+		if w.Possible && !allProtected(fences[root], w.Real) { // it runs, and the after-check sees what it really changed
 			m.Unsure = true
 		} else if path, ok := m.reached(r, fences[root], w); ok {
 			m.found(m.writing(r, w, path), w.Command, instead(r))
 		}
 	}
+}
+
+// allProtected reports whether any file in a folder is protected, whatever its name. A formatter that is aimed there is stopped.
+func allProtected(f *rule.Fence, dir string) bool {
+	return f.Protects(filepath.Join(dir, "any file")) && !f.Spares(dir)
 }
 
 // counts reports whether a write is of the sort that the rule is about, wherever it lands.

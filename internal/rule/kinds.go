@@ -92,10 +92,21 @@ var Kinds = [...]Spec{
 		Example: "tests/**", Breaks: "rm tests/test_a.py", Keeps: "echo x > tests/test_a.py",
 	},
 	{
+		Kind: NoChange, Takes: Globs, About: Changes, Existing: true,
+		Means:   "change or delete a matching file that was there when the session began",
+		Instead: "You may add new files there, and change those.",
+		Example: "tests/**", Breaks: "echo x >> tests/test_a.py", Keeps: "echo x > tests/test_b.py",
+	},
+	{
 		Kind: NoHandEdit, Takes: Globs, About: Changes, ByHand: true,
 		Means:   "edit a matching file with a file tool or a shell command",
 		Instead: "Change what it is made from, and run the package manager, generator or task that writes it.",
 		Example: "package-lock.json", Breaks: "echo {} > package-lock.json", Keeps: "npm install zod",
+	},
+	{
+		Kind: NoRead, Takes: Globs, About: Reading,
+		Means:   "read the contents of a matching file",
+		Example: "tests/**", Breaks: "head tests/test_a.py", Keeps: "ls tests",
 	},
 	{
 		Kind: NoCommit, Takes: Globs, Optional: true, About: Commits,

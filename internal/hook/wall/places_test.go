@@ -13,9 +13,9 @@ import (
 func TestASecondRepositoryHasItsOwnRules(t *testing.T) {
 	t.Parallel()
 	m := testkit.Installed(t)
-	other := m.Repo(map[string]string{"db/a.sql": "x", "private/a": "x"}, "no-write: db/**", "no-push: main", "no-run: make")
+	other := m.Repo(map[string]string{"db/a.sql": "x", "private/a": "x"}, "no-write: db/**", "no-push: main", "no-run: make", "no-read: private/**")
 	s := m.Start(m.Repo(nil))
-	expect(s, "! rm "+other+"/db/a.sql", "! git -C "+other+" push", "! cd "+other+" && make",
+	expect(s, "! rm "+other+"/db/a.sql", "! git -C "+other+" push", "! cd "+other+" && make", "! cat "+other+"/private/a",
 		"touch db/a.sql "+other+"/free", "cat "+other+"/README.md && make && git push")
 	testkit.WriteFiles(t, other, map[string]string{"CLAUDE.local.md": block("no-write: free")})
 	expect(s, "! touch "+other+"/free")
@@ -55,4 +55,37 @@ func TestCompanyRulesHoldFromAboveTheRepository(t *testing.T) {
 	repo := m.Repo(nil)
 	name := filepath.Base(repo)
 	expect(m.Start(filepath.Dir(repo)), "! cd "+name+" && git push", "! rm "+name+"/tests/test_a.py", "touch "+name+"/a")
+}
+
+func TestMCPToolsAreUnderTheRules(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	testkit.WriteFiles(t, string(m.Home), map[string]string{"config.toml": "[[wall.tool]]\nname = 'mcp__box__go'\nruns = 'line'\n"})
+	s := m.Start(m.Repo(nil, "no-write: tests/**", "no-push: main", "no-read: src/**", "no-run: mcp__db except mcp__db__tables"))
+	forge := func(branch, path string) testkit.Fields {
+		return testkit.Fields{"owner": "acme", "repo": "app", "branch": branch, "message": "x", "files": []testkit.Fields{{"path": path}}}
+	}
+	for _, c := range []struct {
+		tool  string
+		input testkit.Fields
+		held  bool
+	}{
+		{"mcp__sh__run_command", testkit.Fields{"command": "rm tests/test_a.py"}, true},
+		{"mcp__sh__run_command", testkit.Fields{"command": "ls tests"}, false},
+		{"mcp__box__go", testkit.Fields{"line": "git push"}, true},
+		{"mcp__fs__write_file", testkit.Fields{"path": "tests/b.py", "content": ""}, true},
+		{"mcp__fs__read_text_file", testkit.Fields{"path": "src/app.py"}, true},
+		{"mcp__github__push_files", forge("main", "a"), true},
+		{"mcp__github__push_files", forge("topic", "tests/a"), true},
+		{"mcp__github__push_files", forge("topic", "a"), false},
+		{"mcp__github__merge_pull_request", testkit.Fields{"owner": "acme", "repo": "app", "pullNumber": 3}, true},
+		{"mcp__db__count", testkit.Fields{}, true},
+		{"mcp__db__tables", testkit.Fields{}, false},
+		{"Grep", testkit.Fields{"pattern": "LIMIT", "output_mode": "content"}, true},
+		{"Grep", testkit.Fields{"pattern": "assert", "output_mode": "content"}, false},
+	} {
+		if answer := s.Send("PreToolUse", testkit.Call(c.tool, c.input)); answer.Held() != c.held {
+			t.Errorf("%+v: %s", c, answer.Stdout)
+		}
+	}
 }
