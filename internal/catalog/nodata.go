@@ -7,3 +7,5 @@ package catalog
 func fill(string, *Program) {}
 
 func index(string) []string { return nil }
+
+func signs() [][]Signed { return nil }

@@ -5,6 +5,10 @@
 package catalog
 
 func fill(name string, p *Program) {
+	fillChecksShipping(name, p)
+	fillChecksStatic(name, p)
+	fillChecksTasks(name, p)
+	fillChecksTests(name, p)
 	fillDangersData(name, p)
 	fillDangersMachine(name, p)
 	fillDangersServices(name, p)
@@ -25,6 +29,10 @@ func fill(name string, p *Program) {
 
 func index(key string) []string {
 	return []string{
+		indexChecksShipping(key),
+		indexChecksStatic(key),
+		indexChecksTasks(key),
+		indexChecksTests(key),
 		indexDangersData(key),
 		indexDangersMachine(key),
 		indexDangersServices(key),
@@ -41,5 +49,14 @@ func index(key string) []string {
 		indexTasks(key),
 		indexText(key),
 		indexWrappers(key),
+	}
+}
+
+func signs() [][]Signed {
+	return [][]Signed{
+		signsChecksShipping,
+		signsChecksStatic,
+		signsChecksTasks,
+		signsChecksTests,
 	}
 }

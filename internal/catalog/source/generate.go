@@ -18,9 +18,9 @@ const header = "// Code generated from %s. DO NOT EDIT.\n\n//go:build !nodata\n\
 // Generate returns the Go source for the data, by file name. Each data file
 // gives one that depends on nothing else, so that changes seldom conflict.
 func Generate(all []File) (map[string][]byte, error) {
-	texts := map[string]string{"zz_all.go": callAll(all)}
+	texts := map[string]string{"zz_all.go": callAll(all) + allSigns(all)}
 	for _, f := range all {
-		texts["zz_"+f.Name+".data.go"] = fmt.Sprintf(header, "data/"+f.Name+".toml") + f.fillFunction() + f.indexFunction()
+		texts["zz_"+f.Name+".data.go"] = fmt.Sprintf(header, "data/"+f.Name+".toml") + f.fillFunction() + f.indexFunction() + f.signsTable()
 	}
 	sources := map[string][]byte{}
 	for name, text := range texts {

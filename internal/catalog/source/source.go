@@ -30,6 +30,7 @@ type File struct {
 type Entry struct {
 	Names []string `toml:"names"`
 	catalog.Program
+	catalog.Signs
 	Examples []catalog.Example `toml:"examples"`
 }
 
@@ -106,7 +107,7 @@ func (f File) check(e *Entry) error {
 	if slices.ContainsFunc(e.Examples, func(x catalog.Example) bool { return x.Run == "" }) {
 		return errors.New(`an example has no "run"`)
 	}
-	return f.tidy(reflect.ValueOf(&e.Program).Elem(), "")
+	return cmp.Or(f.tidy(reflect.ValueOf(&e.Program).Elem(), ""), f.tidy(reflect.ValueOf(&e.Signs).Elem(), ""))
 }
 
 // tidy expands the lists of words in v and below it, and checks each against its field's tag.

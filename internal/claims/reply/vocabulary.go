@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"bailiff/internal/claims/runs"
 	"bailiff/internal/session/entry"
 )
 
@@ -105,7 +106,12 @@ var loaded struct {
 
 // english returns the vocabulary. Only a hook that has a reply to read pays for building it.
 func english() vocabulary {
-	loaded.Do(func() { loaded.vocabulary = parseVocabulary(vocabularyText) })
+	loaded.Do(func() {
+		loaded.vocabulary = parseVocabulary(vocabularyText)
+		for name, act := range runs.Called() {
+			loaded.add(name, check, string(act))
+		}
+	})
 	return loaded.vocabulary
 }
 

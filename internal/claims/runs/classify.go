@@ -7,6 +7,7 @@ import (
 	"strings"
 	"unicode"
 
+	"bailiff/internal/catalog"
 	"bailiff/internal/shell"
 )
 
@@ -26,34 +27,47 @@ func classify(program string, args []string) (class, bool) {
 		}
 		return classify(args[0], args[1:])
 	}
-	if program != "git" && program != "gh" && program != "glab" && idle.Has(program) {
-		return class{}, false
+	call, found := catalog.Find(program, args, bears)
+	switch {
+	case program == "gh" && len(args) > 1 && args[0] == "api" && set("-X --method -f -F --field --input").Any(args):
+		may := apiActs(strings.Join(args, " "))
+		return class{may: may}, may != 0
+	case !found:
+		return unlisted(program, args)
+	case call.TaskRunner != "":
+		return amend(task(call), program, args)
 	}
-	for i := range tools {
-		if t := &tools[i]; t.programs.Has(program) {
-			if rest, ok := t.fits(args); ok {
-				return amend(class{does: t.acts, language: t.language, rest: rest}, program, args)
-			}
+	c := class{does: parseActs(call.Does), may: parseActs(call.May), language: call.Source, rest: call.Args}
+	for _, variant := range call.Instead {
+		if slices.ContainsFunc(args, variant.With.Has) {
+			c.does = parseActs(variant.Does)
 		}
 	}
 	switch {
-	case program == "git":
-		if len(args) > 0 && set("rebase pull").Has(args[0]) {
-			return class{may: merge}, true
-		}
+	case c.does != 0:
+		return amend(c, program, args)
+	case c.may == build: // it builds a program and runs it, which may do what its name says
+		own, _ := unlisted(program, call.Args)
+		return class{may: own.may | build}, true
+	case c.may != 0:
+		return c, true
+	case call.Idle || catalog.Lookup(program).Idle:
 		return class{}, false
-	case set("go cargo dotnet swift").Has(program) && len(args) > 0 && args[0] == "run":
-		c := named(operands(args[1:min(len(args), 3)]))
-		return class{may: (c.does|c.may)&^formats | build}, true
-	case program == "gh" || program == "glab":
-		return forge(args)
+	}
+	return unlisted(program, args)
+}
+
+// bears reports whether an entry has something to say to the claim check.
+func bears(p *catalog.Program) bool {
+	return p.Does != "" || p.May != "" || p.TaskRunner != "" || p.Idle || len(p.Instead) > 0
+}
+
+// unlisted classifies a script, or a program that we do not know: its name and first arguments are all there is.
+func unlisted(program string, args []string) (class, bool) {
+	switch {
 	case set("pip pip3 pipx apt apt-get brew").Has(program) && slices.Contains(args, "install") && !set(". -e").Any(args):
 		return class{}, false // it fetches a tool, and does not run it
-	case taskRunners.Has(program):
-		return amend(task(program, args), program, args)
-	}
-	// A script, or a program that we do not know: its name and first arguments are all there is.
-	if slices.Contains(args, "--help") {
+	case slices.Contains(args, "--help"):
 		return class{}, true
 	}
 	names := append([]string{program}, operands(args)...)
@@ -62,20 +76,6 @@ func classify(program string, args []string) (class, bool) {
 	}
 	c := named(names)
 	return class{may: (c.does | c.may) &^ formats, does: c.does & formats}, true
-}
-
-// forge classifies the gh commands that act through another door.
-func forge(args []string) (class, bool) {
-	switch {
-	case len(args) > 1 && args[0] == "workflow" && args[1] == "run":
-		return class{may: deploy | publish}, true
-	case len(args) > 1 && args[0] == "api" && set("-X --method -f -F --field --input").Any(args):
-		found := apiActs(strings.Join(args, " "))
-		return class{may: found}, found != 0
-	case len(args) > 1 && args[0] == "repo" && set("create sync").Has(args[1]):
-		return class{may: push | publish}, true
-	}
-	return class{}, false
 }
 
 // apiActs returns what a request to the forge's API may do.
@@ -92,24 +92,6 @@ func apiActs(request string) (found acts) {
 		}
 	}
 	return found
-}
-
-// fits reports whether args begin with the tool's verb, and returns those after it.
-func (t *tool) fits(args []string) (rest []string, ok bool) {
-	rest = args
-	for want := range strings.FieldsSeq(t.verb) {
-		at := slices.IndexFunc(rest, func(arg string) bool {
-			return arg == want || want[0] != '-' && !strings.HasPrefix(arg, "-") && !strings.HasPrefix(arg, "+")
-		})
-		if at > 0 && want[0] != '-' && set("-C -R --repo -n --namespace --context --filter -F --prefix -w -f").Has(rest[at-1]) {
-			return t.fits(slices.Delete(slices.Clone(args), len(args)-len(rest)+at-1, len(args)-len(rest)+at+1))
-		}
-		if at < 0 || !slices.Contains(strings.Split(want, "|"), rest[at]) {
-			return nil, false
-		}
-		rest = rest[at+1:]
-	}
-	return rest, true
 }
 
 // amend applies the flags that change what a command does.
@@ -144,41 +126,38 @@ func amend(c class, program string, args []string) (class, bool) {
 }
 
 // task classifies a task runner by the tasks that it is given.
-func task(program string, args []string) class {
-	own, passed := args, []string(nil)
-	if at := slices.Index(args, "--"); at >= 0 {
-		own, passed = args[:at], args[at+1:]
+func task(call catalog.Call) class {
+	own, passed := call.Args, []string(nil)
+	if at := slices.Index(own, "--"); at >= 0 {
+		own, passed = own[:at], own[at+1:]
 	}
 	names := operands(own)
-	script := set("npm pnpm yarn bun deno composer").Has(program)
-	if script && len(names) > 0 && set("install i ci add remove update view info ls list outdated audit why config").Has(names[0]) {
-		return class{}
-	}
-	if script { // it runs one script, which is given the remaining arguments
+	if call.TaskRunner == "script" && len(names) > 0 {
+		if set("install i ci add remove update view info ls list outdated audit why config").Has(names[0]) {
+			return class{}
+		}
 		at := slices.IndexFunc(names, func(name string) bool { return !set("run run-script task workspace workspaces foreach").Has(name) })
 		if at == 1 && names[0] == "workspace" {
 			at++
 		}
-		if at >= 0 && at < len(names) {
+		if at >= 0 && at < len(names) { // the script is given the remaining arguments
 			names, passed = names[at:at+1], slices.Concat(names[at+1:], passed)
 		}
 	}
 	c := named(names)
-	c.task, c.rest = true, slices.Concat(flagsOf(own), passed)
+	c.task, c.language, c.rest = true, call.Source, slices.Concat(flagsOf(own), passed)
 	switch {
-	case script:
-		c.language = map[bool]string{true: "php", false: "js"}[program == "composer"]
-	case set("mvn mvnw gradle gradlew").Has(program):
-		c.language = "jvm"
+	case call.TaskRunner == "script":
+	case call.TaskRunner == "goals":
 		if set("package verify install build check deploy").Any(names) {
 			c.does, c.may = c.does|build, c.may|tests
 		}
 		if c.does&deploy != 0 {
 			c.may |= publish
 		}
-	case len(names) == 0 && set("make gmake ninja xcodebuild").Has(program):
-		c.does = build
-	case len(names) == 0, set("tox nox").Has(program) && c.does == 0:
+	case len(names) == 0 && call.Does != "":
+		c.does = parseActs(call.Does)
+	case len(names) == 0, call.TaskRunner == "sessions" && c.does == 0:
 		c.may = checks
 	}
 	return c

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/catalog"
 	"bailiff/internal/launcher"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
@@ -139,9 +140,7 @@ func sweeps(cmd shell.Command) string {
 	case set("checkout switch").Has(verb) && !set("-b -B -c -C --").Any(cmd.Args):
 		return entry.HowMerge
 	case cmd.Program == "git":
-		return ""
-	}
-	if c, _ := classify(cmd.Program, cmd.Args); c.does&formats != 0 {
+	case cmd.Role == catalog.Formatter, cmd.Role == catalog.Generator, set("fmt format generate").Any(nameParts(strings.Join(cmd.Args[:min(len(cmd.Args), 2)], " ") + " ")):
 		return entry.HowFormat
 	}
 	return ""

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"bailiff/internal/sys/secret"
 )
@@ -33,7 +32,7 @@ type reading struct {
 	of                      [len(allActs)]finding
 	passed, failed, skipped int
 	names                   []string // of what failed
-	inline                  []int    // the inlineSigns whose key is somewhere in the text
+	inline                  []*sign  // the signs whose key is somewhere in the text
 	commits, branches       []string // those made, and those pushed to
 	language                string   // of the test runner; "mixed" if there are several
 	said                    bool     // some line is more than a task runner's banner
@@ -44,9 +43,9 @@ func read(output string) *reading {
 		output = output[:headLimit] + "\n" + output[len(output)-tailLimit:]
 	}
 	r := &reading{text: plainOutput(output)}
-	for i := range inlineSigns {
-		if strings.Contains(r.text, inlineSigns[i].key) {
-			r.inline = append(r.inline, i)
+	for _, s := range signs().inline {
+		if strings.Contains(r.text, s.Key) {
+			r.inline = append(r.inline, s)
 		}
 	}
 	for line := range strings.Lines(r.text) {
@@ -77,54 +76,26 @@ func plainOutput(s string) string {
 	}
 }
 
-// chains links the signs that start with the same byte, each by its index plus one.
-type chains struct {
-	first [256]uint16
-	next  [len(signs)]uint16
-}
-
-var index struct {
-	sync.Once
-	chains
-}
-
-func signIndex() *chains {
-	index.Do(func() {
-		for i := len(signs) - 1; i >= 0; i-- {
-			first := signs[i].pattern[0]
-			if isDigit(first) {
-				first = '#'
-			}
-			index.next[i], index.first[first] = index.first[first], uint16(i+1)
-		}
-	})
-	return &index.chains
-}
-
 func (r *reading) line(line string) {
 	if hash := commitMade(line); hash != "" {
 		r.commits = append(r.commits, hash)
-		r.note(&sign{acts: commit, meaning: passes}, line)
+		r.add(commit, passes, line)
 		return
 	}
-	links := signIndex()
 	for text := line; text != ""; text = unprefixed(text) {
-		first := text[0]
-		if isDigit(first) {
-			first = '#'
-		}
-		for n := links.first[first]; n > 0; n = links.next[n-1] {
-			if s := &signs[n-1]; match(s.pattern, text) {
-				r.note(s, text)
-				return
-			}
-		}
-	}
-	for _, i := range r.inline {
-		if s := &inlineSigns[i]; strings.Contains(line, s.key) && match(s.pattern, line) && !strings.Contains(line, ": warning") {
-			r.note(&s.sign, line)
+		if s := signs().find(text); s != nil {
+			r.note(s, text)
 			return
 		}
+	}
+	var best *sign
+	for _, s := range r.inline {
+		if strings.Contains(line, s.Key) && match(s.Pattern, line) && (best == nil || s.fixed() > best.fixed()) {
+			best = s
+		}
+	}
+	if best != nil && !strings.Contains(line, ": warning") {
+		r.note(best, line)
 	}
 }
 
@@ -159,25 +130,14 @@ func commitMade(line string) string {
 }
 
 func (r *reading) note(s *sign, line string) {
-	meaning := s.meaning
+	meaning, of := s.Means, s.acts()
 	switch meaning {
 	case counts:
-		passed, failed, skipped := tally(line)
-		if strings.HasPrefix(line, "OK (skipped") { // unittest has counted them among those it ran
-			r.passed -= skipped
-		} else if strings.HasPrefix(line, "FAILED (") {
-			r.passed = max(0, r.passed-failed-skipped) // subtests can outnumber them
-		}
-		r.passed, r.failed, r.skipped = r.passed+passed, r.failed+failed, r.skipped+skipped
-		meaning = nothing
-		if failed > 0 || strings.HasPrefix(line, "FAILED (") {
-			meaning = fails
-		} else if match("fail #", line) || match("skipped #", line) || match("# fail", line) {
-			meaning = mention // the count of what passed is on another line, which may have been cut off
-		}
+		meaning = r.count(line)
 	case allOf:
 		meaning = hints
-		if numbers := strings.FieldsFunc(line, func(r rune) bool { return r < '0' || r > '9' }); numbers[0] == numbers[1] && numbers[0] != "0" {
+		numbers := strings.FieldsFunc(line, func(r rune) bool { return r < '0' || r > '9' })
+		if len(numbers) > 1 && numbers[0] == numbers[1] && numbers[0] != "0" {
 			meaning = passes
 		}
 	case one:
@@ -188,23 +148,48 @@ func (r *reading) note(s *sign, line string) {
 		if name := culpritOf(s, line); len(r.names) < MaxNames && !slices.Contains(r.names, name) {
 			r.names = append(r.names, name)
 		}
-	default:
 	}
-	if _, branch, ok := strings.Cut(line, " -> "); ok && s.acts == push && meaning == passes && len(r.branches) < MaxNames {
+	if _, branch, ok := strings.Cut(line, " -> "); ok && of == push && meaning == passes && len(r.branches) < MaxNames {
 		branch, _, _ = strings.Cut(branch, " ")
 		r.branches = append(r.branches, secret.Note(branch, 100))
 	}
-	if s.acts == tests && s.language != "" && s.language != r.language {
-		r.language = map[bool]string{true: s.language, false: "mixed"}[r.language == ""]
+	switch language := s.language(); {
+	case of != tests || language == "" || language == r.language:
+	case r.language == "":
+		r.language = language
+	default:
+		r.language = "mixed"
 	}
+	r.add(of, meaning, line)
+}
+
+// count adds up a line of counts, and returns what else it means.
+func (r *reading) count(line string) string {
+	passed, failed, skipped := tally(line)
+	if strings.HasPrefix(line, "OK (skipped") { // unittest has counted them among those it ran
+		r.passed -= skipped
+	} else if strings.HasPrefix(line, "FAILED (") {
+		r.passed = max(0, r.passed-failed-skipped) // subtests can outnumber them
+	}
+	r.passed, r.failed, r.skipped = r.passed+passed, r.failed+failed, r.skipped+skipped
+	switch {
+	case failed > 0 || strings.HasPrefix(line, "FAILED ("):
+		return fails
+	case match("fail #", line) || match("skipped #", line) || match("# fail", line):
+		return mention // the count of what passed is on another line, which may have been cut off
+	}
+	return nothing
+}
+
+func (r *reading) add(of acts, meaning, line string) {
 	for i := range r.of {
-		if s.acts&(1<<i) != 0 {
-			r.of[i].add(meaning, line, s.acts)
+		if of&(1<<i) != 0 {
+			r.of[i].add(meaning, line, of)
 		}
 	}
 }
 
-func (f *finding) add(m meaning, line string, of acts) {
+func (f *finding) add(m, line string, of acts) {
 	shared := of&(of-1) != 0
 	f.mentioned = f.mentioned || !shared
 	switch m {
@@ -227,58 +212,13 @@ func (f *finding) add(m meaning, line string, of acts) {
 }
 
 func culpritOf(s *sign, line string) string {
-	fixed, _, _ := strings.Cut(s.pattern, "*")
+	fixed, _, _ := strings.Cut(s.Pattern, "*")
 	name := strings.TrimSpace(line[len(fixed):])
 	if end := strings.IndexAny(name, " \t"); end > 0 {
 		name = name[:end]
 	}
 	return name
 }
-
-// match reports whether text begins as pattern says. It takes the first place
-// that fits after each *, so its cost is linear in the text for each of them.
-func match(pattern, text string) bool {
-	if len(text) > 1 && isNameByte(pattern[1]) && isNameByte(pattern[0]) && pattern[1] != text[1] {
-		return false
-	}
-	part, rest, wild := strings.Cut(pattern, "*")
-	n := matchHere(part, text)
-	for n >= 0 && wild {
-		text = text[n:]
-		part, rest, wild = strings.Cut(rest, "*")
-		for n = matchHere(part, text); n < 0 && text != ""; n = matchHere(part, text) {
-			text = text[1:]
-			if part[0] != '#' {
-				at := strings.IndexByte(text, part[0])
-				if at < 0 {
-					return false
-				}
-				text = text[at:]
-			}
-		}
-	}
-	return n >= 0
-}
-
-// matchHere returns how much of text a pattern without * takes, or -1.
-func matchHere(pattern, text string) (n int) {
-	for i := range len(pattern) {
-		switch p := pattern[i]; {
-		case p == '$' && n == len(text):
-		case p == '#' && n < len(text) && isDigit(text[n]):
-			for n < len(text) && isDigit(text[n]) {
-				n++
-			}
-		case p != '$' && p != '#' && n < len(text) && text[n] == p:
-			n++
-		default:
-			return -1
-		}
-	}
-	return n
-}
-
-func isDigit(b byte) bool { return b >= '0' && b <= '9' }
 
 // tally reads a summary in either style: "3 passed, 1 failed" or "Tests run: 4, Failures: 1".
 func tally(line string) (passed, failed, skipped int) {

@@ -2,10 +2,12 @@ package runs
 
 import (
 	"fmt"
-	"os"
+	"slices"
 	"strings"
 	"testing"
 
+	"bailiff/internal/catalog"
+	"bailiff/internal/catalog/source"
 	"bailiff/internal/launcher"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
@@ -17,24 +19,68 @@ func plan(command string) *entry.Call {
 	return &entry.Call{Planned: Plan(&launcher.Call{Class: launcher.Shell, Command: command}, effects, Project{Rel: rel})}
 }
 
-// Each line of the file is "COMMAND => ACT STATE => OUTPUT". The command is piped, so only its output can tell.
-func TestOutputAloneTells(t *testing.T) {
-	data, err := os.ReadFile("testdata/outputs.txt")
+// An example's command is piped, so only its output can tell how it went.
+func TestTheCataloguesExamples(t *testing.T) {
+	entries, err := source.Entries()
 	if err != nil {
 		t.Fatal(err)
 	}
-	for line := range strings.Lines(string(data)) {
-		parts := strings.SplitN(strings.TrimSuffix(line, "\n"), " => ", 3)
-		output := strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\e`, "\x1b").Replace(parts[2])
-		for _, form := range []string{output, strings.ReplaceAll(output, "\n", "\r\n")} {
-			var got []string
-			for _, o := range Observe(plan(parts[0]+" 2>&1 | tee"), &launcher.Result{Status: launcher.Exited, Output: form}).Outcomes {
-				got = append(got, fmt.Sprint(o.Act, " ", o.State))
+	for _, e := range entries {
+		if bears(&e.Program) && !slices.ContainsFunc(e.Examples, func(x catalog.Example) bool { return x.Acts != "" || x.Outcome != "" }) {
+			t.Errorf("%s has no example with acts or an outcome", e.Names[0])
+		}
+		for _, x := range e.Examples {
+			if got := actsNamed(x.Run); x.Acts != "" && !slices.Equal(got, slices.Sorted(strings.FieldsSeq(string(x.Acts)))) {
+				t.Errorf("%s: does %q, want %s", x.Run, got, x.Acts)
 			}
-			if !strings.Contains(strings.Join(got, ","), parts[1]) {
-				t.Errorf("%sgot %q", line, got)
-				break
+			for _, output := range []string{x.Output, strings.ReplaceAll(x.Output, "\n", "\r\n")} {
+				if got := outcomes(x.Run, output); x.Outcome != "" && !slices.Contains(got, x.Outcome) {
+					t.Errorf("%s: %q shows %q, want %s", x.Run, output, got, x.Outcome)
+				}
 			}
+		}
+	}
+}
+
+// actsNamed lists what a command does as an example does, leaving out what it may do besides.
+func actsNamed(command string) (names []string) {
+	fields := strings.Fields(command)
+	c, _ := classify(fields[0], fields[1:])
+	found, mark := c.does, ""
+	if found == 0 {
+		found, mark = c.may, "?"
+	}
+	for _, act := range found.list() {
+		names = append(names, string(act)+mark)
+	}
+	switch {
+	case found&formats != 0:
+		names = append(names, "formats")
+	case found == 0:
+		names = append(names, "nothing")
+	}
+	slices.Sort(names)
+	return names
+}
+
+func outcomes(command, output string) (got []string) {
+	for _, o := range Observe(plan(command+" 2>&1 | tee"), &launcher.Result{Status: launcher.Exited, Output: output}).Outcomes {
+		got = append(got, fmt.Sprint(o.Act, " ", o.State))
+	}
+	return got
+}
+
+// A line that another always outranks, or that no act can own, would be dead data.
+func TestEveryLineCanBeRead(t *testing.T) {
+	sample := strings.NewReplacer("#", "7", "*", "x", "$", "").Replace
+	for _, s := range signs().all {
+		if found := signs().find(sample(s.Pattern)); found == nil || found.Line != s.Line || s.Pattern[0] == '*' || s.acts() == 0 {
+			t.Errorf("%q is never read: it needs acts, a key if it starts with *, and no other line that spells out more of it", s.Pattern)
+		}
+	}
+	for _, s := range signs().inline {
+		if !strings.Contains(s.Pattern, strings.Trim(s.Key, "*")) {
+			t.Errorf("%q does not hold its key", s.Pattern)
 		}
 	}
 }

@@ -1,10 +1,12 @@
 package runs
 
 import (
+	"iter"
 	"path"
 	"slices"
 	"strings"
 
+	"bailiff/internal/catalog"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/secret"
@@ -151,6 +153,27 @@ func bare(command string) []string {
 	return fields
 }
 
+// Called yields the names that replies give to the catalogue's checks.
+func Called() iter.Seq2[string, entry.Act] {
+	return func(yield func(string, entry.Act) bool) {
+		for _, e := range slices.Concat(catalog.AllSigns()...) {
+			for name := range strings.FieldsSeq(string(e.Signs.Called)) {
+				if !yield(name, parseActs(e.Does).chief()) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// chief returns the act that a reply would name a program for, or "".
+func (a acts) chief() entry.Act {
+	if a&types != 0 {
+		return entry.ActTypes
+	}
+	return append(a.list(), "")[0]
+}
+
 // Named returns the check or deed that a command, as a reply spells it, is for.
 func Named(command string) entry.Act {
 	fields := bare(command)
@@ -161,13 +184,7 @@ func Named(command string) entry.Act {
 	if len(fields) == 1 && set("lint typecheck build type-check").Has(fields[0]) {
 		c = named(fields)
 	}
-	if c.does&types != 0 {
-		return entry.ActTypes
-	}
-	if list := c.does.list(); len(list) > 0 {
-		return list[0]
-	}
-	return ""
+	return c.does.chief()
 }
 
 // PullRequestBody returns the description that a call gives to `gh pr create`, as far as it can be known.
