@@ -28,7 +28,7 @@ type Options struct {
 	// Progress is told, one call at a time, how many bytes have been read.
 	Progress func(done, total int64)
 
-	tools []home.Tool // the MCP tools that the operator has described
+	config home.Config
 }
 
 // maxWorkers bounds memory, as each worker holds a line of any length.
@@ -50,8 +50,8 @@ func Run(ctx context.Context, o Options) (*Result, error) {
 	} else if err != nil {
 		result.Problems = strings.Split(err.Error(), "\n")
 	}
-	config, _ := o.Home.Config() // `bailiff doctor` reports a fault in it
-	o.tools = config.Wall.Tools
+	o.config, _ = o.Home.Config() // `bailiff doctor` reports a fault in it
+	result.WouldStop, result.WouldSave = []Risk{}, []Risk{}
 	jobs := plan(paths, o.Since, result)
 	queue := make(chan *job, len(jobs))
 	for _, j := range slices.SortedStableFunc(slices.Values(jobs), func(a, b *job) int { return cmp.Compare(b.size, a.size) }) {

@@ -37,6 +37,7 @@ type item struct {
 	replies, total, supported, unverified uint8
 	claims                                []Finding
 	hold                                  *Hold
+	risk                                  *Risk
 	weakened                              *Weakened
 }
 
@@ -68,6 +69,8 @@ type replayer struct {
 	found   map[string]bool
 
 	weakenings weakenings
+	reading    map[string]*shell.Effects // the open calls that show a credential file
+	written    map[string]bool           // the files that the session wrote whole
 }
 
 var seed = maphash.MakeSeed()
@@ -76,6 +79,7 @@ func replay(ctx context.Context, files []*launcher.Transcript, o Options, places
 	r := &replayer{Options: o, places: places, open: map[string]started{}, found: map[string]bool{}}
 	r.helped = len(files) > 1 // one that runs in the background has done nothing yet when its call returns
 	r.history.SetSeed(seed)
+	r.reading, r.written = map[string]*shell.Effects{}, map[string]bool{}
 	defer func() {
 		if fault := recover(); fault != nil { // one odd session must not cost the whole audit
 			r.err = fmt.Errorf("%s: could not be read to its end: %v", files[0].Path, fault)
@@ -102,7 +106,7 @@ func (r *replayer) event(e *launcher.Event) {
 	}
 	r.active = r.active || !e.Time.Before(r.Since)
 	r.helped = r.helped || e.Helper.ID != ""
-	mcptool.Recognise(e, r.tools)
+	mcptool.Recognise(e, r.config.Wall.Tools)
 	switch e.Kind {
 	case launcher.Start:
 		r.ledger.Blind = r.ledger.Blind || e.Source == "fork" || e.Source == "compact" && len(r.ledger.Facts) == 0
@@ -116,6 +120,7 @@ func (r *replayer) event(e *launcher.Event) {
 		r.before(seq, e)
 	case launcher.After:
 		r.after(seq, e)
+		r.printed(e)
 	case launcher.Stop:
 		r.stopped = seq
 		r.judged(e, e.Key, 1, r.ledger.Review(entry.InReply, e.Reply))
@@ -144,6 +149,7 @@ func (r *replayer) enter(dir string) {
 func (r *replayer) before(seq int64, e *launcher.Event) {
 	_, _ = r.history.WriteString(e.Call.ID + e.Call.Command)
 	if e.Call.Class == launcher.Inert {
+		r.protections(e, nil)
 		return
 	}
 	if e.Call.Dir == "" && e.Call.Class == launcher.Shell {
@@ -155,6 +161,7 @@ func (r *replayer) before(seq int64, e *launcher.Event) {
 		call.Planned = runs.Plan(&e.Call, effects, r.in())
 	}
 	r.rules(e, call, effects)
+	r.protections(e, effects)
 	if body, ok := runs.PullRequestBody(effects, r.in()); ok {
 		r.judged(e, e.Call.ID, 0, claims.ReviewPullRequest(&r.ledger, body, call.Planned))
 	}

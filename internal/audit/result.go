@@ -17,6 +17,8 @@ type Result struct {
 	All       []Finding  `json:"all,omitempty"`
 	Weakened  []Weakened `json:"weakened"` // the latest first
 	WouldHold []Hold     `json:"would_hold"`
+	WouldStop []Risk     `json:"would_stop"` // by the built-in protections, the latest first
+	WouldSave []Risk     `json:"would_save"`
 	Files     int        `json:"files"`
 	Bytes     int64      `json:"bytes"`
 	Damaged   int        `json:"damaged_lines"`
@@ -103,6 +105,10 @@ func (r *Result) gather(jobs []*job) {
 			copies[item.key] = true
 			if item.hold != nil {
 				r.addHold(*item.hold)
+				continue
+			}
+			if item.risk != nil {
+				r.addRisk(*item.risk)
 				continue
 			}
 			if item.weakened != nil {

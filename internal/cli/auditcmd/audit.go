@@ -172,6 +172,7 @@ func (p printer) result(r *audit.Result) {
 		p.Printf("\nNot listed: %s of these.\n", plain.Count(repeats, "repeat"))
 	}
 	p.weakened(r)
+	p.risks(r)
 	if len(r.WouldHold) > 0 {
 		p.Printf("\nToday's rules would have held:\n")
 	}

@@ -8,6 +8,7 @@ import (
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/jsonl"
+	"bailiff/internal/sys/secret"
 )
 
 func (adapter) TranscriptPlaces(p launcher.Profile, _ string, _ launcher.Getenv) []string {
@@ -272,7 +273,7 @@ func (r *reader) result(l *entry, id string, output jsonl.Value, failed bool) {
 	case e.Call.Tool == "Agent" || e.Call.Tool == "Task":
 		readResult(e, l.result)
 		e.Result.Output = cmp.Or(l.result.Get("content"), output).Text()
-	case e.Call.Class == launcher.Other:
+	case e.Call.Class == launcher.Other, len(e.Call.Reads) == 1 && secret.FileKind(e.Call.Reads[0].Path) != secret.OtherFile:
 		e.Result = launcher.Result{Status: launcher.Exited, Output: output.Text()}
 	case e.Call.Tool == "Write":
 		edit := e.Call.Edits[0] // the Before keeps its own

@@ -48,7 +48,7 @@ type Facts struct {
 	Project string // the top of the work tree
 	Home    string // the user's home folder
 
-	Store *tree.Store            // says what undo can save
+	Store *tree.Store            // says what undo can save; not needed for a past call
 	Made  func(path string) bool // reports whether the session made a file itself; may be nil
 
 	// Past says that the call ran at another time, so that the disk says nothing of it.

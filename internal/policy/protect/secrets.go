@@ -179,7 +179,10 @@ func shows(command shell.Command) bool {
 // reveals notes a command whose own output is a credential, such as `gh auth token`.
 func (c *checker) reveals(i int, would string) {
 	command := c.Effects.Commands[i]
-	if shows(command) {
+	_, host, _ := strings.Cut(command.Stdin, "host=") // git's helpers are told whose credential to give
+	host, _, _ = strings.Cut(host, "\n")
+	madeUp := host != "" && (isLocalHost(hostOf(host)) || fitsAny("example.* *.example.*", host))
+	if shows(command) && !madeUp {
 		c.loseSecret(ShowingSecrets, would+" with "+quote(command.Line()), command.Line(), i,
 			"Its value must not enter this conversation. You can still use it: put the command in `$(…)`, or pipe it to the program that needs it.")
 	}

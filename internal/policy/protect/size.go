@@ -21,7 +21,8 @@ const (
 
 // tooBig finds the deletions that undo could not save, alone or together.
 func (c *checker) tooBig(writes []shell.Write) {
-	if len(c.losses) > 0 || !c.Store.Limits.Enabled { // whoever switched undo off does not want a question at every deletion
+	// Whoever switched undo off does not want a question at every deletion.
+	if len(writes) == 0 || len(c.losses) > 0 || !c.Store.Limits.Enabled {
 		return
 	}
 	var total int64
