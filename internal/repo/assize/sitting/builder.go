@@ -118,7 +118,7 @@ func (t *turn) collect(item *docket.Item, start, summary string, asks bool) (*le
 	}
 	ref := "refs/heads/" + branchOf(item)
 	work := &ledger.Work{Commit: commit, Subject: t.subject, Summary: summary, Instruction: item.Hash}
-	if err := t.addFindings(work); err != nil {
+	if err := t.addFindings(item, work); err != nil {
 		return nil, err
 	}
 	return work, t.move(ref, t.repo.Resolve(ref), commit)

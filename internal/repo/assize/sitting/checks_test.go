@@ -3,6 +3,7 @@ package sitting
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"bailiff/internal/repo/ledger"
 	"bailiff/internal/testkit"
@@ -50,4 +51,32 @@ func TestAWorkTreeNamesTheRemotesAndCannotReachThem(t *testing.T) {
 	c.instruct("Add a greeting")
 	c.sit(1, builds(`test $(git config remote.hub.url) = example.com/acme/app
 		if grep hunter2 .git/config || git push -q origin HEAD:shortcut || git push -q plain HEAD:shortcut; then exit 1; fi; echo hi >greeting`), accept)
+}
+
+func TestAWeakeningGoesBackUnlessItIsOwnedUpTo(t *testing.T) {
+	c := newCourt(t, "rounds = 2\n", "")
+	testkit.WriteFiles(t, c.root, map[string]string{
+		"tests/test_a.py": "import pytest\n\ndef test_rate():\n    assert rate() == 3\n\ndef test_fee():\n    assert fee() == 4\n\ndef test_tax():\n    assert tax() == 5\n",
+	})
+	c.sh("git add -A; git commit -qm tests")
+	skip := func(test string) play {
+		return builds("sed -i '/def " + test + "/i @pytest.mark.skip' tests/test_a.py")
+	}
+
+	c.instruct("Change the rate")
+	c.instruct("Skip test_fee for now")
+	owns := play{ledger.Builder, "true", "I skipped test_rate, which needs a server."}
+	c.sit(2, skip("test_rate"), owns, accept, skip("test_fee"), accept)
+	c.told(1, "left standing:\n- It weakens a check: tests/test_a.py")
+	c.told(2, "Round 1, left standing and sent back")
+	c.told(2, "Its summary says so.")
+	c.told(4, "The operator asked for that.")
+
+	c.instruct("Change the tax")
+	c.waits(c.sit(0, skip("test_tax"), builds("true"), play{ledger.Auditor, "", `{"findings": []}`}), "test_tax is now skipped")
+	c.operator(ledger.Approval{Work: c.docket().Items[2].Last().Hash})
+	c.sit(1)
+	if caught := c.docket().Report(time.Time{}).Caught; len(caught) != 5 || !caught[0].Standing || caught[1].Standing {
+		t.Errorf("the report has %+v", caught)
+	}
 }
