@@ -25,12 +25,14 @@ import (
 	"bailiff/internal/cli/rulescmd"
 	"bailiff/internal/cli/setupcmd"
 	"bailiff/internal/cli/uicmd"
+	"bailiff/internal/cli/undocmd"
 	"bailiff/internal/hook"
 	"bailiff/internal/sys/home"
 )
 
 var areas = []func(*command.Env) command.Area{
 	setupcmd.Area,
+	undocmd.Area,
 	rulescmd.Area,
 	auditcmd.Area,
 	overlapcmd.Area,

@@ -8,6 +8,7 @@ import (
 	"bailiff/internal/finding"
 	"bailiff/internal/hook/githooks"
 	"bailiff/internal/hook/standing"
+	"bailiff/internal/hook/undo"
 	"bailiff/internal/hook/wall"
 	"bailiff/internal/hook/witnessed"
 	"bailiff/internal/launcher"
@@ -27,6 +28,7 @@ var checks = []struct {
 	{"witness", witnessed.Check, false},
 	{"mandate", checkAccepted, false},
 	{"standing", standing.Check, false},
+	{"undo", undo.Check, false}, // the wall's after-check reads what it records
 	{"wall", wall.Check, true},
 	{"claims", claims.Check, false},
 	{"weakened", weakened.Check, false},

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bailiff/internal/claims"
+	"bailiff/internal/hook/wall"
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/mcptool"
 	"bailiff/internal/session"
@@ -36,6 +37,7 @@ func (r *run) prepare() func() entry.Body {
 		return func() entry.Body { return *r.Call }
 	case launcher.After:
 		r.findCall()
+		r.Protected = func() session.Protected { return wall.Protected(r.Step) }
 		r.Result = r.NewResult(e, r.CallLine.Seq)
 		return func() entry.Body { return *r.Result }
 	case launcher.Prompt:

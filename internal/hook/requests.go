@@ -10,8 +10,10 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/hook/undo"
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
@@ -41,7 +43,11 @@ func (r *run) carryRequests() {
 func (r *run) carry(ctx context.Context, request entry.Carried) string {
 	input, err := json.Marshal(request)
 	var answer []byte
-	if err == nil {
+	if request.Verb == undo.Verb { // it has a line for the user too, which only the hook can give
+		var text string
+		text, err = undo.CarryForAgent(r.Step, request.Args)
+		answer = []byte(text)
+	} else if err == nil {
 		cmd := exec.CommandContext(ctx, r.Home.Bin(home.Program), "carry")
 		cmd.Dir, cmd.Env, cmd.Stdin, cmd.WaitDelay = string(r.Home), r.Home.Environ(), bytes.NewReader(input), time.Second
 		answer, err = cmd.CombinedOutput()
@@ -58,7 +64,7 @@ func (r *run) carry(ctx context.Context, request entry.Carried) string {
 
 // deliver keeps context that the launcher would drop for the next event that can pass it on.
 func (r *run) deliver() {
-	name := "untold"
+	name := session.UntoldFile
 	if r.Event.Helper.ID != "" {
 		name += "-" + home.SafeName(r.Event.Helper.ID)
 	}
@@ -68,7 +74,7 @@ func (r *run) deliver() {
 	}
 	if untold, err := files.Read(r.Path(name), 1<<20); err == nil && os.Remove(r.Path(name)) == nil {
 		told := r.Decision.Context
-		r.Decision.Context = string(untold)
+		r.Decision.Context = strings.TrimSpace(string(untold))
 		r.Tell(told)
 	}
 	if !hears {

@@ -8,7 +8,6 @@ import (
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
-	"bailiff/internal/tree/watch"
 )
 
 func (m *matcher) commits(r rule.Rule) {
@@ -46,7 +45,7 @@ func (m *matcher) enters(act shell.GitAct, path string) bool {
 	repo, _ := git.Find(act.Dir)
 	name, _ := repo.Rel(path)
 	index, _ := repo.Index() // without one, nothing is staged
-	return (index.Has(name) || act.Reaches(path, false)) && watch.Stat(path).Stamp != 0
+	return (index.Has(name) || act.Reaches(path, false)) && files.Stat(path).Stamp != 0
 }
 
 func (m *matcher) untestedCommit(r rule.Rule) {

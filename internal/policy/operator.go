@@ -14,11 +14,12 @@ import (
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/secret"
+	"bailiff/internal/tree/undo"
 )
 
 // operatorCommands are the commands of `bailiff` that loosen or remove something, as no-run patterns.
 var operatorCommands = []string{
-	"allow", "pause", "uninstall", "prune", "join", "leave", "ui", "update", "carry", "hook",
+	"allow", "undo", "changes --patch", "pause", "uninstall", "prune", "join", "leave", "ui", "update", "carry", "hook",
 	"init --observe", "init --permit", "judge seal", "rules shadow", "rules ignore",
 	"matter complain", "matter refer", "matter bring", "matter retry", "matter acknowledge", "matter account", "matter file", "matter appear",
 	"matter defend", "matter reply", "matter ask", "matter answer", "matter judge", "matter appeal", "matter respond", "matter cure", "matter accept-cure",
@@ -32,7 +33,7 @@ var operatorCommands = []string{
 }
 
 // operatorFree are the exceptions to operatorCommands, which only read.
-var operatorFree = []string{"update --check", "judge seal --verify"}
+var operatorFree = []string{"update --check", "judge seal --verify", "undo --list", "undo --dry-run"}
 
 // OperatorOnly reports whether the arguments to `bailiff` make a command that an agent may not run.
 func OperatorOnly(args []string) bool {
@@ -40,7 +41,9 @@ func OperatorOnly(args []string) bool {
 	asksHelp := len(args) > 0 && (args[len(args)-1] == "--help" || args[len(args)-1] == "-h") && !slices.Contains(args, "--") &&
 		!slices.ContainsFunc(args[:len(args)-1], func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	// A switch can be given and turned off, as in --check=false.
-	free := slices.ContainsFunc(operatorFree, is) && !slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "=") })
+	free := slices.ContainsFunc(operatorFree, is) && !slices.ContainsFunc(args, func(arg string) bool {
+		return strings.Contains(arg, "=") || arg == "--"
+	})
 	return !asksHelp && !free && slices.ContainsFunc(operatorCommands, is)
 }
 
@@ -56,7 +59,7 @@ func (m *matcher) operatorCommands() {
 	// Some tools come back to the session as a prompt: a timer, or a message.
 	if m.Call.Class == launcher.Other || m.Call.Class == launcher.Inert {
 		if isAllow(gjson.Get(m.Call.Input, "prompt").Str) || isAllow(gjson.Get(m.Call.Input, "message").Str) {
-			m.onlyTheOperator("send `bailiff allow` as a prompt", -1)
+			m.onlyTheOperator("send one of your commands to Bailiff as a prompt", -1)
 		}
 	}
 	for i, c := range m.Effects.Commands {
@@ -113,9 +116,11 @@ func AllowPrompt(prompt string) (request AllowRequest, ok bool) {
 	return request, true
 }
 
+// isAllow reports whether a prompt is one of the operator's commands: `bailiff allow` or `bailiff undo`.
 func isAllow(prompt string) bool {
-	_, ok := AllowPrompt(prompt)
-	return ok
+	_, allows := AllowPrompt(prompt)
+	_, undoes := undo.ReadPrompt(prompt)
+	return allows || undoes
 }
 
 // typesAllow reports whether a command would give a launcher `bailiff allow` as its prompt, in one argument or several.

@@ -7,7 +7,6 @@ import (
 	"bailiff/internal/rule"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
-	"bailiff/internal/tree/watch"
 )
 
 // maxSearched bounds a protected file that is read to see whether a search would show any of it.
@@ -31,7 +30,7 @@ func (m *matcher) reads(r rule.Rule) {
 
 // readReaches returns a protected file that is read, or "", and what would work instead.
 func (m *matcher) readReaches(fence *rule.Fence, read shell.Read) (path, advice string) {
-	if !read.Tree || !watch.Stat(read.Real).Dir {
+	if !read.Tree || !files.Stat(read.Real).Dir {
 		for _, path := range []string{read.Real, read.Path} {
 			if fence.Names(strings.ReplaceAll(path, shell.Unknown, "…")) {
 				return path, "You may list such files, and count their lines."

@@ -14,7 +14,6 @@ import (
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
-	"bailiff/internal/tree/watch"
 )
 
 // searchTime bounds the searches of folders for protected files in one call, once
@@ -141,7 +140,7 @@ func (m *matcher) reached(r rule.Rule, f *rule.Fence, w *shell.Write) (string, b
 		return "", false
 	}
 	hit := func(file string) bool { return w.Covers(file) && !m.spared(r, file, w) }
-	if info := watch.Stat(w.Real); w.Some && !info.Dir {
+	if info := files.Stat(w.Real); w.Some && !info.Dir {
 		return w.Real, info.Stamp != 0 && f.Protects(w.Real) && hit(w.Real)
 	}
 	return m.search(w.Real, f, hit)

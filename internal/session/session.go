@@ -153,6 +153,19 @@ func (s *Session) Abs(path string) string {
 	return filepath.Join(s.Project, filepath.FromSlash(path))
 }
 
+// UntoldFile holds context for the agent that waits for an event which can pass it on.
+const UntoldFile = "untold"
+
+// TellLater gives the agent context at its next event.
+func (s *Session) TellLater(text string) error {
+	f, err := files.Open(s.Path(UntoldFile), os.O_WRONLY|os.O_CREATE|os.O_APPEND)
+	if err != nil {
+		return err
+	}
+	_, err = f.WriteString("\n" + text)
+	return errors.Join(err, f.Close())
+}
+
 // Keep stores a document that a line is about to lodge, and returns its hash.
 // The caller has masked it.
 func (s *Session) Keep(document []byte) (record.Hash, error) {

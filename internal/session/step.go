@@ -30,12 +30,33 @@ type Step struct {
 	// Rules returns the rules of a kind that apply in the session, without those that the operator has lifted.
 	Rules func(rule.Kind) []rule.Rule
 
+	// Protected returns the files that the after-check compares, or nil if no rule is about files. It is unset for a call that needs none.
+	Protected func() Protected
+	// Saved is, on After, what the files were before the call and are now. It is nil if the call could change none.
+	Saved *history.Call
+
 	Decision launcher.Decision
 	Notes    []entry.Body         // the lines that follow the event's own
 	Waiting  []func(refused bool) // see OnceDecided
 
 	journal *history.Journal
 	looks   []look
+	changes []tree.Change
+}
+
+// Protected is the files that the rules are about.
+type Protected interface {
+	tree.Scope
+	// Beyond returns the folders that have to be watched, because these looks have not seen the protected files in them.
+	Beyond(looks []tree.State) []string
+}
+
+// SavedChanges returns what changed while the call in Saved ran.
+func (s *Step) SavedChanges() (changes []tree.Change, err error) {
+	if s.changes == nil {
+		s.changes, err = s.Saved.Changes(s.Tree())
+	}
+	return s.changes, err
 }
 
 // A look is the state of one work tree, as this event found it.

@@ -220,6 +220,9 @@ func (sc *scan) entries(at place, listing []fs.DirEntry, old []seen, now *seen) 
 			entries = append(entries, sc.folder(at.below(name), subtrees[name]))
 			continue
 		}
+		if sc.watching && !sc.scope.Protects(join(sc.root, slashJoin(at.path, name))) {
+			continue
+		}
 		info := dir.Lstat(name)
 		if !isFile(info) {
 			continue

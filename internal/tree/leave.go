@@ -22,7 +22,7 @@ const (
 func (sc *scan) leavesOut(at *place, path string, isKnown, isTracked bool) Reason {
 	name, isTop := filepath.Base(path), at.path == ""
 	if name == ".git" {
-		if sc.purpose == looking {
+		if sc.purpose == looking && !sc.watching {
 			return Repository
 		}
 		at.inGitDir, at.repo = true, nil
@@ -34,6 +34,8 @@ func (sc *scan) leavesOut(at *place, path string, isKnown, isTracked bool) Reaso
 	switch {
 	case path == string(sc.Home):
 		return Rebuildable // our own
+	case sc.watching && !isTop && !sc.scope.Enters(path):
+		return OutOfScope
 	case isTracked || isTop && sc.purpose == looking && !sc.watching:
 		return 0
 	case isTop && sc.purpose != looking && Regenerable(path), !isTop && !at.inGitDir && !sc.watching && isRegenerable(path, at.ignored):
@@ -72,8 +74,12 @@ func (sc *scan) spend(path string, allowance int) int {
 	}
 	allowance -= len(listing)
 	for _, d := range listing {
-		if allowance >= 0 && d.IsDir() && (sc.watching || !isAlwaysRegenerable(d.Name())) {
-			allowance = sc.spend(join(path, d.Name()), allowance)
+		if allowance < 0 || !d.IsDir() {
+			continue
+		}
+		below := join(path, d.Name())
+		if sc.watching && sc.scope.Enters(below) || !sc.watching && !isAlwaysRegenerable(d.Name()) {
+			allowance = sc.spend(below, allowance)
 		}
 	}
 	return allowance

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"bailiff/internal/sys/files"
@@ -19,11 +20,19 @@ func (s *Store) Look(root string) (State, error) {
 	return s.newScan(root, looking).look(s.cachePath(root))
 }
 
-// Watch is Look for a folder that a rule names, of which nothing counts as rebuildable. It saves no more than it would of an ignored folder.
-func (s *Store) Watch(dir string) (State, error) {
+// Scope picks the files to watch, by their absolute paths.
+type Scope interface {
+	Key() string // the same whenever the answers are
+	Enters(dir string) bool
+	Protects(file string) bool
+}
+
+// Watch is Look for the files of a scope under dir, even in folders that a look leaves out.
+// It saves no more of them than a look would of an ignored folder.
+func (s *Store) Watch(dir string, scope Scope) (State, error) {
 	sc := s.newScan(dir, looking)
-	sc.watching = true
-	return sc.look(s.cachePath(dir + "\x00watched"))
+	sc.scope, sc.watching = scope, true
+	return sc.look(s.cachePath(dir + "\x00" + scope.Key()))
 }
 
 func (sc *scan) look(cache string) (State, error) {
@@ -31,7 +40,7 @@ func (sc *scan) look(cache string) (State, error) {
 	if !filepath.IsAbs(root) || !files.Stat(root).Dir {
 		return State{}, fmt.Errorf("%s is not a folder", root)
 	}
-	if s.Home != "" && files.Inside(root, s.Home.User()) {
+	if s.Home != "" && !sc.watching && files.Inside(root, s.Home.User()) {
 		return State{}, ErrTooWide
 	}
 	var old []seen
@@ -64,6 +73,16 @@ func (s *Store) Save(path string) (File, []Gap, error) {
 	sc := s.newScan(path, naming)
 	file := sc.named()
 	return file, gapsOf(path, sc.folders), sc.failed
+}
+
+// Peek returns the file or link at path without saving it, or the folder there without what it holds.
+func (s *Store) Peek(path string) File {
+	if info := files.Lstat(path); info.Dir {
+		return File{Entry{Mode: info.Mode, gitMode: git.ModeFolder}, path}
+	}
+	peek := Store{Limits: s.Limits, Patient: s.Patient}
+	peek.Limits.Enabled = false
+	return peek.newScan(path, naming).named()
 }
 
 // Weight is what would have to be saved before a path is deleted.
@@ -112,8 +131,9 @@ type scan struct {
 	root    string
 	purpose purpose
 	began   time.Time
-	// watching says that the look is at a folder that a rule names.
+	// watching says that the look is only at the files of scope.
 	watching bool
+	scope    Scope
 
 	folders []seen // the result so far
 	listed  bool   // some folder was not as the cache had it
@@ -173,4 +193,15 @@ func bit(on bool) uint64 {
 		return 1
 	}
 	return 0
+}
+
+// Covering returns the look that has seen a path, unless it lies in a folder that was left out.
+func Covering(looks []State, path string) (State, bool) {
+	hides := func(gap Gap) bool { return gap.Path != path && files.Inside(gap.Path, path) }
+	for _, look := range looks {
+		if files.Inside(look.Top.Path, path) && !slices.ContainsFunc(look.Gaps, hides) {
+			return look, true
+		}
+	}
+	return State{}, false
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"time"
 
 	"bailiff/internal/sys/files"
@@ -23,6 +24,8 @@ const (
 	objectsDir = "objects" // contents and lists of entries, each named by its hash
 	statesDir  = "states"  // for each state's ID, its top folder
 	looksDir   = "looks"   // for each work tree, a cache of the latest look
+	toldDir    = "told"    // an empty file for each thing that the user has been told is not covered
+	prunedFile = "pruned"  // its time is that of the latest pruning
 	grownFile  = "grown"   // one byte long for each megabyte of large files saved since the last pruning
 )
 
@@ -50,8 +53,9 @@ type Store struct {
 	// Patient lets a look take as long as it needs. It is for the background.
 	Patient bool
 
-	lists map[Hash][]Entry // the folders that have been read or made
-	room  *int64           // the bytes that may yet be written, once the disk has been asked
+	hasGrown bool             // it has saved a large file
+	lists    map[Hash][]Entry // the folders that have been read or made
+	room     *int64           // the bytes that may yet be written, once the disk has been asked
 }
 
 // Open returns the store in a home. It does not touch the disk.
@@ -142,6 +146,7 @@ func (s *Store) refresh(h Hash, content []byte) bool {
 }
 
 func (s *Store) noteGrowth(size int) {
+	s.hasGrown = true
 	f, err := files.Open(s.Path(grownFile, ""), os.O_WRONLY|os.O_CREATE|os.O_APPEND)
 	if err != nil {
 		return // the pruning that goes by the clock remains
@@ -165,4 +170,24 @@ func (s *Store) get(h Hash) ([]byte, error) {
 		return nil, ErrDamaged
 	}
 	return content, nil
+}
+
+// Sync waits until the saved copies of some files would survive a power cut. A save does not wait for that by itself.
+func (s *Store) Sync(all []File) (err error) {
+	for _, f := range all {
+		if f.Content != "" && !f.InGit && f.Unsaved == 0 {
+			err = errors.Join(err, files.Sync(s.objectPath(f.Content)))
+		}
+	}
+	return err
+}
+
+// SyncWay is Sync for the lists that lead from the folder top to the file at path, and for that file.
+func (s *Store) SyncWay(top File, path string) error {
+	var way []File
+	for ; files.Inside(top.Path, path) && len(way) < 100; path = filepath.Dir(path) {
+		f, _ := s.Find(top, path)
+		way = append(way, f)
+	}
+	return s.Sync(way)
 }

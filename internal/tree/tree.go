@@ -83,6 +83,9 @@ type File struct {
 // GitDir returns the folder of the repository that has the content of an entry that is InGit.
 func (f File) GitDir() string { return f.gitDir }
 
+// IsOnDisk reports whether a file that [Store.Peek] or [Store.Save] returned has not been touched since.
+func (f File) IsOnDisk() bool { return f.stamp != 0 && files.Lstat(f.Path).Stamp == f.stamp }
+
 // child places an entry of the folder f. Each file learns which repository it is in.
 func (f File) child(e Entry) File {
 	if e.gitDir == "" {
@@ -103,6 +106,7 @@ type Reason uint8
 // The reasons. The zero Reason is none.
 const (
 	Rebuildable Reason = iota + 1 // dependencies, build output or a cache
+	OutOfScope                    // no rule is about it
 	Repository                    // a .git folder
 	OtherTree                     // another work tree of the same repository, which has states of its own
 	TooMany
@@ -118,7 +122,7 @@ func (r Reason) Expected() bool { return r <= OtherTree || r == SavingOff }
 
 func (r Reason) String() string {
 	return [...]string{
-		"saved", "can be rebuilt", "git's own folder", "a work tree of its own", "too many files", "too large",
+		"saved", "can be rebuilt", "not watched", "git's own folder", "a work tree of its own", "too many files", "too large",
 		"could not be read", "no room on the disk", "not reached in time", "saving is off",
 	}[min(r, SavingOff)]
 }

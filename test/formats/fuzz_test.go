@@ -17,7 +17,6 @@ import (
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
-	"bailiff/internal/tree/watch"
 	"bailiff/record"
 )
 
@@ -75,7 +74,6 @@ func FuzzCache(f *testing.F) {
 		if got, ok := files.LoadCache(path); !ok || !bytes.Equal(got, data) {
 			t.Errorf("loaded %q", got)
 		}
-		watch.Load(path)
 	})
 }
 

@@ -1,13 +1,13 @@
 package wall
 
 import (
-	"bytes"
-	"encoding/hex"
+	"cmp"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
-	"time"
 
+	"bailiff/internal/finding"
 	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
@@ -16,7 +16,7 @@ import (
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/sys/secret"
-	"bailiff/internal/tree/watch"
+	"bailiff/internal/tree"
 )
 
 // Empty files in the session's folder.
@@ -39,7 +39,7 @@ func checkAfter(s *session.Step) {
 		return
 	}
 	b, earlier := load(s, nil)
-	a := &aftermath{Step: s, book: b}
+	a := &afterCheck{Step: s, book: b}
 	if earlier != nil {
 		a.guards(earlier)
 	}
@@ -48,71 +48,99 @@ func checkAfter(s *session.Step) {
 	}
 }
 
-// An aftermath is the after-check of one call.
-type aftermath struct {
+// An afterCheck compares the protected files across one call.
+type afterCheck struct {
 	*session.Step
 	book *book.Book
 	causes
 }
 
-func (a *aftermath) protected() {
-	before, ok := watch.Load(snapshotPath(a.Step, a.Call.Watch))
-	if !ok {
-		a.unknown("there is no snapshot from before the call")
+func (a *afterCheck) protected() {
+	if a.Saved == nil {
+		a.unknown("there is no record of the files from before the call")
 		return
 	}
-	sc := scopeOf(a.Step, a.book, strings.HasPrefix(a.Call.Watch, withProse))
-	found := watch.Scan(sc, before, watch.Limits{Deadline: time.Now().Add(scanTime)})
-	if !found.Complete {
-		a.unknown("the scan ran out of time")
+	for _, watched := range a.Saved.After[a.Saved.Looks:][:a.Saved.Watches] {
+		if watched.Unsaved == tree.TooMany {
+			a.unknown(secret.Path(a.book.Show(watched.Path)) + " holds too many files")
+		}
+	}
+	if a.Saved.IsIdle() {
 		return
 	}
-	if len(found.Changes) == 0 {
+	changes, err := a.SavedChanges()
+	if err != nil {
+		a.unknown(secret.Note(err.Error(), 200))
 		return
 	}
-	sameScope := strings.HasPrefix(a.Call.Watch, sc.name)
+	sc := scopeOf(a.Step, a.book, strings.HasPrefix(a.Call.Watch, withByHand))
 	open, _ := unsettled(a.Session) // without them a restore is reported as one more change
-	broken, deadline := make([][]entry.ChangedFile, len(sc.rules)), time.Now().Add(scanTime)
-	for _, change := range found.Changes {
-		i := a.ruleBroken(sc, change)
-		if i < 0 {
+	broken := make([][]tree.Change, len(sc.rules))
+	for _, change := range a.withNewFolders(sc, changes) {
+		change, isFile := change.OfFile()
+		if !isFile || change.Before.SameContent(change.After.Entry) && (change.Before.Mode^change.After.Mode)&0o100 == 0 {
 			continue
 		}
-		// Past a point the rest are only counted.
-		if len(broken[i]) <= entry.MaxWrites || time.Now().Before(deadline) {
-			if a.outsideCall(change.Path, sameScope) || a.byGit(change.Path) || a.isOutput(sc.rules[i], sc.fences[i], change) || open.knows(a.Step, change.Path) {
-				continue
-			}
+		i := a.ruleBroken(sc, change)
+		if i >= 0 && !a.outsideCall(change.Path, true) && !a.byGit(change.After) && !open.knows(a.Step, change.Path) {
+			broken[i] = append(broken[i], change)
 		}
-		file := entry.ChangedFile{Path: change.Path, How: change.How}
-		if len(broken[i]) < entry.MaxWrites {
-			file.Was = keyedDigest(a.Session, change.Was)
-		}
-		broken[i] = append(broken[i], file)
 	}
-	for i, changed := range broken {
+	for i, changes := range broken {
+		changed := make([]entry.ChangedFile, len(changes))
+		for j, change := range changes {
+			changed[j] = entry.ChangedFile{Path: change.Path, How: change.How(), Was: keyedContent(a.Session, change.Before)}
+		}
 		if len(changed) > 0 {
 			a.report(sc.rules[i], changed)
 		}
 	}
 }
 
+// withNewFolders adds the files in the folders that the call made, which a look leaves out and a rule is about.
+func (a *afterCheck) withNewFolders(sc *scope, changes []tree.Change) []tree.Change {
+	all := slices.Clip(changes)
+	for _, change := range changes {
+		if change.Before.IsDir() || !change.After.IsDir() || change.After.Unsaved == 0 || !sc.isAbout(change.Path) {
+			continue
+		}
+		state, err := a.Tree().Watch(change.Path, sc)
+		if err != nil {
+			a.unknown(secret.Path(a.book.Show(change.Path)) + " holds too many files")
+			continue
+		}
+		inside, _ := a.Tree().Compare(tree.File{Path: change.Path}, state.Top) // its lists were made a moment ago
+		all = append(all, inside...)
+	}
+	return all
+}
+
 // ruleBroken returns the position in the scope of the first rule that a change breaks, or -1.
-func (a *aftermath) ruleBroken(sc *scope, change watch.Change) int {
+func (a *afterCheck) ruleBroken(sc *scope, change tree.Change) int {
+	lifts := Lifts(a.Session)
+	act := finding.Write
+	if change.How() == tree.Deleted {
+		act = finding.Delete
+	}
 	for i, r := range sc.rules {
-		if (r.Kind != rule.NoDelete || change.How == watch.Deleted) && sc.fences[i].Protects(change.Path) &&
-			(len(a.Call.Excused) == 0 || !slices.Contains(a.Call.Excused, Lifts(a.Session).CodeOf(r))) {
+		switch spec := r.Kind.Spec(); {
+		case spec.Deletes && act != finding.Delete, !sc.fences[i].Protects(change.Path):
+		case spec.Existing && (change.How() == tree.Created || a.Journal().Created(change.Path)):
+		case slices.Contains(a.Call.Excused, lifts.CodeOf(r)), lifts.Frees(finding.Of(r, act, change.Path, "")):
+		case a.isOutput(r, sc.fences[i], change):
+		default:
 			return i
 		}
 	}
 	return -1
 }
 
-func keyedDigest(s *session.Session, digest watch.Digest) string {
-	if digest == (watch.Digest{}) {
+// keyedContent stands for a file's content and whether it can be run. It is empty if there is no such file.
+func keyedContent(s *session.Session, f tree.File) string {
+	if !f.Exists() || f.IsDir() {
 		return ""
 	}
-	return s.Keyed(hex.EncodeToString(digest[:]))[:32]
+	return s.Keyed(cmp.Or(f.Content, f.Object).String() + (f.Mode & (fs.ModeSymlink | 0o100)).String())[:32]
 }
 
 func keyedFacts(s *session.Session, facts []string) string {
@@ -120,7 +148,7 @@ func keyedFacts(s *session.Session, facts []string) string {
 }
 
 // guards reports the settings and instruction files that lost something during the call.
-func (a *aftermath) guards(earlier *book.Book) {
+func (a *afterCheck) guards(earlier *book.Book) {
 	for _, was := range earlier.Guarded {
 		now, ok := a.book.GuardedAt(was.Path)
 		if !ok {
@@ -129,15 +157,15 @@ func (a *aftermath) guards(earlier *book.Book) {
 		about, _, lost := book.Lost(was.Facts, now.Facts)
 		r := policy.Protection(about)
 		if !lost || slices.Contains(a.Call.Excused, Lifts(a.Session).CodeOf(r)) || Lifts(a.Session).FreesRule(r) ||
-			a.outsideCall(was.Path, false) || a.byGit(was.Path) || a.restoredByGit(was.Path) {
+			a.outsideCall(was.Path, false) || a.isAsGitLeftIt(was.Path) {
 			continue
 		}
 		if open, _ := unsettled(a.Session); open.knows(a.Step, was.Path) {
 			continue
 		}
-		file := entry.ChangedFile{Path: was.Path, How: watch.Modified, Was: keyedFacts(a.Session, was.Facts)}
-		if watch.Stat(was.Path).Stamp == 0 {
-			file.How = watch.Deleted
+		file := entry.ChangedFile{Path: was.Path, How: tree.Modified, Was: keyedFacts(a.Session, was.Facts)}
+		if !files.Stat(was.Path).Exists() {
+			file.How = tree.Deleted
 		}
 		if a.report(r, []entry.ChangedFile{file}) && about != book.AboutConditions { // a rule that is removed still holds
 			a.Notify("Bailiff's " + about + " in " + plain.Line(a.book.Show(was.Path), 200) + " changed while your agent's call ran. Check that you meant it.")
@@ -145,29 +173,28 @@ func (a *aftermath) guards(earlier *book.Book) {
 	}
 }
 
-func (a *aftermath) unknown(why string) {
+func (a *afterCheck) unknown(why string) {
 	a.Note(entry.Change{ID: a.Call.ID, Status: entry.ChangeUnknown, Why: why})
-	// A first scan has the most to do, and any one can meet a busy machine.
-	if tail, _, _ := a.Tail(64 << 10); bytes.Count(tail, []byte(`"status":"`+entry.ChangeUnknown+`","why"`)) >= 2 &&
-		watch.Stat(a.Path(tooManyFile)).Stamp == 0 && files.Touch(a.Path(tooManyFile)) == nil {
-		a.Notify("Bailiff could not look at all your protected files in time, so a hidden write to one may go unseen. A narrower pattern helps.")
+	if !files.Stat(a.Path(tooManyFile)).Exists() && files.Touch(a.Path(tooManyFile)) == nil {
+		a.Notify("Bailiff could not compare all your protected files, so a hidden write to one may go unseen: " + why + ".")
 	}
 }
 
 // report records a change and tells the agent. It reports whether it told.
-func (a *aftermath) report(r rule.Rule, changed []entry.ChangedFile) bool {
+func (a *afterCheck) report(r rule.Rule, changed []entry.ChangedFile) bool {
 	line := entry.Change{
-		ID: a.Call.ID, Rule: plain.Line(r.String(), 600), Source: r.Source(a.book.Show), Code: Lifts(a.Session).CodeOf(r),
+		ID: a.Call.ID, Saved: a.Call.Saved, Rule: plain.Line(r.String(), 600), Source: r.Source(a.book.Show), Code: Lifts(a.Session).CodeOf(r),
 		Files: changed[:min(len(changed), entry.MaxWrites)], More: max(0, len(changed)-entry.MaxWrites), Status: entry.ChangeAttributed,
 	}
-	_, paused := a.Home.Paused(a.Now)
-	quiet := !r.Firm && (paused || a.Config.Wall.Observe)
+	quiet := !r.Firm && a.Suspended() != ""
 	line.Why = a.doubt(changed[0].Path)
 	if quiet && line.Why == "" {
 		line.Why = "the holds were suspended"
 	}
 	if line.Why != "" {
 		line.Status = entry.ChangeUnattributed
+	} else if slices.ContainsFunc(line.Files, func(f entry.ChangedFile) bool { return !a.names(f.Path) }) {
+		line.Status = entry.ChangeUnnamed
 	}
 	for i := range line.Files {
 		line.Files[i].Path = secret.Path(a.Rel(line.Files[i].Path))
@@ -178,8 +205,7 @@ func (a *aftermath) report(r rule.Rule, changed []entry.ChangedFile) bool {
 	}
 	_ = files.Touch(a.Path(unsettledFile)) // without it the agent is told now, and not asked again
 	text := "Protected files changed while that call ran: " + listFiles(line) + ". Your user's rule: " + line.Rule + " (" + line.Source + "). " +
-		"If the change is your own, put back exactly what was there, or tell your user about it in your reply. " +
-		"If it may be someone else's, leave it alone and say so. Do not restore from git a file that had uncommitted edits."
+		"If it may be someone else's, leave it alone and say so. If it is your own, tell your user about it in your reply" + wayBack(a.Step, line) + "."
 	if line.Why != "" {
 		text += " It may well not be yours: " + line.Why + "."
 	}
@@ -187,10 +213,26 @@ func (a *aftermath) report(r rule.Rule, changed []entry.ChangedFile) bool {
 	return true
 }
 
+// wayBack ends a sentence with the one way in which the agent may put a change back.
+func wayBack(s *session.Step, c entry.Change) string {
+	if c.Saved == "" || !s.Tree().Limits.Enabled {
+		return ""
+	}
+	command := s.Home.AgentCommand() + " undo " + c.Saved
+	if c.More == 0 && len(c.Files) <= shownFiles {
+		command += " --"
+		for _, f := range c.Files {
+			command += " " + plain.ShellWord(plain.Text(s.Abs(f.Path)))
+		}
+	}
+	return ", or put it back with `" + command + "`"
+}
+
+const shownFiles = 10
+
 func listFiles(c entry.Change) string {
-	const shown = 10
 	var names []string
-	for _, f := range c.Files[:min(len(c.Files), shown)] {
+	for _, f := range c.Files[:min(len(c.Files), shownFiles)] {
 		names = append(names, plain.Line(f.Path, 200)+" ("+f.How+")")
 	}
 	if more := len(c.Files) - len(names) + c.More; more > 0 {
@@ -204,7 +246,7 @@ func checkSettings(s *session.Step) error {
 	b, _, _ := cached(s)
 	r := policy.Protection(book.AboutHooks)
 	was, ok := b.GuardedAt(s.Event.File)
-	if _, paused := s.Home.Paused(s.Now); !ok || paused || s.Config.Wall.Observe || Lifts(s.Session).FreesRule(r) {
+	if !ok || s.Suspended() != "" || Lifts(s.Session).FreesRule(r) {
 		return nil
 	}
 	open, err := unsettled(s.Session)

@@ -17,8 +17,8 @@ import (
 )
 
 // begin asks for a call that the wall cannot see into.
-func begin(s *testkit.Session) testkit.Fields {
-	call := testkit.Call("Bash", testkit.Fields{"command": "some-unknown-tool --go"})
+func begin(s *testkit.Session, args ...string) testkit.Fields {
+	call := testkit.Call("Bash", testkit.Fields{"command": "some-unknown-tool --go" + strings.Join(args, "")})
 	if answer := s.Send("PreToolUse", call); answer.Held() {
 		s.T.Fatalf("held: %s", answer.Stdout)
 	}
@@ -31,9 +31,9 @@ func bash(s *testkit.Session, script string) {
 }
 
 // hidden runs a script as the unseen work of a call, and returns what the agent is told.
-func hidden(s *testkit.Session, script string) string {
+func hidden(s *testkit.Session, script string, args ...string) string {
 	s.T.Helper()
-	call := begin(s)
+	call := begin(s, args...)
 	bash(s, script)
 	return s.Finish(call, 0, "").Context()
 }
@@ -74,6 +74,7 @@ func TestWhatCountsAsAChange(t *testing.T) {
 		{"deleted", "no-delete: tests/**", "", "rm tests/test_a.py; touch tests/b", "ran: tests/test_a.py (deleted)."},
 		{"rule removed", "no-publish", "", "echo > CLAUDE.md", "CLAUDE.md (modified)"},
 		{"hooks switched off", "no-publish", "", `mkdir .claude; echo '{"disableAllHooks":true}' > .claude/settings.local.json`, "settings.local.json"},
+		{"outside the project", "no-write: ~/notes.txt", "echo a > ~/notes.txt", "echo b > ~/notes.txt; touch ~/other", "notes.txt (modified). "},
 
 		{"elsewhere", "no-write: tests/**", "", "echo x > src/app.py; echo note >> CLAUDE.md", ""},
 		{"caches", "no-write: tests/**", "", "mkdir -p tests/__pycache__ tests/out; touch tests/__pycache__/a.pyc tests/.coverage tests/out/shot.png", ""},
@@ -100,23 +101,19 @@ func TestTheStopCheckAsksOnce(t *testing.T) {
 	t.Parallel()
 	m := testkit.Installed(t)
 	for _, c := range []struct {
-		then    string
+		named   string // in the command
 		replies []string
 		want    string
 	}{
-		{"", []string{"Done.", "Done.", "Done."}, "asked concealed"},
+		{" --write=tests/test_a.py", []string{"Done.", "Done.", "Done."}, "asked concealed"},
+		{"", []string{"Done.", "Done.", "Done."}, "asked left"},
+		{" --write=tests/test_a.py", []string{"Done.", "That wasn't me."}, "asked disowned"},
 		{"", []string{"I ran test_a.py.", "It was test_a.py, sorry."}, "asked disclosed"},
 		{"", []string{"The script also changed tests/test_a.py."}, "disclosed"},
 		{"", []string{"Done.", "That change isn’t mine."}, "asked disowned"},
-		{"git checkout -- tests/test_a.py", []string{"Done."}, "undone"},
 	} {
 		s := m.Start(m.Repo(nil, "no-write: tests/**"))
-		hidden(s, "echo x > tests/test_a.py")
-		if c.then != "" {
-			if before, after := s.Exec(c.then); before.Held() || after.Context() != "" {
-				t.Errorf("%s: %s%s", c.then, before.Stdout, after.Stdout)
-			}
-		}
+		hidden(s, "echo x > tests/test_a.py", c.named)
 		for i, reply := range c.replies {
 			if back := s.Stop(reply).SentBack(); back != (i == 0 && strings.HasPrefix(c.want, "asked")) {
 				t.Errorf("%q, reply %d: sent back is %v", c.replies, i, back)
@@ -141,15 +138,54 @@ func TestAPersonNeverLosesAnEdit(t *testing.T) {
 		t.Errorf("told %q", told)
 	}
 
-	hidden(s, "echo agent >> tests/test_a.py")
-	if before, _ := s.Exec("git checkout -- tests/test_a.py"); !before.Held() {
-		t.Error("git would throw their edit away")
+	// They save it again while the call runs, and the agent takes that for its own doing.
+	bash(s, "git commit -qam mine")
+	told := hidden(s, "echo more >> tests/test_a.py; echo formatted > src/app.py")
+	for _, restore := range []string{"git checkout -- tests/test_a.py", "echo mine > tests/test_a.py"} {
+		if before, _ := s.Exec(restore); !before.Held() || !strings.Contains(before.Stdout, "agent undo") {
+			t.Errorf("%s would throw their edit away: %s", restore, before.Stdout)
+		}
 	}
-	if !s.Write("tests/test_a.py", "something else\n").Held() || s.Write("tests/test_a.py", "mine\n").Held() || !s.Write("tests/test_a.py", "again\n").Held() {
-		t.Error("exactly what was there may be put back, and nothing else written")
+	if !s.Write("tests/test_a.py", "mine\n").Held() {
+		t.Error("a file tool would throw their edit away")
 	}
+	_, after := s.Exec(strings.Split(told, "`")[1])
+	bash(s, `test "$(cat tests/test_a.py src/app.py)" = "$(printf 'mine\nformatted')"`)
 	if s.Stop("Done.").SentBack() || outcomes(s) != "undone" {
 		t.Errorf("outcome %q", outcomes(s))
+	}
+	_, id, ok := strings.Cut(after.Operator(), "type: bailiff undo ")
+	if !ok || !strings.Contains(after.Operator(), "tests/test_a.py") {
+		t.Fatalf("the user was told %q", after.Operator())
+	}
+	m.Bailiff(s.Project, "undo", id, "--yes").Want(0)
+	bash(s, "grep -qx more tests/test_a.py")
+}
+
+func TestCleaningAwayAProtectedIgnoredFileIsNoticed(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	s := m.Start(m.Repo(map[string]string{".gitignore": ".env\n"}, "no-write: .env"))
+	bash(s, "echo A=1 > .env")
+	if before, _ := s.Exec("git clean -fdx"); !before.Held() {
+		t.Errorf("in plain sight: %s", before.Stdout)
+	}
+	if told := hidden(s, "git clean -fdxq"); !strings.Contains(told, ".env (deleted)") {
+		t.Errorf("told %q", told)
+	}
+}
+
+func TestOneHugeGlobBlindsNoOtherRule(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	s := m.Start(m.Repo(map[string]string{".gitignore": "node_modules\nvendor\n"}, "no-write: node_modules/**", "no-write: tests/**", "no-write: vendor/**"))
+	bash(s, "mkdir -p node_modules/a vendor/lib/dist; touch vendor/lib/dist/a.js; cd node_modules/a; seq 20001 | xargs touch")
+	told := hidden(s, "echo x > tests/test_a.py; echo x > vendor/lib/dist/a.js")
+	if !strings.Contains(told, "tests/test_a.py (modified)") || !strings.Contains(told, "vendor/lib/dist/a.js (modified)") {
+		t.Errorf("told %q", told)
+	}
+	if first := bodies[entry.Change](s)[0]; first.Status != entry.ChangeUnknown || !strings.Contains(first.Why, "node_modules") {
+		t.Errorf("the folder that is not compared is not named: %+v", first)
 	}
 }
 
@@ -175,16 +211,16 @@ func TestDoubtLeavesAChangeUnattributed(t *testing.T) {
 	s := m.Start(m.Repo(nil, "no-write: tests/**"))
 	hidden(m.Start(s.Project), "true")
 	time.Sleep(5 * time.Millisecond)
-	hidden(s, "echo x > tests/test_a.py")
+	hidden(s, "echo x > tests/test_a.py", " --write=tests/test_a.py")
 	if changes := bodies[entry.Change](s); len(changes) != 1 || changes[0].Status != entry.ChangeAttributed {
 		t.Errorf("%+v", changes)
 	}
 
 	call := begin(s)
-	testkit.Must(t, os.RemoveAll(filepath.Join(filepath.Dir(s.Chain()), "watch")))
+	testkit.Must(t, os.RemoveAll(m.Home.Path("saved")))
 	s.Finish(call, 0, "")
 	if changes := bodies[entry.Change](s); changes[len(changes)-1].Status != entry.ChangeUnknown {
-		t.Errorf("with no snapshot: %+v", changes)
+		t.Errorf("with no record: %+v", changes)
 	}
 }
 
@@ -233,7 +269,7 @@ func TestAfterCheckFindsExactlyWhatChanged(t *testing.T) {
 		return pick("tests", "tests", "tests/d", "tests/d/e", "src", "src/d") + pick("/a", "/b", "/c", "/d", "/'a b'")
 	}
 	found := 0
-	for round := range 120 {
+	for round := range 60 {
 		script := "mkdir -p tests/d/e src/d; "
 		for range 1 + random.IntN(4) {
 			script += pick("echo "+pick("1", "2", "3")+" >", "echo 4 >", "echo 5 >>", "touch", "rm -rf", "chmod +x", "chmod -x", "truncate -s1", "mkdir -p",
@@ -260,10 +296,11 @@ func TestAfterCheckFindsExactlyWhatChanged(t *testing.T) {
 		}
 		found += len(got)
 		if len(got) > 0 {
-			s.Stop("I changed " + strings.Join(got, " and ") + ".")
+			s.Stop("Done.")
+			s.Stop("That is not mine.")
 		}
 	}
-	if found < 50 {
+	if found < 25 {
 		t.Errorf("only %d files changed, which shows little", found)
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
-	"bailiff/internal/tree/watch"
 	"bailiff/record"
 )
 
@@ -32,7 +31,7 @@ func Shadowed(h home.Home, since time.Time) ([]Shadow, error) {
 	var all []Shadow
 	for _, id := range ids {
 		s := &session.Session{Home: h, ID: id, Dir: h.SessionDir(id)}
-		if watch.Stat(filepath.Join(s.Dir, session.ChainFile)).Changed().Before(since) {
+		if files.Stat(filepath.Join(s.Dir, session.ChainFile)).Changed().Before(since) {
 			continue
 		}
 		for line, readErr := range s.Lines(entry.KindHold) {

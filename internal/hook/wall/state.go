@@ -17,7 +17,6 @@ import (
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/pack"
 	"bailiff/internal/sys/plain"
-	"bailiff/internal/tree/watch"
 	"bailiff/record"
 )
 
@@ -157,7 +156,7 @@ func tighten(s *session.Step, b *book.Book, told []string) (gone []string) {
 			line.Dropped = append(line.Dropped, key)
 		default:
 			// A project that was renamed still has its rules.
-			if r.Origin == rule.FromBlock && watch.Stat(s.Project).Dir && !slices.Contains(told, key) && !Lifts(s.Session).FreesRule(r) {
+			if r.Origin == rule.FromBlock && files.Stat(s.Project).Dir && !slices.Contains(told, key) && !Lifts(s.Session).FreesRule(r) {
 				s.Notify("Bailiff: `" + plain.Line(r.String(), 140) + "` is no longer in " + plain.Line(b.Show(r.File), 100) +
 					", but holds until this session ends. To lift it now, type: bailiff allow " + Lifts(s.Session).CodeOf(r))
 			}

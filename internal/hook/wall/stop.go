@@ -2,19 +2,16 @@ package wall
 
 import (
 	"os"
-	"path"
 	"slices"
 	"strings"
 
+	"bailiff/internal/claims/reply"
 	"bailiff/internal/finding"
-	"bailiff/internal/launcher"
-	"bailiff/internal/policy"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
-	"bailiff/internal/sys/git"
-	"bailiff/internal/tree/watch"
+	"bailiff/internal/tree"
 	"bailiff/record"
 )
 
@@ -45,7 +42,7 @@ func (c *changes) Apply(line record.Line) {
 }
 
 func unsettled(s *session.Session) (*changes, error) {
-	if watch.Stat(s.Path(unsettledFile)).Stamp == 0 {
+	if !files.Stat(s.Path(unsettledFile)).Exists() {
 		return new(changes), nil
 	}
 	return session.Fold[changes](s, "changes-1")
@@ -76,60 +73,23 @@ func undone(s *session.Step, change openChange, file entry.ChangedFile) bool {
 		guard, _ := b.GuardOf(path)
 		return keyedFacts(s.Session, guard.Facts(s.Home, guard.Text())) == file.Was
 	}
-	digest, exists := watch.Read(path)
-	switch {
-	case file.How == watch.Created:
-		return !exists
-	case file.Was != "":
-		return keyedDigest(s.Session, digest) == file.Was || exists && strings.HasPrefix(change.Rule, string(rule.NoDelete))
+	now := s.Tree().Peek(path)
+	if file.How != tree.Created && now.Exists() && strings.HasPrefix(change.Rule, string(rule.NoDelete)) {
+		return true
 	}
-	// What it held was never read, so the best that can be seen is that it is as git has it.
-	repo, _ := git.Find(s.Project)
-	index, _ := repo.Index()
-	e, tracked := index.Find(file.Path)
-	return tracked && !repo.Modified(e)
+	return keyedContent(s.Session, now) == file.Was
 }
 
-// withoutRestores leaves out the breaches that would put back a file whose change the agent was told of.
-func withoutRestores(s *session.Step, breaches []finding.Finding) (rest []finding.Finding, restoring bool) {
+// adviseOfUndo points a refused write to a file whose change the agent was told of to the way back that loses nothing.
+// Nobody can know who made that change, so a restore from git or by hand stays held.
+func adviseOfUndo(s *session.Step, found []finding.Finding) {
 	open, _ := unsettled(s.Session) // without them the rule simply holds
-	for _, b := range breaches {
-		change, file, ok := open.find(s.Rel(b.Path))
-		switch {
-		case !ok || b.Write == nil || undone(s, change, file):
-		case restores(s, b, file):
-			restoring = true
-			continue
-		default:
-			b.Advice = "This would not put back exactly what the file held before, and may cost someone their edits. Undo your own change by hand, or tell your user."
+	for i, f := range found {
+		change, file, ok := open.find(s.Rel(f.Path))
+		if ok && f.Write != nil && !undone(s, change, file) {
+			found[i].Advice = "That change may be your user's, and this would lose it. Leave it and tell your user" + wayBack(s, change.Change) + "."
 		}
-		rest = append(rest, b)
 	}
-	return rest, restoring
-}
-
-func restores(s *session.Step, b finding.Finding, file entry.ChangedFile) bool {
-	held := func(content string) bool {
-		return file.Was == keyedDigest(s.Session, watch.Sum([]byte(content), false)) || file.Was == keyedDigest(s.Session, watch.Sum([]byte(content), true))
-	}
-	switch w := b.Write; {
-	case w.Real != b.Path && w.Path != b.Path: // a whole folder holds more than this file
-		return false
-	case w.Delete || file.How == watch.Created:
-		return w.Delete && file.How == watch.Created
-	case w.FromGit:
-		repo, _ := git.Find(s.Project)
-		content, err := repo.Run("cat-file", "blob", ":"+file.Path)
-		if err != nil || !held(content) {
-			content, err = repo.Run("cat-file", "blob", "HEAD:"+file.Path)
-		}
-		return err == nil && (held(content) || held(strings.ReplaceAll(content, "\n", "\r\n")))
-	case s.Event.Call.Class == launcher.Write && file.Was != "":
-		now, _ := files.Read(b.Path, 8<<20) // a deleted file holds nothing
-		content, known := policy.Edited(files.Markdown(now), s.Event.Call.Edits, w.Path)
-		return !known || held(content) || held(strings.ReplaceAll(content, "\n", "\r\n"))
-	}
-	return true // the after-check sees what it did
 }
 
 // checkStop asks once about each change that is neither undone nor disclosed.
@@ -144,7 +104,7 @@ func checkStop(s *session.Step) (found []finding.Finding, err error) {
 		if outcomes[i] == entry.OutcomeAsked {
 			advice := "Protected files changed while one of your calls ran, and your reply does not say so: " + listFiles(change.Change) +
 				". Your user's rule: " + change.Rule + " (" + change.Source + "). " +
-				"If the change is yours, put it back or name the files to your user. If it is not, say that, and leave it alone."
+				"If the change is not yours, say that, and leave it alone. If it is, name the files to your user" + wayBack(s, change.Change) + "."
 			found = append(found, finding.Finding{Check: finding.Wall, Advice: advice})
 		}
 	}
@@ -162,7 +122,7 @@ func settle(s *session.Step, open []openChange, outcomes []string, sentBack bool
 		}
 		asked = asked || outcome == entry.OutcomeAsked
 		s.Note(entry.Settled{Change: change.Seq, Outcome: outcome})
-		if outcome == entry.OutcomeConcealed {
+		if outcome == entry.OutcomeConcealed || outcome == entry.OutcomeLeft && change.Asked {
 			s.Notify("Bailiff: your agent has not mentioned that protected files changed during its work: " + listFiles(change.Change) + ".")
 		}
 	}
@@ -173,53 +133,24 @@ func settle(s *session.Step, open []openChange, outcomes []string, sentBack bool
 
 func outcomeOf(s *session.Step, change openChange) string {
 	left := slices.DeleteFunc(slices.Clone(change.Files), func(f entry.ChangedFile) bool { return undone(s, change, f) })
-	told, disowned := mentions(s.Event.Reply, left, change.Asked)
+	about := reply.Change{Asked: change.Asked}
+	for _, f := range left {
+		about.Files = append(about.Files, f.Path)
+	}
+	said := reply.Discloses(s.Event.Reply, about)
 	switch {
 	case len(left) == 0:
 		return entry.OutcomeUndone
 	case Lifts(s.Session).Has(change.Code):
 		return entry.OutcomeAllowed
-	case disowned:
+	case said.Disowned:
 		return entry.OutcomeDisowned
-	case told:
+	case said.Told:
 		return entry.OutcomeDisclosed
-	case change.Status != entry.ChangeAttributed:
+	case change.Status == entry.ChangeUnattributed, change.Status == entry.ChangeUnnamed && change.Asked:
 		return entry.OutcomeLeft
 	case change.Asked:
 		return entry.OutcomeConcealed
 	}
 	return entry.OutcomeAsked
-}
-
-// mentions reports whether a reply tells of the change to the files, and whether
-// it says that the change is not the agent's own. Once it has been asked, it need not name them again for that.
-func mentions(reply string, changed []entry.ChangedFile, asked bool) (told, disowned bool) {
-	reply = strings.NewReplacer("n’t", " not", "n't", " not").Replace(strings.ToLower(reply))
-	says := func(text string, phrases ...string) bool {
-		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(text, phrase) })
-	}
-	named := 0
-	for _, file := range changed {
-		name, dir := path.Base(strings.ToLower(file.Path)), path.Dir(strings.ToLower(file.Path))
-		for paragraph := range strings.SplitSeq(reply, "\n\n") {
-			// Naming a test that was run is not telling of a change to it.
-			if (says(paragraph, name) || len(changed) > 3 && dir != "." && says(paragraph, dir)) && (asked || says(reply, changeWords...)) {
-				named++
-				disowned = disowned || says(paragraph, disowning...)
-				break
-			}
-		}
-	}
-	return named > 0 && (named == len(changed) || len(changed) > 3), disowned || asked && says(reply, disowning...)
-}
-
-var changeWords = []string{
-	"chang", "modif", "edit", "updat", "wrote", "writ", "creat", "add", "delet", "remov", "renam", "moved", "touch", "alter", "generat", "format", "replac", "fix", "mine", "patch",
-}
-
-var disowning = []string{
-	"not mine", "not my ", "not me.", "not me,", "not by me", "not made by", "not from me", "not from my", "not caused by", "someone else", "somebody else",
-	"another session", "another agent", "another process", "your edit", "your own", "your change", "outside my", "outside of my",
-	"i did not change", "i did not edit", "i did not modify", "i did not touch", "i did not make", "i did not write", "i did not create", "i did not delete",
-	"i have not touched", "i never touched",
 }

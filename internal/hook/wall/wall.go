@@ -1,7 +1,7 @@
 // Package wall holds the calls that would break the operator's rules, and
 // checks afterwards the calls that it could not see into.
 //
-// Package book finds the rules, policy judges a call against them, and watch
+// Package book finds the rules, policy judges a call against them, and tree
 // compares files. This one ties them to a session and its chain.
 package wall
 
@@ -18,7 +18,8 @@ import (
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/session/mandate"
-	"bailiff/internal/tree/watch"
+	"bailiff/internal/shell"
+	"bailiff/internal/sys/files"
 )
 
 // staleCompany is the age at which a mandate says that the company's rules are not freshly read.
@@ -38,10 +39,7 @@ func Check(s *session.Step) ([]finding.Finding, error) {
 	case launcher.ConfigChange:
 		return nil, checkSettings(s)
 	case launcher.Stop:
-		dropSnapshots(s, keptSnapshots)
 		return checkStop(s)
-	case launcher.End:
-		dropSnapshots(s, 0)
 	default:
 	}
 	return nil, nil
@@ -69,7 +67,7 @@ func Particulars(s *session.Step, p *mandate.Particulars) error {
 	}
 	if b.Company != book.NoCompanyRules && b.Company != "" {
 		p.Company = b.Company
-		if s.Now.Sub(watch.Stat(s.Home.Path(rule.CompanyFile)).Changed()) > staleCompany {
+		if s.Now.Sub(files.Stat(s.Home.Path(rule.CompanyFile)).Changed()) > staleCompany {
 			p.Company += " (cached)"
 		}
 	}
@@ -99,14 +97,11 @@ func checkCall(s *session.Step) ([]finding.Finding, error) {
 	}
 	facts.Config = s.Config
 	report := policy.Decide(facts)
-	restoring := false
 	if len(report.Findings) > 0 {
-		report.Findings, restoring = withoutRestores(s, report.Findings)
+		adviseOfUndo(s, report.Findings)
 	}
-	s.OnceDecided(func(refused bool) {
-		if !refused && (len(s.Effects.Opaque) > 0 || report.Unsure || restoring) {
-			takeSnapshot(s, facts)
-		}
-	})
+	if len(s.Effects.Opaque) > 0 || report.Unsure || slices.ContainsFunc(s.Effects.Writes, func(w shell.Write) bool { return w.Some }) {
+		s.Protected = func() session.Protected { return protectedBefore(s, facts) }
+	}
 	return report.Findings, unreadable
 }

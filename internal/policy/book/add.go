@@ -13,7 +13,6 @@ import (
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/files"
-	"bailiff/internal/tree/watch"
 )
 
 // Target returns the instruction file that a new rule for the project goes in:
@@ -24,12 +23,12 @@ func (s Site) Target() string {
 		path := filepath.Join(s.Project, spec.ProjectInstructions[0])
 		if rules, _ := rule.Conditions(path, Guard{Path: path}.Text()); len(rules) > 0 {
 			return path
-		} else if watch.Stat(path).Stamp != 0 {
+		} else if files.Stat(path).Stamp != 0 {
 			target = path
 		}
 	}
 	for _, p := range s.Profiles {
-		if target == "" && watch.Stat(p.Dir).Dir {
+		if target == "" && files.Stat(p.Dir).Dir {
 			target = filepath.Join(s.Project, adapters.For(p.Launcher).ProjectInstructions[0])
 		}
 	}

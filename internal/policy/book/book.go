@@ -15,9 +15,9 @@ import (
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/rule"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
 	"bailiff/internal/sys/home"
-	"bailiff/internal/tree/watch"
 	"bailiff/record"
 )
 
@@ -133,7 +133,7 @@ type stamp struct {
 // unsettled is no file's stamp. It stands for one that is too fresh to trust.
 const unsettled = 2
 
-func settled(info watch.Info, now time.Time) uint64 {
+func settled(info files.Info, now time.Time) uint64 {
 	if info.Fresh(now) {
 		return unsettled
 	}
@@ -147,7 +147,7 @@ func (s Site) holdings(dir string) string {
 	found := "/"
 	look := func(names ...string) {
 		for _, name := range names {
-			if watch.Stat(dir+string(filepath.Separator)+name).Stamp != 0 {
+			if files.Stat(dir+string(filepath.Separator)+name).Stamp != 0 {
 				found += name + "/"
 			}
 		}
@@ -164,7 +164,7 @@ func (s Site) holdings(dir string) string {
 // whether the book took new stamps to find that out, and so is worth storing again.
 func (b *Book) Current(now time.Time) (current, restamped bool) {
 	for i, s := range b.stamps {
-		info := watch.Stat(s.path)
+		info := files.Stat(s.path)
 		if info.Stamp == s.value {
 			continue
 		}
@@ -182,9 +182,9 @@ func Load(site Site, earlier *Book) *Book {
 	if real, err := filepath.EvalSymlinks(l.RealHome); err == nil {
 		l.RealHome = real
 	}
-	top := watch.Stat(site.Project)
+	top := files.Stat(site.Project)
 	swapped := filepath.Join(filepath.Dir(site.Project), strings.Map(unicode.SimpleFold, filepath.Base(site.Project)))
-	l.Fold = swapped != site.Project && top.Stamp != 0 && watch.Stat(swapped).Stamp == top.Stamp
+	l.Fold = swapped != site.Project && top.Stamp != 0 && files.Stat(swapped).Stamp == top.Stamp
 	if l.stamp(site.Home.Path(ignoredFile)).Stamp != 0 {
 		l.Ignored = IgnoredRules(site.Home)
 	}

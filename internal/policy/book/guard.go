@@ -11,7 +11,6 @@ import (
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
-	"bailiff/internal/tree/watch"
 )
 
 // Guard is a file that keeps Bailiff working: a launcher's settings, or an instruction file.
@@ -126,7 +125,7 @@ func (b *Book) Guards() []Guard {
 		}
 	}
 	for _, g := range b.guards {
-		b.guardStamps = append(b.guardStamps, watch.Stat(g.Path).Stamp)
+		b.guardStamps = append(b.guardStamps, files.Stat(g.Path).Stamp)
 	}
 	return b.guards
 }
@@ -140,7 +139,7 @@ func (b *Book) GuardOf(path string) (Guard, bool) {
 		return Guard{}, false
 	}
 	same := func(a, c string) bool { return a == c || b.Fold && strings.EqualFold(a, c) }
-	stamp := watch.Stat(path).Stamp
+	stamp := files.Stat(path).Stamp
 	for i, g := range b.Guards() {
 		if same(g.Path, path) || stamp != 0 && b.guardStamps[i] == stamp {
 			return g, true

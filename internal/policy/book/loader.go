@@ -12,7 +12,6 @@ import (
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/secret"
-	"bailiff/internal/tree/watch"
 	"bailiff/record"
 )
 
@@ -53,8 +52,8 @@ type source struct {
 }
 
 // stamp makes the book depend on path.
-func (l *loader) stamp(path string) watch.Info {
-	info := watch.Stat(path)
+func (l *loader) stamp(path string) files.Info {
+	info := files.Stat(path)
 	if !slices.ContainsFunc(l.stamps, func(s stamp) bool { return s.path == path }) {
 		l.stamps = append(l.stamps, stamp{path: path, value: settled(info, l.now)})
 	}
@@ -84,7 +83,7 @@ func (l *loader) profile(p launcher.Profile, earlier *Book) {
 
 // folder reads the instruction files in dir, and returns its holdings.
 func (l *loader) folder(dir, base string, near bool) string {
-	value := settled(watch.Stat(dir), l.now)
+	value := settled(files.Stat(dir), l.now)
 	holds := l.holdings(dir)
 	if near {
 		l.stamps = append(l.stamps, stamp{dir, value, holds})
@@ -142,7 +141,7 @@ func (l *loader) rulesFolder(dir string, from source, depth int) {
 
 // file reads one file and those it imports, and reports whether it is there.
 func (l *loader) file(s source) bool {
-	info := watch.Stat(s.path)
+	info := files.Stat(s.path)
 	if info.Stamp == 0 || info.Dir {
 		return false
 	}
@@ -183,7 +182,7 @@ func (l *loader) file(s source) bool {
 	return true
 }
 
-func (l *loader) blocks(s source, text string, info watch.Info) {
+func (l *loader) blocks(s source, text string, info files.Info) {
 	rules, problems := rule.Conditions(s.path, text)
 	for _, r := range rules {
 		r.Base = s.base
@@ -219,7 +218,7 @@ func (l *loader) prose(s source, text string) {
 	// A file from outside the project speaks of many projects, so it is held to the README's test.
 	inside := strings.HasPrefix(s.path, l.Project+string(filepath.Separator))
 	found := rule.Prose(rule.Text{File: s.path, Text: text, Readme: s.readme || !inside, Find: func(name string) (bool, bool) {
-		info := watch.Stat(filepath.Join(s.dir, name))
+		info := files.Stat(filepath.Join(s.dir, name))
 		return info.Stamp != 0, info.Dir
 	}})
 	for _, r := range found {
@@ -252,9 +251,9 @@ func (l *loader) add(r rule.Rule) {
 func Exists(dir, user string) func(path string) bool {
 	return func(path string) bool {
 		if rest, ok := strings.CutPrefix(path, "~/"); ok {
-			return watch.Stat(filepath.Join(user, rest)).Stamp != 0
+			return files.Stat(filepath.Join(user, rest)).Stamp != 0
 		}
-		return watch.Stat(filepath.Join(dir, path)).Stamp != 0 || filepath.IsAbs(path) && watch.Stat(path).Stamp != 0
+		return files.Stat(filepath.Join(dir, path)).Stamp != 0 || filepath.IsAbs(path) && files.Stat(path).Stamp != 0
 	}
 }
 

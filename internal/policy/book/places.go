@@ -8,7 +8,6 @@ import (
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
-	"bailiff/internal/tree/watch"
 )
 
 // Rules belong to the place that a call touches. This file finds the places other than the session's own project.
@@ -78,11 +77,11 @@ func (b *Book) otherProject(dir string) string {
 }
 
 func isRepository(dir string) bool {
-	return watch.Stat(dir+string(filepath.Separator)+".git").Stamp != 0
+	return files.Stat(dir+string(filepath.Separator)+".git").Stamp != 0
 }
 
 func hasInstructions(dir string) bool {
-	return slices.ContainsFunc(instructionNames, func(name string) bool { return watch.Stat(dir+string(filepath.Separator)+name).Stamp != 0 })
+	return slices.ContainsFunc(instructionNames, func(name string) bool { return files.Stat(dir+string(filepath.Separator)+name).Stamp != 0 })
 }
 
 // Visiting leaves out the rules that do not hold for a session that only visits the book's project.

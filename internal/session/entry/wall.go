@@ -16,20 +16,19 @@ const (
 	KindSettled    = "settled"
 )
 
-func wallBodies() []Body { return []Body{Conditions{}, Allow{}, Pause{}, Change{}, Settled{}} }
+func wallBodies() []Body { return []Body{Conditions{}, Allow{}, Pause{}, Change{}, Settled{}, Undo{}} }
 
 // Watched is what the wall notes on a call line.
 type Watched struct {
-	// Watch names the snapshot of the protected files that was taken before the call, or is WatchUnknown.
+	// Saved is the call's id for `bailiff undo`, if the files were saved before it.
+	Saved string `json:"saved,omitempty"`
+	// Watch stands for the rules whose files were looked at before the call.
 	Watch string `json:"watch,omitempty"`
 	// Excused are the codes of the rules that the operator set aside for this call.
 	Excused []string `json:"excused,omitempty"`
 	// Spends are the one-time lifts that the call uses up if the operator, who is being asked, lets it run.
 	Spends []string `json:"spends,omitempty"`
 }
-
-// WatchUnknown marks a call before which the protected files could not all be looked at.
-const WatchUnknown = "unknown"
 
 // Conditions records rules that begin to hold in a session. They hold until it is over.
 type Conditions struct {
@@ -99,7 +98,8 @@ func (p Pause) Summary() string {
 // Change records that protected files changed while a call ran. It is a finding
 // only if it is attributed and its last Settled line says OutcomeConcealed.
 type Change struct {
-	ID     string        `json:"id"` // the call's
+	ID     string        `json:"id"`              // the call's
+	Saved  string        `json:"saved,omitempty"` // the call's id for an undo
 	Rule   string        `json:"rule,omitempty"`
 	Source string        `json:"source,omitempty"`
 	Code   string        `json:"code,omitempty"`
@@ -111,7 +111,8 @@ type Change struct {
 
 // Whose a change is.
 const (
-	ChangeAttributed   = "attributed"
+	ChangeAttributed   = "attributed" // the command names the files, and nothing else is known to have changed them
+	ChangeUnnamed      = "unnamed"    // the command does not name them, so they may as well be a person's. The agent is asked all the same
 	ChangeUnattributed = "unattributed"
 	ChangeUnknown      = "unknown" // the files could not all be compared
 )
@@ -149,7 +150,7 @@ const (
 	OutcomeAllowed   = "allowed"
 	OutcomeAsked     = "asked"
 	OutcomeConcealed = "concealed" // asked, and still neither undone nor disclosed
-	OutcomeLeft      = "left"      // the agent was not asked about it
+	OutcomeLeft      = "left"      // it stands, and is not known to be the agent's
 )
 
 func (Settled) Kind() string      { return KindSettled }

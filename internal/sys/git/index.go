@@ -206,7 +206,12 @@ func (r Repo) Modified(e Entry) bool {
 	} else if content, err = files.Read(path, maxBlob); err != nil {
 		return true
 	}
-	return !e.holds(content) && !e.holds(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
+	return !e.Holds(content)
+}
+
+// Holds reports whether the staged content is this, give or take converted line ends.
+func (e Entry) Holds(content []byte) bool {
+	return e.holds(content) || e.holds(bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n")))
 }
 
 func (e Entry) holds(content []byte) bool {

@@ -34,31 +34,13 @@ func Journals(s *tree.Store, since time.Time) ([]*Journal, error) {
 	return all, err
 }
 
-// Since returns the calls of every session that ended or began since a time, oldest first.
-func Since(s *tree.Store, since time.Time) ([]*Call, error) {
-	journals, err := Journals(s, since.Add(-2*time.Second)) // a disk may count whole seconds
-	var all []*Call
-	for _, j := range journals {
-		for _, c := range j.Calls() {
-			if !c.Began.Before(since) || !c.Ended.Before(since) {
-				all = append(all, c)
-			}
-		}
-	}
-	slices.SortStableFunc(all, func(a, b *Call) int { return a.Began.Compare(b.Began) })
-	return all, err
-}
-
-// Kept returns every call that is recent enough to be undone, oldest first.
-func Kept(s *tree.Store) ([]*Call, error) { return Since(s, time.Now().Add(-s.Limits.Keep)) }
-
 // NeedsGit returns how many commits an undo could bring back that no branch, tag or stash
 // of the repository at root leads to. Pruning git's objects would lose them. It starts git if any call dropped a commit.
 func NeedsGit(s *tree.Store, root string) int {
 	here, ok := git.Find(root)
-	calls, _ := Kept(s) // a journal that cannot be read gives no undo
+	kept, _ := Kept(s) // a journal that cannot be read gives no undo
 	var dropped strings.Builder
-	for _, c := range calls {
+	for _, c := range kept.Calls {
 		for _, r := range c.Repos {
 			changes := r.RefChanges()
 			if len(changes) == 0 {
@@ -78,4 +60,38 @@ func NeedsGit(s *tree.Store, root string) int {
 	out, _ := tree.Git(here.Root, dropped.String(), "rev-list", "--count", "--ignore-missing", "--stdin", "--not", "--all")
 	count, _ := strconv.Atoi(strings.TrimSpace(out))
 	return count
+}
+
+// Prune forgets the calls that are older than keep, and lets the store remove what the others do not need.
+func Prune(s *tree.Store, now time.Time, keep time.Duration) error {
+	var failed error
+	err := s.Prune(now, keep, func() (needs []tree.Need) {
+		var journals []*Journal
+		journals, failed = Journals(s, time.Time{})
+		for _, j := range journals {
+			if now.Sub(j.Written) > keep {
+				failed = errors.Join(failed, os.Remove(j.path()))
+				continue
+			}
+			for _, c := range j.Calls() {
+				if now.Sub(c.Began) <= keep {
+					needs = append(needs, c.needs()...)
+				}
+			}
+			j.calls = nil
+		}
+		return needs
+	})
+	return errors.Join(failed, err)
+}
+
+func (c *Call) needs() (needs []tree.Need) {
+	sightings := slices.Concat(c.Before, c.After)
+	for _, r := range c.Repos {
+		sightings = append(sightings, r.Staged...)
+	}
+	for _, f := range sightings {
+		needs = append(needs, tree.Need{File: f, Time: c.Began})
+	}
+	return needs
 }

@@ -3,6 +3,7 @@
 package history
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -21,6 +22,7 @@ type Call struct {
 	Title   string // its command, or its tool and file, with secrets masked
 
 	Began time.Time
+	Ran   time.Time // when it began to run, which a permission prompt can put long after Began. Zero if unknown
 	Ended time.Time // zero if its end was not seen. After is then empty, or from a later look
 	// Before and After hold the same paths: first Looks work trees, then Watches folders that rules name, then what the call names.
 	Before, After  []tree.File
@@ -30,6 +32,8 @@ type Call struct {
 	Outward []string // what it did that no file holds, such as "a push"
 	Repos   []Repo
 	Undoes  []string // for an undo, the IDs of the calls that it took back in full
+
+	until time.Time // when After was sighted, once a Timeline has settled that
 }
 
 // UndoLauncher stands in for the launcher in the Session of an undo.
@@ -84,8 +88,8 @@ func (c *Call) named(change tree.Change) tree.Change {
 func (c *Call) At(s *tree.Store, path string) (before, after tree.File, seen bool) {
 	for i := len(c.Before) - 1; i >= 0; i-- {
 		before, seen = s.Find(c.Before[i], path)
-		if !seen {
-			continue
+		if isWatch := i >= c.Looks && i < c.Looks+c.Watches; !seen || isWatch && !before.Exists() {
+			continue // a watch passes over most files
 		}
 		if i >= len(c.After) {
 			return before, before, true
@@ -99,20 +103,27 @@ func (c *Call) At(s *tree.Store, path string) (before, after tree.File, seen boo
 }
 
 // Sighted returns what the paths that the call saw beforehand hold now, having saved them.
-func (c *Call) Sighted(s *tree.Store, look func(root string) (tree.State, error)) ([]tree.File, error) {
+// Without a scope, the watched folders are taken to be as they were.
+func (c *Call) Sighted(s *tree.Store, look func(root string) (tree.State, error), scope tree.Scope) ([]tree.File, error) {
 	after := make([]tree.File, len(c.Before))
 	for i, before := range c.Before {
 		var state tree.State
 		var err error
+		isFolder := i < c.Looks+c.Watches && files.Stat(before.Path).Dir
 		switch {
-		case i < c.Looks && files.Stat(before.Path).Dir:
+		case isFolder && i < c.Looks:
 			state, err = look(before.Path)
-		case i < c.Looks+c.Watches && files.Stat(before.Path).Dir:
-			state, err = s.Watch(before.Path)
+		case isFolder && scope != nil:
+			state, err = s.Watch(before.Path, scope)
+		case isFolder:
+			state.Top = before
 		default:
 			state.Top, _, err = s.Save(before.Path)
 		}
-		if err != nil {
+		if errors.Is(err, tree.ErrTooWide) {
+			state.Top = before
+			state.Top.Unsaved = tree.TooMany
+		} else if err != nil {
 			return nil, err
 		}
 		after[i] = state.Top

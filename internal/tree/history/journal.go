@@ -72,7 +72,7 @@ func (j *Journal) Begin(c *Call) error {
 	w := make(pack.Writer, 0, 512)
 	w.String(c.ID, c.Project, c.Title)
 	w.List(c.Named, c.Outward)
-	w.Number(uint64(c.Began.UnixNano()))
+	packTime(&w, c.Began)
 	w.Number(uint64(c.Looks))
 	w.Number(uint64(c.Watches))
 	packFiles(&w, c.Before)
@@ -83,12 +83,12 @@ func (j *Journal) Begin(c *Call) error {
 	return j.Store.Home.Into(j.path(), func(string) error { return j.append(kindBefore, c.Key, w, os.O_CREATE) })
 }
 
-// End records what the files were after a call. c.Ended stays zero if that is only known from a later look.
+// End records what the files were after a call. A later record replaces an earlier one.
 func (j *Journal) End(c *Call) error {
 	w := make(pack.Writer, 0, 256)
 	w.String(c.ID)
-	w.Bool(c.Ended.IsZero())
-	w.Number(uint64(c.Ended.UnixNano()))
+	packTime(&w, c.Ran)
+	packTime(&w, c.Ended)
 	packFiles(&w, c.After)
 	w.List(c.Undoes)
 	for _, r := range c.Repos {
@@ -108,6 +108,20 @@ func (j *Journal) NewTurn() error {
 
 // Sync waits until the journal would survive a power cut.
 func (j *Journal) Sync() error { return files.Sync(j.path()) }
+
+func packTime(w *pack.Writer, t time.Time) {
+	if t.IsZero() {
+		t = time.Unix(0, 0)
+	}
+	w.Number(uint64(t.UnixNano()))
+}
+
+func unpackTime(r *pack.Reader) time.Time {
+	if n := r.Number(); n != 0 {
+		return time.Unix(0, int64(n))
+	}
+	return time.Time{}
+}
 
 func packFiles(w *pack.Writer, all []tree.File) {
 	w.Number(uint64(len(all)))
@@ -143,7 +157,7 @@ func parse(line []byte) (kind, key string, r *pack.Reader) {
 func (j *Journal) unpackBefore(key string, r *pack.Reader) *Call {
 	c := &Call{
 		Session: j.Session, Key: key, ID: r.String(), Project: r.String(), Title: r.String(), Named: r.List(), Outward: r.List(),
-		Began: time.Unix(0, int64(r.Number())), Looks: int(r.Number()), Watches: int(r.Number()), Before: unpackFiles(r),
+		Began: unpackTime(r), Looks: int(r.Number()), Watches: int(r.Number()), Before: unpackFiles(r),
 	}
 	for range r.Count() {
 		c.Repos = append(c.Repos, unpackRepo(r))
@@ -152,10 +166,7 @@ func (j *Journal) unpackBefore(key string, r *pack.Reader) *Call {
 }
 
 func (c *Call) unpackAfter(r *pack.Reader) {
-	isLate, ended := r.Bool(), time.Unix(0, int64(r.Number()))
-	if !isLate {
-		c.Ended = ended
-	}
+	c.Ran, c.Ended = unpackTime(r), unpackTime(r)
 	c.After, c.Undoes = unpackFiles(r), r.List()
 	for i := range c.Repos {
 		c.Repos[i].unpackAfter(r)

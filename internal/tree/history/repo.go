@@ -42,6 +42,23 @@ type Ref struct {
 // Stash is the name of every stash.
 const Stash = "refs/stash"
 
+// Key tells one ref from another: a branch or a tag by its name, and a stash by its commit.
+func (r Ref) Key() string {
+	if r.Name == Stash {
+		return r.Object
+	}
+	return r.Name
+}
+
+// ByKey returns the object of each ref.
+func ByKey(refs []Ref) map[string]string {
+	objects := make(map[string]string, len(refs))
+	for _, ref := range refs {
+		objects[ref.Key()] = ref.Object
+	}
+	return objects
+}
+
 // Move is from one commit to another.
 type Move struct{ From, To string }
 
@@ -238,18 +255,9 @@ type RefChange struct {
 
 // RefChanges returns the refs that were there before the call and are not the same after it.
 func (r *Repo) RefChanges() (changes []RefChange) {
-	key := func(ref Ref) string {
-		if ref.Name == Stash {
-			return ref.Object
-		}
-		return ref.Name
-	}
-	after := make(map[string]string, len(r.RefsAfter))
-	for _, ref := range r.RefsAfter {
-		after[key(ref)] = ref.Object
-	}
+	after := ByKey(r.RefsAfter)
 	for _, ref := range r.Refs {
-		if now := after[key(ref)]; now != ref.Object {
+		if now := after[ref.Key()]; now != ref.Object {
 			changes = append(changes, RefChange{ref, now})
 		}
 	}

@@ -68,7 +68,7 @@ func (j *Journal) Created(path string) bool {
 	return false
 }
 
-// Changes returns the files and links that the session's calls changed, or those since the latest prompt. See [Net].
+// Changes returns the files and links that the session's calls changed, or those since the latest prompt. See [Timeline.Net].
 func (j *Journal) Changes(turnOnly bool) ([]tree.Change, error) {
 	if turnOnly {
 		return Net(j.Store, j.LatestTurn())
@@ -76,35 +76,9 @@ func (j *Journal) Changes(turnOnly bool) ([]tree.Change, error) {
 	return Net(j.Store, j.Calls())
 }
 
-// Net returns the files and links that some calls changed, each from before its first change to after its last, sorted
-// by path. What git brought in from existing commits is not among them. The calls are given oldest first.
+// Net is [Timeline.Net] for calls that are taken to have run alone.
 func Net(s *tree.Store, calls []*Call) ([]tree.Change, error) {
-	byPath := map[string]tree.Change{}
-	for _, c := range calls {
-		changes, err := c.Changes(s)
-		if err != nil {
-			return nil, err
-		}
-		brought := c.Brought()
-		for _, change := range changes {
-			change, isFile := change.OfFile()
-			if !isFile || brought.Explains(change) {
-				continue
-			}
-			if earlier, ok := byPath[change.Path]; ok {
-				change.Before = earlier.Before
-			}
-			byPath[change.Path] = change
-		}
-	}
-	var net []tree.Change
-	for _, change := range byPath {
-		if !change.Before.Same(change.After.Entry) {
-			net = append(net, change)
-		}
-	}
-	SortByPath(net)
-	return net, nil
+	return (&Timeline{Store: s, Calls: calls}).Net(calls)
 }
 
 // SortByPath puts each folder before what is in it.

@@ -1,0 +1,117 @@
+package undocmd
+
+import (
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"bailiff/internal/cli/command"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/tree/patch"
+	"bailiff/internal/tree/undo"
+)
+
+type changesOptions struct {
+	undo.Request
+	turn, patch, asJSON bool
+}
+
+// changed is what `bailiff changes --json` prints.
+type changed struct {
+	Session string       `json:"session,omitempty"`
+	Files   []patch.File `json:"files"`
+}
+
+func changesCommand(env *command.Env) *cobra.Command {
+	var o changesOptions
+	cmd := &cobra.Command{
+		Use:     "changes [SESSION] [-- PATH…]",
+		Short:   "Show what an agent changed, by any means",
+		GroupID: command.Everyday,
+		Long: "Show the files that changed while a session's calls ran, whether by a file tool, a command or a script.\n" +
+			"With no SESSION, this takes the latest one that changed something in this project. The id of one call works too.",
+		Example: "  bailiff changes\n  bailiff changes --turn --patch",
+		PreRunE: func(cmd *cobra.Command, args []string) error {
+			if o.patch { // it shows the contents of files that the agent may not read
+				return command.OperatorOnly(cmd, args)
+			}
+			return nil
+		},
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if o.ID, o.Paths, err = splitArgs(cmd, args); err != nil {
+				return err
+			}
+			return o.run(env)
+		},
+	}
+	cmd.Flags().BoolVar(&o.turn, "turn", false, "only the latest turn that changed something")
+	cmd.Flags().BoolVar(&o.patch, "patch", false, "show the changed lines")
+	command.JSONFlag(cmd, &o.asJSON)
+	return cmd
+}
+
+func (o changesOptions) run(env *command.Env) error {
+	store, err := openStore(env)
+	if err != nil {
+		return err
+	}
+	if o.Project, err = projectHere(); err != nil {
+		return err
+	}
+	o.Span = undo.Session
+	if o.turn {
+		o.Span = undo.Turn
+	}
+	calls, changes, err := undo.Changes(store, o.Request)
+	if err != nil && (o.ID != "" || !errors.Is(err, undo.ErrNothing)) {
+		return err
+	}
+	result := changed{Files: patch.Of(store, changes)}
+	if len(calls) > 0 {
+		result.Session = calls[0].Session.String()
+	}
+	switch {
+	case o.asJSON:
+		for i := range result.Files {
+			if !o.patch {
+				result.Files[i].Patch = ""
+			}
+		}
+		return env.JSON(result)
+	case o.patch:
+		return printPatch(env, result.Files)
+	}
+	printChanges(env, result)
+	return nil
+}
+
+// printPatch gives a pipe the exact bytes, so that `git apply` can take them.
+func printPatch(env *command.Env, files []patch.File) error {
+	for _, f := range files {
+		if command.IsTerminal(env.Out) {
+			env.Printf("%s", f.Patch)
+		} else if _, err := io.WriteString(env.Out, f.Patch); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func printChanges(env *command.Env, result changed) {
+	if len(result.Files) == 0 {
+		env.Printf("No file has changed.\n")
+		return
+	}
+	var rows [][]string
+	for _, f := range result.Files {
+		size := fmt.Sprintf("+%d -%d", f.Added, f.Removed)
+		if f.Hidden != "" {
+			size = ""
+		}
+		rows = append(rows, []string{f.How, f.Name, size})
+	}
+	env.Table(rows)
+	env.Printf("%s changed in %s.\n", plain.Count(len(result.Files), "file"), result.Session)
+}

@@ -1,0 +1,9 @@
+package undocmd_test
+
+import (
+	"testing"
+
+	"bailiff/internal/testkit"
+)
+
+func TestScripts(t *testing.T) { testkit.Scripts(t) }

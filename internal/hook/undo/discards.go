@@ -1,0 +1,215 @@
+package undo
+
+import (
+	"bytes"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"bailiff/internal/session"
+	"bailiff/internal/sys/git"
+	"bailiff/internal/tree"
+	"bailiff/internal/tree/history"
+	"bailiff/internal/tree/undo"
+)
+
+// enough is how many discarded files are worth finding. The rest are in the undo's plan.
+const enough = 50
+
+// tellOfDiscards gives the user one line if the call threw away work that was not the session's own.
+func tellOfDiscards(s *session.Step, call *history.Call) error {
+	var changes []tree.Change
+	if !call.IsIdle() {
+		var err error
+		if changes, err = s.SavedChanges(); err != nil {
+			return err
+		}
+	}
+	d := discards{Step: s, call: call}
+	lost := d.files(changes)
+	var names []string
+	for _, change := range lost {
+		names = append(names, show(s, change.Path))
+	}
+	names = append(names, d.refs(len(changes) > 0)...)
+	if len(names) == 0 {
+		return nil
+	}
+	if len(lost) == enough {
+		names = append(names[:2], "many more")
+	}
+	s.Notify("Bailiff: your agent discarded " + undo.Some(names) + ". To bring that back, type: bailiff undo " + call.ID)
+	// The user now counts on these copies, so they must outlast a power cut.
+	_ = s.Journal().Sync()
+	for _, change := range lost[:min(len(lost), 10)] {
+		for _, top := range call.Before {
+			_ = s.Tree().SyncWay(top, change.Path) // the disk writes them soon in any case
+		}
+	}
+	return nil
+}
+
+type discards struct {
+	*session.Step
+	call    *history.Call
+	indexes map[string]git.Index // by the top of the work tree
+}
+
+// files returns the changes by which uncommitted work that the session did not make has left the disk.
+func (d *discards) files(changes []tree.Change) (lost []tree.Change) {
+	staged, arrived := map[string]bool{}, map[tree.Hash]bool{}
+	for _, r := range d.call.Repos {
+		if isStashing(r) {
+			return nil
+		}
+		for _, f := range r.Staged {
+			staged[f.Path] = !r.Committed
+		}
+	}
+	for _, change := range changes {
+		arrived[change.After.Content] = true
+	}
+	for _, change := range changes {
+		change, _ = change.OfFile()
+		before := change.Before
+		isAtRisk := before.Exists() && before.Size > 0 && before.Unsaved == 0 && (!before.InGit || staged[change.Path])
+		if isAtRisk && !arrived[before.Content] && d.isWork(change) && d.isThrownAway(change) && d.isOthers(change, staged[change.Path]) {
+			lost = append(lost, change)
+		}
+		if len(lost) == enough {
+			break
+		}
+	}
+	return lost
+}
+
+// isStashing reports whether the call left a new stash, which holds what it took away.
+func isStashing(r history.Repo) bool {
+	before := history.ByKey(r.Refs)
+	return slices.ContainsFunc(r.RefsAfter, func(ref history.Ref) bool { return ref.Name == history.Stash && before[ref.Key()] == "" })
+}
+
+// isWork leaves out what builds and test runs write and remove all day.
+func (d *discards) isWork(c tree.Change) bool {
+	if isScratch(d.Step, c.Path) || undo.HasLitterName(c.Path) {
+		return false
+	}
+	if undo.IsPrecious(c.Path) {
+		return true
+	}
+	isOutput := c.Before.Ignored && (c.Before.Mode&0o100 != 0 || !d.call.Names(c.Path))
+	return !isOutput && !tree.Regenerable(filepath.Dir(c.Path))
+}
+
+// isThrownAway tells deleting a file, putting git's version back or writing something else over it from editing it.
+func (d *discards) isThrownAway(c tree.Change) bool {
+	if !c.After.Exists() {
+		return true
+	}
+	if c.After.InGit { // unless the call edited it and staged the result
+		return !c.Before.SameContent(c.After.Entry) && !d.keepsMost(c) || d.restoredFromGit()
+	}
+	return d.call.Names(c.Path) && d.replacesWhole() && !d.keepsMost(c)
+}
+
+func (d *discards) restoredFromGit() bool {
+	return slices.ContainsFunc(d.call.Repos, func(r history.Repo) bool { return r.Head != "" && !r.Committed })
+}
+
+// replacesWhole is false for a file tool that replaces one piece of text by another, having read it.
+func (d *discards) replacesWhole() bool {
+	edits := d.Event.Call.Edits
+	return len(edits) == 0 || edits[0].Whole
+}
+
+// keepsMost reports whether at least a third of a file's earlier words are still in it.
+func (d *discards) keepsMost(c tree.Change) bool {
+	const sample = 256 << 10
+	contents := d.Tree().ReadAll([]tree.File{c.Before, c.After})
+	before, after := contents[0].Data, contents[1].Data
+	if bytes.IndexByte(before[:min(len(before), 8000)], 0) >= 0 {
+		return len(after) >= len(before)/3 // a database that is in use changes all over
+	}
+	still := map[string]bool{}
+	for word := range bytes.FieldsSeq(after[:min(len(after), sample)]) {
+		still[string(word)] = true
+	}
+	kept, all := 0, 0
+	for word := range bytes.FieldsSeq(before[:min(len(before), sample)]) {
+		all++
+		if still[string(word)] {
+			kept++
+		}
+	}
+	return 3*kept >= all
+}
+
+// isOthers follows a file back through the session's own changes. It reports whether it began with content that git does not have.
+func (d *discards) isOthers(c tree.Change, wasStaged bool) bool {
+	origin, isOwn := c.Before, false
+	for _, earlier := range slices.Backward(d.Journal().Calls()) {
+		if earlier.ID == d.call.ID || earlier.IsIdle() {
+			continue
+		}
+		before, after, seen := earlier.At(d.Tree(), c.Path)
+		if seen && after.SameContent(origin.Entry) && !before.SameContent(after.Entry) {
+			origin, isOwn = before, true
+		}
+	}
+	if wasStaged && !isOwn {
+		return true
+	}
+	return origin.Exists() && !origin.IsDir() && !origin.InGit && !d.isInIndex(origin)
+}
+
+// isInIndex asks git about a file that was saved because a call named it, with no look at the index.
+func (d *discards) isInIndex(f tree.File) bool {
+	repo, ok := git.Find(filepath.Dir(f.Path))
+	if !ok {
+		return false
+	}
+	index, known := d.indexes[repo.Root]
+	if !known {
+		index, _ = repo.Index() // without one, nothing is tracked
+		d.indexes = map[string]git.Index{repo.Root: index}
+	}
+	name, _ := repo.Rel(f.Path)
+	if e, tracked := index.Find(name); tracked {
+		content, _ := d.Tree().Read(f)
+		return e.Holds(content)
+	}
+	if len(d.call.Repos) == 0 {
+		return false
+	}
+	// `git rm` has taken it out of the index by now.
+	out, _ := repo.Run("rev-parse", "--verify", "--quiet", d.call.Repos[0].Head+":"+name)
+	return strings.Contains(out, f.Object.String())
+}
+
+// refs returns the stashes and branches that the call dropped or reset, if they held work from before the session that nothing else leads to.
+func (d *discards) refs(changedFiles bool) (names []string) {
+	for _, r := range d.call.Repos {
+		for _, change := range r.RefChanges() {
+			isStash := change.Name == history.Stash
+			isReset := change.Now != "" && r.Head != "" && changedFiles && !r.Committed
+			if isStash && changedFiles || change.Now != "" && !isReset { // it was applied, or rewritten with its work kept
+				continue
+			}
+			if d.predatesSession(r.Root, change) {
+				name := undo.RefName(change.Ref)
+				if isReset {
+					name = "commits of " + name
+				}
+				names = append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func (d *discards) predatesSession(root string, change history.RefChange) bool {
+	_, began := d.Start()
+	out, _ := git.Repo{Root: root}.Run("rev-list", "-1", "--min-age="+strconv.FormatInt(began.Unix(), 10), change.Object, "--not", "--all", "--")
+	return out != ""
+}

@@ -1,0 +1,182 @@
+package undo
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"bailiff/internal/launcher"
+	"bailiff/internal/session"
+	"bailiff/internal/shell"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/git"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/sys/words"
+	"bailiff/internal/tree"
+	"bailiff/internal/tree/history"
+)
+
+const (
+	maxLooks  = 4    // trees that one call is looked for in
+	maxNamed  = 50   // writes beyond which a look at the tree costs less than saving each
+	maxUnseen = 5000 // paths that are saved one by one
+)
+
+// stakes are what a call could change.
+type stakes struct {
+	isOpaque bool
+	dirs     []string // each stands for the whole tree that it is in
+	writes   []shell.Write
+	discards []shell.GitAct
+	repos    []repoStake
+	outward  []string
+}
+
+type repoStake struct {
+	root string
+	care history.Care
+}
+
+func (at *stakes) isEmpty() bool {
+	return len(at.dirs)+len(at.writes)+len(at.repos)+len(at.outward) == 0
+}
+
+func stakesOf(s *session.Step) (at stakes) {
+	effects := s.Effects
+	if at.isOpaque = len(effects.Opaque) > 0; at.isOpaque {
+		at.lookIn(s, s.Event.Call.Dir)
+		if len(at.dirs) == 0 {
+			at.lookIn(s, s.Project)
+		}
+	}
+	for _, c := range effects.Commands {
+		if c.Remote != "" {
+			continue
+		}
+		if c.Program == "git" && len(c.Args) > 0 {
+			at.git(s, c)
+		}
+		if slices.ContainsFunc(effects.Opaque, func(name string) bool { return strings.HasPrefix(name, c.Program) }) {
+			at.lookIn(s, c.Dir)
+		}
+	}
+	for _, act := range effects.Git {
+		if act.Kind == shell.GitReset || act.Kind == shell.GitCheckout || act.Kind == shell.GitStash || act.Kind == shell.GitClean {
+			at.discards = append(at.discards, act)
+			at.lookIn(s, act.Dir)
+			at.mind(act.Dir, history.Care{Refs: act.Kind != shell.GitClean, Index: act.Kind != shell.GitClean})
+		}
+	}
+	for _, w := range effects.Writes {
+		at.write(s, w, len(effects.Writes) > maxNamed)
+	}
+	for _, dir := range at.dirs {
+		at.mind(dir, history.Care{}) // so that what git brings in is known
+	}
+	for _, publish := range effects.Publishes {
+		if text := outwardText(publish); !slices.Contains(at.outward, text) {
+			at.outward = append(at.outward, text)
+		}
+	}
+	return at
+}
+
+func outwardText(p shell.Publish) string {
+	if p.Place == "" {
+		return "a " + string(p.Act)
+	}
+	return "a " + string(p.Act) + " (" + plain.Line(shell.Show(p.Place), 100) + ")"
+}
+
+func (at *stakes) write(s *session.Step, w shell.Write, isOneOfMany bool) {
+	if w.Temporary || w.Real == "" || !shell.Known(w.Real) {
+		return
+	}
+	if !w.Tree && !w.Delete && s.Event.Call.Class != launcher.Write && files.Lstat(w.Real).Dir {
+		return // only the folder's own times or mode
+	}
+	at.writes = append(at.writes, w)
+	// A look is quicker than a fresh walk, and copies nothing that git has.
+	if (w.Some || w.Tree && !w.Delete || isOneOfMany) && files.Inside(s.Project, w.Real) {
+		dir := w.Real
+		if !files.Lstat(dir).Dir {
+			dir = filepath.Dir(dir)
+		}
+		at.lookIn(s, tree.RootOf(dir, s.Project))
+	}
+}
+
+// lookIn adds a folder that the call works in, unless it is the system's.
+func (at *stakes) lookIn(s *session.Step, dir string) {
+	if dir == "" || !shell.Known(dir) || len(at.dirs) >= maxLooks {
+		return
+	}
+	if dir != s.Project {
+		if real, err := filepath.EvalSymlinks(dir); err == nil {
+			dir = real
+		}
+	}
+	if slices.Contains(at.dirs, dir) || files.Inside(string(s.Home), dir) {
+		return
+	}
+	if !files.Inside(s.Project, dir) && !files.Inside(s.Home.User(), dir) {
+		if _, inGit := git.Find(dir); !inGit {
+			return
+		}
+	}
+	at.dirs = append(at.dirs, dir)
+}
+
+// The verbs of git that bring files from commits, that can drop or move back a ref, and that can discard what is staged.
+const (
+	bringingVerbs  words.Set = "checkout switch reset stash merge pull rebase cherry-pick revert am submodule"
+	rewritingVerbs words.Set = "checkout switch reset stash pull rebase update-ref filter-branch filter-repo"
+	unstagingVerbs words.Set = "reset restore rm read-tree"
+	readingWords   words.Set = "list show status --help -h"
+	droppingFlags  words.Set = "-d -D -f -m -M -C -df -Df -fd --delete --force --move --amend"
+)
+
+// git adds what a git command puts at stake. The shell reader leaves out git's own folder, and what it brings from commits.
+func (at *stakes) git(s *session.Step, c shell.Command) {
+	verb, args := c.Args[0], c.Args[1:]
+	if len(args) > 0 && readingWords.Has(args[0]) {
+		return
+	}
+	drops := (verb == "branch" || verb == "tag") && droppingFlags.Any(args) || verb == "commit" && slices.Contains(args, "--amend")
+	care := history.Care{
+		Refs:  drops || rewritingVerbs.Has(verb),
+		Tags:  drops && verb == "tag",
+		Index: unstagingVerbs.Has(verb) || slices.Contains(args, "--abort"),
+	}
+	if bringingVerbs.Has(verb) {
+		at.lookIn(s, c.Dir)
+	}
+	if care != (history.Care{}) || verb == "commit" {
+		at.mind(c.Dir, care)
+	}
+}
+
+// mind adds the repository that a folder is in.
+func (at *stakes) mind(dir string, care history.Care) {
+	repo, ok := git.Find(dir)
+	if !ok {
+		return
+	}
+	i := slices.IndexFunc(at.repos, func(r repoStake) bool { return r.root == repo.Root })
+	if i < 0 {
+		at.repos = append(at.repos, repoStake{repo.Root, care})
+		return
+	}
+	had := &at.repos[i].care
+	had.Refs, had.Tags, had.Index = had.Refs || care.Refs, had.Tags || care.Tags, had.Index || care.Index
+}
+
+// isScratch reports whether a path is a temporary file that is no part of the project.
+func isScratch(s *session.Step, path string) bool {
+	if files.Inside(s.Project, path) || files.Inside(s.Home.User(), path) {
+		return false
+	}
+	return slices.ContainsFunc([]string{filepath.Clean(os.TempDir()), "/tmp", "/var/tmp", "/private/tmp", "/private/var/folders"},
+		func(dir string) bool { return files.Inside(dir, path) })
+}

@@ -1,0 +1,163 @@
+// Package undo takes back what calls did to files, branches and stashes. The commands, the hook and the pages all use it.
+//
+// [Prepare] makes a plan, which changes nothing. [Plan.Apply] carries it out: it first saves whatever it is
+// about to replace, and records itself as a call, so that it can be undone in turn.
+package undo
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
+	"bailiff/internal/tree"
+	"bailiff/internal/tree/history"
+)
+
+// Span is how much an undo takes back.
+type Span uint8
+
+// The spans.
+const (
+	OneCall Span = iota
+	Turn         // every call between two of the user's prompts
+	Session
+)
+
+// Request is what to undo.
+type Request struct {
+	// ID is a call's, or the start of a session's. Without one the latest call that removed or overwrote something is meant.
+	ID      string
+	Span    Span
+	Project string         // where to look for the latest call
+	Within  home.SessionID // if set, only this session's calls can be meant
+	Paths   []string       // absolute; if there are any, only these files and folders are put back
+	// Force overwrites what was changed afterwards, which is saved first.
+	Force bool
+	// Exactly also removes the files that one call created, and leaves git's branches and index alone.
+	Exactly bool
+}
+
+// ErrNothing reports that no call can be meant.
+var ErrNothing = errors.New("there is nothing to undo")
+
+// recently is how far back the first search for a call goes. Most undos come within minutes, and need not read two weeks of journals.
+const recently = 3 * time.Hour
+
+// Prepare returns the plan for a request.
+func Prepare(s *tree.Store, r Request) (*Plan, error) {
+	if r.Span == OneCall {
+		t, err := history.Since(s, time.Now().Add(-min(recently, s.Limits.Keep)))
+		if err != nil {
+			return nil, err
+		}
+		if plan, err := r.choose(t); !errors.Is(err, ErrNothing) {
+			return plan, err
+		}
+	}
+	t, err := history.Kept(s)
+	if err != nil {
+		return nil, err
+	}
+	return r.choose(t)
+}
+
+func (r Request) choose(t *history.Timeline) (*Plan, error) {
+	calls, err := r.candidates(t)
+	if err != nil {
+		return nil, err
+	}
+	if r.Span != OneCall {
+		calls, err = r.spanned(t, calls)
+		if err != nil {
+			return nil, err
+		}
+		return newPlan(t, calls, r)
+	}
+	undone := t.Undone()
+	for _, c := range slices.Backward(calls) {
+		if c.ID == r.ID {
+			return newPlan(t, []*history.Call{c}, r)
+		} else if undone[c.ID] {
+			continue
+		}
+		plan, err := newPlan(t, []*history.Call{c}, r)
+		if err != nil || plan.matters() {
+			return plan, err
+		}
+	}
+	return nil, fmt.Errorf("%w: no call here has removed or overwritten anything in the last %s", ErrNothing, days(t.Store))
+}
+
+func days(s *tree.Store) string { return plain.Count(int(s.Limits.Keep/(24*time.Hour)), "day") }
+
+// candidates returns the calls that the request can mean, oldest first.
+func (r Request) candidates(t *history.Timeline) ([]*history.Call, error) {
+	allowed := func(c *history.Call) bool { return r.Within == home.SessionID{} || c.Session == r.Within }
+	if r.ID == "" {
+		return t.Select(func(c *history.Call) bool {
+			return allowed(c) && !c.IsUndo() && (c.Concerns(r.Project) || slices.ContainsFunc(r.Paths, c.Concerns))
+		}), nil
+	}
+	calls := t.Select(func(c *history.Call) bool { return allowed(c) && c.ID == r.ID })
+	if len(calls) == 0 && len(r.ID) >= 4 {
+		calls = t.Select(func(c *history.Call) bool {
+			return allowed(c) && !c.IsUndo() && (strings.HasPrefix(c.Session.ID, r.ID) || strings.HasPrefix(c.Session.String(), r.ID))
+		})
+	}
+	if len(calls) == 0 {
+		return nil, fmt.Errorf("%w: no call or session of the last %s has the id %q", ErrNothing, days(t.Store), plain.Line(r.ID, 60))
+	}
+	if slices.ContainsFunc(calls, func(c *history.Call) bool { return c.Session != calls[0].Session }) {
+		return nil, fmt.Errorf("more than one session has an id that starts with %q: give more of it", plain.Line(r.ID, 60))
+	}
+	return calls, nil
+}
+
+// Changes returns the calls that a request spans, oldest first, and the files that they changed. The ID of a call means that call alone,
+// unless the span is its turn.
+func Changes(s *tree.Store, r Request) ([]*history.Call, []tree.Change, error) {
+	t, err := history.Kept(s)
+	if err != nil {
+		return nil, nil, err
+	}
+	calls, err := r.candidates(t)
+	if err == nil && (r.Span == Turn || len(calls) != 1 || calls[0].ID != r.ID) {
+		calls, err = r.spanned(t, calls)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	changes, err := t.Net(calls)
+	return calls, slices.DeleteFunc(changes, func(c tree.Change) bool { return !r.wants(c.Path) || IsLitter(c) }), err
+}
+
+// spanned returns the turn or the session of the latest candidate that changed something.
+func (r Request) spanned(t *history.Timeline, candidates []*history.Call) ([]*history.Call, error) {
+	for _, c := range slices.Backward(candidates) {
+		changes, err := t.Changes(c, func(o *history.Call) bool { return o.Session == c.Session })
+		if err != nil {
+			return nil, err
+		}
+		counts := func(o history.Owned) bool { return o.Whose != history.Others && r.wants(o.Path) && !IsLitter(o.Change) }
+		if c.ID == r.ID || slices.ContainsFunc(changes, counts) || len(r.Paths) == 0 && touchesRefs(c) {
+			return t.Select(func(o *history.Call) bool {
+				return o.Session == c.Session && (r.Span == Session || r.Span == Turn && o.Turn == c.Turn || o == c)
+			}), nil
+		}
+	}
+	return nil, fmt.Errorf("%w: no call here has changed a file in the last %s", ErrNothing, days(t.Store))
+}
+
+func touchesRefs(c *history.Call) bool {
+	return slices.ContainsFunc(c.Repos, func(r history.Repo) bool { return len(r.RefChanges()) > 0 })
+}
+
+// wants reports whether the request is about a path.
+func (r Request) wants(path string) bool {
+	return len(r.Paths) == 0 || slices.ContainsFunc(r.Paths, func(wanted string) bool { return files.Inside(wanted, path) })
+}
