@@ -32,8 +32,8 @@ const maxNote = 16 << 10
 func (c Checkpoint) String() string { return fmt.Sprintf("%s\n%d\n%s\n", c.Origin, c.Size, c.Root) }
 
 // Sign returns the checkpoint as a signed note.
-func (c Checkpoint) Sign(signer note.Signer) (string, error) {
-	signed, err := note.Sign(&note.Note{Text: c.String()}, signer)
+func (c Checkpoint) Sign(signers ...note.Signer) (string, error) {
+	signed, err := note.Sign(&note.Note{Text: c.String()}, signers...)
 	return string(signed), err
 }
 

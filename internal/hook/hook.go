@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"bailiff/internal/finding"
+	"bailiff/internal/hook/company"
 	"bailiff/internal/hook/wall"
 	"bailiff/internal/launcher"
 	"bailiff/internal/policy"
@@ -66,11 +67,15 @@ func begin(h home.Home, e *launcher.Event, now time.Time) *run {
 	case errors.Is(err, session.ErrNone) && e.Kind == launcher.End:
 		return r
 	case errors.Is(err, session.ErrNone):
+		company.AtStart(h)
 		r.issue(h, id)
 	case err != nil:
 		r.Session, r.unsaved = newSession(h, id, e), err
 	case e.Kind == launcher.Start || r.Ended() && e.Kind != launcher.End:
+		company.AtStart(h)
 		r.resume()
+	case e.Kind != launcher.End:
+		company.During(h, r.Last.Time, now)
 	}
 	if configErr != nil {
 		r.failed(configErr, false)

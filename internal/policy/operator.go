@@ -27,6 +27,7 @@ var operatorCommands = []string{
 	"clerk install", "clerk uninstall", "clerk serve", "clerk withdraw", "clerk access", "release key", "release sign", "court publish",
 	"court invite", "court sign-in", "court withdraw", "court approve", "court rotate", "court admin", "court rename", "court reserve", "court revoke", "court backup", "court restore",
 	"court rules set", "court rules add", "court rules remove", "court forks --acknowledge", "court enact",
+	"court acknowledge", "court key rotate", "court key retire", "court pool add", "court pool remove",
 	"ledger init", "ledger key add", "ledger key revoke", "ledger instruct", "ledger decline", "ledger withdraw", "ledger approve", "ledger repair", "ledger amend", "ledger wish",
 	"assize init", "assize sit", "assize window", "assize veto", "assize promote", "assize stop", "assize resume",
 	"pins rm", "pins --approve",

@@ -124,17 +124,23 @@ func Fold[S any, P interface {
 	*S
 	Folder
 }](s *Session, name string) (P, error) {
-	state := P(new(S))
+	state, first := P(new(S)), true
 	_, err := s.replay(name,
 		func(saved []byte) bool {
 			if json.Unmarshal(saved, state) != nil {
 				state = new(S)
 				return false
 			}
+			first = false
 			return true
 		},
 		func(raw []byte) {
-			if line, err := record.Parse(raw); err == nil {
+			line, err := record.Parse(raw)
+			if err == nil && first && line.Kind == record.KindPrune {
+				applyPruned(state, line)
+			}
+			first = false
+			if err == nil {
 				state.Apply(line)
 			}
 		},
@@ -143,4 +149,15 @@ func Fold[S any, P interface {
 			return saved
 		})
 	return state, err
+}
+
+// applyPruned gives a fold what a tombstone still says of the lines before it: that some are missing, and the last checks.
+func applyPruned(state Folder, tombstone record.Line) {
+	state.Apply(record.Line{Time: tombstone.Time, Kind: entry.KindGap, Body: []byte("{}")})
+	prune, _ := entry.Decode[entry.Prune](tombstone) // damage is for verify to report
+	for _, raw := range prune.Checks {
+		if line, err := record.Parse([]byte(raw)); err == nil {
+			state.Apply(line)
+		}
+	}
 }

@@ -14,7 +14,16 @@ import (
 
 // silencers lists everything in settings that keeps a profile from running our
 // hooks in the current folder. A launcher reports none of these.
-func (m *Machine) silencers(p launcher.Profile) (found []Finding) {
+func (m *Machine) silencers(p launcher.Profile) []Finding {
+	found := m.silencersButTrust(p)
+	if why, fix, _ := strings.Cut(m.Untrusted(p), ": "); why != "" && len(found) == 0 {
+		found = append(found, problem(why, fix))
+	}
+	return found
+}
+
+// silencersButTrust is silencers, without asking whether the operator has trusted the hooks in the launcher.
+func (m *Machine) silencersButTrust(p launcher.Profile) (found []Finding) {
 	spec := adapters.For(p.Launcher)
 	add := func(path, why, fix string) {
 		if why != "" {
@@ -31,11 +40,7 @@ func (m *Machine) silencers(p launcher.Profile) (found []Finding) {
 	for _, path := range m.settingsFiles(p) {
 		add(path, spec.SwitchesOff(path, launcher.ReadText(path)), "take that setting out")
 	}
-	found = append(found, m.obstacles(p, false)...)
-	if why, fix, _ := strings.Cut(m.Untrusted(p), ": "); why != "" && len(found) == 0 {
-		found = append(found, problem(why, fix))
-	}
-	return found
+	return append(found, m.obstacles(p, false)...)
 }
 
 // obstacles lists what the launcher's adapter finds: either in the user's shell, or everywhere else.

@@ -16,11 +16,11 @@ import (
 	"bailiff/internal/setup"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/modules"
 	"bailiff/internal/team/court/roll"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/record"
 )
 
@@ -95,7 +95,7 @@ type mailbox chan court.Letter
 func (m mailbox) Send(_ context.Context, l court.Letter) error { m <- l; return nil }
 
 func cookieOf(t testing.TB, c *courttest.Court, email string) string {
-	link, err := c.Roll.SignInLink(t.Context(), email)
+	link, err := c.Roll.SignInLink(t.Context(), roll.Any, email)
 	testkit.Must(t, err)
 	session, err := c.Roll.SignIn(t.Context(), link)
 	testkit.Must(t, err)
@@ -106,7 +106,7 @@ func TestSignInByMail(t *testing.T) {
 	mail := make(mailbox, 1)
 	c := courttest.Open(t, court.Options{Modules: modules.All(), Mail: mail, URL: "https://court.example.com"})
 	c.Invite("ann@example.com", "acme")
-	pages := Team(c.Court)
+	pages := Team(c.Court, nil)
 	unknown := ask(pages, "/sign-in", url.Values{"email": {"bob@example.com"}}).Body.String()
 	known := ask(pages, "/sign-in", url.Values{"email": {"ann@example.com"}}).Body.String()
 	if known != strings.ReplaceAll(unknown, "bob@", "ann@") {
@@ -132,7 +132,7 @@ func TestSignInByMail(t *testing.T) {
 func TestOnlyAnAccountsOwnAdministratorChangesIt(t *testing.T) {
 	courttest.OnBoth(t, func(t *testing.T, newDatabase func() string) {
 		c := courttest.Open(t, court.Options{Database: newDatabase(), Modules: modules.All(), URL: "http://example.com"})
-		ctx, pages := t.Context(), Team(c.Court)
+		ctx, pages := t.Context(), Team(c.Court, nil)
 		clerk := c.Machine("ann@example.com", "acme")
 		c.Machine("bo@example.com", "acme")
 		c.Machine("eve@example.com", "other")
@@ -143,12 +143,15 @@ func TestOnlyAnAccountsOwnAdministratorChangesIt(t *testing.T) {
 		ann, bo, eve := cookieOf(t, c, "ann@example.com"), cookieOf(t, c, "bo@example.com"), cookieOf(t, c, "eve@example.com")
 
 		seen := func() string {
-			return ask(pages, "/", nil, "Cookie", bo).Body.String() + ask(pages, "/rules", nil, "Cookie", bo).Body.String()
+			var all string
+			for _, path := range []string{"/machines", "/people", "/rules"} {
+				all += ask(pages, path, nil, "Cookie", bo).Body.String()
+			}
+			return all
 		}
-		never := strings.Count(seen(), "never")
 		_, err = clerk.Lodge(ctx, courtapi.Lodgement{Kind: entry.LeafAttestation, Ref: "codex:1", SHA256: record.Sum(nil)})
 		testkit.Must(t, err)
-		if strings.Count(seen(), "never") != never-1 {
+		if strings.Count(seen(), "witnessed") != 1 {
 			t.Errorf("the attestation is not shown:\n%s", seen())
 		}
 		if w := ask(pages, "/agents/"+clerk.Handle, nil, "Cookie", bo); w.Code != 200 {

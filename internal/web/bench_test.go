@@ -1,17 +1,28 @@
 package web
 
 import (
+	"crypto/rand"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"math"
 	"net/http"
+	"net/http/httptest"
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/modules"
 	"bailiff/internal/team/court/register"
+	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
+	"bailiff/internal/testkit/pg"
 )
 
 func benchPages(b *testing.B, h http.Handler, root string, paths []string, headers ...string) {
@@ -63,5 +74,85 @@ func BenchmarkCourtPages(b *testing.B) {
 		}
 	}
 	testkit.Must(b, c.Roll.SetAdmin(b.Context(), "acme", agent.Email, true))
-	benchPages(b, Team(c.Court), "/", []string{"", "rules", "matters", "agents/" + agent.Handle, "law", "receipt", "install", "approve", "sign-in"}, "Cookie", cookieOf(b, c, agent.Email))
+	benchPages(b, Team(c.Court, nil), "/", []string{"", "machines", "people", "rules", "matters", "agents/" + agent.Handle, "law", "receipt", "install", "approve", "sign-in"}, "Cookie", cookieOf(b, c, agent.Email))
+}
+
+// BenchmarkFleet has 5,000 machines with 90 days of summaries, on each database. It times
+// the pages, and then receipts with and without summaries arriving, in alternate turns.
+func BenchmarkFleet(b *testing.B) {
+	for _, database := range []struct {
+		name string
+		make func(*testing.B) string
+	}{
+		{"sqlite", func(b *testing.B) string { return courttest.SQLite(b) }},
+		{"postgres", func(b *testing.B) string { return pg.Start(b).NewDatabase() }},
+	} {
+		b.Run(database.name, func(b *testing.B) {
+			c := courttest.Open(b, court.Options{Database: database.make(b), Modules: modules.All(), URL: "http://example.com", WriteAllowance: 1 << 30})
+			clerks := sampleFleet(b, c, 5000, 90)
+			benchPages(b, Team(c.Court, nil), "/", []string{"", "?days=90", "machines", "machines?days=90&person=" + clerks[9].Email, "people", "rules"},
+				"Cookie", cookieOf(b, c, clerks[0].Email))
+			b.Run("receipts", func(b *testing.B) { benchReceiptsBesideSummaries(b, c, clerks) })
+		})
+	}
+}
+
+// summariesASecond is each of 5,000 machines having news every five minutes.
+const summariesASecond = 5000.0 / 300
+
+func benchReceiptsBesideSummaries(b *testing.B, c *courttest.Court, clerks []courttest.Agent) {
+	const turn = 500 * time.Millisecond
+	var next atomic.Int64
+	// The machines' own work is done before each turn, since it is not the Court's.
+	prepare := func() (requests []*http.Request) {
+		for range int(math.Ceil(summariesASecond * turn.Seconds())) {
+			i := int(next.Add(1))
+			s := sampleSummary(i%len(clerks), c.Now(), courtapi.SummaryDays)
+			s.Days[len(s.Days)-1].Tallies[2].Holds += int64(i)
+			body, _ := json.Marshal(s)
+			r, err := clerks[i%len(clerks)].NewRequest(b.Context(), http.MethodPost, courtapi.SummaryPath, body)
+			testkit.Must(b, err)
+			requests = append(requests, r)
+		}
+		return requests
+	}
+	lodge := func(summaries []*http.Request) (receipts float64) {
+		var lodged atomic.Int64
+		var all errgroup.Group
+		start := time.Now()
+		for i, r := range summaries {
+			all.Go(func() error {
+				time.Sleep(turn * time.Duration(i) / time.Duration(len(summaries)))
+				w := httptest.NewRecorder()
+				c.ServeHTTP(w, r)
+				if w.Code != http.StatusOK {
+					return errors.New(w.Body.String())
+				}
+				return nil
+			})
+		}
+		for _, clerk := range clerks[:8] {
+			all.Go(func() (err error) {
+				for err == nil && time.Since(start) < turn {
+					_, err = clerk.Lodge(b.Context(), courttest.Document(rand.Text()))
+					lodged.Add(1)
+				}
+				return err
+			})
+		}
+		testkit.Must(b, all.Wait())
+		return float64(lodged.Load()) / time.Since(start).Seconds()
+	}
+	var alone, ratios []float64
+	for b.Loop() {
+		for range 4 {
+			summaries := prepare()
+			alone = append(alone, lodge(nil))
+			ratios = append(ratios, lodge(summaries)/alone[len(alone)-1])
+		}
+	}
+	slices.Sort(alone)
+	slices.Sort(ratios)
+	b.ReportMetric(alone[len(alone)/2], "receipts/s-alone")
+	b.ReportMetric(ratios[len(ratios)/2], "rate-beside-summaries")
 }

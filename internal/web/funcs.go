@@ -15,22 +15,23 @@ import (
 
 func (s *site) funcs() template.FuncMap {
 	return template.FuncMap{
-		"root":    func() string { return s.root },
-		"is":      func(kind string) bool { return s.kind == kind },
-		"path":    s.path,
-		"ago":     s.ago,
-		"when":    func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04 MST") },
-		"base":    filepath.Base,
-		"cut":     plain.Cut,
-		"summary": entry.Summary,
-		"words":   words,
-		"tone":    tone,
-		"n":       grouped,
-		"count":   count,
-		"percent": func(part, whole int) string { return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1))) },
-		"inc":     func(i int) int { return i + 1 },
-		"join":    strings.Join,
-		"marked":  marked,
+		"root":     func() string { return s.root },
+		"is":       func(kind string) bool { return s.kind == kind },
+		"path":     s.path,
+		"ago":      s.ago,
+		"when":     func(t time.Time) string { return t.Local().Format("2 Jan 2006, 15:04 MST") },
+		"base":     filepath.Base,
+		"cut":      plain.Cut,
+		"summary":  entry.Summary,
+		"words":    words,
+		"sentence": sentence,
+		"tone":     tone,
+		"n":        grouped,
+		"count":    count,
+		"percent":  func(part, whole int) string { return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1))) },
+		"inc":      func(i int) int { return i + 1 },
+		"join":     strings.Join,
+		"marked":   marked,
 		"dict": func(pairs ...any) data {
 			d := data{}
 			for i := 0; i+1 < len(pairs); i += 2 {
@@ -66,13 +67,27 @@ func words(v any) string {
 	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(fmt.Sprint(v)), "-", " "), "_", " ")
 }
 
+// openingWords are the everyday words that our messages begin with.
+const openingWords = " a an ask choose it its line no nobody none only that the there this tick you your "
+
+// sentence gives a message its capital, unless it may begin with a name, an address or something that was typed.
+func sentence(message any) string {
+	text := fmt.Sprint(message)
+	first, _, _ := strings.Cut(text, " ")
+	if first == "" || !strings.Contains(openingWords, " "+first+" ") {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}
+
 // tone is the colour of a verdict or a state.
 func tone(v any) string {
 	switch words(v) {
-	case "ok", "supported", "made true", "corrected", "killed", "adopt", "fit", "cured", "cleared", "agreed", "delivered", "undone", "open":
+	case "ok", "supported", "made true", "corrected", "killed", "adopt", "fit", "cured", "cleared", "agreed", "delivered", "undone", "open", "guarded":
 		return "good"
 	case "failed", "contradicted", "failed test", "stale test", "no tests", "partial tests", "stale push", "left standing", "concealed",
-		"survived", "leaked", "non causal", "failing", "removed", "stale", "reject", "unfit", "declared", "ordered", "awaiting cure", "defaulted":
+		"survived", "leaked", "non causal", "failing", "removed", "stale", "reject", "unfit", "declared", "ordered", "awaiting cure", "defaulted",
+		"not guarded":
 		return "bad"
 	case "held", "asked", "disputed", "awaiting judge", "inconclusive", "marginal":
 		return "warn"

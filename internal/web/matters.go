@@ -11,6 +11,7 @@ import (
 
 	"bailiff/internal/sys/files"
 	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/court/matters"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/team/procedure"
 	"bailiff/internal/team/runner"
@@ -61,7 +62,7 @@ func decision(r *http.Request, m *procedure.Matter) (act procedure.Act, text str
 	j = &procedure.Judgment{Finding: typed(r, "finding")}
 	switch r.PostFormValue("act") {
 	case "dismiss":
-		return procedure.Dismiss, cmp.Or(typed(r, "why"), "No reason was given."), nil, nil
+		return procedure.Dismiss, cmp.Or(typed(r, "why"), matters.NoReason), nil, nil
 	case "uphold":
 		j.Upheld, j.Cure = upheldIn(r), typed(r, "cure")
 		if len(j.Upheld) == 0 {

@@ -1,27 +1,27 @@
 package web
 
 import (
-	"context"
 	"errors"
-	"fmt"
+	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
+	"bailiff/internal/sys/files"
 	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/events"
 	"bailiff/internal/team/court/roll"
+	"bailiff/internal/team/court/sso"
+	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/courtapi"
-)
-
-const (
-	sessionCookie = "bailiff-session"
-	nextCookie    = "bailiff-next" // where someone was going when they had to sign in
 )
 
 type team struct {
 	*site
 	court *court.Court
+	sso   *sso.Provider // nil without single sign-on
 }
 
 // visit is a request, and whoever is signed in.
@@ -40,10 +40,13 @@ const (
 	admin
 )
 
-// Team returns a Court's pages, to be mounted at "/".
-func Team(c *court.Court) http.Handler {
-	t := &team{newSite("team", c.Now), c}
-	t.tabs = []tab{{"/", "Account"}, {"/rules", "Rules"}, {"/matters", "Docket"}, {"/law", "Law"}, {"/receipt", "Receipts"}, {"/install", "Install"}}
+// Team returns a Court's pages, to be mounted at "/". With a provider, people sign in through that.
+func Team(c *court.Court, provider *sso.Provider) http.Handler {
+	t := &team{newSite("team", c.Now), c, provider}
+	t.tabs = []tab{
+		{"/", "Fleet"}, {"/machines", "Machines"}, {"/people", "People"}, {"/rules", "Rules"},
+		{"/matters", "Docket"}, {"/law", "Law"}, {"/receipt", "Receipts"}, {"/install", "Install"},
+	}
 	t.explain = func(err error) string {
 		c.Log.Error("a page failed", "error", err)
 		return "Something went wrong at the Court. Its log has the cause."
@@ -58,13 +61,17 @@ func Team(c *court.Court) http.Handler {
 	}{
 		{"GET /sign-in", anyone, t.signInPage},
 		{"POST /sign-in", anyone, t.signIn},
+		{"GET /sign-in/provider", anyone, t.toProvider},
+		{"GET " + callbackPath, anyone, t.fromProvider},
 		{"POST /sign-out", anyone, t.signOut},
 		{"GET /install", anyone, t.install},
 		{"GET /invite", anyone, t.invitation},
 		{"GET /law", anyone, t.law},
 		{"GET /receipt", anyone, t.receipt},
 		{"POST /receipt", anyone, t.receipt},
-		{"GET /{$}", member, t.account},
+		{"GET /{$}", member, t.fleet},
+		{"GET /machines", member, t.machines},
+		{"GET /people", member, t.people},
 		{"GET /rules", member, t.rules},
 		{"GET /agents/{handle}", member, t.agent},
 		{"GET /matters", member, t.docket},
@@ -75,6 +82,7 @@ func Team(c *court.Court) http.Handler {
 		{"POST /machines/revoke", member, t.revoke},
 		{"POST /rules", admin, t.rules},
 		{"POST /invitations", admin, t.invite},
+		{"GET /invitations/issued", admin, t.invited},
 		{"POST /invitations/withdraw", admin, t.withdraw},
 		{"POST /people", admin, t.changePerson},
 	} {
@@ -82,7 +90,7 @@ func Team(c *court.Court) http.Handler {
 			v := visit{Request: r, w: w}
 			p, err := t.admit(&v, route.access, route.serve)
 			if err != nil {
-				p = t.failure(err)
+				p = keepTyped(v, t.failure(err))
 			}
 			p.Who = v.me.Email
 			t.answer(w, r, p, nil)
@@ -92,15 +100,20 @@ func Team(c *court.Court) http.Handler {
 }
 
 func (t *team) admit(v *visit, needs access, serve func(visit) (*page, error)) (*page, error) {
-	if cookie, err := v.Cookie(t.cookieName(sessionCookie)); err == nil {
-		me, err := t.court.Roll.SignedIn(v.Context(), cookie.Value)
+	if err := checkText(v.Request); err != nil {
+		return nil, err
+	}
+	if session := t.cookie(*v, sessionCookie); session != "" {
+		me, err := t.court.Roll.SignedIn(v.Context(), session)
 		if err == nil {
-			v.me = me
+			v.me, v.Request = me, v.WithContext(events.By(v.Context(), me.Email))
 		} else if !isRefusal(err) {
 			return nil, err
 		}
 	}
 	switch {
+	case needs != anyone && v.me.ID == 0 && hasTyped(*v):
+		return nil, courtapi.Refuse(http.StatusUnauthorized, courtapi.CodeForbidden, "Your sign-in has ended.")
 	case needs != anyone && v.me.ID == 0:
 		if v.Method == http.MethodGet {
 			t.setCookie(*v, nextCookie, url.QueryEscape(v.URL.RequestURI()), time.Hour)
@@ -112,87 +125,49 @@ func (t *team) admit(v *visit, needs access, serve func(visit) (*page, error)) (
 	return serve(*v)
 }
 
+// checkText refuses what the database could not be asked about.
+func checkText(r *http.Request) error {
+	if !store.CanHold(r.URL.Path) {
+		return courtapi.NotFound("There is no such page.")
+	}
+	for _, values := range r.Form {
+		if !store.CanHold(strings.Join(values, " ")) {
+			return courtapi.Invalid("The request holds a NUL, or bytes that are not UTF-8.")
+		}
+	}
+	return nil
+}
+
+// typedFields are the fields of the Court's forms that a person writes in, with their labels.
+var typedFields = [][2]string{
+	{"rules", "Rules"}, {"note", "What changed, and why"}, {"finding", "Finding"}, {"cure", "What the agent must do"}, {"text", "Reasons"},
+	{"why", "Why"}, {"lines", "What they may do without asking"}, {"receipt", "Receipt"},
+}
+
+func hasTyped(v visit) bool {
+	return slices.ContainsFunc(typedFields, func(field [2]string) bool { return v.PostForm.Get(field[0]) != "" })
+}
+
+// keepTyped turns the page for a failure into one that holds the form, ready to send again. It needs no database.
+func keepTyped(v visit, failure *page) *page {
+	if !hasTyped(v) {
+		return failure
+	}
+	type field struct{ Name, Label, Text string }
+	var shown []field
+	hidden := maps.Clone(v.PostForm)
+	for _, f := range typedFields {
+		if hidden.Get(f[0]) != "" {
+			shown = append(shown, field{f[0], f[1], files.Text([]byte(hidden.Get(f[0])))})
+			hidden.Del(f[0])
+		}
+	}
+	return &page{Name: "unsent", Title: "Not saved", Status: failure.Status, Data: data{
+		"Why": failure.Data["Text"], "SignIn": failure.Status == http.StatusUnauthorized, "Action": v.URL.EscapedPath(), "Shown": shown, "Hidden": hidden,
+	}}
+}
+
 func isRefusal(err error) bool {
 	refusal, ok := errors.AsType[*courtapi.Error](err)
 	return ok && refusal.Status/100 == 4
-}
-
-func (t *team) overTLS() bool { return strings.HasPrefix(t.court.URL, "https:") }
-
-// cookieName has the prefix that keeps a sibling host from setting the cookie, where browsers allow it.
-func (t *team) cookieName(name string) string {
-	if t.overTLS() {
-		return "__Host-" + name
-	}
-	return name
-}
-
-// setCookie with a negative life removes it.
-func (t *team) setCookie(v visit, name, value string, life time.Duration) {
-	http.SetCookie(v.w, &http.Cookie{Name: t.cookieName(name), Value: value, Path: "/", MaxAge: int(life.Seconds()),
-		HttpOnly: true, Secure: t.overTLS(), SameSite: http.SameSiteLaxMode})
-}
-
-// SignInURL is the one-time link that carries a token of roll.SignInLink.
-func SignInURL(courtURL, token string) string { return courtURL + "/sign-in?token=" + token }
-
-// signInPage spends nothing, since mail scanners open links.
-func (t *team) signInPage(v visit) (*page, error) {
-	return &page{Name: "sign-in", Title: "Sign in", Data: data{"Token": v.URL.Query().Get("token"), "Mail": t.court.Mail != nil}}, nil
-}
-
-func (t *team) signIn(v visit) (*page, error) {
-	token := v.PostFormValue("token")
-	if token == "" {
-		return t.sendLink(v)
-	}
-	session, err := t.court.Roll.SignIn(v.Context(), token)
-	if isRefusal(err) {
-		p, _ := t.signInPage(v)
-		return p.refused(errors.New("that link has been used, or has lapsed: ask for another"))
-	} else if err != nil {
-		return nil, err
-	}
-	t.setCookie(v, sessionCookie, session, roll.SessionLapse)
-	next := "/"
-	if cookie, err := v.Cookie(t.cookieName(nextCookie)); err == nil {
-		t.setCookie(v, nextCookie, "", -time.Second)
-		if path, _ := url.QueryUnescape(cookie.Value); len(path) > 1 && path[0] == '/' && path[1] >= 'a' && path[1] <= 'z' {
-			next = path
-		}
-	}
-	return seeOther(next)
-}
-
-// sendLink answers alike, and without waiting for the mail, whether or not the address is on the roll.
-func (t *team) sendLink(v visit) (*page, error) {
-	if t.court.Mail == nil {
-		return seeOther("/sign-in")
-	}
-	email := typed(v.Request, "email")
-	token, err := t.court.Roll.SignInLink(v.Context(), email)
-	if err != nil && !isRefusal(err) {
-		return nil, err
-	} else if err == nil {
-		go func() {
-			ctx, cancel := context.WithTimeout(context.WithoutCancel(v.Context()), time.Minute)
-			defer cancel()
-			if err := t.court.Mail.Send(ctx, court.Letter{To: email, Subject: "Sign in to Bailiff", Text: fmt.Sprintf(
-				"Open this link to sign in. It works once, within %.0f minutes.\n\n    %s\n\nIf you did not ask for it, do nothing.\n",
-				roll.LinkLapse.Minutes(), SignInURL(t.court.URL, token))}); err != nil {
-				t.court.Log.Error("a sign-in link was not sent", "error", err)
-			}
-		}()
-	}
-	return message(http.StatusOK, "Check your mail", "If "+email+" is on this Court's roll, a link is on its way. It works once."), nil
-}
-
-func (t *team) signOut(v visit) (*page, error) {
-	if cookie, err := v.Cookie(t.cookieName(sessionCookie)); err == nil {
-		if err := t.court.Roll.SignOut(v.Context(), cookie.Value); err != nil {
-			return nil, err
-		}
-	}
-	t.setCookie(v, sessionCookie, "", -time.Second)
-	return seeOther("/sign-in")
 }

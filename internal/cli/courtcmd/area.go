@@ -24,11 +24,14 @@ func Area(env *command.Env) command.Area {
 		commands []*cobra.Command
 	}{
 		{"On the server", []*cobra.Command{
-			serveCommand(env), inviteCommand(env), signInCommand(env), invitationsCommand(env), withdrawCommand(env), approveCommand(env), rulesCommand(env),
+			serveCommand(env), fleetCommand(env), eventsCommand(env), rulesCommand(env),
+			inviteCommand(env), signInCommand(env), invitationsCommand(env), withdrawCommand(env), approveCommand(env), poolCommand(env),
 			rollCommand(env), adminCommand(env), renameCommand(env), reserveCommand(env), revokeCommand(env), enactCommand(env),
-			publishCommand(env), unwitnessedCommand(env), checkCommand(env), backupCommand(env), restoreCommand(env),
+			publishCommand(env), unwitnessedCommand(env), checkCommand(env), backupCommand(env), restoreCommand(env), keyCommand(env),
 		}},
-		{"On a machine", []*cobra.Command{statusCommand(env), receiptCommand(env), forksCommand(env), rotateCommand(env)}},
+		{"On a machine", []*cobra.Command{
+			statusCommand(env), receiptCommand(env), forksCommand(env), acknowledgeCommand(env), rotateCommand(env), fetchRulesCommand(env),
+		}},
 	} {
 		court.AddGroup(&cobra.Group{ID: group.title, Title: group.title + ":"})
 		for _, cmd := range group.commands {
@@ -46,7 +49,7 @@ func withLink(env *command.Env, run func(*link.Link) error) error {
 		return err
 	}
 	defer l.Close()
-	l.Now = env.Now
+	l.Now, l.Eager = env.Now, true
 	return run(l)
 }
 

@@ -14,9 +14,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/internal/testkit/pg"
 	"bailiff/record"
 )
@@ -66,12 +66,14 @@ func (l *load) await(t *testing.T, replicas ...int) {
 func TestReplicasAndDatabaseKilled(t *testing.T) {
 	database, registrar := pg.Start(t), testkit.NewMachine(t)
 	registrar.Env = append(registrar.Env, "BAILIFF_COURT_DATABASE="+database.NewDatabase())
-	start := func(address string) *server { return serve(registrar, address, "--write-allowance", "100000000") }
-	servers := [2]*server{start(""), start("")}
+	start := func(address string) *courttest.Server {
+		return courttest.Serve(registrar, address, "--write-allowance", "100000000")
+	}
+	servers := [2]*courttest.Server{start(""), start("")}
 	invitation, key := invite(registrar, "ann@example.com"), courtapi.NewKey()
 	var replicas [2]*courtapi.Client
 	for i, s := range servers {
-		replicas[i] = &courtapi.Client{URL: s.url, CourtKey: invitation.Get("court_key").String(), Signer: key, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
+		replicas[i] = &courtapi.Client{URL: s.URL, CourtKey: invitation.Get("court_key").String(), Signer: key, Transport: &http.Transport{MaxIdleConnsPerHost: 64}}
 	}
 	_, err := replicas[0].With(courtapi.HeaderInvite, invitation.Get("token").String()).Enrol(t.Context(), courtapi.Enrolment{Name: "codex"})
 	testkit.Must(t, err)
@@ -85,9 +87,9 @@ func TestReplicasAndDatabaseKilled(t *testing.T) {
 	}
 	for i := range servers {
 		l.await(t, 0, 1)
-		_ = servers[i].end(syscall.SIGKILL)
+		_ = servers[i].End(syscall.SIGKILL)
 		l.await(t, 1-i)
-		servers[i] = start(servers[i].url)
+		servers[i] = start(servers[i].URL)
 	}
 	l.await(t, 0, 1)
 	database.Kill()

@@ -59,16 +59,21 @@ func inviteCommand(env *command.Env) *cobra.Command {
 	return cmd
 }
 
-func (o *office) invite(ctx context.Context, in roll.Invite, mailer court.Mailer) error {
-	// Until the Court is first served, it has neither an address nor a key.
-	url, err := court.StoredURL(ctx, o.db)
+// address returns what a machine needs to join. Until the Court is first served, it has no key, and the usual address.
+func (o *office) address(ctx context.Context) (url, key string, err error) {
+	url, err = court.StoredURL(ctx, o.db)
 	if errors.Is(err, store.ErrNoRows) {
 		url = "http://" + defaultListen
 	} else if err != nil {
-		return err
+		return "", "", err
 	}
-	key, _, err := court.StoredKey(ctx, o.db)
-	if err != nil && !errors.Is(err, store.ErrNoRows) {
+	key, err = court.StoredKey(ctx, o.db)
+	return url, key, err
+}
+
+func (o *office) invite(ctx context.Context, in roll.Invite, mailer court.Mailer) error {
+	url, key, err := o.address(ctx)
+	if err != nil {
 		return err
 	}
 	i, err := o.roll.Invite(ctx, in)
@@ -106,7 +111,7 @@ func invitationsCommand(env *command.Env) *cobra.Command {
 
 func withdrawCommand(env *command.Env) *cobra.Command {
 	return registrar(env, changes, &cobra.Command{
-		Use: "withdraw ID|EMAIL", Short: "Withdraw an invitation; machines that joined on it stay",
+		Use: "withdraw ID|EMAIL", Short: "Withdraw an invitation and the access that it gave; machines that joined on it stay",
 		Example: "  bailiff court withdraw ann@example.com", Args: cobra.ExactArgs(1),
 	}, func(ctx context.Context, o *office, args []string) error {
 		if err := o.roll.Withdraw(ctx, roll.Any, args[0]); err != nil {

@@ -1,7 +1,10 @@
 package courtcmd
 
 import (
+	"cmp"
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"strings"
@@ -21,7 +24,7 @@ import (
 type joinRun struct {
 	*command.Env
 	application        link.Application
-	authority          string
+	authority, pool    string
 	approve, yes, json bool
 }
 
@@ -32,7 +35,8 @@ func joinCommand(env *command.Env) *cobra.Command {
 		Short:   "Put this machine under a team's Court",
 		GroupID: command.Team,
 		Long: "From now on the hashes of your agents' records go to the team's Court, and the\n" +
-			"company's rules hold here. No command, file or reply is sent. Earlier records\n" +
+			"company's rules hold here. It is also told whether this machine is guarded, with counts\n" +
+			"that `bailiff court status` shows. No command, file or reply is sent. Earlier records\n" +
 			"stay verifiable. If the Court is down, work goes on and catches up later.",
 		Example: "  bailiff join https://court.example.com --invite TOKEN\n  bailiff join https://court.example.com --approve --email ann@example.com",
 		Args:    cobra.ExactArgs(1),
@@ -46,6 +50,8 @@ func joinCommand(env *command.Env) *cobra.Command {
 	}
 	flags, a := cmd.Flags(), &r.application
 	flags.StringVar(&a.Invite, "invite", "", "the `token` from your invitation")
+	setting(cmd, &r.pool, "pool", poolVariable, "join a pool of short-lived machines with its `token`")
+	flags.BoolVar(&a.AsNew, "as-new", false, "join as a new machine, as one must whose home was copied from another")
 	flags.BoolVar(&r.approve, "approve", false, "ask for this install to be approved, and wait")
 	flags.BoolVarP(&r.yes, "yes", "y", false, "with --approve, grant the permissions chosen with the approval without asking")
 	flags.StringVar(&a.Email, "email", "", "your `address`, with --approve or at a Court that is open to all")
@@ -53,12 +59,15 @@ func joinCommand(env *command.Env) *cobra.Command {
 	flags.StringVar(&a.CourtKey, "court-key", "", "the `key` that the Court must have; by default, the first one seen is pinned")
 	flags.StringVar(&r.authority, "ca", "", "trust the PEM certificates in this `file` for the Court, in place of the system's")
 	command.JSONFlag(cmd, &r.json)
-	cmd.MarkFlagsMutuallyExclusive("invite", "approve")
+	cmd.MarkFlagsMutuallyExclusive("invite", "approve", "pool")
 	return cmd
 }
 
 func (r *joinRun) run(ctx context.Context, l *link.Link) (err error) {
 	a := r.application
+	if !r.approve {
+		a.Invite = cmp.Or(a.Invite, r.pool) // the Court knows a pool's token from an invitation's
+	}
 	a.Invite, a.CourtKey = strings.TrimSpace(a.Invite), strings.TrimSpace(a.CourtKey)
 	if r.authority != "" {
 		if a.Certificates, err = r.ReadText(r.authority, maxInput); err != nil {
@@ -69,16 +78,15 @@ func (r *joinRun) run(ctx context.Context, l *link.Link) (err error) {
 	if r.approve {
 		a.Approve = func(request courtapi.Approval) {
 			asked = true
-			r.Warnf("Your code is %[1]s. Approve it at %[2]s/approve?code=%[1]s,\nor ask whoever runs the Court to run `bailiff court approve %[1]s`. Waiting...", request.Code, a.URL)
+			r.Warnf("Your code is %[1]s. Approve it at %[2]s/approve?code=%[1]s,\n"+
+				"or ask whoever runs the Court to run `bailiff court approve %[1]s`. Waiting...", request.Code, a.URL)
 		}
 	}
-	if err := l.Join(ctx, a); errors.Is(err, link.ErrNoWayIn) {
-		return command.Misuse("%w: pass --invite TOKEN or --approve, or --email ADDRESS if the Court is open to all", err)
-	} else if err != nil {
-		return err
+	if err := l.Join(ctx, a); err != nil {
+		return explainJoin(err)
 	}
 	// The machine has joined, and the background tries each of these again.
-	unfinished := errors.Join(enrolAll(ctx, l), l.Refresh(ctx, true))
+	unfinished := errors.Join(enrolAll(ctx, l), l.Refresh(ctx, true), setup.SendSummary(ctx, l, nil))
 	if unfinished != nil {
 		unfinished = command.Hint(fmt.Errorf("this machine has joined, but: %w", unfinished), "`bailiff sync` tries again")
 	}
@@ -92,6 +100,21 @@ func (r *joinRun) run(ctx context.Context, l *link.Link) (err error) {
 		return errors.Join(unfinished, r.grant(ctx, l))
 	}
 	return unfinished
+}
+
+// explainJoin adds what to try next.
+func explainJoin(err error) error {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	_, wrongName := errors.AsType[x509.HostnameError](err)
+	switch {
+	case errors.Is(err, link.ErrNoWayIn):
+		return command.Misuse("%w: pass --invite TOKEN, --pool TOKEN or --approve, or --email ADDRESS if the Court is open to all", err)
+	case wrongName:
+		return command.Hint(err, "use the name that is in the Court's certificate; --ca FILE only trusts a private authority")
+	case untrusted:
+		return command.Hint(err, "if the Court's certificate is from a private authority, give that authority's PEM file with --ca FILE")
+	}
+	return err
 }
 
 func enrolAll(ctx context.Context, l *link.Link) error {
@@ -154,7 +177,8 @@ func leaveCommand(env *command.Env) *cobra.Command {
 		Use:     "leave",
 		Short:   "Return this machine to its own Court",
 		GroupID: command.Team,
-		Long:    "The company's rules stop holding here. What was lodged stays lodged and verifiable,\nand `bailiff join URL` comes back with no new invitation.",
+		Long: "The company's rules stop holding here, and the Court is told. What was lodged stays lodged\n" +
+			"and verifiable, and `bailiff join URL` comes back with no new invitation.",
 		Example: "  bailiff leave",
 		Args:    cobra.NoArgs,
 		PreRunE: command.OperatorOnly,
@@ -165,11 +189,16 @@ func leaveCommand(env *command.Env) *cobra.Command {
 					env.Printf("This machine has not joined a Court.\n")
 					return nil
 				}
-				if sum, _ := drain.Run(cmd.Context(), env.Home, drain.Options{Now: env.Now}); sum.Waiting > 0 {
-					env.Warnf("The Court did not take the latest records of %s, which will be sealed on this machine instead.", plain.Count(sum.Waiting, "session"))
+				sum, _ := drain.Run(cmd.Context(), env.Home, drain.Options{Now: env.Now, Then: []drain.Task{setup.SendSummary}})
+				if sum.Waiting > 0 {
+					env.Warnf("The Court did not take the latest records of %s, which will be sealed on this machine instead.",
+						plain.Count(sum.Waiting, "session"))
 				}
 				if err := l.Leave(); err != nil {
 					return err
+				}
+				if l.TellOfLeaving(cmd.Context()) != nil {
+					env.Warnf("The Court could not be told just now. Each sync tries again, for a week.")
 				}
 				env.Printf("Left the Court at %s. Its receipts stay verifiable.\n", joined.URL)
 				return nil

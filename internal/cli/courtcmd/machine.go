@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -13,99 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
-	"bailiff/internal/rule"
-	"bailiff/internal/sys/plain"
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/courtapi"
 	"bailiff/record"
 )
-
-// standing is what `court status --json` and `join --json` print.
-type standing struct {
-	Joined  bool                `json:"joined"`
-	URL     string              `json:"url,omitempty"`
-	Key     string              `json:"key,omitempty"`
-	Account string              `json:"account,omitempty"`
-	Email   string              `json:"email,omitempty"`
-	Handles map[string]string   `json:"handles,omitempty"` // by local name
-	Rules   *rule.CachedCompany `json:"company_rules,omitempty"`
-	Entries *int64              `json:"entries,omitempty"` // absent if the Court was not asked, or did not answer
-	Problem string              `json:"problem,omitempty"`
-}
-
-func status(env *command.Env, l *link.Link) (s standing) {
-	m := l.Joined()
-	if m == nil {
-		return s
-	}
-	s = standing{Joined: true, URL: m.URL, Key: m.Key, Account: m.Account, Email: m.Email, Handles: map[string]string{}}
-	for name, filing := range m.Agents {
-		s.Handles[name] = filing.Handle
-	}
-	if rules, err := rule.LoadCompany(env.Home); err == nil {
-		s.Rules = &rules
-	}
-	return s
-}
-
-func printStatus(env *command.Env, s standing, json bool) error {
-	if json {
-		return env.JSON(s)
-	}
-	rows := [][]string{{"Court", "embedded in this machine"}, {"Key", s.Key}}
-	if s.Joined {
-		rules := "not fetched yet"
-		if r := s.Rules; r != nil && len(r.Rules) == 0 {
-			rules = "none, as of " + minute(r.Fetched)
-		} else if r != nil {
-			rules = fmt.Sprintf("version %d, %s, as of %s", r.Version, plain.Count(len(r.Rules), "line"), minute(r.Fetched))
-		}
-		rows[0][1] = s.URL
-		rows = append(rows, []string{"Account", s.Account + ", as " + s.Email},
-			[]string{"Agents", strings.Join(slices.Sorted(maps.Values(s.Handles)), ", ")}, []string{"Company rules", rules})
-	}
-	if s.Entries != nil {
-		rows = append(rows, []string{"Entries", fmt.Sprint(*s.Entries)})
-	}
-	env.Table(rows)
-	return nil
-}
-
-func statusCommand(env *command.Env) *cobra.Command {
-	var json bool
-	cmd := &cobra.Command{
-		Use:     "status",
-		Short:   "Show which Court this machine uses, and check its register",
-		Long:    "Fetches the company's rules and the law. Exits 1 if the Court does not answer, or if its\nregister does not extend what it signed before.",
-		Example: "  bailiff court status",
-		Args:    cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return withLink(env, func(l *link.Link) error {
-				client, err := l.Client(cmd.Context(), nil)
-				if err != nil {
-					return err
-				}
-				checkpoint, problem := client.Checkpoint(cmd.Context())
-				var entries *int64
-				if problem == nil {
-					entries, problem = &checkpoint.Size, l.Refresh(cmd.Context(), true)
-				}
-				forks, err := link.Forks(env.Home)
-				for _, fork := range forks {
-					err = errors.Join(err, errors.New(fork.String()))
-				}
-				s := status(env, l)
-				s.Key, s.Entries, problem = client.CourtKey, entries, errors.Join(problem, err)
-				if problem != nil {
-					s.Problem = problem.Error()
-				}
-				return errors.Join(printStatus(env, s, json), problem)
-			})
-		},
-	}
-	command.JSONFlag(cmd, &json)
-	return cmd
-}
 
 func receiptCommand(env *command.Env) *cobra.Command {
 	var json bool

@@ -7,11 +7,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
+	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/plain"
 	"bailiff/internal/team/court"
 	"bailiff/internal/team/court/modules"
 	"bailiff/internal/team/court/roll"
@@ -42,6 +45,38 @@ func (p *place) flags(cmd *cobra.Command) {
 }
 
 func (p *place) dir() string { return cmp.Or(p.data, filepath.Join(p.Home.User(), dataFolder)) }
+
+// elsewhereFile, in the Court's folder, says that the Court was last served with --database. It holds no password.
+const elsewhereFile = "database-is-elsewhere"
+
+// noteDatabase leaves word for the Registrar's commands of whether they need --database too.
+// A server that cannot write its folder has nobody running them there, so a failure is no error.
+func (p *place) noteDatabase() {
+	path := filepath.Join(p.dir(), elsewhereFile)
+	given, _ := filepath.Abs(p.database)
+	usual, _ := filepath.Abs(filepath.Join(p.dir(), "court.db"))
+	if p.database == "" || given == usual {
+		_ = os.Remove(path)
+		return
+	}
+	where := given
+	if store.IsPostgres(p.database) {
+		where = "PostgreSQL"
+	}
+	if os.MkdirAll(p.dir(), 0o700) == nil {
+		_ = files.Replace(path, []byte(where+"\n"))
+	}
+}
+
+// checkDatabase refuses to work on any database but the one that the server has.
+func (p *place) checkDatabase() error {
+	where, _ := files.Read(filepath.Join(p.dir(), elsewhereFile), 1<<12)
+	if p.database != "" || len(where) == 0 {
+		return nil
+	}
+	return command.Hint(fmt.Errorf("the Court here is served from %s", strings.TrimSpace(string(where))),
+		"give the same --database as `bailiff court serve` has, or set BAILIFF_COURT_DATABASE")
+}
 
 // source names the database. One that does not exist is made only if create is set.
 func (p *place) source(create bool) (string, error) {
@@ -76,7 +111,8 @@ type reach int
 const (
 	reads reach = iota
 	changes
-	founds // changes the Court, and starts one if there is none
+	prepares // changes the Court, and starts one only in a place that was named
+	founds   // changes the Court, and starts one if there is none
 )
 
 // registrar completes cmd as one that run carries out with the database open.
@@ -88,7 +124,10 @@ func registrar(env *command.Env, may reach, cmd *cobra.Command, run func(context
 		cmd.PreRunE = command.OperatorOnly
 	}
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		source, err := o.source(may == founds)
+		if err := o.checkDatabase(); err != nil {
+			return err
+		}
+		source, err := o.source(may == founds || may == prepares && o.data+o.database != "")
 		if err != nil {
 			return err
 		}
@@ -106,6 +145,24 @@ func registrar(env *command.Env, may reach, cmd *cobra.Command, run func(context
 		return err
 	}
 	return cmd
+}
+
+// account returns the account named, or the only one. A name that is not on the
+// roll is refused, since what is set on a mistyped one would bind nobody.
+func (o *office) account(ctx context.Context, named string) (string, error) {
+	accounts, err := o.roll.Accounts(ctx)
+	if len(accounts) == 0 {
+		accounts = []string{roll.DefaultAccount}
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case named == "" && len(accounts) == 1:
+		return accounts[0], nil
+	case !slices.Contains(accounts, named):
+		return "", command.Misuse("choose an account with --account: %s (inviting a person makes theirs)", plain.Cut(strings.Join(accounts, ", "), 400))
+	}
+	return named, nil
 }
 
 // say prints a result: value as JSON, or else the sentence.

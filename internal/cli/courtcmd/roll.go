@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,6 +32,7 @@ func rollCommand(env *command.Env) *cobra.Command {
 		var errs [4]error
 		all.People, errs[0] = o.roll.People(ctx, account)
 		all.Machines, errs[1] = o.roll.Machines(ctx, account)
+		all.Machines = slices.DeleteFunc(all.Machines, func(m roll.Machine) bool { return m.Pool }) // `court pool` lists those
 		all.Agents, errs[2] = o.roll.Agents(ctx, account)
 		all.Reserved, errs[3] = o.roll.Reservations(ctx, account)
 		if err := errors.Join(errs[:]...); err != nil {
@@ -67,7 +69,11 @@ func (w wholeRoll) rows() [][]string {
 	}
 	rows := [][]string{{"ACCOUNT", "PERSON", "MACHINE", "LAST SEEN", "AGENTS"}}
 	for _, p := range w.People {
-		person := marked(marked(marked(p.Email, p.Admin, "admin"), !p.Proven, "unproven"), !p.Removed.IsZero(), "removed")
+		person := marked(p.Email, p.Admin && p.HasAccess(), "admin")
+		person = marked(person, !p.Proven, "unproven")
+		person = marked(person, p.Invited && !p.Member(), "invited")
+		person = marked(person, !p.HasAccess() && p.Removed.IsZero(), "no access")
+		person = marked(person, !p.HasAccess() && !p.Removed.IsZero(), "removed")
 		if len(machines[p.ID]) == 0 {
 			rows = append(rows, []string{p.Account, person, "-", "-", "-"})
 		}
@@ -78,18 +84,22 @@ func (w wholeRoll) rows() [][]string {
 	return rows
 }
 
+const whichAccount = "the `account`, if they are in more than one"
+
 func adminCommand(env *command.Env) *cobra.Command {
 	var remove bool
+	var account string
 	cmd := registrar(env, changes, &cobra.Command{
 		Use: "admin EMAIL", Short: "Let a person change their account's rules and people",
 		Example: "  bailiff court admin ann@example.com", Args: cobra.ExactArgs(1),
 	}, func(ctx context.Context, o *office, args []string) error {
-		if err := o.roll.SetAdmin(ctx, roll.Any, args[0], !remove); err != nil {
+		if err := o.roll.SetAdmin(ctx, account, args[0], !remove); err != nil {
 			return err
 		}
 		return o.say(map[string]any{"email": args[0], "admin": !remove}, "Done.")
 	})
 	cmd.Flags().BoolVar(&remove, "remove", false, "take that away")
+	cmd.Flags().StringVar(&account, "account", roll.Any, whichAccount)
 	return cmd
 }
 
@@ -108,7 +118,7 @@ func renameCommand(env *command.Env) *cobra.Command {
 
 func reserveCommand(env *command.Env) *cobra.Command {
 	var account string
-	cmd := registrar(env, founds, &cobra.Command{
+	cmd := registrar(env, prepares, &cobra.Command{
 		Use: "reserve NAME", Short: "Keep a name, and the handles that start with it, for one account",
 		Example: "  bailiff court reserve acme --account acme", Args: cobra.ExactArgs(1),
 	}, func(ctx context.Context, o *office, args []string) error {

@@ -48,23 +48,13 @@ func rulesCommand(env *command.Env) *cobra.Command {
 	return cmd
 }
 
-// current returns the rules of the account named, or of the only one. A name
-// that is not on the roll is refused, since rules set on it would bind nobody.
-func (r *rulesRun) current(ctx context.Context, o *office) (none courtapi.CompanyRules, err error) {
-	accounts, err := o.roll.Accounts(ctx)
-	switch {
-	case err != nil:
-		return none, err
-	case len(accounts) == 0:
-		accounts = []string{roll.DefaultAccount}
+// current returns the rules of the account named, or of the only one.
+func (r *rulesRun) current(ctx context.Context, o *office) (courtapi.CompanyRules, error) {
+	account, err := o.account(ctx, r.account)
+	if err != nil {
+		return courtapi.CompanyRules{}, err
 	}
-	switch {
-	case r.account == "" && len(accounts) == 1:
-		return o.roll.Rules(ctx, accounts[0])
-	case !slices.Contains(accounts, r.account):
-		return none, command.Misuse("choose an account with --account: %s (inviting a person makes theirs)", plain.Cut(strings.Join(accounts, ", "), 400))
-	}
-	return o.roll.Rules(ctx, r.account)
+	return o.roll.Rules(ctx, account)
 }
 
 // show prints the rules alone on standard output, so that they can be edited and set again.
@@ -95,7 +85,7 @@ func (r *rulesRun) history(ctx context.Context, o *office, _ []string) error {
 
 func (r *rulesRun) change(cmd *cobra.Command, edit func(lines, args []string) ([]string, error)) *cobra.Command {
 	cmd.Flags().StringVar(&r.note, "note", "", "`why`, for the history")
-	return registrar(r.env, founds, cmd, func(ctx context.Context, o *office, args []string) error {
+	return registrar(r.env, prepares, cmd, func(ctx context.Context, o *office, args []string) error {
 		was, err := r.current(ctx, o)
 		if err != nil {
 			return err
@@ -110,7 +100,7 @@ func (r *rulesRun) change(cmd *cobra.Command, edit func(lines, args []string) ([
 		} else if now.Version == was.Version {
 			return o.say(now, "Nothing changed.")
 		}
-		return o.say(now, "The rules of %s are now version %d, with %s. Each machine takes them at its next sync.",
+		return o.say(now, "The rules of %s are now version %d, with %s. They hold within a minute.",
 			now.Account, now.Version, plain.Count(len(now.Rules), "line"))
 	})
 }
@@ -123,7 +113,9 @@ func (r *rulesRun) read(_, args []string) ([]string, error) {
 func addLines(lines, added []string) ([]string, error) {
 	for _, line := range added {
 		line = strings.TrimSpace(line)
-		if !slices.Contains(lines, line) {
+		if err := roll.CheckRule(line); err != nil {
+			return nil, command.Misuse("%q: %w", line, err)
+		} else if !slices.Contains(lines, line) {
 			lines = append(lines, line)
 		}
 	}

@@ -22,31 +22,14 @@ import (
 
 const defaultListen = "127.0.0.1:8470"
 
-// mailFlags name the server that letters go through.
-type mailFlags struct{ server, from string }
-
-func (m *mailFlags) flags(cmd *cobra.Command) {
-	setting(cmd, &m.server, "smtp", "BAILIFF_COURT_SMTP", "send letters through this `URL`, smtp://[user:password@]host[:port] or smtps://")
-	setting(cmd, &m.from, "mail-from", "BAILIFF_COURT_MAIL_FROM", "the `address` that letters come from")
-}
-
-// mailer is nil if no server is named.
-func (m *mailFlags) mailer() (court.Mailer, error) {
-	if m.server == "" {
-		return nil, nil
-	}
-	smtp, err := court.NewSMTP(m.server, m.from)
-	if err != nil {
-		return nil, command.Misuse("--smtp and --mail-from: %w", err)
-	}
-	return smtp, nil
-}
-
 type serveRun struct {
 	place
 	mail                    mailFlags
 	options                 court.Options
-	listen, key             string
+	sso                     ssoFlags
+	otlp                    otlpFlags
+	retention               retentionFlags
+	listen                  string
 	certificate, privateKey string
 	verbose                 bool
 }
@@ -70,8 +53,13 @@ func serveCommand(env *command.Env) *cobra.Command {
 	setting(cmd, &r.options.URL, "url", "BAILIFF_COURT_URL", "the `URL` that machines reach it at, for invitations")
 	setting(cmd, &r.certificate, "tls-cert", "BAILIFF_COURT_TLS_CERT", "the PEM certificate chain's `file`")
 	setting(cmd, &r.privateKey, "tls-key", "BAILIFF_COURT_TLS_KEY", "the PEM private key's `file`")
-	setting(cmd, &r.key, "key", "BAILIFF_COURT_KEY", "keep the Court's signing key in this `file`, and not in the database")
+	setting(cmd, &r.options.KeyFile, "key", "BAILIFF_COURT_KEY", "keep the Court's signing key in this `file`, and not in the database")
+	setting(cmd, &r.options.MetricsToken, "metrics-token", "BAILIFF_COURT_METRICS_TOKEN",
+		"a scraper that sends this bearer `token` gets /metrics by account, model and rule")
 	r.mail.flags(cmd)
+	r.sso.flags(cmd)
+	r.otlp.flags(cmd)
+	r.retention.flags(cmd)
 	flags := cmd.Flags()
 	flags.BoolVar(&r.options.OpenEnrolment, "open", false, "let anyone enrol, each in an account of their own")
 	flags.BoolVar(&r.options.PublicEntries, "public-entries", false, "serve the register's entries to anyone, for outside monitors")
@@ -83,6 +71,14 @@ func serveCommand(env *command.Env) *cobra.Command {
 
 func (r *serveRun) run(ctx context.Context) error {
 	secure, err := r.configure()
+	if err != nil {
+		return err
+	}
+	provider, err := r.sso.provider()
+	if err != nil {
+		return err
+	}
+	exporter, err := r.otlp.exporter()
 	if err != nil {
 		return err
 	}
@@ -102,11 +98,6 @@ func (r *serveRun) run(ctx context.Context) error {
 	if r.options.Database, err = r.source(true); err != nil {
 		return err
 	}
-	if r.key != "" {
-		if r.options.Key, err = courtapi.LoadKey(r.key); err != nil {
-			return err
-		}
-	}
 	c, err := court.Open(ctx, r.options)
 	if err != nil {
 		return err
@@ -115,8 +106,16 @@ func (r *serveRun) run(ctx context.Context) error {
 	if err := c.Announce(ctx); err != nil {
 		return err
 	}
-	c.Mount("/", web.Team(c))
-	c.Log.Info("listening", "address", address, "url", c.URL, "key", c.PublicKey, "new_database", r.fresh)
+	r.noteDatabase()
+	c.Mount("/", web.Team(c, provider))
+	if exporter != nil {
+		ctx, stop := context.WithCancel(ctx)
+		var exporting sync.WaitGroup
+		exporting.Go(func() { exporter.Run(ctx, c) })
+		defer exporting.Wait()
+		defer stop()
+	}
+	c.Log.Info("listening", "address", address, "url", c.URL, "key", c.PublicKey(), "new_database", r.fresh)
 	r.Printf("The Court is listening on %s\n", address)
 	return c.Serve(ctx, listener, secure)
 }
@@ -131,6 +130,9 @@ func (r *serveRun) configure() (secure *tls.Config, err error) {
 	o.Dir, o.Modules, o.Now, o.Log = r.dir(), modules.All(), r.Now, slog.New(slog.NewJSONHandler(r.Err, &slog.HandlerOptions{Level: level}))
 	if o.WriteAllowance < 1 {
 		return nil, command.Misuse("--write-allowance is at least 1")
+	}
+	if o.Retention, err = r.retention.retention(); err != nil {
+		return nil, err
 	}
 	if o.URL != "" {
 		if o.URL, err = courtapi.ParseURL(o.URL); err != nil {

@@ -14,7 +14,8 @@ import (
 )
 
 func signInCommand(env *command.Env) *cobra.Command {
-	return registrar(env, changes, &cobra.Command{
+	var account string
+	cmd := registrar(env, changes, &cobra.Command{
 		Use:     "sign-in EMAIL",
 		Short:   "Make a one-time link to the Court's pages",
 		Long:    "Prints a link that signs a person in. A Court with --smtp mails such links itself.",
@@ -27,11 +28,13 @@ func signInCommand(env *command.Env) *cobra.Command {
 		} else if err != nil {
 			return err
 		}
-		token, err := o.roll.SignInLink(ctx, args[0])
+		token, err := o.roll.SignInLink(ctx, account, args[0])
 		if err != nil {
 			return err
 		}
 		link := web.SignInURL(url, token)
 		return o.say(map[string]string{"link": link}, "This link works once, within %.0f minutes:\n\n  %s", roll.LinkLapse.Minutes(), link)
 	})
+	cmd.Flags().StringVar(&account, "account", roll.Any, whichAccount)
+	return cmd
 }

@@ -4,14 +4,8 @@ package courtcmd_test
 
 import (
 	"bufio"
-	"bytes"
-	"crypto/x509"
-	"encoding/pem"
 	"io"
-	"net/http"
-	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -22,42 +16,10 @@ import (
 
 	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 )
 
 func TestScripts(t *testing.T) { testkit.Scripts(t) }
-
-// server is a running `bailiff court serve`.
-type server struct {
-	*exec.Cmd
-	url string
-	log bytes.Buffer // read it once the server has ended
-}
-
-// serve starts a server on address, or with none on a free port of loopback.
-func serve(m *testkit.Machine, address string, args ...string) *server {
-	m.T.Helper()
-	_, address, _ = strings.Cut(address, "://")
-	if address == "" {
-		address = "127.0.0.1:0"
-	}
-	s := &server{Cmd: m.Command(m.User, home.Program, append([]string{"court", "serve", "--listen", address}, args...)...)}
-	s.Stderr = &s.log
-	out, err := s.StdoutPipe()
-	testkit.Must(m.T, err)
-	testkit.Must(m.T, s.Start())
-	m.T.Cleanup(func() { _ = s.end(syscall.SIGKILL) })
-	line, err := bufio.NewReader(out).ReadString('\n')
-	if err != nil {
-		m.T.Fatalf("the server did not start: %v\n%s", s.Wait(), &s.log)
-	}
-	s.url = strings.TrimSpace(line[strings.Index(line, "http"):])
-	return s
-}
-
-func (s *server) end(signal syscall.Signal) error {
-	_ = s.Process.Signal(signal)
-	return s.Wait()
-}
 
 func invite(registrar *testkit.Machine, args ...string) gjson.Result {
 	registrar.T.Helper()
@@ -76,7 +38,7 @@ func TestTeam(t *testing.T) {
 	before.Stop("Listed.")
 	bailiff("sync").Want(0)
 
-	s := serve(registrar, "")
+	s := courttest.Serve(registrar, "")
 	court("rules", "add", "no-write: migrations/**", "instruction Tidy up after yourself", "in example.com/other/* no-write: src/**", "shadow no-write: docs/**").Want(0)
 	bailiff(strings.Fields(invite(registrar, "ann@example.com").Get("command").String())[1:]...).Want(0).Says("Joined", "ann-claude-code", "version 1, 4 lines")
 
@@ -96,8 +58,8 @@ func TestTeam(t *testing.T) {
 	}
 
 	// With the Court down, work goes on under the same rules, and catches up.
-	testkit.Must(t, s.end(syscall.SIGTERM))
-	for line := range strings.Lines(s.log.String()) {
+	testkit.Must(t, s.End(syscall.SIGTERM))
+	for line := range strings.Lines(s.Log.String()) {
 		if !gjson.Valid(line) {
 			t.Errorf("the log has the line %q", line)
 		}
@@ -110,7 +72,7 @@ func TestTeam(t *testing.T) {
 	bailiff("sync").Want(1).Says("not reached", "nothing is lost")
 	bailiff("law", "show", "constitution", "6.4").Want(0).Says("never stops")
 	court("backup", "early.db").Want(0)
-	s = serve(registrar, s.url)
+	s = courttest.Serve(registrar, s.URL)
 	bailiff("sync").Want(0)
 	bailiff("verify", before.ID).Want(0)
 	bailiff("verify", after.ID).Want(0)
@@ -119,9 +81,9 @@ func TestTeam(t *testing.T) {
 	court("roll").Want(0).Says("ann@example.com", "ann-clerk, ann-claude-code")
 	court("check").Want(0)
 
-	testkit.Must(t, s.end(syscall.SIGTERM))
+	testkit.Must(t, s.End(syscall.SIGTERM))
 	court("restore", "early.db", "--data", "restored").Want(0)
-	serve(registrar, s.url, "--data", "restored")
+	courttest.Serve(registrar, s.URL, "--data", "restored")
 	bailiff("court", "status").Want(1).Says("rolled back")
 	bailiff("court", "forks").Want(1).Says("The evidence is in")
 	bailiff("court", "forks", "--acknowledge").Want(0)
@@ -136,18 +98,12 @@ func TestTeam(t *testing.T) {
 
 func TestJoinOverTLSOnApproval(t *testing.T) {
 	registrar, m := testkit.NewMachine(t), testkit.Installed(t)
-	borrowed := httptest.NewTLSServer(http.NotFoundHandler()) // for its certificate, which is good for loopback
-	borrowed.Close()
-	key, err := x509.MarshalPKCS8PrivateKey(borrowed.TLS.Certificates[0].PrivateKey)
-	testkit.Must(t, err)
-	certificate := filepath.Join(registrar.User, "cert.pem")
-	testkit.Must(t, os.WriteFile(certificate, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: borrowed.Certificate().Raw}), 0o600))
-	testkit.Must(t, os.WriteFile(filepath.Join(registrar.User, "key.pem"), pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}), 0o600))
-	s := serve(registrar, "", "--tls-cert", "cert.pem", "--tls-key", "key.pem", "--key", "court.key")
+	certificate, key := courttest.Certificate(t)
+	s := courttest.Serve(registrar, "", "--tls-cert", certificate, "--tls-key", key, "--key", "court.key")
 
-	m.Bailiff(m.User, "join", s.url, "--approve").Want(1).Says("certificate")
+	m.Bailiff(m.User, "join", s.URL, "--approve").Want(1).Says("certificate", "--ca FILE")
 	join := func(m *testkit.Machine, yes string) (told, profile string) {
-		join := m.Command(m.User, home.Program, "join", s.url, "--approve", "--ca", certificate, yes)
+		join := m.Command(m.User, home.Program, "join", s.URL, "--approve", "--ca", certificate, yes)
 		said, err := join.StderrPipe()
 		testkit.Must(t, err)
 		testkit.Must(t, join.Start())

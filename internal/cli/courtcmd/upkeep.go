@@ -16,7 +16,7 @@ func checkCommand(env *command.Env) *cobra.Command {
 	return registrar(env, reads, &cobra.Command{
 		Use:     "check",
 		Short:   "Hash the whole register again, and list the chains that were rewritten",
-		Long:    "Exits 1 if the register does not match its signed checkpoint, or if any machine\noffered a checkpoint that contradicts one it lodged before.",
+		Long:    "Exits 1 if the register does not match its signed checkpoint, or if any machine\noffered a checkpoint that contradicts one it lodged before, and has not acknowledged it.",
 		Example: "  bailiff court check",
 		Args:    cobra.NoArgs,
 	}, func(ctx context.Context, o *office, _ []string) error {
@@ -28,21 +28,26 @@ func checkCommand(env *command.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		ids, byID := []int64{}, map[int64]roll.Machine{}
+		byID := map[int64]roll.Machine{}
 		for _, m := range machines {
-			ids, byID[m.ID] = append(ids, m.ID), m
+			byID[m.ID] = m
 		}
-		conflicts, err := register.Conflicts(ctx, o.db, ids...)
+		conflicts, err := register.Conflicts(ctx, o.db, 0)
 		if err != nil {
 			return err
 		}
-		if err := o.say(map[string]any{"entries": entries, "conflicts": conflicts}, "The register matches its checkpoint, at size %d.", entries); err != nil || len(conflicts) == 0 {
-			return err
-		}
+		err = o.say(map[string]any{"entries": entries, "conflicts": conflicts}, "The register matches its checkpoint, at size %d.", entries)
 		for _, c := range conflicts {
-			o.Warnf("%s: %s, on %s, offered a rewritten chain for %s.", minute(c.Time), byID[c.Machine].Email, byID[c.Machine].Computer, c.Ref)
+			what := "offered a rewritten chain for " + c.Ref
+			if c.Replaced != "" {
+				what = "replaced the seal of " + c.Ref + ", saying that it was " + c.Replaced
+			}
+			o.Warnf("%s: %s, on %s, %s.", minute(c.Time), byID[c.Machine].Email, byID[c.Machine].Computer, what)
 		}
-		return command.ErrFinding
+		if err == nil && len(register.Unexplained(conflicts)) > 0 {
+			return command.ErrFinding
+		}
+		return err
 	})
 }
 
@@ -74,7 +79,7 @@ func restoreCommand(env *command.Env) *cobra.Command {
 		Use:   "restore FILE",
 		Short: "Fill a new, empty database from a backup",
 		Long: "A machine that was given a receipt after the backup was made will report that the\n" +
-			"register was rolled back, and then carry on.",
+			"register was rolled back, lodge again what it lost, and carry on.",
 		Example: "  bailiff court restore court-monday.db --database postgres://bailiff@db.example.com/court",
 		Args:    cobra.ExactArgs(1),
 	}, func(ctx context.Context, o *office, args []string) error {

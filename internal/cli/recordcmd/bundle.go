@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"strconv"
 	"strings"
@@ -68,8 +69,29 @@ func prove(s *session.Session, seqs []int64) (record.Bundle, error) {
 	return evidence.Prove(s, keys, seqs...)
 }
 
+// maxBundle is far above a proof of thousands of lines.
+const maxBundle = 64 << 20
+
+// readBundle also takes a pipe, as in `bailiff verify /dev/stdin`.
+func readBundle(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	tooLarge := fmt.Errorf("%s is not a bundle: one is at most %d MB", path, maxBundle>>20)
+	if info, err := f.Stat(); err == nil && info.Size() > maxBundle {
+		return nil, tooLarge
+	}
+	data, err := io.ReadAll(io.LimitReader(f, maxBundle+1))
+	if len(data) > maxBundle {
+		return nil, tooLarge
+	}
+	return data, err
+}
+
 func (o verifyOptions) bundle(env *command.Env, path string) error {
-	data, err := os.ReadFile(path)
+	data, err := readBundle(path)
 	if err != nil {
 		return err
 	}

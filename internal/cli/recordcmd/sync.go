@@ -7,16 +7,18 @@ import (
 
 	"bailiff/internal/cli/command"
 	"bailiff/internal/overlap"
+	"bailiff/internal/setup"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/team/clerk/drain"
 	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/clerk/retention"
 	"bailiff/internal/team/clerk/update"
 	"bailiff/internal/team/runner"
 )
 
 // afterDrain is what the background does once the record is sealed.
-var afterDrain = []drain.Task{runner.Background, update.Background, tidyOverlap}
+var afterDrain = []drain.Task{runner.Background, setup.SendSummary, update.Background, retention.Background, tidyOverlap}
 
 func tidyOverlap(_ context.Context, l *link.Link, _ []home.SessionID) error {
 	return overlap.Tidy(l.Home, l.Now())
@@ -46,6 +48,9 @@ func syncCommand(env *command.Env) *cobra.Command {
 				for _, p := range sum.Parked {
 					env.Printf("%s cannot be sealed: %s\n", p.Session, p.Reason)
 				}
+			}
+			if sum.Notice != "" {
+				env.Warnf("%s", sum.Notice)
 			}
 			forked := warnForks(env)
 			switch {

@@ -1,6 +1,7 @@
 package recordcmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,6 +19,7 @@ import (
 	"bailiff/internal/session"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
+	"bailiff/internal/team/clerk/drain"
 	"bailiff/internal/team/clerk/evidence"
 	"bailiff/internal/team/clerk/link"
 	"bailiff/record"
@@ -63,7 +65,9 @@ func (o verifyOptions) sessions(ctx context.Context, env *command.Env, name stri
 	if err != nil {
 		return err
 	}
-	held := evidence.ByChain(seals)
+	past, err := drain.ReadHistory(ctx, l)
+	unreached = cmp.Or(unreached, err)
+	held := past.Standing(evidence.ByChain(seals))
 	witnessed, silent := evidence.Witnessed(env.Home, name)
 	unreached = errors.Join(unreached, silent)
 	ids, err := o.choose(env.Home, name, held, witnessed)
@@ -77,6 +81,7 @@ func (o verifyOptions) sessions(ctx context.Context, env *command.Env, name stri
 	for i, id := range ids {
 		group.Go(func() error {
 			reports[i] = evidence.Verify(env.Home, id, slices.Concat(keys, o.keys), held[id]...)
+			past.Explain(&reports[i], id, held[id])
 			if r := &reports[i]; r.OK && unreached != nil {
 				r.OK, r.Unknown = false, "it agrees with the seals on this machine, but those held elsewhere could not be read: "+unreached.Error()
 			}
@@ -145,10 +150,16 @@ func (o verifyOptions) print(env *command.Env, reports []evidence.Report) error 
 			env.Printf("%s: UNKNOWN: %s\n", r.Session, r.Unknown)
 		case !r.OK:
 			env.Printf("%s: FAILED: %s\n", r.Session, r.Problem)
+		case o.all && r.Note != "":
+			sound++
+			env.Printf("%s: ok: %s\n", r.Session, r.Note)
 		case o.all:
 			sound++
 		default:
 			env.Printf("%s: ok: %s\n", r.Session, describe(r))
+			if r.Note != "" {
+				env.Printf("%s\n", r.Note)
+			}
 			if r.Witness != "" {
 				env.Printf("The Clerk holds its own seal of %s. %s.\n", plain.Count(r.Witnessed, "line"), r.Witness)
 			}
@@ -156,6 +167,9 @@ func (o verifyOptions) print(env *command.Env, reports []evidence.Report) error 
 	}
 	if o.all {
 		env.Printf("%d of %s ok\n", sound, plain.Count(len(reports), "session"))
+	}
+	if slices.ContainsFunc(reports, func(r evidence.Report) bool { return r.Diverged }) {
+		env.Warnf("%s.", drain.AcknowledgeHint)
 	}
 	return nil
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
+	"bailiff/internal/hook/company"
 	"bailiff/internal/hook/wall"
 	"bailiff/internal/policy"
 )
@@ -74,6 +75,7 @@ func pauseCommand(env *command.Env) *cobra.Command {
 			if err := wall.RecordPause(h, now, until); err != nil {
 				env.Warnf("warning: it could not be recorded everywhere: %v", err)
 			}
+			company.TellSoon(h)
 			if until.IsZero() {
 				env.Printf("The holds are on again.\n")
 			} else {

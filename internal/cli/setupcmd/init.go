@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
+	"bailiff/internal/hook/company"
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/rule"
@@ -95,6 +96,7 @@ func (r *initRun) run(ctx context.Context) error {
 		if err := plan.Apply(ctx); err != nil {
 			return err
 		}
+		company.TellSoon(r.Home)
 	}
 	return r.report(plan, asks)
 }

@@ -71,6 +71,7 @@ func (r *uninstallRun) run(ctx context.Context) error {
 		}
 	}
 	if !r.dryRun {
+		setup.SayUninstalling(ctx, r.Home)
 		if err := m.Uninstall(ctx, plan, r.keepHome); err != nil {
 			return err
 		}

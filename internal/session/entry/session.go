@@ -165,6 +165,8 @@ func (r Repair) Summary() string {
 type Prune struct {
 	record.Tombstone
 	Kept []string `json:"kept"` // the lines that a resumed session needs, whole
+	// Checks are the last call and result lines that ran a check or edited code, without their notes, so that a resumed session's claims can be judged.
+	Checks []string `json:"checks,omitempty"`
 }
 
 func (Prune) Kind() string    { return record.KindPrune }

@@ -26,6 +26,7 @@ type Config struct {
 	Clerk   ClerkConfig   `toml:"clerk"`
 
 	Protections ProtectionsConfig `toml:"protections"`
+	Record      RecordConfig      `toml:"record"`
 }
 
 // Config reads the operator's settings. No file means the defaults.

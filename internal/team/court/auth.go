@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/binary"
 	"maps"
-	"net"
 	"net/http"
+	"net/netip"
 	"sync"
 	"time"
 
@@ -22,7 +22,7 @@ const maxSkew = 5 * time.Minute
 
 // authenticate finds out who signed a call, and refuses one that must not go further.
 func (c *Court) authenticate(access Access, call *Call) error {
-	signature, err := courtapi.Verify(call.Request, call.body, c.Signer.Name())
+	signature, err := courtapi.Verify(call.Request, call.body, c.Origin)
 	if err != nil {
 		return courtapi.Refuse(http.StatusUnauthorized, courtapi.CodeUnsigned, "the request must be signed to RFC 9421: %v", err)
 	}
@@ -35,7 +35,12 @@ func (c *Court) authenticate(access Access, call *Call) error {
 		}
 	}
 	if skew := c.Now().Sub(signature.Created).Abs(); skew > maxSkew {
-		return courtapi.Refuse(http.StatusUnauthorized, courtapi.CodeClock, "the request is dated %s from the Court's clock: check this machine's", skew.Round(time.Second))
+		return courtapi.Refuse(http.StatusUnauthorized, courtapi.CodeClock,
+			"the request is dated %s from the Court's clock: check this machine's", skew.Round(time.Second))
+	}
+	// Nothing is written for a stranger's signature. All that one can ask is safe to repeat, so it needs no nonce.
+	if !seen && call.Agent.ID == 0 {
+		return c.spend(call, 1)
 	}
 	n := newNonce(signature)
 	if err := c.nonces.Do(call.Context(), n); err != nil {
@@ -48,7 +53,8 @@ func (c *Court) authenticate(access Access, call *Call) error {
 		call.Agent = last.agent
 		return nil
 	}
-	if err = c.identify(access, call); err == nil && call.Agent.ID != 0 {
+	err = c.identify(access, call)
+	if err == nil && call.Agent.ID != 0 {
 		c.holders.Store(call.Key, holder{call.Agent, n.edition})
 	} else {
 		c.holders.Delete(call.Key)
@@ -122,10 +128,33 @@ func (c *Court) sweepNonces(ctx context.Context) error {
 	})
 }
 
-// spender is an agent, or else the address of a caller that is not enrolled.
+// spender is an agent, one key of a pool's agent, or else the network of a caller that is not enrolled.
 type spender struct {
 	agent int64
-	host  string
+	name  string
+}
+
+func spenderOf(call *Call) spender {
+	switch {
+	case call.Agent.Pool:
+		return spender{call.Agent.ID, call.Key}
+	case call.Agent.ID != 0:
+		return spender{agent: call.Agent.ID}
+	}
+	return spender{name: network(call.Request)}
+}
+
+// network names where a request came from. One IPv6 subscriber has a whole /64.
+func network(r *http.Request) string {
+	from, err := netip.ParseAddrPort(r.RemoteAddr)
+	if err != nil {
+		return ""
+	}
+	address := from.Addr().Unmap()
+	if address.Is6() {
+		return netip.PrefixFrom(address, 64).Masked().String()
+	}
+	return address.String()
 }
 
 type allowances struct {
@@ -139,10 +168,7 @@ func (c *Court) spend(call *Call, writes int) error {
 		return nil
 	}
 	writes = min(writes, c.WriteAllowance) // a larger batch takes it all, rather than waiting for ever
-	who := spender{agent: call.Agent.ID}
-	if who.agent == 0 {
-		who.host, _, _ = net.SplitHostPort(call.RemoteAddr)
-	}
+	who := spenderOf(call)
 	c.allowances.mu.Lock()
 	defer c.allowances.mu.Unlock()
 	if c.allowances.left == nil {

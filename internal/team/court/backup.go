@@ -15,8 +15,8 @@ import (
 
 // Audit checks a database's register against its signed checkpoint, and returns its size.
 func Audit(ctx context.Context, db store.Reader) (int64, error) {
-	key, _, err := StoredKey(ctx, db)
-	if err != nil && !errors.Is(err, store.ErrNoRows) {
+	key, err := StoredKey(ctx, db)
+	if err != nil {
 		return 0, err
 	}
 	return register.Audit(ctx, db, key)
@@ -72,9 +72,9 @@ func Restore(ctx context.Context, db store.DB, path string, modules []Module) (e
 	if err != nil {
 		return 0, fmt.Errorf("%s is not a Court's backup: %w", path, err)
 	}
-	_, _, err = StoredKey(ctx, backup)
-	if closeErr := backup.Close(); closeErr != nil || err != nil && !errors.Is(err, store.ErrNoRows) {
-		return 0, fmt.Errorf("%s is not a Court's backup: %w", path, errors.Join(err, closeErr))
+	_, err = store.Count(ctx, backup, `SELECT count(*) FROM court_keys`)
+	if err := errors.Join(err, backup.Close()); err != nil {
+		return 0, fmt.Errorf("%s is not a Court's backup: %w", path, err)
 	}
 	if backup, err = store.Open(ctx, draft, Schemas(modules)...); err != nil {
 		return 0, err

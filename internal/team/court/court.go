@@ -11,15 +11,16 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"golang.org/x/mod/sumdb/note"
+	"golang.org/x/time/rate"
 
+	"bailiff/internal/team/court/events"
 	"bailiff/internal/team/court/law"
 	"bailiff/internal/team/court/register"
 	"bailiff/internal/team/court/roll"
 	"bailiff/internal/team/court/store"
-	"bailiff/internal/team/courtapi"
 )
 
 // Module is a part of the Court that another package provides. Each field is optional.
@@ -28,15 +29,17 @@ type Module struct {
 	Routes func(*Court) []Route
 	// Tick is called every minute by each replica of a served Court, and never by an embedded one.
 	Tick func(context.Context, *Court) error
+	// Metrics returns what the module adds to /metrics. With named, they may name accounts, models and rules.
+	Metrics func(ctx context.Context, c *Court, named bool) ([]Metric, error)
 }
 
 // Options say how a Court runs. Only Database is required.
 type Options struct {
 	Database string // an SQLite file or a PostgreSQL URL
 	Dir      string // for a module's own files: the server's data folder, or the machine's home
-	// Key signs for the Court. Without it, the Court makes one and keeps it in
-	// the database, where every replica finds it.
-	Key     courtapi.Key
+	// KeyFile holds the keys that sign for the Court, and is made if missing. Without
+	// it, the Court keeps them in the database, where every replica finds them.
+	KeyFile string
 	Modules []Module
 	Now     func() time.Time
 	Log     *slog.Logger
@@ -50,6 +53,15 @@ type Options struct {
 	WriteAllowance int    // for each agent, a minute, on each replica
 	URL            string // where people reach it, for links
 	Mail           Mailer
+	MetricsToken   string // whoever sends it is shown metrics that name accounts, models and rules
+	Retention      Retention
+}
+
+// Retention says how long things are kept. Zero is for ever. The register is never pruned.
+type Retention struct {
+	Counts   time.Duration // the fleet's daily counts, and the Court's events
+	Matters  time.Duration // matters that are over, with the lines that they cite
+	Machines time.Duration // on the machines: the lines and replies of sessions that have ended
 }
 
 // DefaultWriteAllowance is far above what a busy agent lodges, and lets a week's backlog through in minutes.
@@ -61,26 +73,31 @@ type Court struct {
 	DB       store.DB
 	Register *register.Register
 	Roll     *roll.Roll
-	Signer   note.Signer
-	// PublicKey is what machines pin, in the signed-note verifier form.
-	PublicKey string
+	// Origin is the name in each of the Court's keys, and the tag of every request signed for it.
+	Origin string
 
-	handler    func() *http.ServeMux
-	nonces     store.Group[*nonce]
-	holders    sync.Map // of a key's id to its holder
-	allowances allowances
-	metrics    metrics
+	keyring     atomic.Pointer[Keyring]
+	handler     func() *http.ServeMux
+	nonces      store.Group[*nonce]
+	holders     sync.Map // of a key's id to its holder
+	allowances  allowances
+	strangerLog *rate.Limiter // of the lines logged about callers that are not on the roll
+	metrics     metrics
+	public      publicMetrics
 }
 
 var schema = store.Schema{Name: "court", Steps: []string{`
 CREATE TABLE court_keys (id BIGINT PRIMARY KEY, public TEXT NOT NULL, private TEXT NOT NULL);
 CREATE TABLE court_address (id BIGINT PRIMARY KEY, url TEXT NOT NULL);
 CREATE TABLE nonces (id BIGINT PRIMARY KEY, created BIGINT NOT NULL);
+`, `
+ALTER TABLE court_keys ADD COLUMN succession TEXT NOT NULL DEFAULT '';
+ALTER TABLE court_keys ADD COLUMN retired BIGINT NOT NULL DEFAULT 0;
 `}}
 
 // Schemas returns all the tables of a Court with the given modules.
 func Schemas(modules []Module) []store.Schema {
-	all := []store.Schema{schema, register.Schema, roll.Schema, law.Schema, witnessSchema}
+	all := []store.Schema{schema, register.Schema, roll.Schema, law.Schema, witnessSchema, events.Schema}
 	for _, m := range modules {
 		all = append(all, m.Schema)
 	}
@@ -97,11 +114,11 @@ func Open(ctx context.Context, o Options) (*Court, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the Court's database: %w", err)
 	}
-	c := &Court{Options: o, DB: db, Roll: roll.New(db, o.Now)}
-	if err := c.loadKey(ctx); err != nil {
+	c := &Court{Options: o, DB: db, Roll: roll.New(db, o.Now), strangerLog: rate.NewLimiter(rate.Every(6*time.Second), 20)}
+	if err := c.openKeys(ctx); err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	c.Register = register.New(db, c.Signer, o.Now)
+	c.Register = register.New(db, c.signers, o.Now)
 	c.handler, c.nonces.Run = sync.OnceValue(c.newMux), c.keepNonces
 	return c, nil
 }
@@ -112,61 +129,14 @@ func (c *Court) Close() error { return c.DB.Close() }
 // Law returns every version of the Court's instruments.
 func (c *Court) Law(ctx context.Context) (law.Book, error) { return law.Load(ctx, c.DB) }
 
-// StoredKey returns the public key that a database's register is signed with,
-// and the private key if the database keeps it.
-func StoredKey(ctx context.Context, from store.Reader) (public, private string, err error) {
-	public, err = store.One(ctx, from, func(row store.Row) (key string, err error) {
-		err = row.Scan(&key, &private)
-		return key, err
-	}, `SELECT public, private FROM court_keys`)
-	return public, private, err
-}
-
-// loadKey settles which key signs. A database has one for life, so that replicas cannot disagree.
-func (c *Court) loadKey(ctx context.Context) error {
-	public, private, err := StoredKey(ctx, c.DB)
-	if errors.Is(err, store.ErrNoRows) {
-		if err := c.storeKey(ctx); err != nil {
-			return err
-		}
-		public, private, err = StoredKey(ctx, c.DB)
-	}
-	if err != nil {
-		return err
-	}
-	if c.Key == nil && private == "" {
-		return errors.New("this Court keeps its key outside its database: name the file with --key")
-	} else if c.Key == nil {
-		if c.Key, err = courtapi.ParseKey("the key in the Court's database", private); err != nil {
-			return err
-		}
-	}
-	if c.Signer, c.PublicKey, err = c.Key.AsCourt(); err == nil && c.PublicKey != public {
-		return fmt.Errorf("the register in this database is signed by %s, and the key given is that of %s", courtapi.Origin(public), c.Signer.Name())
-	}
-	return err
-}
-
-func (c *Court) storeKey(ctx context.Context) error {
-	key, private := c.Key, ""
-	if key == nil {
-		key = courtapi.NewKey()
-		private = key.Text()
-	}
-	_, public, err := key.AsCourt()
-	if err != nil {
-		return err
-	}
-	return c.DB.Write(ctx, func(tx store.Tx) error {
-		_, err := tx.Exec(ctx, `INSERT INTO court_keys VALUES (1, $1, $2) ON CONFLICT DO NOTHING`, public, private)
-		return err
-	})
-}
-
 // Tick does the Court's housekeeping, and each module's.
 func (c *Court) Tick(ctx context.Context) error {
 	c.allowances.sweep(c.Now())
+	c.holders.Clear() // or the keys of a pool's members would pile up
 	err := errors.Join(c.Roll.Sweep(ctx), c.sweepNonces(ctx))
+	if c.Retention.Counts > 0 {
+		err = errors.Join(err, events.Forget(ctx, c.DB, c.Now().Add(-c.Retention.Counts)))
+	}
 	for _, m := range c.Modules {
 		if m.Tick != nil {
 			err = errors.Join(err, m.Tick(ctx, c))

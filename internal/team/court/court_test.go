@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,7 +15,6 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/law"
 	"bailiff/internal/team/court/modules"
 	"bailiff/internal/team/court/register"
@@ -22,6 +22,7 @@ import (
 	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/record"
 )
 
@@ -54,7 +55,7 @@ func testTiles(t *testing.T, newDatabase func() string) {
 	server := httptest.NewServer(c)
 	defer server.Close()
 
-	verifier, err := note.NewVerifier(c.PublicKey)
+	verifier, err := note.NewVerifier(c.PublicKey())
 	testkit.Must(t, err)
 	signed, err := note.Open([]byte(get(c, "/checkpoint").body), note.VerifierList(verifier))
 	testkit.Must(t, err)
@@ -119,7 +120,7 @@ func testChains(t *testing.T, newDatabase func() string) {
 			t.Fatalf("%q from %d: %v, want %q", step.lines, step.old, err, step.code)
 		}
 	}
-	conflicts, err := register.Conflicts(ctx, c.DB, ann.Machine, bo.Machine)
+	conflicts, err := register.Conflicts(ctx, c.DB, 0)
 	if size, _, _ := c.Register.Checkpoint(ctx); err != nil || len(conflicts) != 2 || size != 5 {
 		t.Fatalf("the log has %d entries, and the conflicts are %v (%v)", size, conflicts, err)
 	}
@@ -198,13 +199,15 @@ func testBadText(t *testing.T, newDatabase func() string) {
 }
 
 func testKeys(t *testing.T, newDatabase func() string) {
-	database, key := newDatabase(), courtapi.NewKey()
-	c := courttest.Open(t, court.Options{Database: database, Key: key})
-	if _, private, err := court.StoredKey(t.Context(), c.DB); err != nil || private != "" {
+	database, key := newDatabase(), filepath.Join(t.TempDir(), "court.key")
+	another := filepath.Join(t.TempDir(), "another.key")
+	testkit.Must(t, os.WriteFile(another, []byte(courtapi.NewKey().Text()), 0o600))
+	c := courttest.Open(t, court.Options{Database: database, KeyFile: key})
+	if private, err := store.One(t.Context(), c.DB, store.Value[string], `SELECT private FROM court_keys`); err != nil || private != "" {
 		t.Errorf("a key from a file was put in the database (%v)", err)
 	}
-	for _, other := range []courtapi.Key{nil, courtapi.NewKey()} {
-		if _, err := court.Open(t.Context(), court.Options{Database: database, Key: other}); err == nil {
+	for _, other := range []string{"", another, another + ".missing"} {
+		if _, err := court.Open(t.Context(), court.Options{Database: database, KeyFile: other}); err == nil {
 			t.Error("a replica opened without the Court's key")
 		}
 	}
@@ -252,12 +255,12 @@ func testLaw(t *testing.T, newDatabase func() string) {
 	}
 	c.Advance(2 * time.Hour)
 	index := []byte(get(c, "/api/v1/instruments/manifest").body)
-	listed, err := law.OpenIndex(index, c.PublicKey)
+	listed, err := law.OpenIndex(index, c.PublicKey())
 	testkit.Must(t, err)
 	if i, err := listed.At("register", c.Now()); err != nil || i.SHA256 != record.Sum([]byte(get(c, "/api/v1/instruments/register").body)) {
 		t.Errorf("the index has %+v, %v", i, err)
 	}
-	if _, err := law.OpenIndex([]byte(strings.Replace(string(index), "Amended", "Altered", 1)), c.PublicKey); err == nil {
+	if _, err := law.OpenIndex([]byte(strings.Replace(string(index), "Amended", "Altered", 1)), c.PublicKey()); err == nil {
 		t.Error("an altered index opened")
 	}
 	book, err := c.Law(ctx)

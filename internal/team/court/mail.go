@@ -13,6 +13,7 @@ import (
 	"net/mail"
 	"net/smtp"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,6 +56,8 @@ func InvitationLetter(courtURL, courtKey string, i courtapi.Invitation) Letter {
 type SMTP struct {
 	server *url.URL
 	from   *mail.Address
+	tls    *tls.Config
+	local  bool // the server is on loopback
 }
 
 // NewSMTP reads smtp://[user:password@]host[:port], or smtps:// for TLS from the start.
@@ -67,7 +70,7 @@ func NewSMTP(server, from string) (*SMTP, error) {
 	if err != nil {
 		return nil, fmt.Errorf("letters need a sender's address, and %q is not one", from)
 	}
-	return &SMTP{u, sender}, nil
+	return &SMTP{u, sender, &tls.Config{ServerName: u.Hostname()}, courtapi.IsLoopback(u.Hostname())}, nil
 }
 
 // Send implements Mailer.
@@ -86,23 +89,65 @@ func (s *SMTP) Send(ctx context.Context, l Letter) error {
 	defer context.AfterFunc(ctx, func() { _ = raw.Close() })()
 	conn := raw
 	if secure {
-		conn = tls.Client(raw, &tls.Config{ServerName: host})
+		conn = tls.Client(raw, s.tls)
 	}
 	c, err := smtp.NewClient(conn, host)
 	if err != nil {
 		return err
 	}
-	if !secure && !courtapi.IsLoopback(host) {
-		if err := c.StartTLS(&tls.Config{ServerName: host}); err != nil {
+	if !secure {
+		if err := s.startTLS(c); err != nil {
 			return fmt.Errorf("starting TLS with %s: %w", host, err)
 		}
 	}
-	if password, ok := s.server.User.Password(); ok {
-		if err := c.Auth(smtp.PlainAuth("", s.server.User.Username(), password, host)); err != nil {
-			return err
-		}
+	if err := s.logIn(c); err != nil {
+		return fmt.Errorf("logging in to %s: %w", host, err)
 	}
 	return s.deliver(c, l)
+}
+
+func (s *SMTP) startTLS(c *smtp.Client) error {
+	if !s.local {
+		return c.StartTLS(s.tls)
+	}
+	if offered, _ := c.Extension("STARTTLS"); !offered {
+		return nil
+	}
+	// A relay on this machine may insist on TLS, and its certificate rarely names loopback. Plain text would do here, so any will.
+	return c.StartTLS(&tls.Config{InsecureSkipVerify: true})
+}
+
+// logIn uses PLAIN, or LOGIN with a server that offers only that, as Microsoft 365 does.
+func (s *SMTP) logIn(c *smtp.Client) error {
+	password, ok := s.server.User.Password()
+	if !ok {
+		return nil
+	}
+	user := s.server.User.Username()
+	_, list := c.Extension("AUTH")
+	switch offered := strings.Fields(strings.ToUpper(list)); {
+	case slices.Contains(offered, "PLAIN"):
+		return c.Auth(smtp.PlainAuth("", user, password, s.server.Hostname()))
+	case slices.Contains(offered, "LOGIN"):
+		return c.Auth(&loginAuth{answers: []string{user, password}})
+	}
+	return fmt.Errorf("it takes a password by neither PLAIN nor LOGIN: it offers %q", list)
+}
+
+// loginAuth is the LOGIN mechanism, in which the server asks for the user and then for the password.
+type loginAuth struct{ answers []string }
+
+func (*loginAuth) Start(*smtp.ServerInfo) (string, []byte, error) { return "LOGIN", nil, nil }
+
+func (a *loginAuth) Next(_ []byte, more bool) ([]byte, error) {
+	if !more {
+		return nil, nil
+	} else if len(a.answers) == 0 {
+		return nil, errors.New("the server asks for more than a user and a password")
+	}
+	answer := a.answers[0]
+	a.answers = a.answers[1:]
+	return []byte(answer), nil
 }
 
 func (s *SMTP) deliver(c *smtp.Client, l Letter) error {

@@ -15,9 +15,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"bailiff/internal/team/court/register"
+	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/courtapi"
 )
 
@@ -26,7 +26,8 @@ type Access int
 
 // The kinds of access. The zero value is the strictest.
 const (
-	Enrolled Access = iota // signed by a key on the roll
+	Personal Access = iota // signed by a key of a person's machine, and not of a pool's
+	Enrolled               // signed by a key on the roll
 	Newcomer               // signed by any key that is not revoked
 	Public
 )
@@ -57,7 +58,7 @@ type Call struct {
 
 // Lodger is the caller as the register names it.
 func (c *Call) Lodger() register.Lodger {
-	return register.Lodger{ID: c.Agent.ID, Handle: c.Agent.Handle}
+	return register.Lodger{ID: c.Agent.ID, Handle: c.Agent.Handle, Account: c.Agent.Account}
 }
 
 // None is the body of a request or answer that has nothing to say.
@@ -85,8 +86,10 @@ func Handle[In, Out any](pattern, summary string, access Access, serve func(cont
 			if batch, ok := any(in).(courtapi.LodgeRequest); ok {
 				writes = max(1, len(batch.Lodgements))
 			}
-			if err := c.spend(call, writes); err != nil {
-				return nil, err
+			if call.Agent.ID != 0 { // a stranger has paid already
+				if err := c.spend(call, writes); err != nil {
+					return nil, err
+				}
 			}
 			return serve(call.Context(), call, in)
 		}}
@@ -146,7 +149,7 @@ func (c *Court) RoundTrip(r *http.Request) (*http.Response, error) {
 
 // Client returns a client that calls the Court in-process.
 func (c *Court) Client(signer courtapi.Signer) *courtapi.Client {
-	return &courtapi.Client{URL: "http://localhost", Transport: c, CourtKey: c.PublicKey, Signer: signer, Now: c.Now}
+	return &courtapi.Client{URL: "http://localhost", Transport: c, CourtKey: c.PublicKey(), Signer: signer, Now: c.Now}
 }
 
 func (c *Court) serve(route Route, tally *tally, w http.ResponseWriter, r *http.Request) {
@@ -160,6 +163,10 @@ func (c *Court) serve(route Route, tally *tally, w http.ResponseWriter, r *http.
 	}
 	took := time.Since(start)
 	tally.count(status, took)
+	// Anyone can be refused, any number of times, so only some of that is logged. The metrics count it all.
+	if err != nil && call.Agent.ID == 0 && (courtapi.Is(err, courtapi.CodePending) || !c.strangerLog.Allow()) {
+		level = slog.LevelDebug
+	}
 	// The pattern is logged and not the path, which can hold a code or a document's hash.
 	c.Log.LogAttrs(r.Context(), level, "request", slog.String("route", route.Pattern), slog.Int("status", status),
 		slog.String("agent", call.Agent.Handle), slog.String("from", r.RemoteAddr), slog.Duration("took", took))
@@ -174,6 +181,9 @@ func (c *Court) answer(route Route, w http.ResponseWriter, call *Call) (_ Raw, e
 			return Raw{}, err
 		}
 	}
+	if route.Access == Personal && call.Agent.Pool {
+		return Raw{}, courtapi.Forbidden("a member of a pool cannot do that")
+	}
 	if !storable(call) {
 		return Raw{}, courtapi.Invalid("the request holds a NUL, or bytes that are not UTF-8")
 	}
@@ -184,7 +194,7 @@ func (c *Court) answer(route Route, w http.ResponseWriter, call *Call) (_ Raw, e
 	return asJSON(out)
 }
 
-// storable reports whether both databases can take the request's text: PostgreSQL is the stricter.
+// storable reports whether both databases can take the request's text.
 func storable(call *Call) bool {
 	text := call.URL.Path
 	for _, values := range call.URL.Query() {
@@ -192,7 +202,7 @@ func storable(call *Call) bool {
 	}
 	nul := []byte(`\u0000`)
 	escaped := bytes.Contains(call.body, nul) && bytes.Contains(bytes.ReplaceAll(call.body, []byte(`\\`), []byte(" ")), nul)
-	return utf8.ValidString(text) && !strings.Contains(text, "\x00") && !escaped
+	return store.CanHold(text) && !escaped
 }
 
 func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {

@@ -22,7 +22,7 @@ func (c *Court) registerRoutes() []Route {
 		Handle("GET "+v1+"/notarise/{sha256}", "Get the receipts for a document's hash", Public, c.find),
 		Handle("POST "+v1+"/chains", "Lodge a chain's checkpoint", Enrolled, c.seal),
 		Handle("GET "+v1+"/chains", "List the latest seals of the caller's machine", Enrolled, c.seals).Takes("prefix", "after"),
-		Handle("GET "+v1+"/chains/conflicts", "List the checkpoints refused from the caller's machine", Enrolled,
+		Handle("GET "+v1+"/chains/conflicts", "List the checkpoints of the caller's machine that were refused, or replaced another", Enrolled,
 			func(ctx context.Context, call *Call, _ None) ([]courtapi.Conflict, error) {
 				return register.Conflicts(ctx, c.DB, call.Agent.Machine)
 			}),

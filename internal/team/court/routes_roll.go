@@ -2,7 +2,9 @@ package court
 
 import (
 	"context"
+	"time"
 
+	"bailiff/internal/team/court/events"
 	"bailiff/internal/team/court/roll"
 	"bailiff/internal/team/courtapi"
 )
@@ -15,14 +17,15 @@ func (c *Court) rollRoutes() []Route {
 			}),
 		Handle("POST "+v1+"/install-approvals", "Ask for an install to be approved", Newcomer,
 			func(ctx context.Context, call *Call, in courtapi.ApprovalRequest) (courtapi.Approval, error) {
-				return c.Roll.Ask(ctx, call.Key, in)
+				return c.Roll.Ask(ctx, call.Key, network(call.Request), in)
 			}),
-		Handle("POST "+v1+"/enrol", "Enrol the signing key, with "+courtapi.HeaderInvite+", "+courtapi.HeaderSponsor+" or an approval", Newcomer, c.enrol),
-		Handle("GET "+v1+"/agents", "List the agents of the caller's account", Enrolled,
+		Handle("POST "+v1+"/enrol", "Enrol the signing key, with "+courtapi.HeaderInvite+", "+courtapi.HeaderSponsor+" or an approval",
+			Newcomer, c.enrol),
+		Handle("GET "+v1+"/agents", "List the agents of the caller's account", Personal,
 			func(ctx context.Context, call *Call, _ None) ([]courtapi.Agent, error) {
 				return c.Roll.Agents(ctx, call.Agent.Account)
 			}),
-		Handle("GET "+v1+"/agents/{handle}", "Read an agent of the caller's account, by any handle it has had", Enrolled,
+		Handle("GET "+v1+"/agents/{handle}", "Read an agent of the caller's account, by any handle it has had", Personal,
 			func(ctx context.Context, call *Call, _ None) (courtapi.Agent, error) {
 				return c.Roll.Agent(ctx, call.Agent.Account, call.PathValue("handle"))
 			}),
@@ -31,7 +34,7 @@ func (c *Court) rollRoutes() []Route {
 			func(ctx context.Context, call *Call, _ None) (courtapi.Approval, error) {
 				return c.Roll.Approval(ctx, call.Agent.Operator, call.PathValue("code"))
 			}),
-		Handle("POST "+v1+"/agents/sponsor", "Record who vouches for the caller, from "+courtapi.HeaderSponsor, Enrolled,
+		Handle("POST "+v1+"/agents/sponsor", "Record who vouches for the caller, from "+courtapi.HeaderSponsor, Personal,
 			func(ctx context.Context, call *Call, _ None) (courtapi.Agent, error) {
 				sponsor, err := c.voucher(call, call.Header.Get(courtapi.HeaderSponsor))
 				if err != nil {
@@ -39,11 +42,11 @@ func (c *Court) rollRoutes() []Route {
 				}
 				return c.Roll.Vouch(ctx, call.Agent, sponsor)
 			}),
-		Handle("POST "+v1+"/agents/me/handle", "Rename the caller", Enrolled,
+		Handle("POST "+v1+"/agents/me/handle", "Rename the caller", Personal,
 			func(ctx context.Context, call *Call, in courtapi.Rename) (courtapi.Agent, error) {
 				return c.Roll.Rename(ctx, call.Agent.Account, call.Agent.Handle, in.Handle)
 			}),
-		Handle("POST "+v1+"/agents/me/key", "Replace the caller's key", Enrolled,
+		Handle("POST "+v1+"/agents/me/key", "Replace the caller's key", Personal,
 			func(ctx context.Context, call *Call, in courtapi.Rotation) (None, error) {
 				next, err := c.voucher(call, in.Proof)
 				if err != nil {
@@ -51,16 +54,16 @@ func (c *Court) rollRoutes() []Route {
 				}
 				return None{}, c.Roll.Rotate(ctx, call.Key, next)
 			}),
-		Handle("POST "+v1+"/agents/me/revoke", "Withdraw the caller's enrolment", Enrolled,
+		Handle("POST "+v1+"/agents/me/revoke", "Withdraw the caller's enrolment", Personal,
 			func(ctx context.Context, call *Call, _ None) (None, error) {
-				return None{}, c.Roll.Revoke(ctx, call.Agent.Account, call.Agent.Handle)
+				return None{}, c.Roll.Revoke(events.By(ctx, call.Agent.Handle), call.Agent.Account, call.Agent.Handle)
 			}),
 	}
 }
 
 // voucher returns the key that signed a vouch for the caller's.
 func (c *Court) voucher(call *Call, signed string) (string, error) {
-	return courtapi.Vouch{Court: c.Signer.Name(), Key: call.Key}.Verify(signed)
+	return courtapi.Vouch{Court: c.Origin, Key: call.Key}.Verify(signed)
 }
 
 func (c *Court) enrol(ctx context.Context, call *Call, in courtapi.Enrolment) (_ courtapi.Agent, err error) {
@@ -87,6 +90,7 @@ func (c *Court) me(ctx context.Context, call *Call, _ None) (me courtapi.Me, err
 	if c.Embedded {
 		return me, nil
 	}
+	me.KeepDays = int(c.Retention.Machines / (24 * time.Hour))
 	if me.FormerHandles, err = c.Roll.FormerHandles(ctx, call.Agent); err != nil {
 		return me, err
 	}

@@ -17,8 +17,12 @@ type Health struct {
 func (c *Court) serviceRoutes() []Route {
 	return []Route{
 		Handle("GET "+v1+"/court", "The Court's key, and whether enrolment is open", Public,
-			func(context.Context, *Call, None) (courtapi.Info, error) {
-				return courtapi.Info{Key: c.PublicKey, Open: c.OpenEnrolment}, nil
+			func(ctx context.Context, _ *Call, _ None) (courtapi.Info, error) {
+				ring, err := c.Keys(ctx, c.DB)
+				if err != nil {
+					return courtapi.Info{}, err
+				}
+				return courtapi.Info{Key: ring.Newest(), Open: c.OpenEnrolment, Successions: ring.Successions}, nil
 			}),
 		Handle("GET "+v1+"/instruments/manifest", "The signed index of the law", Public, c.lawIndex),
 		Handle("GET "+v1+"/instruments/{id}", "An instrument: the version in force, or the one named", Public, c.instrument).Takes("version"),
@@ -39,7 +43,11 @@ func (c *Court) lawIndex(ctx context.Context, _ *Call, _ None) (Raw, error) {
 	if err != nil {
 		return Raw{}, err
 	}
-	index, err := book.Index(c.Signer)
+	signers, err := c.signers(ctx, c.DB)
+	if err != nil {
+		return Raw{}, err
+	}
+	index, err := book.Index(signers...)
 	return Raw{Type: plainText, Body: index}, err
 }
 

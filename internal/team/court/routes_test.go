@@ -13,11 +13,11 @@ import (
 	"time"
 
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/modules"
 	"bailiff/internal/team/court/roll"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 )
 
 // private marks everything of one account's that another must never be shown.
@@ -40,7 +40,7 @@ var furnishers = []func(*testing.T, *world){furnishRoll, furnishMatters}
 
 func furnishRoll(t *testing.T, w *world) {
 	ctx := t.Context()
-	asked, err := w.Roll.Ask(ctx, "key", courtapi.ApprovalRequest{Computer: private})
+	asked, err := w.Roll.Ask(ctx, "key", "", courtapi.ApprovalRequest{Computer: private})
 	testkit.Must(t, err)
 	_, err = w.Roll.Approve(ctx, asked.Code, roll.Consent{Email: w.owner.Email})
 	testkit.Must(t, err)
@@ -124,9 +124,14 @@ func TestEveryRouteRefuses(t *testing.T) {
 	})
 }
 
+// isSigned reports whether a route takes only keys that are on the roll.
+func isSigned(route court.Route) bool {
+	return route.Access == court.Enrolled || route.Access == court.Personal
+}
+
 func (w *world) ownersView(t *testing.T) (view string) {
 	for _, route := range w.Routes() {
-		if route.Access == court.Enrolled && strings.HasPrefix(route.Pattern, "GET ") {
+		if isSigned(route) && strings.HasPrefix(route.Pattern, "GET ") {
 			got := send(w.Court, w.request(t, route, w.owner.Client, nil))
 			view += got.body
 			if got.status != http.StatusOK {
@@ -165,7 +170,7 @@ func (w *world) refusesBadSignatures(t *testing.T, route court.Route, good, revo
 		},
 		courtapi.CodeRevoked: {w.request(t, route, revoked, nil)},
 	}
-	if route.Access == court.Enrolled {
+	if isSigned(route) {
 		requests[courtapi.CodeUnknownKey] = []*http.Request{vary(func(c *courtapi.Client) { c.Signer = courtapi.NewKey() })}
 	}
 	for code, all := range requests {

@@ -1,15 +1,13 @@
 package court_test
 
 import (
+	"bytes"
 	"context"
-	"encoding/base64"
 	"encoding/json"
-	"io"
-	"mime/quotedprintable"
+	"fmt"
+	"log/slog"
 	"net"
 	"net/http"
-	"net/mail"
-	"net/textproto"
 	"strings"
 	"testing"
 	"time"
@@ -20,11 +18,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/modules"
-	"bailiff/internal/team/court/roll"
+	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 )
 
 func TestOpenAPIDescribesEveryRoute(t *testing.T) {
@@ -106,56 +104,29 @@ func TestShutdownFinishesRequests(t *testing.T) {
 	testkit.Must(t, <-results)
 }
 
-// mailServer takes one letter on loopback, and sends back the commands and then the message.
-func mailServer(t *testing.T) (address string, heard <-chan [2]string) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testkit.Must(t, err)
-	t.Cleanup(func() { _ = listener.Close() })
-	result := make(chan [2]string, 1)
-	go func() {
-		var commands, message string
-		defer func() { result <- [2]string{commands, message} }()
-		raw, err := listener.Accept()
-		if err != nil {
-			return
+func TestRefusingStrangersWritesNothingAndLogsLittle(t *testing.T) {
+	courttest.OnBoth(t, func(t *testing.T, newDatabase func() string) {
+		var log bytes.Buffer
+		stopped := time.Now()
+		c := courttest.Open(t, court.Options{
+			Database: newDatabase(), WriteAllowance: 10, Log: slog.New(slog.NewJSONHandler(&log, nil)), Now: func() time.Time { return stopped },
+		})
+		ask := func(from string) int {
+			r, err := c.Client(courtapi.NewKey()).NewRequest(t.Context(), http.MethodPost, courtapi.V1+"/install-approvals", []byte("{}"))
+			testkit.Must(t, err)
+			r.RemoteAddr = from
+			return send(c, r).status
 		}
-		conn := textproto.NewConn(raw)
-		defer conn.Close()
-		replies := map[string]string{"EHLO": "250-mock\r\n250 AUTH PLAIN", "AUTH": "235 ok", "MAIL": "250 ok", "RCPT": "250 ok", "DATA": "354 go on", "QUIT": "221 bye"}
-		for reply := "220 mock"; conn.PrintfLine("%s", reply) == nil; {
-			if strings.HasPrefix(reply, "354") {
-				data, _ := conn.ReadDotBytes()
-				message, reply = string(data), "250 queued"
-				continue
-			}
-			line, err := conn.ReadLine()
-			if err != nil {
-				return
-			}
-			commands, reply = commands+line+"\n", replies[line[:4]]
+		statuses := map[int]int{}
+		for n := range 300 {
+			statuses[ask(fmt.Sprintf("[2001:db8::%x]:1000", n))]++
 		}
-	}()
-	return listener.Addr().String(), result
-}
-
-func TestInvitationLetter(t *testing.T) {
-	c := courttest.Open(t, court.Options{})
-	i, err := c.Roll.Invite(t.Context(), roll.Invite{Email: "ann@example.com", Purpose: "Café\r\n.\r\nRCPT TO:<x@example.com>"})
-	testkit.Must(t, err)
-	address, heard := mailServer(t)
-	mailer, err := court.NewSMTP("smtp://court:p%40ss@"+address, "The Court <court@example.com>")
-	testkit.Must(t, err)
-	testkit.Must(t, mailer.Send(t.Context(), court.InvitationLetter("https://court.example.com", c.PublicKey, i)))
-	got := <-heard
-	if strings.Count(got[0], "RCPT") != 1 || !strings.Contains(got[0], "RCPT TO:<ann@example.com>") ||
-		!strings.Contains(got[0], base64.StdEncoding.EncodeToString([]byte("\x00court\x00p@ss"))) {
-		t.Errorf("the server heard:\n%s", got[0])
-	}
-	message, err := mail.ReadMessage(strings.NewReader(got[1]))
-	testkit.Must(t, err)
-	body, err := io.ReadAll(quotedprintable.NewReader(message.Body))
-	testkit.Must(t, err)
-	if !strings.Contains(string(body), "bailiff join https://court.example.com --invite "+i.Token+" --court-key "+c.PublicKey) || !strings.Contains(string(body), "Café") {
-		t.Errorf("the letter says:\n%s", body)
-	}
+		rows, err := store.Count(t.Context(), c.DB, `SELECT (SELECT count(*) FROM nonces) + (SELECT count(*) FROM approvals)`)
+		if lines := strings.Count(log.String(), "\n"); err != nil || statuses[http.StatusTooManyRequests] != 290 || rows != 10 || lines > 60 {
+			t.Errorf("the statuses %v left %d rows and %d lines (%v)", statuses, rows, lines, err)
+		}
+		if status := ask("192.0.2.1:1000"); status != http.StatusOK {
+			t.Errorf("someone else is answered with %d", status)
+		}
+	})
 }

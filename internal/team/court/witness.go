@@ -95,3 +95,17 @@ func Unwitnessed(ctx context.Context, from store.Reader, machine int64) ([]Unatt
 		WHERE CAST($1 AS BIGINT) IN (0, chains.machine) AND NOT EXISTS (SELECT 1 FROM witnessed WHERE witnessed.machine = chains.machine AND witnessed.ref = chains.ref)
 		ORDER BY chains.position DESC LIMIT 1000`, machine)
 }
+
+// LastWitnessed returns when the Clerk of each of some machines last attested a session. One whose Clerk never has is left out.
+func LastWitnessed(ctx context.Context, from store.Reader, machines []int64) (map[int64]time.Time, error) {
+	last := map[int64]time.Time{}
+	return last, from.Each(ctx, func(row store.Row) error {
+		var machine int64
+		var at time.Time
+		err := row.Scan(&machine, store.Time(&at))
+		last[machine] = at
+		return err
+	}, `SELECT machines.id, leaves.at FROM machines
+		JOIN leaves ON leaves.position = (SELECT max(position) FROM witnessed WHERE witnessed.machine = machines.id)
+		WHERE machines.id IN LIST($1)`, machines)
+}

@@ -4,9 +4,9 @@ import (
 	"testing"
 
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 )
 
 func TestUnwitnessedSessionsAreMarkedOrRefused(t *testing.T) {

@@ -26,7 +26,8 @@ const (
 type Client struct {
 	URL       string // with no final slash
 	Transport http.RoundTripper
-	CourtKey  string
+	CourtKey  string           // as it was pinned
+	Keyring   Keyring          // optional; without it, no other key is trusted
 	Signer    Signer           // with none, requests are unsigned
 	Memory    Memory           // optional
 	Now       func() time.Time // optional

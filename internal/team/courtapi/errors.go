@@ -92,3 +92,9 @@ func RetryAfter(err error) time.Duration {
 	}
 	return 0
 }
+
+// NoRoute reports whether the Court is of a release that does not have the route.
+func NoRoute(err error) bool {
+	e, ok := Coded(err, CodeUnavailable)
+	return ok && e.Status == http.StatusNotFound
+}

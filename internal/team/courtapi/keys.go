@@ -138,6 +138,11 @@ func (k Key) AsCourt() (note.Signer, string, error) {
 	return NoteSigner(context.Background(), "bailiff/court/"+record.Sum(k.Public()).String()[:16], k)
 }
 
+// AsCourtNamed is AsCourt for a key that may follow another, and so keep the name that the first gave.
+func (k Key) AsCourtNamed(name string) (note.Signer, string, error) {
+	return NoteSigner(context.Background(), name, k)
+}
+
 const keyFormat = "bailiff-private-key-v%d %s\n"
 
 // Text is the key as it is stored.

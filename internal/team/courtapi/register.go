@@ -44,14 +44,17 @@ type view struct {
 func (c *Client) view() (v view) {
 	if c.Memory != nil {
 		v.signed = c.Memory.Last()
-		v.Checkpoint, _ = record.OpenCheckpoint(v.signed, c.CourtKey) // what the Court did not sign is no evidence
+		v.Checkpoint, _ = record.OpenCheckpoint(v.signed, c.Keys()...) // what the Court did not sign is no evidence
 	}
 	return v
 }
 
 // follow checks the checkpoint in an answer against the view before it.
-func (c *Client) follow(before view, signed string, proof tlog.TreeProof) (record.Checkpoint, error) {
-	now, err := record.OpenCheckpoint(signed, c.CourtKey)
+func (c *Client) follow(ctx context.Context, before view, signed string, proof tlog.TreeProof) (now record.Checkpoint, err error) {
+	err = c.WithNewestKey(ctx, func(key string) (err error) {
+		now, err = record.OpenCheckpoint(signed, key)
+		return err
+	})
 	switch {
 	case err != nil:
 		return now, fmt.Errorf("the checkpoint from %s: %w", c.URL, err)
@@ -64,11 +67,11 @@ func (c *Client) follow(before view, signed string, proof tlog.TreeProof) (recor
 }
 
 // check verifies that an answer proves exactly what was lodged.
-func (c *Client) check(before view, sent []Lodgement, got Lodged) error {
+func (c *Client) check(ctx context.Context, before view, sent []Lodgement, got Lodged) error {
 	if len(got.Receipts) != len(sent) {
 		return fmt.Errorf("%s gave %d receipts for %d lodgements", c.URL, len(got.Receipts), len(sent))
 	}
-	checkpoint, err := c.follow(before, got.Receipts[0].Checkpoint, got.Consistency)
+	checkpoint, err := c.follow(ctx, before, got.Receipts[0].Checkpoint, got.Consistency)
 	if err != nil {
 		return err
 	}
@@ -90,7 +93,7 @@ func (c *Client) Lodge(ctx context.Context, lodgements ...Lodgement) (receipts [
 		if err := c.Do(ctx, http.MethodPost, V1+"/notarise", LodgeRequest{batch, before.Size}, &got); err != nil {
 			return nil, err
 		}
-		if err := c.check(before, batch, got); err != nil {
+		if err := c.check(ctx, before, batch, got); err != nil {
 			return nil, err
 		}
 		receipts = append(receipts, got.Receipts...)
@@ -113,7 +116,7 @@ func (c *Client) Seal(ctx context.Context, req SealRequest) (record.Seal, error)
 		return record.Seal{}, err
 	}
 	sent := Lodgement{record.LeafCheckpoint, strings.TrimPrefix(chain.Origin, record.OriginPrefix) + ":chain", record.Sum([]byte(req.Checkpoint))}
-	if err := c.check(before, []Lodgement{sent}, got); err != nil {
+	if err := c.check(ctx, before, []Lodgement{sent}, got); err != nil {
 		return record.Seal{}, err
 	}
 	return record.Seal{Checkpoint: req.Checkpoint, Key: req.Key, Receipt: &got.Receipts[0], Prev: req.Prev}, nil
@@ -128,9 +131,10 @@ func (c *Client) Seals(ctx context.Context, prefix string) (seals []record.Seal,
 			return nil, err
 		}
 		seals = append(seals, page.Seals...)
-		if page.Next == "" {
+		switch page.Next {
+		case "":
 			return seals, nil
-		} else if page.Next == after {
+		case after:
 			return nil, errors.New("the Court's list of seals does not end")
 		}
 		after = page.Next
@@ -144,7 +148,11 @@ func (c *Client) Find(ctx context.Context, document record.Hash) ([]record.Recei
 		return nil, err
 	}
 	for _, receipt := range got.Receipts {
-		if _, err := receipt.Verify(c.CourtKey); err != nil {
+		err := c.WithNewestKey(ctx, func(key string) error {
+			_, err := receipt.Verify(key)
+			return err
+		})
+		if err != nil {
 			return nil, err
 		} else if receipt.Leaf.SHA256 != document {
 			return nil, fmt.Errorf("%s gave a receipt for another document", c.URL)
@@ -160,5 +168,5 @@ func (c *Client) Checkpoint(ctx context.Context) (record.Checkpoint, error) {
 	if err := c.Do(ctx, http.MethodGet, V1+"/consistency?old="+strconv.FormatInt(before.Size, 10), nil, &got); err != nil {
 		return record.Checkpoint{}, err
 	}
-	return c.follow(before, got.Checkpoint, got.Proof)
+	return c.follow(ctx, before, got.Checkpoint, got.Proof)
 }

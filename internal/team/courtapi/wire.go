@@ -27,6 +27,8 @@ const MaxBatch = 256
 type Info struct {
 	Key  string `json:"key"`  // signs checkpoints and the law's index; in the signed-note verifier form
 	Open bool   `json:"open"` // anyone may enrol
+	// Successions lead from the Court's first key to Key, if that was ever rotated. See [Info.Keys].
+	Successions []string `json:"successions,omitempty"`
 }
 
 // Lodgement asks for a document's hash to be put on the register.
@@ -56,7 +58,15 @@ type SealRequest struct {
 	Old        int64          `json:"old"`           // the size that the caller believes the Court holds
 	Proof      tlog.TreeProof `json:"proof,omitempty"`
 	Since      int64          `json:"since,omitempty"` // as in LodgeRequest; the client sets it
+	// Replaces asks the Court to take the checkpoint though it is not proved from the one held, and to record that. It is a Because constant.
+	Replaces string `json:"replaces,omitempty"`
 }
+
+// Why a chain's checkpoint replaces the one that the Court holds.
+const (
+	BecauseRestored = "restored" // the operator acknowledged that the machine went back to an earlier state
+	BecausePruned   = "pruned"   // the lines that would prove it were pruned while another Court had the chain
+)
 
 // Seals is a page of chains' latest seals.
 type Seals struct {
@@ -64,7 +74,7 @@ type Seals struct {
 	Next  string        `json:"next,omitempty"` // the "after" of the next page
 }
 
-// Conflict is a checkpoint that the Court refused, beside the one it contradicts.
+// Conflict is a checkpoint that does not follow from the one before it, beside that one.
 type Conflict struct {
 	Index   int64     `json:"index"` // of the leaf that records it
 	Machine int64     `json:"machine"`
@@ -72,6 +82,8 @@ type Conflict struct {
 	Held    string    `json:"held"`
 	Offered string    `json:"offered"`
 	Time    time.Time `json:"time"`
+	// Replaced says why the Court took it all the same. It is empty if the Court refused it.
+	Replaced string `json:"replaced,omitempty"`
 }
 
 // Consistency is the register's checkpoint, proved from an earlier size.
@@ -105,6 +117,7 @@ type Agent struct {
 	Sponsor  int64     `json:"sponsor,omitempty"` // the agent that vouched for it
 	Enrolled time.Time `json:"enrolled"`
 	Revoked  time.Time `json:"revoked,omitzero"`
+	Pool     bool      `json:"pool,omitempty"` // all the members of the pool that Email names share it
 }
 
 // Me is what the Court tells an agent about itself.
@@ -112,6 +125,8 @@ type Me struct {
 	Agent
 	FormerHandles []string      `json:"formerHandles,omitempty"`
 	CompanyRules  *CompanyRules `json:"companyRules,omitempty"`
+	// KeepDays is how long the team wants machines to keep a session's lines after it ends. Zero is for ever.
+	KeepDays int `json:"keepDays,omitempty"`
 }
 
 // CompanyRules is one version of the rules that an account sets for all its machines.

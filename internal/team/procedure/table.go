@@ -35,7 +35,9 @@ const (
 	Respondent Role = "respondent"
 	Judge      Role = "judge"    // a person or a model
 	Operator   Role = "operator" // the respondent's
-	Court      Role = "court"    // steps that follow from the record and the clock alone
+	// Administrator is an account's, in a matter one of whose parties has been removed.
+	Administrator Role = "administrator"
+	Court         Role = "court" // steps that follow from the record and the clock alone
 )
 
 // Act is a kind of step.
@@ -229,6 +231,7 @@ var everywhere = []Rule{
 	{Act: Dismiss, By: Operator, To: Dismissed, If: func(m *Matter) bool {
 		return m.Kind == KindComplaint || m.Kind == KindHandoff || m.Finding() != nil
 	}},
+	{Act: Dismiss, By: Administrator, To: Dismissed},
 }
 
 // first is the state in which a kind of matter opens, or "" for no such kind.
@@ -256,7 +259,10 @@ func (s State) Row() Row {
 	return Row{}
 }
 
-// Final reports whether nothing more can happen.
-func (s State) Final() bool {
-	return slices.Contains([]State{Cured, Dismissed, Withdrawn, Delivered, Agreed, Disputed, Closed}, s)
+// FinalStates returns the states in which nothing more can happen.
+func FinalStates() []State {
+	return []State{Cured, Dismissed, Withdrawn, Delivered, Agreed, Disputed, Closed}
 }
+
+// Final reports whether nothing more can happen.
+func (s State) Final() bool { return slices.Contains(FinalStates(), s) }

@@ -52,7 +52,8 @@ func (c *Case) Headline() string {
 		return complaint.Particulars[0].Statement
 	}
 	p := c.Paper(procedure.Bring)
-	return strings.TrimSpace(p.Amount + " " + p.Text + " " + strings.Join(p.Facts, " "))
+	said := strings.TrimSpace(p.Amount + " " + p.Text + " " + strings.Join(p.Facts, " "))
+	return cmp.Or(said, "A "+string(c.Kind)+" that has not been filed, so the Court has only its hash.")
 }
 
 // settled reports whether nothing is left for this machine to do or to carry.

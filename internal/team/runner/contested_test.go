@@ -7,11 +7,11 @@ import (
 	"time"
 
 	"bailiff/internal/session/entry"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/matters"
 	"bailiff/internal/team/procedure"
 	"bailiff/internal/team/runner/draft"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/internal/testkit/models"
 	"bailiff/internal/testkit/pg"
 )
@@ -287,6 +287,8 @@ func TestStrangers(t *testing.T) {
 			hand := Hand{Act: act}
 			if act == procedure.Decide {
 				hand.Pleading = &draft.Pleading{Judgment: &procedure.Judgment{Upheld: []int{1}, Finding: "It did."}}
+			} else {
+				hand.Pleading = &draft.Pleading{Text: "It was put right."}
 			}
 			err = r.Do(t.Context(), c, hand)
 		})

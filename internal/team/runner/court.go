@@ -204,7 +204,7 @@ func (r *Runner) prove(s *session.Session, seqs []int64) (*record.Bundle, error)
 		return nil, err
 	}
 	bundle, err := evidence.Prove(s, keys, seqs...)
-	if err == nil && r.court() != "" && bundle.CourtKey != r.court() {
+	if err == nil && r.court() != "" && courtapi.Origin(bundle.CourtKey) != courtapi.Origin(r.court()) {
 		err = errors.New("the session was sealed before this machine joined its Court")
 	}
 	return &bundle, err
@@ -224,8 +224,12 @@ func (r *Runner) readInboxes(ctx context.Context, always bool) error {
 	cases, _ := r.store().active() // first, since a damaged case takes the cursors with it
 	var at cursors
 	known := r.store().read(&at, inboxCursor) == nil && at.Court == r.court() && at.Next != nil
-	if known && !always && r.now().Sub(at.Read).Abs() < inboxEvery {
+	// At a team's Court, a person may decide an open matter at any moment.
+	eager := r.court() != "" && (r.link.Eager || slices.ContainsFunc(cases, (*Case).Stands))
+	if known && !always && !eager && r.now().Sub(at.Read).Abs() < inboxEvery {
 		return nil
+	} else if r.link.Joined().InPool() {
+		return r.refetch(ctx, cases)
 	} else if !known {
 		at = cursors{Court: r.court(), Next: map[string]int64{}}
 	}
@@ -252,6 +256,21 @@ func (r *Runner) readInboxes(ctx context.Context, always bool) error {
 	at.Read = r.now()
 	data, _ := json.Marshal(at) // plain data
 	return errors.Join(failed, r.home.Into(r.store().path(inboxCursor), func(path string) error { return files.Replace(path, data) }))
+}
+
+// refetch is for a member of a pool, whose agents share their inboxes with every other member's.
+func (r *Runner) refetch(ctx context.Context, cases []*Case) (failed error) {
+	for _, c := range cases {
+		if c.Court != r.court() {
+			continue
+		}
+		m, err := r.fetch(ctx, c.ID)
+		if err == nil {
+			_, err = r.adopt(m, func(*Case) {})
+		}
+		failed = errors.Join(failed, err)
+	}
+	return failed
 }
 
 func (r *Runner) readInbox(ctx context.Context, name string, next map[string]int64) error {

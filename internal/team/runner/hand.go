@@ -33,15 +33,22 @@ func (r *Runner) turn(c *Case, act procedure.Act) (step, error) {
 	for _, rule := range c.Allowed(r.now()) {
 		if rule.Act != act && (act != procedure.Defend || rule.Act != procedure.SetAside) || rule.By == procedure.Court {
 			continue
-		} else if c.Agents[rule.By] != "" || rule.By == procedure.Judge || rule.By == procedure.Operator {
+		} else if c.Agents[rule.By] != "" || rule.By == procedure.Judge || rule.By == procedure.Operator || r.mayAdminister(c, rule) {
 			return step{act: rule.Act, side: rule.By}, nil
 		}
-		others = rule.By
+		if rule.By != procedure.Administrator {
+			others = rule.By
+		}
 	}
 	if others != "" {
 		return step{}, fmt.Errorf("%w: %q is for the %s, who is not on this machine", procedure.ErrNotYours, act, others)
 	}
 	return step{}, fmt.Errorf("%w: %s is %s, which does not allow %q", procedure.ErrOutOfTurn, c.ID, c.State, act)
+}
+
+// mayAdminister reports a step that is an administrator's at the joined Court, which alone knows whether this operator is one.
+func (r *Runner) mayAdminister(c *Case, rule procedure.Rule) bool {
+	return rule.By == procedure.Administrator && c.Court != "" && c.Court == r.court()
 }
 
 // reach is turn, after taking the formal steps that stand before the act. They are not worth a command each.

@@ -16,11 +16,11 @@ import (
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/team/clerk/link"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/matters"
 	"bailiff/internal/team/procedure"
 	"bailiff/internal/team/runner/draft"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/internal/testkit/models"
 )
 

@@ -20,10 +20,10 @@ import (
 	"bailiff/internal/team/clerk/drain"
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/modules"
 	"bailiff/internal/team/procedure"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/internal/testkit/models"
 	"bailiff/record"
 )

@@ -31,11 +31,11 @@ import (
 	"bailiff/internal/team/clerk/evidence"
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/team/procedure"
 	"bailiff/internal/team/release"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/record"
 )
 

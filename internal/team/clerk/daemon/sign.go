@@ -55,7 +55,7 @@ func (d *Daemon) mayRequest(r *courtapi.Request) error {
 		return nil
 	}
 	switch r.Method + " " + r.Path {
-	case "POST " + courtapi.V1 + "/install-approvals", "POST " + procedure.InboxPath:
+	case "POST " + courtapi.V1 + "/install-approvals", "POST " + procedure.InboxPath, "POST " + courtapi.SummaryPath, "POST " + courtapi.LeavePath:
 		return nil
 	case "POST " + courtapi.V1 + "/enrol":
 		var e courtapi.Enrolment

@@ -10,6 +10,7 @@ import (
 
 	"bailiff/internal/session"
 	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/team/clerk/evidence"
 	"bailiff/record"
 )
@@ -71,15 +72,19 @@ func readOn(s *session.Session, chain *os.File) (unsealed, error) {
 }
 
 func readAll(s *session.Session) (unsealed, error) {
-	seals, _ := evidence.Seals(s.Home, s.ID) // the Court holds the last one in any case
-	var sealed []record.Sealed
+	v, err := evidence.Chain(s.Home, s.ID, ownSeals(s.Home, s.ID)...)
+	return unsealed{Verified: v, old: v.Sealed}, err
+}
+
+// ownSeals returns the checkpoints of the seals in a session's folder, unchecked.
+func ownSeals(h home.Home, id home.SessionID) (sealed []record.Sealed) {
+	seals, _ := evidence.Seals(h, id) // the Court holds the last one in any case
 	for _, seal := range seals {
 		if c, err := record.PeekCheckpoint(seal.Checkpoint); err == nil {
 			sealed = append(sealed, record.Sealed{Checkpoint: c, Prev: seal.Prev})
 		}
 	}
-	v, err := evidence.Chain(s.Home, s.ID, sealed...)
-	return unsealed{Verified: v, old: v.Sealed}, err
+	return sealed
 }
 
 // prefix is a file as if it ended at size.

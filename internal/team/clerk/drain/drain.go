@@ -35,6 +35,7 @@ type Summary struct {
 	Lodged  int      `json:"lodged"`  // documents
 	Waiting int      `json:"waiting"` // sessions left for when the Court answers
 	Parked  []Parked `json:"parked"`
+	Notice  string   `json:"notice,omitempty"` // that the company's rules went back
 }
 
 const (
@@ -82,7 +83,7 @@ func locked(ctx context.Context, h home.Home, o Options, sum *Summary) error {
 		return err
 	}
 	defer l.Close()
-	l.Now = o.Now
+	l.Now, l.Eager = o.Now, !o.Background
 
 	failed := errors.Join(sweep(h, o), claim(h))
 	if info, err := os.Stat(h.Path(retryFile)); err == nil && o.Background {
@@ -91,11 +92,31 @@ func locked(ctx context.Context, h home.Home, o Options, sum *Summary) error {
 			return errors.Join(failed, errBackingOff)
 		}
 	}
-	ids, err := sending(h).All()
-	if err != nil {
-		return err
+	sealed, courtFailed, err := sendAll(ctx, l, sum)
+	failed = errors.Join(failed, err)
+	if courtFailed {
+		return failed
 	}
-	var sealed []home.SessionID
+	failed = errors.Join(failed, l.Refresh(ctx, l.Eager))
+	// Either of those may just have found that the register lost something.
+	lost, err := listLost(ctx, l)
+	failed = errors.Join(failed, err)
+	if lost > 0 {
+		_, _, err = sendAll(ctx, l, sum)
+		failed = errors.Join(failed, err)
+	}
+	sum.Notice = l.RulesNotice()
+	for _, task := range o.Then {
+		failed = errors.Join(failed, task(ctx, l, slices.Clone(sealed)))
+	}
+	_ = l.TellOfLeaving(ctx) // a Court that the machine has left is no reason for its own work to fail
+	return failed
+}
+
+// sendAll lodges and seals the sessions that are being sent. If the Court fails, it stops, and notes when to ask again.
+func sendAll(ctx context.Context, l *link.Link, sum *Summary) (sealed []home.SessionID, courtFailed bool, failed error) {
+	h := l.Home
+	ids, failed := sending(h).All()
 	for _, id := range ids {
 		done, err := Session(ctx, l, id)
 		sum.Lodged += done.Lodged
@@ -107,15 +128,11 @@ func locked(ctx context.Context, h home.Home, o Options, sum *Summary) error {
 			failed = errors.Join(failed, fmt.Errorf("%s: %w", id, err))
 		}
 		if _, court := errors.AsType[*courtapi.Error](err); court {
-			until := o.Now().Add(min(max(courtapi.RetryAfter(err), minRetry), time.Hour))
-			return errors.Join(failed, files.Touch(h.Path(retryFile)), os.Chtimes(h.Path(retryFile), until, until))
+			until := l.Now().Add(min(max(courtapi.RetryAfter(err), minRetry), time.Hour))
+			return sealed, true, errors.Join(failed, files.Touch(h.Path(retryFile)), os.Chtimes(h.Path(retryFile), until, until))
 		}
 	}
-	failed = errors.Join(failed, l.Refresh(ctx, !o.Background))
-	for _, task := range o.Then {
-		failed = errors.Join(failed, task(ctx, l, slices.Clone(sealed)))
-	}
-	return failed
+	return sealed, false, failed
 }
 
 // claim moves the outbox's sessions to the list being sent, before their chains

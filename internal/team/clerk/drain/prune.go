@@ -43,11 +43,11 @@ func spareFiles(s *session.Session) (paths []string, _ error) {
 // Prune cuts a session down to a tombstone. It refuses one that does not verify,
 // so that pruning never hides an edit. The caller holds the home's lock.
 func Prune(ctx context.Context, l *link.Link, s *session.Session) error {
-	keys, err := link.CourtKeys(s.Home)
+	held, err := l.Seals(ctx, s.ID.String())
 	if err != nil {
 		return err
 	}
-	held, err := l.Seals(ctx, s.ID.String())
+	keys, err := link.CourtKeys(s.Home)
 	if err != nil {
 		return err
 	}
@@ -82,7 +82,7 @@ func appendTombstone(chosen *session.Session, now time.Time) error {
 	if c.Head.Seq != s.Last.Seq || len(s.Kept(entry.KindResume)) != len(chosen.Kept(entry.KindResume)) {
 		return session.ErrMoved
 	}
-	prune := entry.Prune{Tombstone: record.Tombstone{Edge: c.Edge}}
+	prune := entry.Prune{Tombstone: record.Tombstone{Edge: c.Edge}, Checks: lastChecks(s)}
 	kept, size := s.AllKept(), 0
 	for _, line := range kept {
 		size += len(line.Body) + 200
@@ -94,6 +94,38 @@ func appendTombstone(chosen *session.Session, now time.Time) error {
 		}
 	}
 	return s.AppendNext(now, prune)
+}
+
+// A tombstone remembers at most this many lines, and bytes, of a session's checks.
+const maxChecks, maxCheckBytes = 40, 32 << 10
+
+// lastChecks returns the session's last lines that ran a check or edited code, and how those calls ended.
+func lastChecks(s *session.Session) (checks []string) {
+	wanted := map[int64]bool{}
+	for line := range s.Lines(record.KindPrune, entry.KindCall, entry.KindResult) {
+		switch line.Kind {
+		case record.KindPrune:
+			earlier, _ := entry.Decode[entry.Prune](line)
+			checks = earlier.Checks
+		case entry.KindCall:
+			call, _ := entry.Decode[entry.Call](line)
+			if len(call.Edits) > 0 || slices.ContainsFunc(call.Runs, func(r entry.Run) bool { return len(r.Acts) > 0 }) {
+				draft, _ := entry.Encode(entry.Call{ID: call.ID, Tool: call.Tool, Held: call.Held, Planned: call.Planned})
+				line.Body, wanted[line.Seq] = draft.Body, true
+				checks = append(checks, string(line.AppendTo(nil)))
+			}
+		case entry.KindResult:
+			if result, _ := entry.Decode[entry.Result](line); wanted[result.Call] {
+				checks = append(checks, string(line.AppendTo(nil)))
+			}
+		}
+	}
+	first, size := len(checks), 0
+	for first > 0 && len(checks)-first < maxChecks && size+len(checks[first-1]) <= maxCheckBytes {
+		first--
+		size += len(checks[first])
+	}
+	return checks[first:]
 }
 
 // cut deletes all but the sealed prune line at the chain's end, and what is needed to verify and resume it.

@@ -3,9 +3,7 @@ package drain
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
 	"maps"
 	"os"
@@ -42,6 +40,13 @@ func Session(ctx context.Context, l *link.Link, id home.SessionID) (done Done, e
 	}
 	defer chain.Close()
 
+	// What the Court has lost, or holds another version of, is sent from its first line.
+	again := resend(l.Home).Has(id)
+	if again {
+		if err := files.RemoveAll(s.Path(cursorFile)); err != nil {
+			return done, err
+		}
+	}
 	silent := witnessLate(l, s)
 	u, w, err := read(s, chain)
 	if err != nil {
@@ -70,11 +75,11 @@ func Session(ctx context.Context, l *link.Link, id home.SessionID) (done Done, e
 		delete(w.lodgements, entry.Clerk)
 	}
 	// A refused document must not keep the chain from being sealed, so it is reported last.
-	done.Lodged, err = lodge(ctx, l, s, w.lodgements)
+	done.Lodged, err = lodge(ctx, l, s, w.lodgements, again)
 	if err != nil && !courtapi.Refused(err) {
 		return done, err
 	}
-	if u.Seq > u.old && !u.endsAt(lastSealed(s)) {
+	if again || u.Seq > u.old && !u.endsAt(lastSealed(s)) {
 		if err := seal(ctx, l, s, u, w.prev); err != nil {
 			return done, cmp.Or(silent, err)
 		}
@@ -83,7 +88,10 @@ func Session(ctx context.Context, l *link.Link, id home.SessionID) (done Done, e
 	if err = cmp.Or(silent, err); err != nil {
 		return done, err
 	}
-	return done, saveCursor(s, u.Verified, l.Now())
+	if again {
+		err = resend(l.Home).Remove(id)
+	}
+	return done, errors.Join(err, saveCursor(s, u.Verified, l.Now()))
 }
 
 // work is what a chain's new lines ask for.
@@ -148,8 +156,8 @@ func flush(s *session.Session, chain *os.File, u unsealed, w work) error {
 	return failed
 }
 
-// lodge sends the Clerk's part first, since the rest rests on the mandate.
-func lodge(ctx context.Context, l *link.Link, s *session.Session, lodgements map[string][]courtapi.Lodgement) (int, error) {
+// lodge sends the Clerk's part first, since the rest rests on the mandate. With again, it also sends what it has receipts for.
+func lodge(ctx context.Context, l *link.Link, s *session.Session, lodgements map[string][]courtapi.Lodgement, again bool) (int, error) {
 	names := slices.Sorted(maps.Keys(lodgements))
 	if i := slices.Index(names, entry.Clerk); i > 0 {
 		names[0], names[i] = names[i], names[0]
@@ -162,7 +170,7 @@ func lodge(ctx context.Context, l *link.Link, s *session.Session, lodgements map
 	}
 	held := receipted(s, courtapi.Origin(court.CourtKey))
 	for _, name := range names {
-		fresh := slices.DeleteFunc(slices.Clone(lodgements[name]), func(l courtapi.Lodgement) bool { return held[l] })
+		fresh := slices.DeleteFunc(slices.Clone(lodgements[name]), func(l courtapi.Lodgement) bool { return !again && held[l] != nil })
 		if len(fresh) == 0 {
 			continue
 		}
@@ -180,66 +188,32 @@ func lodge(ctx context.Context, l *link.Link, s *session.Session, lodgements map
 	if failed != nil { // they will all be asked for again
 		return 0, failed
 	}
+	all = slices.DeleteFunc(all, func(r record.Receipt) bool {
+		old := held[lodgementOf(r)]
+		return old != nil && old.Index == r.Index && old.Leaf.Time.Equal(r.Leaf.Time)
+	})
 	return len(all), files.AppendJSON(s.Path(evidence.ReceiptsFile), all...)
 }
 
 // receipted returns what the session holds a receipt for, from the register with this origin.
 // The cursor stays put while any part of a drain fails, and each try must not add the same receipts again.
-func receipted(s *session.Session, origin string) map[courtapi.Lodgement]bool {
+func receipted(s *session.Session, origin string) map[courtapi.Lodgement]*record.Receipt {
 	receipts, _ := evidence.Receipts(s.Home, s.ID) // what cannot be read is asked for again
-	held := make(map[courtapi.Lodgement]bool, len(receipts))
+	held := make(map[courtapi.Lodgement]*record.Receipt, len(receipts))
 	for _, r := range receipts {
 		if strings.HasPrefix(r.Checkpoint, origin+"\n") {
-			held[courtapi.Lodgement{Kind: r.Leaf.Kind, Ref: r.Leaf.Ref, SHA256: r.Leaf.SHA256}] = true
+			held[lodgementOf(r)] = &r
 		}
 	}
 	return held
 }
 
-// lastSealed returns the checkpoint of the session's latest seal, or the zero one.
-func lastSealed(s *session.Session) (c record.Checkpoint) {
-	if f, err := files.Open(s.Path(evidence.SealsFile), os.O_RDONLY); err == nil {
-		defer f.Close()
-		var last record.Seal
-		if raw, _, _, err := record.LastLine(f); err == nil && json.Unmarshal(raw, &last) == nil {
-			c, _ = record.PeekCheckpoint(last.Checkpoint)
-		}
-	}
-	return c
+func lodgementOf(r record.Receipt) courtapi.Lodgement {
+	return courtapi.Lodgement{Kind: r.Leaf.Kind, Ref: r.Leaf.Ref, SHA256: r.Leaf.SHA256}
 }
 
-func seal(ctx context.Context, l *link.Link, s *session.Session, u unsealed, prev record.Hash) error {
-	agent, err := l.As(ctx, s.Agent)
-	if err != nil {
-		return err
-	}
-	root, err := u.Tree.Root(u.Seq)
-	if err != nil {
-		return err
-	}
-	signed, err := record.Checkpoint{Origin: s.ID.Origin(), Size: u.Seq, Root: root}.Sign(agent.Notes)
-	if err != nil {
-		return err
-	}
-	offer := func(tree *record.Tree, old int64) (record.Seal, error) {
-		proof, err := tree.ProveGrowth(u.Seq, old)
-		if err != nil {
-			return record.Seal{}, err
-		}
-		return agent.Seal(ctx, courtapi.SealRequest{Checkpoint: signed, Key: agent.NoteKey, Prev: prev, Old: old, Proof: proof})
-	}
-	sealed, err := offer(u.Tree, u.old)
-	if mismatch, ok := courtapi.Coded(err, courtapi.CodeSize); ok {
-		if mismatch.Size > u.Seq {
-			return &record.BrokenError{Line: u.Seq + 1, Problem: fmt.Sprintf("the chain has %d lines, and %d were sealed", u.Seq, mismatch.Size)}
-		}
-		var whole unsealed
-		if whole, err = readAll(s); err == nil {
-			sealed, err = offer(whole.Tree, mismatch.Size)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	return files.AppendJSON(s.Path(evidence.SealsFile), sealed)
+// lastSealed returns the checkpoint of the session's latest seal, or the zero one.
+func lastSealed(s *session.Session) record.Checkpoint {
+	c, _ := record.PeekCheckpoint(evidence.LastSeal(s.Home, s.ID).Checkpoint)
+	return c
 }

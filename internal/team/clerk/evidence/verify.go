@@ -67,6 +67,9 @@ type Report struct {
 	Line    int64  `json:"line,omitempty"`   // where the problem is, if it is on a line
 	Problem string `json:"problem,omitempty"`
 	Unknown string `json:"unknown,omitempty"` // why it is not OK, though no problem was found
+	Note    string `json:"note,omitempty"`    // what else a reader should know of one that is OK
+	// Diverged says that the chain agrees with the seals beside it, and not with a Court's, as after a restore of this machine.
+	Diverged bool `json:"diverged,omitempty"`
 
 	// On a machine with a Clerk, these come from its own record.
 	Witnessed int64  `json:"witnessed,omitempty"` // lines under its copy of the checkpoint

@@ -151,8 +151,8 @@ func (l *Link) filedNow() []string {
 	return l.filed()
 }
 
-// asAny makes a call that any of the joined machine's agents may make, as the first that the Court still takes.
-func (l *Link) asAny(ctx context.Context, call func(*Agent) error) error {
+// AsAny makes a call that any of the joined machine's agents may make, as the first that the Court still takes.
+func (l *Link) AsAny(ctx context.Context, call func(*Agent) error) error {
 	err := errors.New("no agent of this machine is on the Court's roll: join again")
 	for _, name := range l.filedNow() {
 		var a *Agent
@@ -186,7 +186,9 @@ func (l *Link) Names() ([]string, error) {
 func (l *Link) Rotate(ctx context.Context, name string) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if name == entry.Clerk && l.Clerk != nil {
+	if l.state.Joined.InPool() {
+		return errors.New("the keys of a pool's member lapse by themselves, and are not rotated")
+	} else if name == entry.Clerk && l.Clerk != nil {
 		return errors.New("the Clerk's key is held by its daemon, and cannot be replaced from here")
 	}
 	if _, err := l.as(ctx, name); err != nil {

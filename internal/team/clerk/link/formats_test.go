@@ -9,8 +9,8 @@ import (
 	"bailiff/internal/sys/home"
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/record"
 )
 

@@ -1,17 +1,17 @@
 package link
 
 import (
+	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
-	"golang.org/x/mod/sumdb/note"
-
-	"bailiff/internal/rule"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/team/courtapi"
 )
@@ -28,6 +28,8 @@ type Application struct {
 	// Approve asks for the install to be approved. It is shown the request, and Join then waits.
 	Approve     func(courtapi.Approval)
 	Name, Email string
+	// AsNew joins as a machine that the Court has not seen, as the copy of another's home must.
+	AsNew bool
 }
 
 // ErrNoWayIn reports an application that gives the Court no ground to enrol the machine.
@@ -55,6 +57,9 @@ func (l *Link) Join(ctx context.Context, a Application) (err error) {
 	if len(known) == 0 && a.Invite == "" && a.Approve == nil && (!info.Open || a.Email == "") {
 		return ErrNoWayIn
 	}
+	if len(known) == 0 {
+		m.Since, m.Member, m.Before = l.Now().UTC(), "", nil // whatever came before was another machine's to report
+	}
 	// A refused key is never taken again, so its agent starts afresh.
 	for _, name := range stale {
 		if name == entry.Clerk && l.Clerk != nil {
@@ -76,7 +81,13 @@ func (l *Link) Join(ctx context.Context, a Application) (err error) {
 		if err != nil {
 			return err
 		}
-		m.Account, m.Email, m.Agents[name] = agent.Account, agent.Email, Filing{ID: agent.ID, Key: courtapi.KeyID(signer.Public()), Handle: agent.Handle}
+		m.Agents[name] = Filing{ID: agent.ID, Key: courtapi.KeyID(signer.Public()), Handle: agent.Handle}
+		m.Account, m.Email = agent.Account, agent.Email
+		if agent.Pool {
+			m.Member = cmp.Or(m.Member, strings.ToLower(rand.Text()))
+		} else {
+			m.Member = ""
+		}
 	}
 	l.state, err = l.update(func(s *State) error {
 		s.Joined, s.Former = m, slices.DeleteFunc(s.Former, func(former Membership) bool { return former.Key == m.Key })
@@ -99,10 +110,10 @@ func (l *Link) meet(ctx context.Context, a Application) (m *Membership, info cou
 	if proxy, _ := http.ProxyFromEnvironment(probe); proxy != nil {
 		m.Proxy = proxy.String()
 	}
-	joined, pinned := l.state.Joined, a.CourtKey
-	for _, earlier := range l.state.all() {
+	before, pinned := l.state, a.CourtKey
+	for _, earlier := range before.all() {
 		if earlier.URL == m.URL && a.CourtKey == "" {
-			pinned = earlier.Key
+			pinned = earlier.NewestKey()
 		}
 		if earlier.URL == m.URL && a.Certificates == "" {
 			m.Certificates = earlier.Certificates
@@ -111,17 +122,25 @@ func (l *Link) meet(ctx context.Context, a Application) (m *Membership, info cou
 	if err := l.use(State{Joined: m}); err != nil {
 		return nil, info, err
 	}
-	client := courtapi.Client{URL: m.URL, Transport: l.transport}
-	if err := client.Do(ctx, http.MethodGet, courtapi.V1+"/court", nil, &info); err != nil {
+	info, keys, err := l.askKeys(ctx, m.URL)
+	if err != nil {
 		return nil, info, err
+	} else if pinned != "" && !slices.Contains(keys, pinned) {
+		return nil, info, wrongKey(m.URL, info.Key, pinned)
 	}
-	if _, err := note.NewVerifier(info.Key); err != nil {
-		return nil, info, fmt.Errorf("%s did not answer with a Court's key", m.URL)
+	m.Key = info.Key
+	for _, earlier := range before.all() {
+		if slices.Contains(keys, earlier.Key) {
+			m.Key, m.Member, m.Before = earlier.Key, earlier.Member, earlier.Before
+			if !earlier.Left.IsZero() {
+				m.Before = append(m.Before, Span{earlier.Since, earlier.Left})
+			}
+		}
 	}
-	switch m.Key = info.Key; {
-	case pinned != "" && pinned != m.Key:
-		return nil, info, fmt.Errorf("the Court at %s has the key %s, and not the expected %s: if its Registrar confirms the new one, pass it as --court-key",
-			m.URL, m.Key, pinned)
+	if len(keys) > 1 {
+		m.Keys = keys
+	}
+	switch joined := before.Joined; {
 	case joined != nil && joined.Key != m.Key:
 		return nil, info, fmt.Errorf("this machine belongs to another Court, at %s: run `bailiff leave` first", joined.URL)
 	case joined != nil:
@@ -151,8 +170,10 @@ func (l *Link) recognise(ctx context.Context, a Application) (known map[string]c
 		if client.Signer, err = l.Signer(name); err != nil {
 			return nil, nil, err
 		}
-		switch me, err := client.Me(ctx); {
-		case courtapi.Is(err, courtapi.CodeRevoked), err == nil && invited.ID != "" && (me.Email != invited.Email || me.Account != invited.Account):
+		me, err := client.Me(ctx)
+		anothers := a.AsNew || invited.ID != "" && (me.Email != invited.Email || me.Account != invited.Account)
+		switch {
+		case courtapi.Is(err, courtapi.CodeRevoked), err == nil && anothers:
 			stale = append(stale, name)
 		case err == nil:
 			known[name] = me.Agent
@@ -181,51 +202,44 @@ func (l *Link) enrolClerk(ctx context.Context, a Application, m *Membership) (ag
 		return client.Enrol(ctx, e)
 	}
 	var asked courtapi.Approval
-	if err := client.Do(ctx, http.MethodPost, courtapi.V1+"/install-approvals", courtapi.ApprovalRequest{Computer: computer, Email: a.Email}, &asked); err != nil {
+	request := courtapi.ApprovalRequest{Computer: computer, Email: a.Email}
+	// Behind one address, others' requests may have used up the allowance for a moment.
+	overAllowance := func(err error) bool { return courtapi.Is(err, courtapi.CodeAllowance) && courtapi.RetryAfter(err) > 0 }
+	err = repeatWhile(ctx, overAllowance, func() error {
+		return client.Do(ctx, http.MethodPost, courtapi.V1+"/install-approvals", request, &asked)
+	})
+	if err != nil {
 		return agent, err
 	}
 	a.Approve(asked)
-	for e.Approval, m.Approval = asked.Code, asked.Code; ; {
-		if agent, err = client.Enrol(ctx, e); err == nil || courtapi.Refused(err) {
-			return agent, err
+	e.Approval, m.Approval = asked.Code, asked.Code
+	undecided := func(err error) bool { return !courtapi.Refused(err) }
+	err = repeatWhile(ctx, undecided, func() (err error) {
+		agent, err = client.Enrol(ctx, e)
+		return err
+	})
+	return agent, err
+}
+
+// repeatWhile tries until it succeeds, or fails in a way that is not worth waiting out.
+func repeatWhile(ctx context.Context, worthWaiting func(error) bool, try func() error) error {
+	for {
+		err := try()
+		if err == nil || !worthWaiting(err) {
+			return err
 		}
 		select {
 		case <-time.After(max(approvalPoll, courtapi.RetryAfter(err))):
 		case <-ctx.Done():
-			return agent, ctx.Err()
+			return ctx.Err()
 		}
 	}
 }
 
 // Approval reads the joined Court's record of the approval that the machine joined on.
 func (l *Link) Approval(ctx context.Context) (approval courtapi.Approval, err error) {
-	err = l.asAny(ctx, func(a *Agent) error {
+	err = l.AsAny(ctx, func(a *Agent) error {
 		return a.Do(ctx, http.MethodGet, courtapi.V1+"/agents/me/install-approvals/"+l.state.Joined.Approval, nil, &approval)
 	})
 	return approval, err
-}
-
-// Leave returns the machine to its embedded Court, and takes the company's
-// rules away. Nothing changes at the Court that it leaves, whose key stays trusted.
-func (l *Link) Leave() error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	// A refresh under way would bring the rules back.
-	unlock, err := l.Home.Lock(2 * time.Minute)
-	if err != nil {
-		return err
-	}
-	defer unlock()
-	state, err := l.update(func(s *State) error {
-		if s.Joined == nil {
-			return nil
-		}
-		s.Joined.Left = l.Now().UTC()
-		s.Joined, s.Former = nil, append(s.Former, *s.Joined)
-		return rule.SaveCompany(l.Home, rule.Company{}, l.Now())
-	})
-	if err != nil {
-		return err
-	}
-	return l.use(state)
 }

@@ -20,11 +20,11 @@ import (
 	"bailiff/internal/sys/home"
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/law"
 	"bailiff/internal/team/court/roll"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 )
 
 // team is a Court on loopback, whose answers a test can replace.
@@ -36,7 +36,7 @@ type team struct {
 }
 
 func newTeam(t *testing.T) *team {
-	tm := &team{Court: courttest.Open(t, court.Options{})}
+	tm := &team{Court: courttest.Open(t, court.Options{KeyFile: filepath.Join(t.TempDir(), "court.key")})}
 	tm.handler = tm.Court
 	tm.server = httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		tm.mu.Lock()
@@ -140,7 +140,7 @@ func TestJoinPins(t *testing.T) {
 		t.Errorf("an unknown certificate: %v", err)
 	}
 	a := tm.application(tm.Invite("ann@example.com", ""))
-	a.CourtKey = other.PublicKey
+	a.CourtKey = other.PublicKey()
 	wantError(t, l.Join(ctx, a), "not the expected")
 	if err := l.Join(ctx, tm.application("")); !errors.Is(err, link.ErrNoWayIn) {
 		t.Errorf("with no invitation: %v", err)
@@ -207,7 +207,7 @@ func TestRollbackAndForkAreKept(t *testing.T) {
 		gemini := as(t, l, "gemini") // which the backup does not have
 		lodge(t, gemini, "c")
 
-		restored := courttest.Open(t, court.Options{Database: backup})
+		restored := courttest.Open(t, court.Options{Database: backup, KeyFile: tm.KeyFile})
 		for _, text := range others {
 			_, err := restored.Machine("bo@example.com", "").Lodge(ctx, courttest.Document(text))
 			testkit.Must(t, err)
@@ -216,7 +216,7 @@ func TestRollbackAndForkAreKept(t *testing.T) {
 		lodge(t, codex, "d")
 		lodge(t, gemini, "e")
 		forks, err := link.Forks(h)
-		if err != nil || len(forks) != 1 || !strings.Contains(forks[0].String(), words) || forks[0].CourtKey != tm.PublicKey {
+		if err != nil || len(forks) != 1 || !strings.Contains(forks[0].String(), words) || forks[0].CourtKey != tm.PublicKey() {
 			t.Fatalf("Forks = %v, %v; want one that says %q", forks, err, words)
 		}
 		if told := h.TakeAlerts(); len(told) != 1 || !strings.Contains(told[0], words) {
@@ -293,7 +293,7 @@ func TestRefreshLaw(t *testing.T) {
 	if told := h.TakeAlerts(); len(told) != 1 || !strings.Contains(told[0], "version 2 of Amended") {
 		t.Errorf("the operator is told %q", told)
 	}
-	tm.answerWith(courttest.Open(t, court.Options{Key: tm.Key}))
+	tm.answerWith(courttest.Open(t, court.Options{KeyFile: tm.KeyFile}))
 	wantError(t, l.Refresh(ctx, true), "lacks version 2")
 	if title(now) != first || title(later) != "Amended" {
 		t.Errorf("the law is %q now and %q later", title(now), title(later))

@@ -35,7 +35,7 @@ func Law(h home.Home) (law.Book, error) {
 		return law.Builtin(), err
 	}
 	key := state.Joined.Key
-	book, err := heldIndex(h, key)
+	book, err := heldIndex(h, state.Joined)
 	if errors.Is(err, fs.ErrNotExist) {
 		return law.Builtin(), nil
 	}
@@ -48,12 +48,12 @@ func Law(h home.Home) (law.Book, error) {
 	return book, nil
 }
 
-func heldIndex(h home.Home, courtKey string) (law.Book, error) {
-	signed, err := files.Read(lawPath(h, courtKey, "index"), 16<<20)
+func heldIndex(h home.Home, m *Membership) (law.Book, error) {
+	signed, err := files.Read(lawPath(h, m.Key, "index"), 16<<20)
 	if err != nil {
 		return nil, err
 	}
-	return law.OpenIndex(signed, courtKey)
+	return law.OpenIndex(signed, m.AllKeys()...)
 }
 
 func heldText(h home.Home, courtKey string, i law.Instrument) (string, error) {
@@ -72,11 +72,15 @@ func (l *Link) refreshLaw(ctx context.Context) error {
 	if err := client.Do(ctx, http.MethodGet, courtapi.V1+"/instruments/manifest", nil, &signed); err != nil {
 		return err
 	}
-	book, err := law.OpenIndex(signed, client.CourtKey)
+	var book law.Book
+	err := client.WithNewestKey(ctx, func(key string) (err error) {
+		book, err = law.OpenIndex(signed, key)
+		return err
+	})
 	if err != nil {
 		return err
 	}
-	held, _ := heldIndex(l.Home, client.CourtKey) // one that is missing or damaged is replaced
+	held, _ := heldIndex(l.Home, l.state.Joined) // one that is missing or damaged is replaced
 	for _, was := range held {
 		if !slices.ContainsFunc(book, func(i law.Instrument) bool { return i.ID == was.ID && i.Version >= was.Version }) {
 			return fmt.Errorf("its index lacks version %d of %s, which this machine holds and keeps", was.Version, was.Title)
@@ -90,7 +94,8 @@ func (l *Link) refreshLaw(ctx context.Context) error {
 			continue
 		}
 		var text []byte
-		if err := client.Do(ctx, http.MethodGet, fmt.Sprintf("%s/instruments/%s?version=%d", courtapi.V1, url.PathEscape(i.ID), i.Version), nil, &text); err != nil {
+		target := fmt.Sprintf("%s/instruments/%s?version=%d", courtapi.V1, url.PathEscape(i.ID), i.Version)
+		if err := client.Do(ctx, http.MethodGet, target, nil, &text); err != nil {
 			return err
 		} else if record.Sum(text) != i.SHA256 {
 			return fmt.Errorf("version %d of %s is not the text that its index signs for", i.Version, i.Title)

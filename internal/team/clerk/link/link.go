@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"bailiff/internal/session"
 	"bailiff/internal/session/witness"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/team/court"
@@ -38,7 +39,10 @@ type Link struct {
 	Clerk courtapi.Signer
 	// Witness is the Clerk's daemon, if one is installed.
 	Witness *witness.Clerk
+	// Eager is set when a person is waiting, so nothing is put off for having been done lately.
+	Eager bool
 
+	rekeying  sync.Mutex // guards the joined Court's keys
 	mu        sync.Mutex
 	state     State
 	transport *http.Transport
@@ -103,19 +107,19 @@ func (l *Link) Embedded(ctx context.Context) (*court.Court, error) {
 		return l.embedded, nil
 	}
 	path := l.Home.Path(keysDir, courtKeyFile)
-	key, err := courtapi.ReadKey(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		if !l.hasEmbedded() {
-			key, err = l.loadKey(path)
-		} else if key, err = courtapi.ReadKey(path); err != nil { // another process may just have made both
-			err = fmt.Errorf("the register in %s cannot be used without its key: restore that, or move the register aside to start a new one: %w", DatabaseFile, err)
-		}
+	// The key is made before the register, so a register with no key has lost it.
+	var err error
+	if !l.hasEmbedded() {
+		_, err = l.loadKey(path)
+	} else if _, err = os.Lstat(path); err != nil {
+		err = fmt.Errorf("the register in %s cannot be used without its key: restore that, or move the register aside to start a new one: %w",
+			DatabaseFile, err)
 	}
 	if err != nil {
 		return nil, err
 	}
 	l.embedded, err = court.Open(ctx, court.Options{
-		Database: l.Home.Path(DatabaseFile), Dir: string(l.Home), Key: key, Modules: modules.All(), Embedded: true,
+		Database: l.Home.Path(DatabaseFile), Dir: string(l.Home), KeyFile: path, Modules: modules.All(), Embedded: true,
 		Now: func() time.Time { return l.Now() },
 	})
 	return l.embedded, err
@@ -144,13 +148,15 @@ func (l *Link) Client(ctx context.Context, signer courtapi.Signer) (*courtapi.Cl
 		return nil, err
 	}
 	client := embedded.Client(signer)
-	client.Memory = l.memory(embedded.PublicKey)
+	client.Memory = l.memory(embedded.PublicKey())
 	return client, nil
 }
 
 func (l *Link) remote(signer courtapi.Signer) *courtapi.Client {
 	m := l.state.Joined
-	return &courtapi.Client{URL: m.URL, Transport: l.transport, CourtKey: m.Key, Signer: signer, Now: l.Now, Memory: l.memory(m.Key)}
+	return &courtapi.Client{
+		URL: m.URL, Transport: l.transport, CourtKey: m.Key, Keyring: keyring{l}, Signer: signer, Now: l.Now, Memory: l.memory(m.Key),
+	}
 }
 
 // Seals returns the latest seal that the embedded Court holds, and then the
@@ -161,11 +167,61 @@ func (l *Link) Seals(ctx context.Context, prefix string) ([]record.Seal, error) 
 	if l.state.Joined == nil {
 		return seals, err
 	}
-	return seals, errors.Join(err, l.asAny(ctx, func(a *Agent) error {
-		held, err := a.Seals(ctx, prefix)
-		seals = append(seals, held...)
-		return err
-	}))
+	held, joinedErr := l.joinedSeals(ctx, prefix)
+	return append(seals, held...), errors.Join(err, joinedErr)
+}
+
+// SealsInUse is Seals for the Court in use alone.
+func (l *Link) SealsInUse(ctx context.Context, prefix string) ([]record.Seal, error) {
+	if l.state.Joined == nil {
+		return l.embeddedSeals(ctx, prefix)
+	}
+	return l.joinedSeals(ctx, prefix)
+}
+
+func (l *Link) joinedSeals(ctx context.Context, prefix string) (seals []record.Seal, err error) {
+	prefixes := []string{prefix}
+	if l.state.Joined.InPool() { // most of a pool's chains are other members'
+		ids, err := l.Home.Sessions()
+		if err != nil {
+			return nil, err
+		}
+		prefixes = nil
+		for _, id := range ids {
+			if session.Matches(id, prefix) {
+				prefixes = append(prefixes, id.String())
+			}
+		}
+	}
+	err = l.AsAny(ctx, func(a *Agent) error {
+		for _, prefix := range prefixes {
+			held, err := a.Seals(ctx, prefix)
+			if err != nil {
+				return err
+			}
+			seals = append(seals, held...)
+		}
+		return nil
+	})
+	if err == nil && len(seals) > 0 && seals[0].Receipt != nil {
+		// The caller opens them with CourtKeys, which must have the key that they are under. If it cannot, that is the caller's to report.
+		_ = l.remote(nil).WithNewestKey(ctx, func(key string) error {
+			_, err := seals[0].Receipt.Verify(key)
+			return err
+		})
+	}
+	return seals, err
+}
+
+// Conflicts returns this machine's checkpoints that the joined Court refused, or took in place of another.
+func (l *Link) Conflicts(ctx context.Context) (conflicts []courtapi.Conflict, err error) {
+	if l.state.Joined == nil {
+		return nil, nil
+	}
+	err = l.AsAny(ctx, func(a *Agent) error {
+		return a.Do(ctx, http.MethodGet, courtapi.V1+"/chains/conflicts", nil, &conflicts)
+	})
+	return conflicts, err
 }
 
 func (l *Link) embeddedSeals(ctx context.Context, prefix string) (seals []record.Seal, err error) {
@@ -230,7 +286,7 @@ func CourtKeys(h home.Home) ([]string, error) {
 		return nil, err
 	}
 	for _, m := range state.all() {
-		keys = append(keys, m.Key)
+		keys = append(keys, m.AllKeys()...)
 	}
 	return keys, nil
 }

@@ -10,9 +10,9 @@ import (
 
 	"bailiff/internal/sys/home"
 	"bailiff/internal/team/clerk/link"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/record"
 )
 

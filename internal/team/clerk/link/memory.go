@@ -19,7 +19,9 @@ import (
 const (
 	forksDir    = "forks"
 	forkVersion = 1
-	seenSuffix  = ".seen"
+	// Beside a fork's evidence, these mark that the operator has acknowledged it, and that what the register lost has been listed for lodging again.
+	seenSuffix   = ".seen"
+	mendedSuffix = ".mended"
 )
 
 // courtDir is where the machine keeps what it has read from one Court.
@@ -89,7 +91,15 @@ func (f Fork) String() string {
 }
 
 // Forks returns the evidence that the operator has not yet acknowledged. It opens no database.
-func Forks(h home.Home) ([]Fork, error) {
+func Forks(h home.Home) ([]Fork, error) { return forksWithout(h, seenSuffix) }
+
+// UnmendedForks returns the forks after which the machine has not yet looked for what the register lost.
+func UnmendedForks(h home.Home) ([]Fork, error) { return forksWithout(h, mendedSuffix) }
+
+// Mended takes a fork off the list of UnmendedForks.
+func (f Fork) Mended() error { return files.Touch(f.Path + mendedSuffix) }
+
+func forksWithout(h home.Home, mark string) ([]Fork, error) {
 	entries, err := os.ReadDir(h.Path(forksDir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -97,7 +107,7 @@ func Forks(h home.Home) ([]Fork, error) {
 	var forks []Fork
 	for _, e := range entries {
 		path := h.Path(forksDir, e.Name())
-		if _, seen := os.Lstat(path + seenSuffix); seen == nil || !strings.HasSuffix(path, ".json") {
+		if _, err := os.Lstat(path + mark); err == nil || !strings.HasSuffix(path, ".json") {
 			continue
 		}
 		var f Fork

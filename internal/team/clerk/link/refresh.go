@@ -8,20 +8,19 @@ import (
 	"path/filepath"
 	"time"
 
-	"bailiff/internal/rule"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/team/courtapi"
 )
 
 // How long a successful fetch is held.
 const (
-	rulesFresh  = time.Minute
+	rulesFresh  = time.Minute // between sessions; during one, the hook asks for them sooner
 	rosterFresh = 30 * time.Minute
 	lawFresh    = time.Hour
 )
 
-// Refresh fetches whichever of the company's rules, the agents' handles and the
-// law is due, or with force all three, and checks the register against the last
+// Refresh fetches whichever of the company's rules, the Court's keys, the agents'
+// handles and the law is due, or with force all of them, and checks the register against the last
 // checkpoint seen. What fails leaves the machine with what it had, and is due
 // again at once. A machine that has not joined has nothing to fetch.
 func (l *Link) Refresh(ctx context.Context, force bool) (failed error) {
@@ -33,7 +32,12 @@ func (l *Link) Refresh(ctx context.Context, force bool) (failed error) {
 		name  string
 		fresh time.Duration
 		fetch func(context.Context) error
-	}{{"rules", rulesFresh, l.refreshRules}, {"handles", rosterFresh, l.refreshRoster}, {"law", lawFresh, l.refreshLaw}} {
+	}{
+		{"rules", rulesFresh, l.refreshRules},
+		{"keys", lawFresh, keyring{l}.Update},
+		{"handles", rosterFresh, l.refreshRoster},
+		{"law", lawFresh, l.refreshLaw},
+	} {
 		marker := filepath.Join(courtDir(l.Home, m.Key), part.name+".fetched")
 		if info, err := os.Stat(marker); err == nil && !force && l.Now().Sub(info.ModTime()).Abs() < part.fresh {
 			continue
@@ -53,21 +57,11 @@ func (l *Link) Refresh(ctx context.Context, force bool) (failed error) {
 }
 
 func (l *Link) refreshRules(ctx context.Context) error {
-	return l.asAny(ctx, func(a *Agent) error {
-		me, err := a.Me(ctx)
-		if err != nil {
-			return err
-		}
-		var company rule.Company
-		if me.CompanyRules != nil {
-			company = me.CompanyRules.Company
-		}
-		if err := rule.SaveCompany(l.Home, company, l.Now()); err != nil {
-			return err
-		}
-		_, err = a.Checkpoint(ctx)
+	if err := l.FetchRules(ctx); err != nil {
 		return err
-	})
+	}
+	_, err := l.remote(nil).Checkpoint(ctx)
+	return err
 }
 
 // refreshRoster brings the machine's agents to the names that the Court now has for them.

@@ -28,7 +28,8 @@ type State struct {
 // Membership is the machine's place at a team's Court.
 type Membership struct {
 	URL          string            `json:"url"`
-	Key          string            `json:"key"` // pinned when it joined
+	Key          string            `json:"key"`            // pinned when it joined; it names the Court on this machine for good
+	Keys         []string          `json:"keys,omitempty"` // all that the Court has had, oldest first, once it has rotated its key
 	Certificates string            `json:"certificates,omitempty"`
 	Proxy        string            `json:"proxy,omitempty"` // the background has no environment to find it in
 	Account      string            `json:"account"`
@@ -36,8 +37,43 @@ type Membership struct {
 	Approval     string            `json:"approval,omitempty"`
 	Since        time.Time         `json:"since"`
 	Left         time.Time         `json:"left,omitzero"`
-	Agents       map[string]Filing `json:"agents"` // by local name
+	Before       []Span            `json:"before,omitempty"`    // the earlier times when this machine belonged to the same Court
+	Untold       bool              `json:"untold,omitempty"`    // the Court has yet to hear that the machine left
+	Member       string            `json:"member,omitempty"`    // the machine's random name within a pool; empty if it is in none
+	KeepDays     int               `json:"keep_days,omitempty"` // as the Court last gave it; see courtapi.Me
+	Agents       map[string]Filing `json:"agents"`              // by local name
 }
+
+// Span is a time during which the machine was joined.
+type Span struct {
+	Since time.Time `json:"since"`
+	Left  time.Time `json:"left"`
+}
+
+// Covers reports whether the machine belonged to the Court at a time, which a chain gives to the millisecond.
+func (m *Membership) Covers(t time.Time) bool {
+	within := func(s Span) bool {
+		return !t.Before(s.Since.Truncate(time.Millisecond)) && (s.Left.IsZero() || t.Before(s.Left))
+	}
+	return within(Span{Since: m.Since}) || slices.ContainsFunc(m.Before, within)
+}
+
+// AllKeys returns the Court's keys, oldest first.
+func (m *Membership) AllKeys() []string {
+	if len(m.Keys) == 0 {
+		return []string{m.Key}
+	}
+	return m.Keys
+}
+
+// NewestKey is the key that the Court signs with now, as far as the machine knows.
+func (m *Membership) NewestKey() string {
+	keys := m.AllKeys()
+	return keys[len(keys)-1]
+}
+
+// InPool reports whether the machine is one of a pool's members.
+func (m *Membership) InPool() bool { return m != nil && m.Member != "" }
 
 // Filing is how a Court knows one of the machine's agents.
 type Filing struct {
@@ -94,24 +130,29 @@ func (l *Link) update(change func(*State) error) (State, error) {
 	return s, files.Write(l.Home.Path(stateFile), append(data, '\n'), 0o600)
 }
 
+// amend changes the machine's membership, here and on disk, unless it has meanwhile left that Court.
+func (l *Link) amend(change func(*Membership)) error {
+	m := l.state.Joined
+	change(m)
+	_, err := l.update(func(s *State) error {
+		if s.Joined != nil && s.Joined.Key == m.Key {
+			change(s.Joined)
+		}
+		return nil
+	})
+	return err
+}
+
 // file records how the joined Court knows an agent, if that is news.
 func (l *Link) file(name string, f Filing) error {
 	m := l.state.Joined
 	if m == nil || m.Agents[name].ID == f.ID && m.Agents[name].Key == f.Key && m.Agents[name].Handle == f.Handle {
 		return nil
 	}
-	put := func(m *Membership) {
+	return l.amend(func(m *Membership) {
 		if m.Agents == nil {
 			m.Agents = map[string]Filing{}
 		}
 		m.Agents[name] = f
-	}
-	put(m)
-	_, err := l.update(func(s *State) error {
-		if s.Joined != nil && s.Joined.Key == m.Key {
-			put(s.Joined)
-		}
-		return nil
 	})
-	return err
 }

@@ -20,12 +20,12 @@ import (
 	"bailiff/internal/sys/notekey"
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/modules"
 	"bailiff/internal/team/court/releases"
 	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/release"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/record"
 )
 

@@ -2,6 +2,7 @@ package law
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,21 +32,28 @@ func (b Book) Listing() Book {
 }
 
 // Index returns the listing as a signed note: a heading, and one line of JSON.
-func (b Book) Index(signer note.Signer) ([]byte, error) {
+func (b Book) Index(signers ...note.Signer) ([]byte, error) {
 	line, err := json.Marshal(index{indexVersion, b.Listing()})
 	if err != nil {
 		return nil, err
 	}
-	return note.Sign(&note.Note{Text: indexHeading + string(line) + "\n"}, signer)
+	return note.Sign(&note.Note{Text: indexHeading + string(line) + "\n"}, signers...)
 }
 
-// OpenIndex reads what Index wrote, if the Court's key signed it.
-func OpenIndex(signed []byte, courtKey string) (Book, error) {
-	verifier, err := note.NewVerifier(courtKey)
-	if err != nil {
-		return nil, err
+// OpenIndex reads what Index wrote, if one of the Court's keys signed it.
+func OpenIndex(signed []byte, courtKeys ...string) (Book, error) {
+	var verifiers []note.Verifier
+	for _, key := range courtKeys {
+		verifier, err := note.NewVerifier(key)
+		if err != nil {
+			return nil, err
+		}
+		verifiers = append(verifiers, verifier)
 	}
-	opened, err := note.Open(signed, note.VerifierList(verifier))
+	opened, err := note.Open(signed, note.VerifierList(verifiers...))
+	if _, other := errors.AsType[*note.UnverifiedNoteError](err); other {
+		err = record.ErrUnknownKey
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the law's index is not signed by the Court: %w", err)
 	}

@@ -42,7 +42,11 @@ func (d Docket) checkEvidence(ctx context.Context, tx store.Tx, f *file, bundle 
 	if bundle == nil {
 		return nil
 	}
-	checkpoint, _, err := bundle.Verify(d.c.PublicKey)
+	keys, err := d.c.Keys(ctx, tx)
+	if err != nil {
+		return err
+	}
+	checkpoint, _, err := bundle.Verify(keys.All...)
 	if err != nil {
 		return courtapi.Invalid("the evidence does not prove: %v", err)
 	} else if checkpoint.Origin != record.OriginPrefix+f.Session {

@@ -4,14 +4,18 @@
 package matters
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 
 	"bailiff/internal/session/entry"
 	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/events"
 	"bailiff/internal/team/court/law"
 	"bailiff/internal/team/court/register"
+	"bailiff/internal/team/court/roll"
 	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/team/procedure"
@@ -28,7 +32,9 @@ func Of(c *court.Court) Docket { return Docket{c} }
 
 // Module adds matters to a Court.
 func Module() court.Module {
-	return court.Module{Schema: schema, Routes: routes, Tick: func(ctx context.Context, c *court.Court) error { return Of(c).tick(ctx) }}
+	return court.Module{Schema: schema, Routes: routes, Tick: func(ctx context.Context, c *court.Court) error {
+		return errors.Join(Of(c).tick(ctx), Of(c).forgetOld(ctx))
+	}}
 }
 
 func routes(c *court.Court) []court.Route {
@@ -38,13 +44,17 @@ func routes(c *court.Court) []court.Route {
 		court.Handle("POST "+procedure.MattersPath, "Bring a matter", court.Enrolled, d.bring).Limit(maxBody),
 		court.Handle("POST "+procedure.StepsPath("{id}"), "Take a step in a matter", court.Enrolled, d.step).Limit(maxBody),
 		court.Handle("POST "+procedure.InboxPath, "Read the caller's inbox, which delivers what is in it", court.Enrolled, d.inbox),
-		court.Handle("GET "+procedure.MattersPath, "List the account's matters, newest first", court.Enrolled,
+		court.Handle("GET "+procedure.MattersPath, "List the account's matters, newest first", court.Personal,
 			func(ctx context.Context, call *court.Call, _ court.None) ([]*procedure.Matter, error) {
 				return d.List(ctx, call.Agent.Account, Filter{State: procedure.State(call.URL.Query().Get("state")), Limit: 200})
 			}).Takes("state"),
 		court.Handle("GET "+procedure.MattersPath+"/{id}", "Show a matter", court.Enrolled,
 			func(ctx context.Context, call *court.Call, _ court.None) (*procedure.Matter, error) {
-				return d.Get(ctx, call.Agent.Account, call.PathValue("id"))
+				f, err := load(ctx, c.DB, call.Agent.Account, call.PathValue("id"))
+				if err != nil {
+					return nil, err
+				}
+				return f.Matter, d.checkPool(ctx, c.DB, f, call.Agent)
 			}),
 	}
 }
@@ -84,6 +94,8 @@ func mayBring(kind procedure.Kind, claimant, respondent courtapi.Agent) error {
 	switch complaint := kind == procedure.KindComplaint; {
 	case isOffice(respondent.Name) || respondent.ID == claimant.ID:
 		return courtapi.Forbidden("nothing can be brought against %s", respondent.Handle)
+	case claimant.Pool && claimant.Machine != respondent.Machine:
+		return courtapi.Forbidden("a member of a pool brings nothing against an agent outside it")
 	case complaint && (claimant.Name != entry.Clerk || claimant.Machine != respondent.Machine):
 		return courtapi.Forbidden("only the Clerk of an agent's own machine complains of it")
 	case !complaint && isOffice(claimant.Name):
@@ -98,69 +110,81 @@ func isOffice(name string) bool {
 	return name == entry.Clerk || name == procedure.OperatorName || name == procedure.JudgeName
 }
 
+// checkPool hides the matters of others from a pool, whose token is in more hands than a person's key.
+func (d Docket) checkPool(ctx context.Context, from store.Reader, f *file, caller courtapi.Agent) error {
+	if !caller.Pool {
+		return nil
+	}
+	respondent, err := d.c.Roll.AgentByID(ctx, from, f.respondent)
+	if err == nil && respondent.Machine != caller.Machine {
+		return noMatter(f.ID)
+	}
+	return err
+}
+
+// actor is who takes a step: the name that the matter records, and the capacities in which they act.
+type actor struct {
+	name  string
+	roles []procedure.Role
+}
+
 func (d Docket) step(ctx context.Context, call *court.Call, move procedure.Move) (*procedure.Matter, error) {
 	caller := call.Agent
-	return d.take(ctx, caller.Account, call.PathValue("id"), call.Lodger(), func(tx store.Tx, f *file) (string, []procedure.Role, procedure.Move, error) {
+	ctx = events.By(ctx, caller.Email)
+	return d.take(ctx, caller.Account, call.PathValue("id"), call.Lodger(), func(tx store.Tx, f *file) (actor, procedure.Move, error) {
+		if err := d.checkPool(ctx, tx, f, caller); err != nil {
+			return actor{}, move, err
+		}
 		if handle, role := f.party(caller.ID); role != "" {
-			return handle, []procedure.Role{role}, move, nil
+			return actor{handle, []procedure.Role{role}}, move, nil
 		}
-		var roles []procedure.Role
-		var err error
-		switch caller.Name {
-		case procedure.OperatorName:
-			roles, err = d.personRoles(ctx, tx, f, Person{ID: caller.Operator})
-		case procedure.JudgeName:
-			roles, err = d.personRoles(ctx, tx, f, Person{ID: caller.Operator})
-			if move.Act == procedure.Dismiss {
-				roles = nil // a model judges, and no more
-			}
+		// A model judges, and no more. Nobody is there to decide for a pool.
+		isModel := caller.Name == procedure.JudgeName && move.Act != procedure.Dismiss
+		if caller.Pool || !isModel && caller.Name != procedure.OperatorName {
+			return actor{name: caller.Handle}, move, nil
 		}
-		return caller.Handle, roles, move, err
+		person, err := d.c.Roll.PersonByID(ctx, tx, caller.Operator)
+		if err != nil {
+			return actor{}, move, err
+		}
+		person.Admin = person.Admin && !isModel
+		roles, err := d.personRoles(ctx, tx, f, person)
+		return actor{caller.Handle, roles}, move, err
 	})
 }
 
-// Person is someone on the roll, acting other than through a key.
-type Person struct {
-	ID        int64 // as in courtapi.Agent.Operator
-	Email     string
-	Registrar bool // may act as any agent's operator
-}
-
-// personRoles says what a person is in a matter. One judges between their own
-// agents or between other people's, and never between their own and another's.
-func (d Docket) personRoles(ctx context.Context, from store.Reader, f *file, p Person) (roles []procedure.Role, err error) {
-	claimant, err := d.c.Roll.AgentByID(ctx, from, f.claimant)
-	if err != nil {
-		return nil, err
-	}
-	respondent, err := d.c.Roll.AgentByID(ctx, from, f.respondent)
-	if p.ID == respondent.Operator || p.Registrar {
-		roles = append(roles, procedure.Operator)
-	}
-	own := claimant.Operator == respondent.Operator
-	if own && (p.ID == respondent.Operator || p.Registrar) || !own && p.ID != claimant.Operator && p.ID != respondent.Operator {
-		roles = append(roles, procedure.Judge)
-	}
-	return roles, err
-}
-
 // Decide takes a person's step: a judgment, questions or a dismissal. The caller has established who they are.
-func (d Docket) Decide(ctx context.Context, account, id string, by Person, act procedure.Act, paper procedure.Paper) (*procedure.Matter, error) {
-	return d.take(ctx, account, id, register.Lodger{}, func(tx store.Tx, f *file) (string, []procedure.Role, procedure.Move, error) {
+func (d Docket) Decide(ctx context.Context, by roll.Person, id string, act procedure.Act, paper procedure.Paper) (*procedure.Matter, error) {
+	ctx = events.By(ctx, by.Email)
+	return d.take(ctx, by.Account, id, register.Lodger{}, func(tx store.Tx, f *file) (actor, procedure.Move, error) {
 		roles, err := d.personRoles(ctx, tx, f, by)
 		book, lawErr := law.Load(ctx, tx)
 		paper.Writer, paper.Law = procedure.ByPerson, Law(book, act, f.Arose())
 		f.Complete(&paper)
 		if act == procedure.Dismiss && paper.Text == "" {
-			paper.Text = "No reason was given."
+			paper.Text = NoReason
 		}
-		return by.Email, roles, procedure.NewMove(f.Matter, act, &paper), errors.Join(err, lawErr)
+		return actor{by.Email, roles}, procedure.NewMove(f.Matter, act, &paper), errors.Join(err, lawErr)
 	})
 }
 
-// take takes one step. who says by whom, in which roles, and what the move is.
+// NoReason stands for the reason of a dismissal that gives none.
+const NoReason = "No reason was given."
+
+// checkReason keeps anyone from ending a matter before a team in silence.
+func (d Docket) checkReason(move procedure.Move) error {
+	if move.Act != procedure.Dismiss || d.c.Embedded {
+		return nil
+	}
+	if move.Paper == nil || strings.TrimSpace(move.Paper.Text) == "" || move.Paper.Text == NoReason {
+		return courtapi.Invalid("a dismissal needs a reason, which the whole team can read")
+	}
+	return nil
+}
+
+// take takes one step. who says by whom, and what the move is.
 func (d Docket) take(ctx context.Context, account, id string, lodger register.Lodger,
-	who func(store.Tx, *file) (string, []procedure.Role, procedure.Move, error),
+	who func(store.Tx, *file) (actor, procedure.Move, error),
 ) (m *procedure.Matter, err error) {
 	err = d.c.DB.Write(ctx, func(tx store.Tx) error {
 		f, err := load(ctx, tx, account, id)
@@ -168,15 +192,15 @@ func (d Docket) take(ctx context.Context, account, id string, lodger register.Lo
 			return err
 		}
 		m = f.Matter
-		by, roles, move, err := who(tx, f)
-		if err != nil || m.Taken(by, move) {
+		by, move, err := who(tx, f)
+		if err != nil || m.Taken(by.name, move) {
 			return err
 		}
 		m.Tick(d.c.Now())
-		if err := m.Take(by, roles, move, d.c.Now()); err != nil {
+		if err := m.Take(by.name, by.roles, move, d.c.Now()); err != nil {
 			return refusal(err)
 		}
-		if err := d.checkPaper(ctx, tx, f, move); err != nil {
+		if err := cmp.Or(d.checkReason(move), d.checkPaper(ctx, tx, f, move)); err != nil {
 			return err
 		}
 		return d.settle(ctx, tx, f, lodger)

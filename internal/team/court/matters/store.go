@@ -11,6 +11,7 @@ import (
 
 	"bailiff/internal/session/entry"
 	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/events"
 	"bailiff/internal/team/court/law"
 	"bailiff/internal/team/court/register"
 	"bailiff/internal/team/court/store"
@@ -29,6 +30,8 @@ CREATE INDEX matters_revision ON matters (revision);
 CREATE INDEX matters_timed ON matters (timed);
 CREATE INDEX matters_claimant ON matters (claimant, revision);
 CREATE INDEX matters_respondent ON matters (respondent, revision);
+`, `
+CREATE INDEX matters_state ON matters (state, account);
 `}}
 
 const (
@@ -83,10 +86,12 @@ func scan(row store.Row) (*file, error) {
 func load(ctx context.Context, from store.Reader, account, id string) (*file, error) {
 	f, err := store.One(ctx, from, scan, selectFiles+`WHERE id = $1 AND $2 IN ('*', account)`, id, account)
 	if errors.Is(err, store.ErrNoRows) {
-		return nil, courtapi.NotFound("there is no matter %.80q", id)
+		return nil, noMatter(id)
 	}
 	return f, err
 }
+
+func noMatter(id string) error { return courtapi.NotFound("there is no matter %.80q", id) }
 
 // settle takes the Court's own steps that are due, lodges every new step and stores the matter.
 func (d Docket) settle(ctx context.Context, tx store.Tx, f *file, by register.Lodger) error {
@@ -107,6 +112,9 @@ func (d Docket) settle(ctx context.Context, tx store.Tx, f *file, by register.Lo
 		if _, err := d.c.Register.LodgeIn(ctx, tx, lodger, lodgement(f.Matter, step)); err != nil {
 			return err
 		}
+		if err := d.log(ctx, tx, f, step); err != nil {
+			return err
+		}
 	}
 	if f.news() != f.stored {
 		if f.revision, err = store.Count(ctx, tx, `SELECT COALESCE(MAX(revision), 0) + 1 FROM matters`); err != nil {
@@ -122,6 +130,47 @@ func (d Docket) settle(ctx context.Context, tx store.Tx, f *file, by register.Lo
 		f.Number, f.ID, f.account, f.claimant, f.respondent, string(f.State), store.Flag(f.Judgment() != nil), store.Flag(f.Stands()),
 		store.Flag(f.Timed(d.c.Now())), f.Clock.Seen.UnixMilli(), f.revision, string(body))
 	return err
+}
+
+// log adds the steps that a team should hear of to the Court's events. None says what was alleged.
+func (d Docket) log(ctx context.Context, tx store.Tx, f *file, step procedure.Step) error {
+	e := events.Event{Time: step.Time, Account: f.account, Subject: f.ID}
+	switch step.Act {
+	case procedure.Bring:
+		e.Kind, e.By, e.Detail = events.MatterOpened, step.By, fmt.Sprintf("a %s against %s", f.Kind, f.Respondent)
+	case procedure.Decide:
+		e.Kind, e.Detail = events.MatterJudged, string(f.State)
+	case procedure.Dismiss:
+		e.Kind = events.MatterDismissed
+		if step.Paper != nil {
+			e.Detail = step.Paper.Text
+		}
+	default:
+		return nil
+	}
+	if step.Role == procedure.Court {
+		e.By = "the Court"
+	}
+	return events.Add(ctx, tx, e)
+}
+
+// forgetOld deletes the matters that have been over for longer than the Court keeps them. Their
+// hashes stay on the register. So do the newest rows, from which numbers and revisions go on.
+func (d Docket) forgetOld(ctx context.Context) error {
+	if d.c.Retention.Matters == 0 {
+		return nil
+	}
+	before := d.c.Now().Add(-d.c.Retention.Matters).UnixMilli()
+	return d.c.DB.Write(ctx, func(tx store.Tx) error {
+		for _, state := range procedure.FinalStates() {
+			_, err := tx.Exec(ctx, `DELETE FROM matters WHERE state = $1 AND seen < $2
+				AND number < (SELECT max(number) FROM matters) AND revision < (SELECT max(revision) FROM matters)`, string(state), before)
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }
 
 // lodgement is a step's entry on the register. One with no paper is lodged by its place in the matter.

@@ -4,11 +4,13 @@ package modules
 
 import (
 	"bailiff/internal/team/court"
+	"bailiff/internal/team/court/export"
+	"bailiff/internal/team/court/fleet"
 	"bailiff/internal/team/court/matters"
 	"bailiff/internal/team/court/releases"
 )
 
 // All returns the modules, in the order in which their tables are made.
 func All() []court.Module {
-	return []court.Module{matters.Module(), releases.Module()}
+	return []court.Module{matters.Module(), releases.Module(), fleet.Module(), export.Module()}
 }

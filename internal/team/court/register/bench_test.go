@@ -22,9 +22,9 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/internal/testkit/pg"
 )
 
@@ -161,7 +161,7 @@ func (c *bench) presigned(b *testing.B, clients []*courtapi.Client, receipts int
 		if json.Unmarshal(answer, &got) != nil || len(got.Receipts) != 1 {
 			b.Fatalf("the Court answered %s", answer)
 		}
-		_, err := got.Receipts[0].Verify(c.PublicKey)
+		_, err := got.Receipts[0].Verify(c.PublicKey())
 		testkit.Must(b, err)
 	}
 }

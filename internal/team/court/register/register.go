@@ -31,19 +31,24 @@ CREATE TABLE chains (
 	prev TEXT NOT NULL, position BIGINT NOT NULL, PRIMARY KEY (machine, ref));
 CREATE TABLE chain_conflicts (
 	position BIGINT PRIMARY KEY, machine BIGINT NOT NULL, ref TEXT NOT NULL, held TEXT NOT NULL, offered TEXT NOT NULL, at BIGINT NOT NULL);
-`, probeTables}}
+`, probeTables, `
+ALTER TABLE chain_conflicts ADD COLUMN replaced TEXT NOT NULL DEFAULT '';
+`}}
 
 // Register is the log.
 type Register struct {
-	db     store.DB
-	signer note.Signer
-	now    func() time.Time
-	group  store.Group[*job]
+	db      store.DB
+	signers Signers
+	now     func() time.Time
+	group   store.Group[*job]
 }
 
-// New returns the log in db, whose checkpoints signer signs.
-func New(db store.DB, signer note.Signer, now func() time.Time) *Register {
-	r := &Register{db: db, signer: signer, now: now}
+// Signers returns the keys that sign checkpoints, as they stand in a transaction. All have one name.
+type Signers func(context.Context, store.Reader) ([]note.Signer, error)
+
+// New returns the log in db.
+func New(db store.DB, signers Signers, now func() time.Time) *Register {
+	r := &Register{db: db, signers: signers, now: now}
 	r.group.Run = func(ctx context.Context, jobs []*job) error {
 		return db.Write(ctx, func(tx store.Tx) error { return r.add(ctx, tx, jobs) })
 	}
@@ -52,8 +57,9 @@ func New(db store.DB, signer note.Signer, now func() time.Time) *Register {
 
 // Lodger is who lodges: an agent on the roll, or with a zero ID the Court itself.
 type Lodger struct {
-	ID     int64
-	Handle string
+	ID      int64
+	Handle  string
+	Account string
 }
 
 // job is one caller's part of a transaction.
@@ -224,7 +230,7 @@ func grow(tree *record.Tree, leaf []byte) ([]byte, error) {
 func (r *Register) head(ctx context.Context, from store.Reader) (*record.Tree, string, error) {
 	tree, checkpoint, err := readHead(ctx, from)
 	if err == nil && checkpoint == "" {
-		checkpoint, err = r.sign(tree)
+		checkpoint, err = r.sign(ctx, from, tree)
 	}
 	return tree, checkpoint, err
 }
@@ -242,16 +248,29 @@ func readHead(ctx context.Context, from store.Reader) (*record.Tree, string, err
 	return tree, checkpoint, err
 }
 
-func (r *Register) sign(tree *record.Tree) (string, error) {
+func (r *Register) sign(ctx context.Context, from store.Reader, tree *record.Tree) (string, error) {
 	root, err := tree.Root(tree.Size())
 	if err != nil {
 		return "", err
 	}
-	return record.Checkpoint{Origin: r.signer.Name(), Size: tree.Size(), Root: root}.Sign(r.signer)
+	signers, err := r.signers(ctx, from)
+	if err != nil {
+		return "", err
+	}
+	return record.Checkpoint{Origin: signers[0].Name(), Size: tree.Size(), Root: root}.Sign(signers...)
+}
+
+// SignAgain signs the head afresh, in the transaction that changes the keys.
+func (r *Register) SignAgain(ctx context.Context, tx store.Tx) error {
+	tree, checkpoint, err := readHead(ctx, tx)
+	if err == nil && checkpoint != "" {
+		_, err = r.saveHead(ctx, tx, tree)
+	}
+	return err
 }
 
 func (r *Register) saveHead(ctx context.Context, tx store.Tx, tree *record.Tree) (string, error) {
-	checkpoint, err := r.sign(tree)
+	checkpoint, err := r.sign(ctx, tx, tree)
 	if err != nil {
 		return "", err
 	}

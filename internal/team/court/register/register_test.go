@@ -13,11 +13,11 @@ import (
 	"golang.org/x/mod/sumdb/tlog"
 
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/register"
 	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/record"
 )
 
@@ -85,7 +85,7 @@ func testProofsIndependently(t *testing.T, database string) {
 		size++
 		receipts, err := c.Register.Lodge(t.Context(), codex, batch...)
 		testkit.Must(t, err)
-		checkpoint, err := record.OpenCheckpoint(receipts[0].Checkpoint, c.PublicKey)
+		checkpoint, err := record.OpenCheckpoint(receipts[0].Checkpoint, c.PublicKey())
 		testkit.Must(t, err)
 		for i, r := range receipts {
 			leaf := hasher.HashLeaf(r.Leaf.Bytes())
@@ -120,7 +120,7 @@ func testReplicas(t *testing.T, database string) {
 			receipts, err := replicas[i%2].Register.Lodge(t.Context(), codex, document(int64(i/2)))
 			if err == nil {
 				indexes[i%2][i/2] = receipts[0].Index
-				_, err = receipts[0].Verify(replicas[0].PublicKey)
+				_, err = receipts[0].Verify(replicas[0].PublicKey())
 			}
 			if err != nil {
 				t.Error(err)

@@ -8,10 +8,10 @@ import (
 
 	"bailiff/internal/sys/notekey"
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/releases"
 	"bailiff/internal/team/release"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 	"bailiff/record"
 )
 

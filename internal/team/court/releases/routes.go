@@ -94,13 +94,17 @@ func (s *shelf) versions(ctx context.Context, _ *court.Call, _ court.None) (Vers
 }
 
 func (s *shelf) script(ctx context.Context, _ *court.Call, _ court.None) (court.Raw, error) {
+	key, err := court.StoredKey(ctx, s.DB)
+	if err != nil {
+		return court.Raw{}, err
+	}
 	p, err := current(ctx, s.DB)
 	var hashes strings.Builder
 	for _, f := range p.Files {
 		fmt.Fprintf(&hashes, "\t%s/%s) echo %s ;;\n", f.Platform, f.Program, f.SHA256)
 	}
 	text := strings.NewReplacer(
-		"@COURT@", plain.ShellWord(s.URL), "@COURT_KEY@", plain.ShellWord(s.PublicKey), "@RELEASE_KEY@", plain.ShellWord(p.Key),
+		"@COURT@", plain.ShellWord(s.URL), "@COURT_KEY@", plain.ShellWord(key), "@RELEASE_KEY@", plain.ShellWord(p.Key),
 		"@FILES@", release.FilesPath, "\t# @HASHES@\n", hashes.String(),
 	).Replace(installScript)
 	return court.Raw{Type: plainText, Body: []byte(text)}, err

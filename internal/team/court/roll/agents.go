@@ -6,19 +6,20 @@ import (
 	"net/http"
 	"time"
 
+	"bailiff/internal/team/court/events"
 	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/courtapi"
 )
 
 const (
-	agentColumns = `agents.id, agents.handle, agents.name, machine, computer, person, email, account, sponsor, enrolled, agents.revoked`
+	agentColumns = `agents.id, agents.handle, agents.name, machine, computer, person, email, account, sponsor, enrolled, agents.revoked, pool`
 	agentTables  = ` FROM agents JOIN machines ON machines.id = machine JOIN people ON people.id = person `
 	vouchPause   = 10 * time.Minute
 )
 
 func scanAgentAnd(row store.Row, more ...any) (a courtapi.Agent, err error) {
 	err = row.Scan(append([]any{&a.ID, &a.Handle, &a.Name, &a.Machine, &a.Computer, &a.Operator, &a.Email, &a.Account, &a.Sponsor,
-		store.Time(&a.Enrolled), store.Time(&a.Revoked)}, more...)...)
+		store.Time(&a.Enrolled), store.Time(&a.Revoked), &a.Pool}, more...)...)
 	return a, err
 }
 
@@ -27,6 +28,11 @@ func scanAgent(row store.Row) (courtapi.Agent, error) { return scanAgentAnd(row)
 // Agents lists an account's agents.
 func (r *Roll) Agents(ctx context.Context, account string) ([]courtapi.Agent, error) {
 	return store.All(ctx, r.db, scanAgent, `SELECT `+agentColumns+agentTables+`WHERE $1 IN ('*', account) ORDER BY account, email, agents.id`, account)
+}
+
+// AgentsOn lists the agents of some machines.
+func (r *Roll) AgentsOn(ctx context.Context, machines []int64) ([]courtapi.Agent, error) {
+	return store.All(ctx, r.db, scanAgent, `SELECT `+agentColumns+agentTables+`WHERE machine IN LIST($1) ORDER BY agents.id`, machines)
 }
 
 // Agent finds an agent by any handle that it has had.
@@ -68,7 +74,10 @@ func (r *Roll) Revoke(ctx context.Context, account, handle string) error {
 		if err != nil {
 			return err
 		}
-		return run(ctx, tx, []any{agent.ID, r.stamp()}, `UPDATE agents SET revoked = $2 WHERE id = $1 AND revoked = 0`)
+		if err := run(ctx, tx, []any{agent.ID, r.stamp()}, `UPDATE agents SET revoked = $2 WHERE id = $1 AND revoked = 0`); err != nil {
+			return err
+		}
+		return r.log(ctx, tx, events.Event{Account: agent.Account, Kind: events.AgentRevoked, Subject: agent.Handle})
 	})
 }
 

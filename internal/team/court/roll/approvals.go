@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
 
 	"bailiff/internal/rule"
+	"bailiff/internal/team/court/events"
 	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/courtapi"
 )
@@ -22,7 +24,8 @@ const (
 
 const (
 	approvalLapse = time.Hour
-	maxPending    = 1000 // anyone may ask, so the number kept is bounded
+	// Anyone may ask, so the number kept is bounded.
+	maxPending = 2000
 
 	selectApprovals = `SELECT code, computer, approvals.email, state, decided_by, lines, lapses FROM approvals `
 	noApproval      = "no install is waiting under the code %.40q; a request lapses after an hour"
@@ -48,33 +51,49 @@ func approvalCode(typed string) string {
 	return code[:len(code)/2] + "-" + code[len(code)/2:]
 }
 
-// Ask records that the holder of a key wants to join. Asking again finds the same request.
-func (r *Roll) Ask(ctx context.Context, key string, req courtapi.ApprovalRequest) (_ courtapi.Approval, err error) {
+// Ask records that the holder of a key wants to join. Asking again finds the same
+// request. source is where it came from, such as a network address.
+func (r *Roll) Ask(ctx context.Context, key, source string, req courtapi.ApprovalRequest) (asked courtapi.Approval, err error) {
 	if req.Email != "" {
 		if req.Email, err = address(req.Email); err != nil {
-			return courtapi.Approval{}, err
+			return asked, err
 		}
 	}
-	return write(ctx, r.db, func(tx store.Tx) (courtapi.Approval, error) {
-		asked, err := store.All(ctx, tx, scanApproval, selectApprovals+`WHERE key_id = $1 AND state <> 'denied' AND lapses > $2`, key, r.stamp())
-		if err != nil {
-			return courtapi.Approval{}, err
-		} else if len(asked) > 0 {
-			return asked[0], nil
+	// A stranger's request is not worth a wait for the disk.
+	err = r.db.Note(ctx, func(tx store.Tx) (err error) {
+		asked, err = store.One(ctx, tx, scanApproval, selectApprovals+`WHERE key_id = $1 AND state <> 'denied' AND lapses > $2`, key, r.stamp())
+		if !errors.Is(err, store.ErrNoRows) {
+			return err
 		}
-		waiting, err := store.Count(ctx, tx, `SELECT count(*) FROM approvals WHERE state = 'pending' AND lapses > $1`, r.stamp())
-		if err != nil {
-			return courtapi.Approval{}, err
-		} else if waiting >= maxPending {
-			return courtapi.Approval{}, courtapi.Refuse(http.StatusTooManyRequests, courtapi.CodeAllowance, "too many installs are waiting for approval")
+		if err := makeRoom(ctx, tx); err != nil {
+			return err
 		}
-		code := approvalCode(rand.Text()[:8])
-		if _, err := tx.Exec(ctx, `INSERT INTO approvals VALUES ($1, $2, $3, $4, 'pending', 0, '', '', $5)`,
-			code, key, cmp.Or(slug(req.Computer, 40), "computer"), req.Email, r.now().Add(approvalLapse).UnixMilli()); err != nil {
-			return courtapi.Approval{}, err
+		code, lapses := approvalCode(rand.Text()[:8]), r.now().Add(approvalLapse)
+		_, err = tx.Exec(ctx, `INSERT INTO approvals VALUES ($1, $2, $3, $4, 'pending', 0, '', '', $5, $6)`,
+			code, key, computerName(req.Computer), req.Email, lapses.UnixMilli(), source)
+		if err == nil {
+			asked, err = r.waiting(ctx, tx, code)
 		}
-		return r.waiting(ctx, tx, code)
+		return err
 	})
+	return asked, err
+}
+
+// makeRoom drops the oldest requests of the source that has the most, when the
+// queue is full. So a flood pushes out only its own, and nobody is turned away.
+func makeRoom(ctx context.Context, tx store.Tx) error {
+	waiting, err := store.Count(ctx, tx, `SELECT count(*) FROM approvals WHERE state = 'pending'`)
+	if err != nil || waiting < maxPending {
+		return err
+	}
+	source, err := store.One(ctx, tx, store.Value[string],
+		`SELECT source FROM approvals WHERE state = 'pending' GROUP BY source ORDER BY count(*) DESC, min(lapses) LIMIT 1`)
+	if err != nil {
+		return err
+	}
+	return run(ctx, tx, []any{source, maxPending / 20},
+		`DELETE FROM approvals WHERE state = 'pending' AND code IN
+			(SELECT code FROM approvals WHERE state = 'pending' AND source = $1 ORDER BY lapses LIMIT $2)`)
 }
 
 // Waiting returns the pending request under a code, for whoever was given the code to decide.
@@ -116,8 +135,12 @@ func (r *Roll) Approve(ctx context.Context, code string, c Consent) (courtapi.Ap
 		} else if c.Email == "" && a.Email == "" {
 			return a, courtapi.Invalid("the request from %s names nobody: give the address of its operator", a.Computer)
 		}
-		p, err := r.admit(ctx, tx, Person{Account: c.Account, Email: cmp.Or(c.Email, a.Email)})
+		p, err := r.findOrAdd(ctx, tx, Person{Account: c.Account, Email: cmp.Or(c.Email, a.Email)})
 		if err != nil {
+			return a, err
+		}
+		approved := events.Event{Account: p.Account, Kind: events.MachineApproved, By: c.By, Subject: a.Computer + " of " + p.Email}
+		if err := errors.Join(r.accept(ctx, tx, p.ID), r.log(ctx, tx, approved)); err != nil {
 			return a, err
 		}
 		a.State, a.Email, a.By, a.Lines, a.Lapses = Approved, p.Email, cmp.Or(c.By, Registrar), c.Lines, r.now().Add(approvalLapse)

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"bailiff/internal/sys/home"
+	"bailiff/internal/team/court/events"
 	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/courtapi"
 )
@@ -20,80 +21,107 @@ const maxAgents = 1000
 
 // Warrant is what an enrolment rests on, beside any approval that it names.
 type Warrant struct {
-	Invite  string // a token
+	Invite  string // the token of an invitation or of a pool
 	Sponsor string // the key that vouched for the new one, already verified
 	Open    bool   // the Court takes anyone
 }
 
 // Enrol puts a key on the roll, or finds it there. A sponsor brings the agent
-// onto its own machine, and each other way in starts a new machine. A refusal
-// spends nothing.
+// onto its own machine, a pool's token onto the pool's, and each other way in
+// starts a new machine. A refusal spends nothing.
 func (r *Roll) Enrol(ctx context.Context, e courtapi.Enrolment, w Warrant) (courtapi.Agent, error) {
-	return r.enrol(ctx, e, func(tx store.Tx) (courtapi.Agent, error) {
-		a := courtapi.Agent{Name: e.Name, Computer: cmp.Or(slug(e.Computer, 40), "computer")}
-		var m Machine
-		var err error
-		switch {
-		case w.Sponsor != "":
-			var sponsor courtapi.Agent
-			sponsor, err = r.Holder(ctx, tx, w.Sponsor)
-			a.Sponsor, a.Machine, a.Computer, m.Person = sponsor.ID, sponsor.Machine, sponsor.Computer, sponsor.Operator
-		case w.Invite != "":
-			m.Invitation, m.Person, err = r.spendInvitation(ctx, tx, w.Invite)
-		case e.Approval != "":
-			m.Approval, m.Person, err = r.spendApproval(ctx, tx, e.Approval, e.Key)
-		case w.Open:
-			// The address is only claimed, so it must not lead into anyone's account.
-			var p Person
-			p, err = r.addPerson(ctx, tx, Person{Account: "open-" + strings.ToLower(rand.Text()[:16]), Email: e.Email, Name: e.Operator})
-			m.Person = p.ID
-		default:
-			err = courtapi.Forbidden("this Court enrols by invitation or approval only")
-		}
+	return r.enrol(ctx, e, func(tx store.Tx) error {
+		m, sponsor, err := r.machineFor(ctx, tx, e, w)
 		if err != nil {
-			return a, err
+			return err
 		}
-		p, err := personByID(ctx, tx, m.Person)
+		p, err := r.PersonByID(ctx, tx, m.Person)
 		if err != nil {
-			return a, err
+			return err
 		}
-		a.Handle = cmp.Or(e.Handle, slug(p.Prefix+"-"+e.Name, maxHandle))
-		if err := checkHandle(ctx, tx, a.Handle, p, a.Name, a.Computer); err != nil {
-			return a, err
+		a := courtapi.Agent{Name: e.Name, Handle: e.Handle, Machine: m.ID, Sponsor: sponsor}
+		if p.Pool {
+			return r.enrolInPool(ctx, tx, a, p, m, e.Key, w.Sponsor)
 		}
-		if a.Machine == 0 {
-			if a.Machine, err = nextID(ctx, tx, "machines"); err != nil {
-				return a, err
-			}
-			if _, err := tx.Exec(ctx, `INSERT INTO machines VALUES ($1, $2, $3, $4, $5, $6, $6, 0)`,
-				a.Machine, p.ID, a.Computer, m.Invitation, m.Approval, r.stamp()); err != nil {
-				return a, err
-			}
+		if a, err = r.addNamedAgent(ctx, tx, a, p, m); err != nil {
+			return err
 		}
-		return r.addAgent(ctx, tx, a)
+		return r.giveKey(ctx, tx, a.ID, e.Key)
 	})
+}
+
+// machineFor spends the warrant, and returns the machine that the agent is to be on. A new one has no id yet.
+func (r *Roll) machineFor(ctx context.Context, tx store.Tx, e courtapi.Enrolment, w Warrant) (m Machine, sponsor int64, err error) {
+	m.Computer = computerName(e.Computer)
+	switch {
+	case w.Sponsor != "":
+		by, err := r.Holder(ctx, tx, w.Sponsor)
+		return Machine{ID: by.Machine, Person: by.Operator, Computer: by.Computer}, by.ID, err
+	case isPoolToken(w.Invite):
+		pool, err := r.openPool(ctx, tx, w.Invite)
+		return Machine{ID: pool.Machine, Person: pool.owner, Computer: pool.Name}, 0, err
+	case w.Invite != "":
+		m.Invitation, m.Person, err = r.spendInvitation(ctx, tx, w.Invite)
+	case e.Approval != "":
+		m.Approval, m.Person, err = r.spendApproval(ctx, tx, e.Approval, e.Key)
+	case w.Open:
+		// The address is only claimed, so it must not lead into anyone's account.
+		var p Person
+		p, err = r.addPerson(ctx, tx, Person{Account: "open-" + strings.ToLower(rand.Text()[:16]), Email: e.Email, Name: e.Operator})
+		m.Person = p.ID
+	default:
+		err = courtapi.Forbidden("this Court enrols by invitation or approval only")
+	}
+	return m, 0, err
+}
+
+// addNamedAgent settles an agent's handle and adds it, with its machine if that is new.
+func (r *Roll) addNamedAgent(ctx context.Context, tx store.Tx, a courtapi.Agent, p Person, m Machine) (_ courtapi.Agent, err error) {
+	a.Handle = cmp.Or(a.Handle, slug(p.Prefix+"-"+a.Name, maxHandle))
+	if err := checkHandle(ctx, tx, a.Handle, p, a.Name, m.Computer); err != nil {
+		return a, err
+	}
+	if m.ID == 0 {
+		if m.ID, err = r.addMachine(ctx, tx, m); err != nil {
+			return a, err
+		}
+		a.Machine, m.Email = m.ID, p.Email
+		if err := r.log(ctx, tx, events.Event{Account: p.Account, Kind: events.MachineJoined, By: p.Email, Subject: m.String()}); err != nil {
+			return a, err
+		}
+	}
+	return r.addAgent(ctx, tx, a)
 }
 
 // EnrolLocal is Enrol for an embedded Court, whose caller could write the
 // database anyway. A handle is the agent's own name, and a new key under a known
 // name replaces the old one.
 func (r *Roll) EnrolLocal(ctx context.Context, e courtapi.Enrolment) (courtapi.Agent, error) {
-	return r.enrol(ctx, e, func(tx store.Tx) (courtapi.Agent, error) {
-		known, err := r.AgentIn(ctx, tx, Any, e.Name)
-		if !courtapi.Is(err, courtapi.CodeNotFound) {
-			return known, err
+	return r.enrol(ctx, e, func(tx store.Tx) error {
+		agent, err := r.AgentIn(ctx, tx, Any, e.Name)
+		if courtapi.Is(err, courtapi.CodeNotFound) {
+			agent, err = r.addLocalAgent(ctx, tx, e.Name)
 		}
-		if err := run(ctx, tx, []any{LocalMachine, r.stamp()},
-			`INSERT INTO people VALUES ($1, 'local', 'operator@localhost', '', '', 0, 0, $2, 0) ON CONFLICT DO NOTHING`,
-			`INSERT INTO machines VALUES ($1, $1, 'local', '', '', $2, $2, 0) ON CONFLICT DO NOTHING`); err != nil {
-			return known, err
+		if err != nil {
+			return err
 		}
-		return r.addAgent(ctx, tx, courtapi.Agent{Machine: LocalMachine, Name: e.Name, Handle: e.Name})
+		return r.giveKey(ctx, tx, agent.ID, e.Key)
 	})
 }
 
-// enrol gives e's key to the agent that find returns, unless the roll already has the key.
-func (r *Roll) enrol(ctx context.Context, e courtapi.Enrolment, find func(store.Tx) (courtapi.Agent, error)) (courtapi.Agent, error) {
+func (r *Roll) addLocalAgent(ctx context.Context, tx store.Tx, name string) (courtapi.Agent, error) {
+	err := run(ctx, tx, []any{LocalMachine, r.stamp()},
+		`INSERT INTO people (id, account, email, name, prefix, proven, admin, added, accepted, removed)
+			VALUES ($1, 'local', 'operator@localhost', '', '', 0, 0, $2, $2, 0) ON CONFLICT DO NOTHING`,
+		`INSERT INTO machines VALUES ($1, $1, 'local', '', '', $2, $2, 0) ON CONFLICT DO NOTHING`)
+	if err != nil {
+		return courtapi.Agent{}, err
+	}
+	return r.addAgent(ctx, tx, courtapi.Agent{Machine: LocalMachine, Name: name, Handle: name})
+}
+
+// enrol has add put e's key on the roll, unless it is there already, and returns the key's agent.
+func (r *Roll) enrol(ctx context.Context, e courtapi.Enrolment, add func(store.Tx) error) (courtapi.Agent, error) {
 	if _, err := courtapi.ParseKeyID(e.Key); err != nil {
 		return courtapi.Agent{}, courtapi.Invalid("%v", err)
 	} else if home.SafeName(e.Name) != e.Name {
@@ -104,10 +132,7 @@ func (r *Roll) enrol(ctx context.Context, e courtapi.Enrolment, find func(store.
 		if !courtapi.Is(err, courtapi.CodeUnknownKey) {
 			return agent, err
 		}
-		if agent, err = find(tx); err != nil {
-			return agent, err
-		}
-		if err := r.giveKey(ctx, tx, agent.ID, e.Key); err != nil {
+		if err := add(tx); err != nil {
 			return agent, err
 		}
 		return r.Holder(ctx, tx, e.Key)
@@ -115,12 +140,11 @@ func (r *Roll) enrol(ctx context.Context, e courtapi.Enrolment, find func(store.
 }
 
 func (r *Roll) addAgent(ctx context.Context, tx store.Tx, a courtapi.Agent) (_ courtapi.Agent, err error) {
-	if a.Sponsor != 0 {
-		if n, err := store.Count(ctx, tx, `SELECT count(*) FROM agents WHERE machine = $1`, a.Machine); err != nil {
-			return a, err
-		} else if n >= maxAgents {
-			return a, courtapi.Forbidden("a machine enrols at most %d agents", maxAgents)
-		}
+	enrolled, err := store.Count(ctx, tx, `SELECT count(*) FROM agents WHERE machine = $1`, a.Machine)
+	if err != nil {
+		return a, err
+	} else if enrolled >= maxAgents {
+		return a, courtapi.Forbidden("a machine enrols at most %d agents", maxAgents)
 	}
 	if a.ID, err = nextID(ctx, tx, "agents"); err != nil {
 		return a, err

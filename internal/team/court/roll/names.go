@@ -30,6 +30,8 @@ func slug(name string, limit int) string {
 	return strings.TrimRight(joined[:min(len(joined), limit)], "-")
 }
 
+func computerName(given string) string { return cmp.Or(slug(given, 40), "computer") }
+
 func checkName(what, name string, limit int) error {
 	if name == "" || slug(name, limit) != name {
 		return courtapi.Invalid("%.80q cannot be %s: use at most %d lower-case letters, digits and single hyphens", name, what, limit)
@@ -151,7 +153,7 @@ func (r *Roll) Rename(ctx context.Context, account, old, handle string) (courtap
 		if err != nil || agent.Handle == handle {
 			return agent, err
 		}
-		p, err := personByID(ctx, tx, agent.Operator)
+		p, err := r.PersonByID(ctx, tx, agent.Operator)
 		if err != nil {
 			return agent, err
 		}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/team/court/events"
 	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/courtapi"
 	"bailiff/record"
@@ -24,7 +25,7 @@ const Any = "*"
 const DefaultAccount = "team"
 
 // Registrar is how the person who runs the Court is named in its records.
-const Registrar = "the Registrar"
+const Registrar = events.Registrar
 
 // Schema is the roll's tables.
 var Schema = store.Schema{Name: "roll", Steps: []string{`
@@ -53,7 +54,26 @@ CREATE TABLE company_rules (
 	account TEXT NOT NULL, version BIGINT NOT NULL, lines TEXT NOT NULL, note TEXT NOT NULL, set_by TEXT NOT NULL, at BIGINT NOT NULL,
 	PRIMARY KEY (account, version));
 CREATE TABLE sign_ins (token_hash TEXT PRIMARY KEY, kind TEXT NOT NULL, person BIGINT NOT NULL, lapses BIGINT NOT NULL);
-`}}
+`, acceptanceStep, poolTables}}
+
+// acceptanceStep tells a member from someone who was only invited. In a database
+// from before it, everyone stays a member but those who have no machine and
+// whose invitations were all withdrawn.
+const acceptanceStep = `
+ALTER TABLE people ADD COLUMN accepted BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE people ADD COLUMN subject TEXT NOT NULL DEFAULT '';
+ALTER TABLE invitations ADD COLUMN admits BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE invitations ADD COLUMN promotes BIGINT NOT NULL DEFAULT 0;
+ALTER TABLE approvals ADD COLUMN source TEXT NOT NULL DEFAULT '';
+CREATE INDEX invitations_by_person ON invitations (person);
+CREATE INDEX machines_by_person ON machines (person);
+CREATE INDEX approvals_by_key ON approvals (key_id);
+CREATE INDEX approvals_waiting ON approvals (state, source, lapses);
+UPDATE people SET accepted = added
+	WHERE id IN (SELECT person FROM machines UNION SELECT person FROM approvals UNION SELECT person FROM invitations WHERE withdrawn = 0);
+UPDATE people SET admin = 0 WHERE accepted = 0;
+UPDATE invitations SET admits = 1 WHERE person NOT IN (SELECT person FROM machines UNION SELECT person FROM approvals);
+`
 
 // Roll is the roll in one database.
 type Roll struct {
@@ -84,12 +104,19 @@ func Edition(ctx context.Context, from store.Reader) (int64, error) {
 
 func (r *Roll) stamp() int64 { return r.now().UnixMilli() }
 
-// Sweep forgets the sign-ins and the unanswered approvals that have lapsed.
+// log adds an event to the transaction that makes its change.
+func (r *Roll) log(ctx context.Context, tx store.Tx, e events.Event) error {
+	e.Time = r.now()
+	return events.Add(ctx, tx, e)
+}
+
+// Sweep forgets the sign-ins, the unanswered approvals and the keys of pools' members that have lapsed.
 func (r *Roll) Sweep(ctx context.Context) error {
-	return r.db.Note(ctx, func(tx store.Tx) error {
+	err := r.db.Note(ctx, func(tx store.Tx) error {
 		return run(ctx, tx, []any{r.stamp()},
 			`DELETE FROM sign_ins WHERE lapses < $1`, `DELETE FROM approvals WHERE lapses < $1 AND state <> 'approved'`)
 	})
+	return errors.Join(err, r.sweepPoolKeys(ctx))
 }
 
 // run runs statements that take the same arguments.

@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"bailiff/internal/team/court"
-	"bailiff/internal/team/court/courttest"
 	"bailiff/internal/team/court/roll"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
+	"bailiff/internal/testkit/courttest"
 )
 
 func TestRoll(t *testing.T) {
@@ -22,6 +22,8 @@ func TestRoll(t *testing.T) {
 			"invitations": testInvitations, "capacity under a race": testCapacityRace, "handles": testHandles, "reserved names": testReserved,
 			"open enrolment": testOpen, "vouching": testVouching, "approvals": testApprovals, "rotation and revocation": testKeys,
 			"company rules": testRules, "sign-in": testSignIn, "accounts": testAccounts,
+			"what an invitation grants": testGrants, "an address in two accounts": testTwoAccounts, "a flood of requests": testFlood,
+			"edits at the same time": testConcurrentEdits, "single sign-on": testIdentities, "pools": testPools,
 		} {
 			t.Run(name, func(t *testing.T) { test(t, courttest.Open(t, court.Options{Database: newDatabase()})) })
 		}
@@ -161,7 +163,7 @@ func testOpen(t *testing.T, c *courttest.Court) {
 	}
 	_, err = enrol(t, c, "", "", courtapi.Enrolment{Email: "bo@example.com"})
 	testkit.Must(t, err)
-	_, err = c.Roll.SignInLink(t.Context(), "bo@example.com")
+	_, err = c.Roll.SignInLink(t.Context(), roll.Any, "bo@example.com")
 	refused(t, err, "not on the roll")
 }
 
@@ -262,8 +264,8 @@ func testRules(t *testing.T, c *courttest.Court) {
 	}
 	_, err := c.Roll.SetRules(ctx, "acme", 1, []string{"no-publish", "no-write: a/[b"}, "", "")
 	refused(t, err, "line 2")
-	_, err = c.Roll.SetRules(ctx, "acme", 0, []string{"no-publish"}, "", "")
-	refused(t, err, "changed meanwhile")
+	_, err = c.Roll.SetRules(ctx, "acme", 1, []string{"", "no-publish", " ", "no-wirte: a"}, "", "")
+	refused(t, err, "line 4")
 	if me, err := ann.Me(ctx); err != nil || me.CompanyRules.Verify() != nil || len(me.CompanyRules.Rules) != 3 {
 		t.Errorf("Ann is told %+v, %v", me.CompanyRules, err)
 	}
@@ -281,7 +283,7 @@ func testSignIn(t *testing.T, c *courttest.Court) {
 	ctx := t.Context()
 	c.Invite("ann@example.com", "")
 	newLink := func() string {
-		link, err := c.Roll.SignInLink(ctx, "Ann@example.com")
+		link, err := c.Roll.SignInLink(ctx, roll.Any, "Ann@example.com")
 		testkit.Must(t, err)
 		return link
 	}
@@ -316,9 +318,8 @@ func testAccounts(t *testing.T, c *courttest.Court) {
 	ann := c.Machine("ann@example.com", "acme")
 	c.Machine("bo@example.com", "other")
 	_, rename := r.Rename(ctx, "other", ann.Handle, "ann-x")
-	_, invite := r.Invite(ctx, roll.Invite{Email: "ann@example.com", Account: "other"})
 	for name, err := range map[string]error{
-		"rename": rename, "invite": invite, "revoke": r.Revoke(ctx, "other", ann.Handle), "revoke a machine": r.RevokeMachine(ctx, "other", ann.Machine),
+		"rename": rename, "revoke": r.Revoke(ctx, "other", ann.Handle), "revoke a machine": r.RevokeMachine(ctx, "other", ann.Machine),
 		"remove": r.Remove(ctx, "other", ann.Email), "withdraw": r.Withdraw(ctx, "other", ann.Email), "promote": r.SetAdmin(ctx, "other", ann.Email, true),
 	} {
 		if !courtapi.Refused(err) {

@@ -14,6 +14,7 @@ import (
 	"errors"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // ErrNoRows is what One returns when nothing matches.
@@ -148,4 +149,19 @@ func changed(result sql.Result, err error) (int64, error) {
 		return 0, err
 	}
 	return result.RowsAffected()
+}
+
+// CanHold reports whether a TEXT column or parameter can hold text in both databases: PostgreSQL is the stricter.
+func CanHold(text string) bool { return utf8.ValidString(text) && !strings.Contains(text, "\x00") }
+
+// OrZero scans a column that an outer join may leave null, which reads as the zero value.
+func OrZero[T any](into *T) sql.Scanner { return orZero[T]{into} }
+
+type orZero[T any] struct{ into *T }
+
+func (o orZero[T]) Scan(column any) error {
+	var value sql.Null[T]
+	err := value.Scan(column)
+	*o.into = value.V
+	return err
 }

@@ -68,8 +68,14 @@ func (c *Court) Invite(email, account string) string {
 // Machine enrols a new machine for a person, and returns its Clerk.
 func (c *Court) Machine(email, account string) Agent {
 	c.t.Helper()
+	return c.Member(c.Invite(email, account))
+}
+
+// Member enrols a Clerk with the token of a pool or an invitation.
+func (c *Court) Member(token string) Agent {
+	c.t.Helper()
 	client := c.Client(courtapi.NewKey())
-	agent, err := client.With(courtapi.HeaderInvite, c.Invite(email, account)).Enrol(c.t.Context(), courtapi.Enrolment{Name: "clerk", Computer: "laptop"})
+	agent, err := client.With(courtapi.HeaderInvite, token).Enrol(c.t.Context(), courtapi.Enrolment{Name: "clerk", Computer: "laptop"})
 	testkit.Must(c.t, err)
 	return Agent{client, agent}
 }
@@ -86,7 +92,7 @@ func (c *Court) Vouched(sponsor Agent, name string) Agent {
 // Vouch returns one key's word for another.
 func (c *Court) Vouch(by, subject courtapi.Signer) string {
 	c.t.Helper()
-	vouch, err := courtapi.Vouch{Court: c.Signer.Name(), Key: courtapi.KeyID(subject.Public())}.Sign(c.t.Context(), by)
+	vouch, err := courtapi.Vouch{Court: c.Origin, Key: courtapi.KeyID(subject.Public())}.Sign(c.t.Context(), by)
 	testkit.Must(c.t, err)
 	return vouch
 }

@@ -1,0 +1,93 @@
+package setup
+
+import (
+	"context"
+	"os"
+	"slices"
+	"time"
+
+	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/transcripts"
+	"bailiff/internal/session"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/clerk/summary"
+	"bailiff/internal/team/courtapi"
+)
+
+// Summary returns what a joined machine tells its Court now.
+func Summary(l *link.Link) (courtapi.Summary, error) {
+	m, err := Open(l.Home, l.Now())
+	if err != nil {
+		return courtapi.Summary{}, err
+	}
+	m.Project = string(l.Home) // it speaks for the machine, and not for whichever project the command ran in
+	launchers := []courtapi.Launcher{}
+	for _, p := range m.Profiles() {
+		guarded := len(m.silencersButTrust(p)) == 0 && !m.usedUntrusted(p, l.Joined().Since)
+		launchers = append(launchers, courtapi.Launcher{Name: string(p.Launcher), Guarded: guarded})
+	}
+	return summary.Of(l, launchers)
+}
+
+// usedUntrusted reports a launcher that is in use without the operator having trusted our hooks in it. One that
+// nobody starts is no gap. Trust can be given by folder, so it is asked about where the launcher last ran our hooks.
+func (m *Machine) usedUntrusted(p launcher.Profile, since time.Time) bool {
+	if m.Untrusted(p) == "" {
+		return false
+	}
+	if project := m.lastProject(p.Launcher); project != "" {
+		there := *m
+		there.Project = project
+		return there.Untrusted(p) != ""
+	}
+	paths, _ := transcripts.Find(transcripts.DirsOf(p, m.Home.User(), m.Getenv)...) // what could be listed is enough
+	return slices.ContainsFunc(paths, func(path string) bool {
+		info, err := os.Stat(path)
+		return err == nil && info.ModTime().After(since)
+	})
+}
+
+// lastProject is the project of a launcher's latest recorded session, or "".
+func (m *Machine) lastProject(name launcher.Name) string {
+	ids, _ := m.Home.Sessions()
+	var last home.SessionID
+	var lastWritten time.Time
+	for _, id := range ids {
+		if id.Launcher == string(name) && session.Modified(m.Home, id).After(lastWritten) {
+			last, lastWritten = id, session.Modified(m.Home, id)
+		}
+	}
+	s, err := session.Open(m.Home, last)
+	if err != nil {
+		return ""
+	}
+	return s.Project
+}
+
+// SendSummary is the task by which each sync tells a joined Court how the machine stands.
+func SendSummary(ctx context.Context, l *link.Link, _ []home.SessionID) error {
+	if l.Joined() == nil {
+		return nil
+	}
+	s, err := Summary(l)
+	if err != nil {
+		return err
+	}
+	return summary.Send(ctx, l, s)
+}
+
+// SayUninstalling tells a joined Court that the hooks are about to go, while there is still a key to say it with.
+// It gives up in silence: a Court that does not hear sees the machine fall silent.
+func SayUninstalling(ctx context.Context, h home.Home) {
+	l, err := link.Open(h)
+	if err != nil || l.Joined() == nil {
+		return
+	}
+	defer l.Close()
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	if s, err := summary.Of(l, nil); err == nil {
+		_ = summary.Send(ctx, l, s)
+	}
+}
