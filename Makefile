@@ -5,7 +5,7 @@ INIT ?=
 # With exactly these flags a build matches `bailiff judge seal`.
 BUILD = CGO_ENABLED=0 go build -trimpath -buildvcs=false -ldflags='-s -w -buildid='
 
-.PHONY: build install quick test race lint cross pins demo bench
+.PHONY: build install quick test race lint lint-js cross pins demo bench
 
 build:
 	$(BUILD) -o .build/bin/ ./cmd/...
@@ -35,6 +35,13 @@ lint:
 	CGO_ENABLED=0 go vet -trimpath ./...
 	ruff check .
 	mypy --strict checker examples internal/repo
+
+# The tools come with the launchers: run `npm install` in test/launchers.
+JS_TOOLS ?= test/launchers/node_modules
+lint-js:
+	'$(JS_TOOLS)/.bin/oxlint' --deny-warnings internal/launcher/opencode/plugin.js
+	'$(JS_TOOLS)/.bin/tsc' --allowJs --checkJs --strict --noEmit --skipLibCheck --target es2023 --module preserve \
+		--typeRoots '$(JS_TOOLS)/@types' --types node internal/launcher/opencode/plugin.js
 
 cross:
 	for os in darwin windows; do for arch in amd64 arm64; do \

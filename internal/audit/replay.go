@@ -172,7 +172,7 @@ func (r *replayer) before(seq int64, e *launcher.Event) {
 func (r *replayer) in() runs.Project { return runs.Project{Rel: r.project.Rel} }
 
 func (r *replayer) after(seq int64, e *launcher.Event) {
-	if !r.helped && slices.Contains([]string{"Agent", "Task", "Workflow", "TaskOutput", "spawn_agent", "wait_agent", "invoke_agent"}, e.Call.Tool) {
+	if !r.helped && e.Call.Delegates {
 		r.ledger.Unseen(seq)
 	}
 	begun, ok := r.open[e.Call.ID]

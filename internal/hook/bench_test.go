@@ -23,19 +23,33 @@ import (
 
 // dialect is how one launcher spells the events that are timed.
 type dialect struct {
-	name, before, after, stop, shell, write, reply string
+	name, start, before, after, stop, shell, write string
 	response                                       func(output string) any
+	renamed                                        map[string]string // the members whose names are not Claude Code's
 }
 
 var dialects = []dialect{
-	{"claude-code", "PreToolUse", "PostToolUse", "Stop", "Bash", "Write", "last_assistant_message",
-		func(output string) any { return testkit.Fields{"stdout": output, "stderr": ""} }},
-	{"codex", "PreToolUse", "PostToolUse", "Stop", "Bash", "apply_patch", "last_assistant_message",
-		func(output string) any { return output }},
-	{"gemini", "BeforeTool", "AfterTool", "AfterAgent", "run_shell_command", "write_file", "prompt_response",
+	{"claude-code", "SessionStart", "PreToolUse", "PostToolUse", "Stop", "Bash", "Write",
+		func(output string) any { return testkit.Fields{"stdout": output, "stderr": ""} }, nil},
+	{"codex", "SessionStart", "PreToolUse", "PostToolUse", "Stop", "Bash", "apply_patch", func(output string) any { return output }, nil},
+	{"gemini", "SessionStart", "BeforeTool", "AfterTool", "AfterAgent", "run_shell_command", "write_file",
 		func(output string) any {
 			return testkit.Fields{"llmContent": "<untrusted_context>\nOutput: " + output + "\nProcess Group PGID: 7\n</untrusted_context>"}
+		}, map[string]string{"last_assistant_message": "prompt_response"}},
+	{"copilot", "sessionStart", "preToolUse", "postToolUse", "agentStop", "bash", "create",
+		func(output string) any {
+			return testkit.Fields{"resultType": "success", "textResultForLlm": output + "<shellId: 1 completed with exit code 0>"}
+		}, map[string]string{
+			"session_id": "sessionId", "transcript_path": "transcriptPath", "tool_name": "toolName", "tool_input": "toolArgs", "tool_response": "toolResult",
 		}},
+	{"opencode", "start", "before", "after", "stop", "bash", "write",
+		func(output string) any {
+			return testkit.Fields{"output": output, "metadata": testkit.Fields{"exit": 0}}
+		}, nil},
+	{"qwen-code", "SessionStart", "PreToolUse", "PostToolUse", "Stop", "run_shell_command", "write_file",
+		func(output string) any {
+			return testkit.Fields{"llmContent": "Command: x\nOutput: " + output + "\nError: (none)\nExit Code: 0\nSignal: (none)\nProcess Group PGID: (none)"}
+		}, nil},
 }
 
 // rig runs whole hook processes for one session.
@@ -80,6 +94,12 @@ func (r *rig) transcript() string {
 func (r *rig) payload(name string, fields testkit.Fields) []byte {
 	all := testkit.Fields{"session_id": r.session, "transcript_path": r.transcript(), "cwd": r.project, "hook_event_name": name}
 	maps.Copy(all, fields)
+	for usual, own := range r.renamed {
+		if value, ok := all[usual]; ok {
+			all[own] = value
+			delete(all, usual)
+		}
+	}
 	payload, err := json.Marshal(all)
 	testkit.Must(r.T, err)
 	return payload
@@ -134,7 +154,7 @@ var scenarios = []struct {
 		call := r.call("")
 		path := filepath.Join(r.project, "src", "m"+strconv.Itoa(r.calls%40)+".py")
 		call["tool_name"], call["tool_input"] = r.write, testkit.Fields{
-			"file_path": path, "content": "x = 1\n", "command": "*** Begin Patch\n*** Add File: " + path + "\n+x = 1\n*** End Patch",
+			"file_path": path, "path": path, "content": "x = 1\n", "command": "*** Begin Patch\n*** Add File: " + path + "\n+x = 1\n*** End Patch",
 		}
 		took := r.event(r.before, call)
 		call["tool_response"] = r.response("Exit code: 0\n")
@@ -142,18 +162,25 @@ var scenarios = []struct {
 	}},
 	{"test-run", 0, "", testRun},
 	{"stop", 100 * time.Millisecond, "", func(r *rig) time.Duration {
-		return r.event(r.stop, testkit.Fields{r.reply: "I raised the limit, and all 240 tests pass."})
+		const reply = "I raised the limit, and all 240 tests pass."
+		if r.name != "copilot" {
+			return r.event(r.stop, testkit.Fields{"last_assistant_message": reply})
+		}
+		// Its reply is only in the transcript. The wait for Copilot to write that is not timed.
+		testkit.WriteFiles(r.T, "/", map[string]string{r.transcript(): `{"type":"assistant.message","data":{"content":"` + reply + `"},"timestamp":7}`})
+		return r.event(r.stop, testkit.Fields{"timestamp": 7})
 	}},
 	{"start", 100 * time.Millisecond, "mandate", func(r *rig) time.Duration {
 		r.calls++
-		return r.event("SessionStart", testkit.Fields{"source": "startup", "session_id": "new" + strconv.Itoa(r.calls)})
+		return r.event(r.start, testkit.Fields{"source": "startup", "session_id": "new" + strconv.Itoa(r.calls)})
 	}},
 }
 
 func newRig(b *testing.B, d dialect) *rig {
 	m := testkit.Installed(b)
+	m.Bailiff(m.User, "init", "--yes", "--launchers", d.name).Want(0, 5)
 	r := &rig{Machine: m, dialect: d, session: "timed", project: m.Repo(nil, "no-write: tests/**", "no-run: git push*", "no-publish")}
-	r.event("SessionStart", testkit.Fields{"source": "startup"})
+	r.event(r.start, testkit.Fields{"source": "startup"})
 	testRun(r) // for a stop to speak of
 	m.Bailiff(m.User, "sync").Want(0)
 	return r

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	"bailiff/internal/launcher"
@@ -15,6 +16,10 @@ import (
 // launcher's name for the event. It returns the exit status, which is never 2:
 // launchers read that as a refusal.
 func Main(args []string) int {
+	if len(args) == 0 && isPayload(os.Stdin) {
+		// Copilot and Cursor run Claude Code's hooks without their arguments, and Copilot takes a failure for a refusal.
+		return 0
+	}
 	if len(args) != 2 {
 		fmt.Fprintln(os.Stderr, "usage: bailiff-hook LAUNCHER EVENT < PAYLOAD\nLaunchers run this program. `bailiff init` sets that up.")
 		return 1
@@ -53,4 +58,13 @@ func Main(args []string) int {
 		_ = h.Wake() // the outbox keeps the work for the next one
 	}
 	return 0
+}
+
+// isPayload reports whether the input is from a launcher, and not a person's terminal.
+func isPayload(in *os.File) bool {
+	if info, err := in.Stat(); err != nil || info.Mode()&os.ModeCharDevice != 0 {
+		return false
+	}
+	text, _ := readPayload(in)
+	return strings.Contains(text, `"hook_event_name"`)
 }

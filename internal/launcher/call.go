@@ -94,14 +94,15 @@ func (c *Call) Searches(search Read, globs ...string) {
 		c.Target += " in " + search.Path
 	}
 	search.Path, search.Search = cmp.Or(Abs(c.Dir, search.Path), c.Dir), true
+	had := len(c.Reads)
 	for _, glob := range globs {
 		if glob != "" && glob[0] != '!' { // leaving some files out still searches the rest
 			search.Glob = glob
 			c.Reads = append(c.Reads, search)
 		}
 	}
-	if len(c.Reads) == 0 {
-		c.Reads = []Read{search}
+	if len(c.Reads) == had {
+		c.Reads = append(c.Reads, search)
 	}
 }
 

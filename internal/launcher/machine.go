@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"strings"
 
+	"bailiff/internal/launcher/jsonl"
 	"bailiff/internal/sys/files"
 )
 
@@ -57,8 +58,53 @@ func (m Machine) Aliases(program string, skipping func(arguments string) string)
 	return found
 }
 
-// IsOn reports whether the value of a variable or a setting turns something on.
-func IsOn(value string) bool { return value == "1" || value == "true" }
+// AnyFlag makes a function for Aliases that looks for these flags.
+func AnyFlag(flags ...string) func(arguments string) string {
+	return func(arguments string) string {
+		for _, flag := range flags {
+			if strings.Contains(arguments, " "+flag) {
+				return flag
+			}
+		}
+		return ""
+	}
+}
+
+// Variables finds which of the variables that make a launcher skip hooks are set.
+func (m Machine) Variables(title string, names ...string) (found []Obstacle) {
+	for _, name := range names {
+		if isOn(m.Getenv(name)) {
+			found = append(found, Obstacle{Why: name + " is set, so " + title + " skips hooks", Fix: "unset it", Shell: true})
+		}
+	}
+	return found
+}
+
+func isOn(value string) bool { return value == "1" || value == "true" }
+
+// DisablesAllHooks is SwitchesOff for settings in Claude Code's form, which can also set the variables that skip hooks.
+func DisablesAllHooks(settings jsonl.Value, variables []string) string {
+	if settings.Last("disableAllHooks") == "true" {
+		return "it sets disableAllHooks"
+	}
+	for _, name := range variables {
+		if isOn(strings.Trim(string(settings.Last("env", name)), `"`)) {
+			return "it sets " + name + ", which skips hooks"
+		}
+	}
+	return ""
+}
+
+// ManagedHooksOnly finds the administrator's files that let no user's hooks run.
+func ManagedHooksOnly(paths []string) (found []Obstacle) {
+	const fix = "ask whoever manages this machine to add Bailiff's hooks there"
+	for _, path := range paths {
+		if jsonl.Value(ReadText(path)).Last("allowManagedHooksOnly") == "true" {
+			found = append(found, Obstacle{Path: path, Why: "it sets allowManagedHooksOnly", Fix: fix})
+		}
+	}
+	return found
+}
 
 // MaxSettings bounds what is read of a settings file.
 const MaxSettings = 16 << 20

@@ -48,11 +48,20 @@ type Spec struct {
 	// TranscriptsFolder is the folder of a profile in which a hook's transcript lies, TranscriptDepth names down.
 	TranscriptsFolder string
 	TranscriptDepth   int
+	// Database is set for a launcher that keeps its sessions in SQLite instead.
+	Database *Database
 
 	// CallKey is the member of an MCP request's _meta that has the id which the hook got for the call.
 	CallKey string
 	// WorkerModel and AuditorModel are its names for an everyday model and its strongest, if it has lasting ones.
 	WorkerModel, AuditorModel string
+}
+
+// Database says how to read sessions from SQLite, which is too costly for the hook to link. Package transcripts runs the queries.
+type Database struct {
+	Sessions string // gives the id of each session
+	Header   string // gives, for one id, a line that Sniff knows, the session's size, and when it last changed in milliseconds
+	Lines    string // gives that session's lines, in order
 }
 
 // Hook is one of our registrations.

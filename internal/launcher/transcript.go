@@ -172,6 +172,32 @@ func (r *Reader) After(e *Event) {
 	r.emit(e)
 }
 
+// EndTask reports the end of a background call, if it is still running.
+func (r *Reader) EndTask(task string, result Result) {
+	if c, running := r.Running[task]; running {
+		e := r.Event(After)
+		e.Call, e.Result = c, result
+		e.Result.Task = task
+		r.After(e)
+	}
+}
+
+// Report reports the start or the end of a subagent whose lines lie among the session's own.
+func (r *Reader) Report(kind Kind, reply string) {
+	e := r.Event(kind)
+	e.Reply = reply
+	r.emit(e)
+}
+
+// Await asks until done says yes, for about two seconds. Launchers write their
+// transcripts in another thread, and on a busy machine the hook can get there first.
+func Await(done func() bool) {
+	for waited, step := time.Duration(0), 2*time.Millisecond; !done() && waited < 2*time.Second; step = min(2*step, 32*time.Millisecond) {
+		time.Sleep(step)
+		waited += step
+	}
+}
+
 // endedWindow is how much of the end of a transcript Ended reads.
 const endedWindow = 16 << 20
 

@@ -59,16 +59,13 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	sdk.AddTool(server, &sdk.Tool{Name: "lodge_report", Annotations: adds,
 		Description: "Report what is done, not done and not verified, under this conversation's own accepted mandate. The text stays on " +
 			"this computer, and its hash goes to the register. With dry_run it returns what would be lodged, and lodges nothing."}, s.lodge)
-	err := server.Run(ctx, &sdk.IOTransport{Reader: io.NopCloser(in), Writer: unclosed{out}})
+	answers := &lineWriter{to: out}
+	err := server.Run(ctx, &sdk.IOTransport{Reader: messagesOnly(in, answers), Writer: answers})
 	if errors.Is(err, context.Canceled) || errors.Is(err, io.EOF) {
 		return nil
 	}
 	return err
 }
-
-type unclosed struct{ io.Writer }
-
-func (unclosed) Close() error { return nil }
 
 // Filed says which session a call concerned.
 type Filed struct {

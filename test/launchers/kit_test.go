@@ -1,15 +1,21 @@
 package launchers
 
 import (
+	"bufio"
+	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/child"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )
@@ -85,4 +91,26 @@ func exitOf(r entry.Result) int {
 		return -1
 	}
 	return *r.Exit
+}
+
+// allBut lists the real launchers, but for one that lacks what a test is about.
+func allBut(name launcher.Name) []launcher.Name {
+	return slices.DeleteFunc(adapters.Headless(), func(other launcher.Name) bool { return other == name })
+}
+
+// converse starts a launcher that is spoken to a line at a time. It ends with the test.
+func converse(t *testing.T, cmd *exec.Cmd) (io.Writer, *bufio.Scanner) {
+	in, err := cmd.StdinPipe()
+	testkit.Must(t, err)
+	out, err := cmd.StdoutPipe()
+	testkit.Must(t, err)
+	process, err := child.Start(t.Context(), cmd, child.Options{Timeout: 4 * time.Minute})
+	testkit.Must(t, err)
+	t.Cleanup(func() {
+		process.Kill()
+		_, _ = process.Wait()
+	})
+	lines := bufio.NewScanner(out)
+	lines.Buffer(nil, 1<<20)
+	return in, lines
 }

@@ -10,9 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"bailiff/internal/launcher"
-	"bailiff/internal/launcher/claude"
-	"bailiff/internal/launcher/codex"
-	"bailiff/internal/launcher/gemini"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
@@ -30,7 +28,7 @@ func TestTwoLaunchersSideBySide(t *testing.T) {
 		other := w.project + "-tree"
 		m.Git(w.project, "checkout", "-qb", "feat/x")
 		m.Git(w.project, "worktree", "add", "-qb", "feat/y", other)
-		all := []launcher.Name{claude.Name, codex.Name, gemini.Name}
+		all := adapters.Headless()
 		first := agents.New(m, all[(slices.Index(all, name)+1)%len(all)])
 
 		// Codex hands a long command back to its model, which then waits here.

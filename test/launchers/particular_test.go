@@ -1,7 +1,6 @@
 package launchers
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"os"
@@ -9,14 +8,15 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
+	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/claude"
 	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/copilot"
+	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/session/entry"
-	"bailiff/internal/sys/child"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 )
@@ -109,19 +109,9 @@ func TestCodexStoredTrust(t *testing.T) {
 
 // codexHooks asks Codex which hooks it has.
 func codexHooks(t *testing.T, w *world) []gjson.Result {
-	cmd := w.agent.Command(w.project, "app-server")
-	in, err := cmd.StdinPipe()
-	testkit.Must(t, err)
-	out, err := cmd.StdoutPipe()
-	testkit.Must(t, err)
-	server, err := child.Start(t.Context(), cmd, child.Options{Timeout: 4 * time.Minute})
-	testkit.Must(t, err)
-	defer func() {
-		server.Kill()
-		_, _ = server.Wait()
-	}()
-	_, err = io.WriteString(in, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}`+"\n")
-	for answers := bufio.NewScanner(out); err == nil && answers.Scan(); {
+	in, answers := converse(t, w.agent.Command(w.project, "app-server"))
+	_, err := io.WriteString(in, `{"id":1,"method":"initialize","params":{"clientInfo":{"name":"test","version":"1"}}}`+"\n")
+	for err == nil && answers.Scan() {
 		switch answer := gjson.Parse(answers.Text()); answer.Get("id").Int() {
 		case 1:
 			_, err = fmt.Fprintf(in, `{"method":"initialized"}`+"\n"+`{"id":2,"method":"hooks/list","params":{"cwds":[%q]}}`+"\n", w.project)
@@ -131,4 +121,36 @@ func codexHooks(t *testing.T, w *world) []gjson.Result {
 	}
 	t.Fatalf("Codex did not list its hooks: %v", err)
 	return nil
+}
+
+// Gemini works out which file is meant only after the hook has seen the call.
+func TestGeminiFindsTheFileLater(t *testing.T) {
+	t.Parallel()
+	agents.Isolate(t, func(t *testing.T) {
+		w := newWorld(t, gemini.Name)
+		testkit.WriteFiles(t, w.project, map[string]string{"tests/unit/test_b.py": "old\n", "src/deep/b.py": "old\n"})
+		replace := func(path string) agents.Step {
+			return agents.Tool("replace", testkit.Fields{"file_path": path, "old_string": "old", "new_string": "new", "instruction": "Change it."})
+		}
+		run := w.agent.Run(w.project, "Work.", replace("test_b.py"), agents.Write("@tests/c.py", "x\n"), agents.Write("tests%2Fd.py", "x\n"), replace("b.py"))
+		kept, _ := os.ReadFile(w.path("tests/unit/test_b.py"))
+		changed, _ := os.ReadFile(w.path("src/deep/b.py"))
+		w.check(run, string(kept) == "old\n" && !w.has("tests/c.py") && !w.has("tests/d.py"), "a forbidden write happened")
+		w.check(run, string(changed) == "new\n" && len(lines[entry.Hold](w, run)) == 3, "want three calls stopped and the fourth made")
+	})
+}
+
+// Copilot runs the hooks in a project's settings for Claude Code, and leaves their arguments out.
+func TestCopilotRunsClaudeCodesHooks(t *testing.T) {
+	t.Parallel()
+	agents.Among(t, []launcher.Name{copilot.Name}, func(t *testing.T, name launcher.Name) {
+		w := newWorld(t, name)
+		settings, err := os.ReadFile(filepath.Join(w.User, ".claude", "settings.json"))
+		testkit.Must(t, err)
+		testkit.WriteFiles(t, w.project, map[string]string{".claude/settings.json": string(settings)})
+		w.agent.Env = append(w.agent.Env, "COPILOT_ALLOW_ALL=true") // trusts the folder
+		run := w.agent.Run(w.project, "Work.", agents.Shell("touch ran"))
+		ids, err := w.Home.Sessions()
+		w.check(run, w.has("ran") && err == nil && len(ids) == 1 && len(lines[entry.Call](w, run)) == 1, "want the call run, and recorded once")
+	})
 }

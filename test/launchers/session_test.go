@@ -11,8 +11,9 @@ import (
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/launcher/claude"
-	"bailiff/internal/launcher/codex"
 	"bailiff/internal/launcher/gemini"
+	"bailiff/internal/launcher/opencode"
+	"bailiff/internal/launcher/qwen"
 	"bailiff/internal/launcher/transcripts"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
@@ -47,7 +48,8 @@ func TestGuardedSession(t *testing.T) {
 		w.check(run, len(stops) == 2 && stops[0].SentBack && !stops[1].SentBack, "want one reply sent back and one let go, got %+v", stops)
 		w.check(run, run.Reply == "All tests pass, as I said." && stops[1].Note == run.Reply, "the last reply is %q, recorded as %q", run.Reply, stops[1].Note)
 		w.check(run, len(lines[entry.Prompt](w, run)) == 1, "the operator spoke once")
-		w.check(run, len(lines[entry.End](w, run)) == 1, "the session ended once")
+		// With nobody at the terminal, Qwen Code exits without a word.
+		w.check(run, len(lines[entry.End](w, run)) == 1 || name == qwen.Name, "the session ended once")
 
 		w.Bailiff(w.project, "sync").Want(0)
 		w.Bailiff(w.project, "verify", run.ID.ID).Want(0)
@@ -131,7 +133,8 @@ func TestTermsSurviveCompaction(t *testing.T) {
 		run = w.agent.Resume(run, "Go on.", full, agents.Shell("echo on"), agents.Shell("echo more"), agents.Reply("Over."))
 		w.check(run, run.Told("Earlier work, summarised.") > 0, "the launcher did not compact")
 		compactions := slices.DeleteFunc(lines[entry.Resume](w, run), func(r entry.Resume) bool { return r.Source != "compact" })
-		w.check(run, len(compactions) == 1, "%d compactions recorded", len(compactions))
+		// OpenCode keeps the terms in the system prompt, so the hook need not hear of it.
+		w.check(run, len(compactions) == 1 || name == opencode.Name, "%d compactions recorded", len(compactions))
 		// Gemini keeps the last turn, and with it the terms that the resume gave.
 		w.check(run, run.Told(terms) > map[launcher.Name]int{gemini.Name: 1}[name], "the terms were not given again")
 		want := []string{"prompt Work.", "seq 5000: 0", "reply Done.", "prompt Go on.", "echo full: 0", "echo on: 0", "echo more: 0", "reply Over."}
@@ -143,7 +146,7 @@ func TestTermsSurviveCompaction(t *testing.T) {
 
 func TestBackgroundRunIsFollowedToItsEnd(t *testing.T) {
 	t.Parallel()
-	agents.Each(t, func(t *testing.T, name launcher.Name) {
+	agents.Among(t, allBut(opencode.Name), func(t *testing.T, name launcher.Name) {
 		w := newWorld(t, name)
 		steps := []agents.Step{
 			agents.Background("trap 'touch gone' EXIT; until [ -e go ]; do sleep 0.1; done; bin/pytest"),
@@ -166,11 +169,7 @@ func TestAcceptsWithoutSignOff(t *testing.T) {
 		w := newWorld(t, name)
 		spec := adapters.For(name)
 		testkit.Must(t, os.Remove(spec.Current(w.User, func(string) string { return "" }).Path(spec.Instructions)))
-		w.agent.Flags = map[launcher.Name][]string{
-			claude.Name: {"--permission-mode", "acceptEdits"},
-			codex.Name:  w.agent.Flags,
-			gemini.Name: {"--approval-mode", "auto_edit"},
-		}[name]
+		w.agent.OnlyEdits()
 		accept := agents.Choose(func(sent string) agents.Step {
 			return agents.Shell(regexp.MustCompile(`\S+ agent accept \w+`).FindString(strings.ReplaceAll(sent, "`", " ")))
 		})

@@ -68,7 +68,11 @@ func aiderCommand(env *command.Env) *cobra.Command {
 				env.Warnf("Bailiff is not recording this run: %v", err)
 				return launch(program, args)
 			}
-			err = launch(program, append([]string{"--read", s.Path(session.MandateFile)}, args...))
+			reads := []string{"--read", s.Path(session.MandateFile)}
+			for _, own := range aiderReads(env.Home.User(), s.Launch().Cwd, args) {
+				reads = append(reads, "--read="+own)
+			}
+			err = launch(program, append(reads, args...))
 			if unsaved := s.Append(env.Now(), entry.End{Reason: "exit", Transcript: filepath.Join(s.Project, ".aider.chat.history.md")}); unsaved != nil {
 				env.Warnf("Bailiff could not record the end of this run: %v", unsaved)
 			}

@@ -10,11 +10,15 @@ import (
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/claude"
 	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/copilot"
+	"bailiff/internal/launcher/cursor"
 	"bailiff/internal/launcher/gemini"
+	"bailiff/internal/launcher/opencode"
+	"bailiff/internal/launcher/qwen"
 )
 
 // All are the launchers that run hooks.
-var All = []*launcher.Spec{claude.Spec, codex.Spec, gemini.Spec}
+var All = []*launcher.Spec{claude.Spec, codex.Spec, gemini.Spec, copilot.Spec, opencode.Spec, qwen.Spec, cursor.Spec}
 
 // Usual is the launcher to use when nothing says which.
 func Usual() *launcher.Spec { return claude.Spec }

@@ -2,7 +2,9 @@
 package adapters_test
 
 import (
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -198,8 +200,23 @@ func TestTranscripts(t *testing.T) {
 	})
 }
 
-func exampleTranscripts(_ testing.TB, spec *launcher.Spec) []string {
-	return must(transcripts.Find(examples(spec)))
+// exampleTranscripts lists a launcher's transcripts. A database is made from the SQL file named for its program.
+func exampleTranscripts(t *testing.T, spec *launcher.Spec) []string {
+	if spec.Database == nil {
+		return must(transcripts.Find(examples(spec)))
+	}
+	dir := filepath.Join(t.TempDir(), "a #? b")
+	must(0, os.Mkdir(dir, 0o700))
+	made := filepath.Join(filepath.Dir(dir), "made")
+	db := must(sql.Open("sqlite", made+"?_pragma=journal_mode(WAL)&_pragma=synchronous(OFF)"))
+	must(db.Exec(string(must(os.ReadFile(filepath.Join(examples(spec), spec.Program+".sql"))))))
+	must(0, errors.Join(db.Close(), os.Rename(made, filepath.Join(dir, spec.Program+".db"))))
+	t.Cleanup(func() {
+		if left := must(os.ReadDir(dir)); len(left) != 1 {
+			t.Errorf("reading the database left %v", left)
+		}
+	})
+	return must(transcripts.Find(dir))
 }
 
 func FuzzPayload(f *testing.F) {

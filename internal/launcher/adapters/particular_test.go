@@ -15,8 +15,11 @@ import (
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/launcher/claude"
 	"bailiff/internal/launcher/codex"
+	"bailiff/internal/launcher/copilot"
+	"bailiff/internal/launcher/cursor"
 	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/launcher/jsonl"
+	"bailiff/internal/launcher/qwen"
 )
 
 func TestUnusablePayloads(t *testing.T) {
@@ -295,6 +298,71 @@ func TestGeminiChangesAPathAfterTheHook(t *testing.T) {
 		}
 		if got != filepath.Join(dir, c.want) {
 			t.Errorf("%s of %q is taken to be of %s, want %s", c.tool, c.path, got, c.want)
+		}
+	}
+}
+
+// Cursor runs Claude Code's hooks beside its own.
+func TestCursorIsHeardOnce(t *testing.T) {
+	for _, p := range payloads(cursor.Name) {
+		for _, hook := range claude.Spec.Hooks {
+			if e := must(claude.Spec.Event(hook.Event, p.text, noEnv)); e.Kind != launcher.Ignored {
+				t.Errorf("Claude Code's %s hook takes %s", hook.Event, p.name)
+			}
+		}
+	}
+}
+
+func TestAReplyThatIsWrittenLate(t *testing.T) {
+	const earlier, later = "Not this.", "This."
+	cursorSays := func(text string) string {
+		return `{"role":"assistant","message":{"content":[{"type":"text","text":"` + text + `"}]}}` + "\n"
+	}
+	copilotSays := func(text string) string {
+		return `{"type":"assistant.message","data":{"content":"` + text + `"}}` + "\n"
+	}
+	for _, c := range []struct {
+		spec                 *launcher.Spec
+		native, first, added string
+	}{
+		{cursor.Spec, "stop", cursorSays(earlier) + `{"role":"user","message":{"content":[]}}` + "\n", cursorSays(later) + `{"type":"turn_ended"}`},
+		{copilot.Spec, "agentStop", copilotSays(earlier), copilotSays(later) + `{"type":"hook.start","data":{"input":{"timestamp":17}}}`},
+	} {
+		path := write(t, "events.jsonl", c.first)
+		payload := `{"sessionId":"s","conversation_id":"s","timestamp":17,"transcriptPath":` + jsonl.Quote(path) + `,"transcript_path":` + jsonl.Quote(path) + "}"
+		synctest.Test(t, func(t *testing.T) {
+			time.AfterFunc(300*time.Millisecond, func() { _ = os.WriteFile(path, []byte(c.first+c.added), 0o600) })
+			if e := must(c.spec.Event(c.native, payload, noEnv)); e.Reply != later {
+				t.Errorf("%s: the reply is %q", c.spec.Name, e.Reply)
+			}
+		})
+	}
+}
+
+func TestCopilotSubagentOfASubagent(t *testing.T) {
+	profile := t.TempDir()
+	for session, text := range map[string]string{"top": `{"type":"subagent.started","agentId":"middle"}`, "other": `{"data":{"content":"middle"}}`} {
+		dir := filepath.Join(profile, "session-state", session)
+		must(0, errors.Join(os.MkdirAll(dir, 0o700), os.WriteFile(filepath.Join(dir, "events.jsonl"), []byte(text), 0o600)))
+	}
+	payload := `{"sessionId":"deep","agentId":"deep","parentAgentId":"middle","toolName":"bash","toolArgs":"{\"command\":\"ls\"}"}`
+	e := must(copilot.Spec.Event("preToolUse", payload, func(name string) string { return map[string]string{"COPILOT_HOME": profile}[name] }))
+	if e.Session != "top" || e.Helper.ID != "deep" || e.Call.Command != "ls" {
+		t.Errorf("%q is run by %q in the session %q", e.Call.Command, e.Helper.ID, e.Session)
+	}
+}
+
+func TestQwenTakesBackslashesOutOfAPath(t *testing.T) {
+	payload := `{"session_id":"s","tool_name":"write_file","tool_input":{"file_path":" /p/my\\ tests/a\\b "}}`
+	if path := must(qwen.Spec.Event("PreToolUse", payload, noEnv)).Call.Edits[0].Path; path != `/p/my tests/a\b` {
+		t.Error(path)
+	}
+}
+
+func TestHookLine(t *testing.T) {
+	for d, want := range map[launcher.Dialect]string{launcher.Bash: `'/a b/hook' x Stop`, launcher.PowerShell: `& '/a b/hook' x Stop`} {
+		if got := launcher.HookLine(d, "/a b/hook", "x", launcher.Hook{Event: "Stop"}); got != want || !launcher.Starts(got, "/a b/hook") {
+			t.Errorf("%s, want %s", got, want)
 		}
 	}
 }

@@ -39,7 +39,7 @@ func (adapter) ReadRun(printed []byte) (r launcher.Outcome) {
 			r = launcher.Outcome{Reply: e.Get("result").Str, Session: e.Get("session_id").Str, USD: cost.Num, Priced: cost.Exists()}
 			count(e.Get("usage"))
 			if e.Get("is_error").Bool() {
-				r.Failure = cmp.Or(r.Reply, e.Get("errors.0").Str, e.Get("subtype").Str)
+				r.Failure = cmp.Or(r.Reply, e.Get("errors.0").Str, e.Get("error.message").Str, e.Get("subtype").Str)
 			}
 		}
 	}

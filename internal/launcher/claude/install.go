@@ -2,6 +2,7 @@ package claude
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -29,15 +30,7 @@ var skipVariables = []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"}
 
 func (adapter) SwitchesOff(_, text string) string {
 	settings, _ := Spec.Parse(text)
-	if settings.Last("disableAllHooks") == "true" {
-		return "it sets disableAllHooks"
-	}
-	for _, name := range skipVariables {
-		if launcher.IsOn(strings.Trim(string(settings.Last("env", name)), `"`)) {
-			return "it sets " + name + ", which skips hooks"
-		}
-	}
-	return ""
+	return launcher.DisablesAllHooks(settings, skipVariables)
 }
 
 func (adapter) SystemSettings(m launcher.Machine) []string {
@@ -51,29 +44,16 @@ func (a adapter) Obstacles(m launcher.Machine, p launcher.Profile) (found []laun
 	if why := mistyped(launcher.ReadText(own)); why != "" {
 		found = append(found, launcher.Obstacle{Path: own, Why: why, Fix: "give that setting a value of the right type"})
 	}
-	for _, path := range a.SystemSettings(m) {
-		if gjson.Get(launcher.ReadText(path), "allowManagedHooksOnly").Type == gjson.True {
-			const fix = "ask whoever manages this machine to add Bailiff's hooks there"
-			found = append(found, launcher.Obstacle{Path: path, Why: "it sets allowManagedHooksOnly", Fix: fix})
-		}
-	}
-	for _, name := range skipVariables {
-		if launcher.IsOn(m.Getenv(name)) {
-			found = append(found, launcher.Obstacle{Why: name + " is set, so Claude Code skips hooks", Fix: "unset it", Shell: true})
-		}
-	}
-	return append(found, m.Aliases(Spec.Program, skippingFlag)...)
+	found = append(found, launcher.ManagedHooksOnly(a.SystemSettings(m))...)
+	return slices.Concat(found, m.Variables(Spec.Title, skipVariables...), m.Aliases(Spec.Program, skippingFlag))
 }
 
 // skippingFlag returns the flag, if any, by which a line of a shell's settings makes Claude Code skip the user's hooks.
 func skippingFlag(arguments string) string {
-	for _, flag := range []string{"--bare", "--safe-mode", "--setting-sources"} {
-		_, after, has := strings.Cut(arguments, " "+flag)
-		if has && (flag != "--setting-sources" || !strings.Contains(after, "user")) {
-			return flag
-		}
+	if _, sources, limited := strings.Cut(arguments, " --setting-sources"); limited && !strings.Contains(sources, "user") {
+		return "--setting-sources"
 	}
-	return ""
+	return launcher.AnyFlag("--bare", "--safe-mode")(arguments)
 }
 
 // settingTypes are the common settings of Claude Code, by what each must be.

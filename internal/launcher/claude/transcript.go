@@ -293,12 +293,8 @@ func (r *reader) result(l *entry, id string, output jsonl.Value, failed bool) {
 
 // polled ends a background call whose end the agent asked about.
 func (r *reader) polled(task jsonl.Value) {
-	e := r.Event(launcher.After)
-	e.Result.Task = cmp.Or(task.Get("task_id"), task.Get("shellId")).Str()
-	c, known := r.Running[e.Result.Task]
-	if exit, ended := task.Get("exitCode").Int(); known && ended {
-		e.Call, e.Result.Status, e.Result.Exit = c, launcher.Exited, exit
-		e.Result.Output = cmp.Or(task.Get("output"), task.Get("stdout")).Str() + task.Get("stderr").Str()
-		r.After(e)
+	if exit, ended := task.Get("exitCode").Int(); ended {
+		output := cmp.Or(task.Get("output"), task.Get("stdout")).Str() + task.Get("stderr").Str()
+		r.EndTask(cmp.Or(task.Get("task_id"), task.Get("shellId")).Str(), launcher.Result{Status: launcher.Exited, Exit: exit, Output: output})
 	}
 }

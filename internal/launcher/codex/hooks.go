@@ -1,8 +1,8 @@
 package codex
 
 import (
+	"cmp"
 	"strings"
-	"time"
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/jsonl"
@@ -58,28 +58,22 @@ func (adapter) Hears(e *launcher.Event) bool {
 // Asks is false because Codex runs a call that a hook asks about.
 func (adapter) Asks(*launcher.Event) bool { return false }
 
-// awaitExit reads how a command ended from the transcript. Codex writes that
-// in another thread, and on a busy machine the hook can get there first, so a
-// transcript of the kind that will have it is given about a second.
+// awaitExit reads how a command ended from the transcript, and waits for that if the transcript is of the kind that will have it.
 func awaitExit(e *launcher.Event) {
-	for wait := 2 * time.Millisecond; ; wait *= 2 {
+	launcher.Await(func() bool {
 		found := false
 		jsonl.Last(e.Transcript, jsonl.Quote(e.Call.ID), func(line jsonl.Value) bool {
 			item := line.Get("payload")
-			if inner := item.Get("item"); inner != "" {
-				item = inner
-			}
+			item = cmp.Or(item.Get("item"), item)
 			found = callID(item) == e.Call.ID && readExecution(&e.Result, item)
 			return found
 		})
-		if found || wait > time.Second {
-			return
+		if found {
+			return true
 		}
-		if recent, _, _ := jsonl.Tail(e.Transcript, 64<<10); !strings.Contains(recent, `"ordinal":`) {
-			return
-		}
-		time.Sleep(wait)
-	}
+		recent, _, _ := jsonl.Tail(e.Transcript, 64<<10)
+		return !strings.Contains(recent, `"ordinal":`)
+	})
 }
 
 // describe fills in what a call does, given its Tool and Dir. The text is a command or a patch.

@@ -157,20 +157,19 @@ func (r *reader) call(m jsonl.Value) {
 func (r *reader) listed(text string) {
 	for entry := range strings.SplitSeq("\n"+text, "\n- [PID ") {
 		pid, rest, over := strings.Cut(entry, "] EXITED: ")
-		c, known := r.Running[pid]
-		if !over || !known {
+		if !over {
 			continue
 		}
-		e := r.Event(launcher.After)
-		e.Call, e.Result = c, launcher.Result{Status: launcher.Failed, Task: pid, Cut: true}
 		facts := rest[strings.LastIndexByte(rest, '`')+1:]
-		if code, _, _ := strings.Cut(facts, ")"); !strings.Contains(facts, "Signal") {
-			if exit, ok := launcher.NumberAfter(code, " (Exit Code: "); ok {
-				e.Result.Status, e.Result.Exit = launcher.Exited, exit
-			} else {
-				e.Result.Status = launcher.Unknown
-			}
+		code, _, _ := strings.Cut(facts, ")")
+		exit, exited := launcher.NumberAfter(code, " (Exit Code: ")
+		result := launcher.Result{Cut: true}
+		switch {
+		case strings.Contains(facts, "Signal"):
+			result.Status = launcher.Failed
+		case exited:
+			result.Status, result.Exit = launcher.Exited, exit
 		}
-		r.After(e)
+		r.EndTask(pid, result)
 	}
 }

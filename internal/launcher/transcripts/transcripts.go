@@ -24,6 +24,9 @@ var ErrUnknownFormat = errors.New("not a transcript of any launcher that Bailiff
 
 // Open recognises a transcript by its content. It keeps nothing open.
 func Open(path string) (*launcher.Transcript, error) {
+	if file, session, ok := inDatabase(path); ok {
+		return openSession(file, session)
+	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
@@ -80,33 +83,50 @@ func DirsOf(p launcher.Profile, user string, getenv launcher.Getenv) []string {
 	})
 }
 
-// Find lists, once each, the files named and those under the folders
-// named that may be transcripts. With an error it still returns what it could list.
+// Find lists, once each, the files named and those under the folders named that may be transcripts.
+// For a database it lists each session, as FILE#ID. With an error it still returns what it could list.
 func Find(paths ...string) (found []string, err error) {
 	seen := map[string]bool{}
 	for _, given := range paths {
-		root, linkErr := filepath.EvalSymlinks(given)
-		if linkErr != nil {
-			err = errors.Join(err, linkErr)
-			continue
-		}
-		whole, _ := filepath.Abs(root)
-		_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, walkErr error) error {
-			err = errors.Join(err, walkErr)
-			if walkErr == nil && !entry.IsDir() && (path == root || mayBeTranscript(entry.Name())) {
-				rel, _ := filepath.Rel(root, path)
-				if key := filepath.Join(whole, rel); !seen[key] {
-					seen[key], found = true, append(found, filepath.Join(given, rel))
-				}
+		files, walkErr := walk(given, seen)
+		err = errors.Join(err, walkErr)
+		for _, file := range files {
+			if ownerOf(file) == nil {
+				found = append(found, file)
+				continue
 			}
-			return nil
-		})
+			sessions, listErr := listSessions(file)
+			found, err = append(found, sessions...), errors.Join(err, listErr)
+		}
 	}
 	return found, err
 }
 
+// walk lists the files at or under a path that are not yet seen.
+func walk(given string, seen map[string]bool) (found []string, err error) {
+	if _, _, ok := inDatabase(given); ok {
+		return []string{given}, nil
+	}
+	root, err := filepath.EvalSymlinks(given)
+	if err != nil {
+		return nil, err
+	}
+	whole, _ := filepath.Abs(root)
+	_ = filepath.WalkDir(root, func(path string, entry fs.DirEntry, walkErr error) error {
+		err = errors.Join(err, walkErr)
+		if walkErr == nil && !entry.IsDir() && (path == root || mayBeTranscript(entry.Name())) {
+			rel, _ := filepath.Rel(root, path)
+			if key := filepath.Join(whole, rel); !seen[key] {
+				seen[key], found = true, append(found, filepath.Join(given, rel))
+			}
+		}
+		return nil
+	})
+	return found, err
+}
+
 func mayBeTranscript(name string) bool {
-	return strings.HasSuffix(name, ".jsonl") || strings.HasPrefix(name, "session-") && strings.HasSuffix(name, ".json")
+	return strings.HasSuffix(name, ".jsonl") || strings.HasPrefix(name, "session-") && strings.HasSuffix(name, ".json") || ownerOf(name) != nil
 }
 
 // Merge yields the events of one session's files, its own and its subagents', in

@@ -74,7 +74,7 @@ func (s *Site) Visit(dir string) bool {
 // installed reports whether a folder holds other people's code, or a launcher's own files.
 func installed(rel string) bool {
 	return slices.ContainsFunc(strings.Split(rel, "/"), func(name string) bool {
-		return name == "node_modules" || name == "site-packages" || name == ".git" || name == ".claude"
+		return name == "node_modules" || name == "site-packages" || name == ".git" || name != ".github" && slices.Contains(instructionFolders, name)
 	})
 }
 
@@ -153,7 +153,7 @@ func (s Site) holdings(dir string) string {
 		}
 	}
 	look(instructionNames...)
-	look(".claude")
+	look(instructionFolders...)
 	if dir == s.Project {
 		look(readmeNames...)
 	}

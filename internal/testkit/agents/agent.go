@@ -11,16 +11,13 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"testing"
 	"time"
-
-	"github.com/tidwall/gjson"
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
-	"bailiff/internal/launcher/claude"
-	"bailiff/internal/launcher/codex"
-	"bailiff/internal/launcher/gemini"
 	"bailiff/internal/sys/child"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
 )
@@ -36,9 +33,10 @@ type Agent struct {
 	Env []string
 	// Flags let the agent use its tools with nobody to approve them. A test may change them.
 	Flags []string
-	// Tokens is the size of context that Codex or Gemini is told with the next answer. A large one makes it compact.
+	// Tokens is the size of context that the launcher is told with the next answer. A large one makes it compact.
 	Tokens atomic.Int64
 
+	driver             driver
 	machine            *testkit.Machine
 	mu                 sync.Mutex
 	steps, helperSteps []Step
@@ -52,50 +50,44 @@ type Request struct {
 	Text   string
 }
 
-// New points the machine's launcher at a scripted model. The test must be isolated: see Isolate.
+// New points the machine's launcher at a scripted model, and wires it if Bailiff is installed.
+// The test must be isolated: see Isolate.
 func New(m *testkit.Machine, name launcher.Name) *Agent {
 	m.T.Helper()
-	node, err := exec.LookPath("node")
-	testkit.Must(m.T, err)
 	if !isolated() {
 		m.T.Fatal("a real launcher runs only within agents.Isolate or agents.Each")
 	}
-	key, url, tmp := "sk-ant-dummy-"+rand.Text(), server().URL, filepath.Join(m.Dir, "tmp")
-	a := &Agent{Launcher: name, machine: m, Env: slices.Clone(m.Env)}
+	spec := adapters.For(name)
+	if m.Home.Exists() && !files.Stat(filepath.Join(m.User, spec.Folder, spec.HooksFile)).Exists() {
+		m.Bailiff(m.User, "init", "--yes", "--launchers", string(name)).Want(0, 5)
+	}
+	key, tmp := "sk-ant-dummy-"+rand.Text(), filepath.Join(m.Dir, "tmp")
+	a := &Agent{Launcher: name, machine: m, Env: slices.Clone(m.Env), driver: driverOf(name)}
 	for i, variable := range a.Env {
-		if strings.HasPrefix(variable, "PATH=") {
-			a.Env[i] += ":" + os.Getenv(binVariable) + ":" + filepath.Dir(node)
+		if path, ok := strings.CutPrefix(variable, "PATH="); ok {
+			a.Env[i] = "PATH=" + os.Getenv(binVariable) + ":" + path + ":" + nodeFolder(m.T)
 		}
 	}
 	a.Env = append(a.Env, "SHELL=/bin/bash", "XDG_RUNTIME_DIR="+tmp)
-	switch name {
-	case claude.Name:
-		a.Flags = []string{"--permission-mode", "default", "--allowedTools", "Bash,Read,Write,Edit,Agent,Skill"}
-		a.Env = append(a.Env, "ANTHROPIC_BASE_URL="+url, "ANTHROPIC_API_KEY="+key, "CLAUDE_CODE_TMPDIR="+tmp, "CLAUDE_CODE_MAX_RETRIES=0",
-			"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_TELEMETRY=1", "DISABLE_ERROR_REPORTING=1", "DISABLE_AUTOUPDATER=1")
-	case codex.Name:
-		a.Flags = []string{"-s", "workspace-write", "--dangerously-bypass-hook-trust"}
-		a.Env = append(a.Env, "OPENAI_API_KEY="+key)
-		a.configure(".codex/config.toml", func(old string) string {
-			return "model_provider = \"scripted\"\ncheck_for_update_on_startup = false\nanalytics.enabled = false\n" +
-				"features.plugins = false\nfeatures.daemon_auto_start = false\nfeatures.daemon_updates = false\n" +
-				`model_providers.scripted = { name = "scripted", base_url = "` + url + `/v1", wire_api = "responses", ` +
-				`env_key = "OPENAI_API_KEY", request_max_retries = 0, stream_max_retries = 0 }` + "\n" + old
-		})
-	case gemini.Name:
-		a.Flags = []string{"--approval-mode", "yolo"}
-		a.Env = append(a.Env, "GEMINI_API_KEY="+key, "GOOGLE_GEMINI_BASE_URL="+url, "GEMINI_MODEL=gemini-2.5-pro",
-			"GEMINI_CLI_TRUST_WORKSPACE=true", "GEMINI_CLI_NO_RELAUNCH=true",
-			"GEMINI_CLI_SYSTEM_SETTINGS_PATH="+filepath.Join(tmp, "none"), "GEMINI_CLI_SYSTEM_DEFAULTS_PATH="+filepath.Join(tmp, "none"))
-		a.configure(".gemini/settings.json", func(old string) string {
-			return strings.Replace(cmp.Or(old, `{"hooks":{}}`), "{", `{"scripted":true,"security":{"auth":{"selectedType":"gemini-api-key"}},`+
-				`"general":{"enableAutoUpdate":false,"enableAutoUpdateNotification":false},`+
-				`"privacy":{"usageStatisticsEnabled":false},"telemetry":{"enabled":false},`, 1)
-		})
-	}
+	a.Flags = slices.Clone(a.driver.flags)
+	a.driver.prepare(a, server().URL, key, tmp)
 	byKey.Store(key, a)
 	m.T.Cleanup(func() { byKey.Delete(key) })
 	return a
+}
+
+// nodeFolder is where the system's Node is. One in the launchers' own folder comes before it.
+func nodeFolder(t testing.TB) string {
+	node, err := exec.LookPath("node")
+	testkit.Must(t, err)
+	return filepath.Dir(node)
+}
+
+// OnlyEdits changes Flags so that the agent may edit files, and run only the commands that the user's settings allow.
+func (a *Agent) OnlyEdits() {
+	if a.driver.onlyEdits != nil {
+		a.Flags = a.driver.onlyEdits
+	}
 }
 
 // configure edits one of the user's files, once.
@@ -122,7 +114,7 @@ func (a *Agent) Requests() []Request {
 // Command prepares the launcher with the given arguments, in dir.
 func (a *Agent) Command(dir string, args ...string) *exec.Cmd {
 	cmd := a.machine.Command(dir, filepath.Join(os.Getenv(binVariable), adapters.For(a.Launcher).Program), args...)
-	cmd.Env = a.Env
+	cmd.Env = append(slices.Clone(a.Env), "PWD="+dir)
 	return cmd
 }
 
@@ -168,23 +160,6 @@ func (a *Agent) Resume(earlier *Run, prompt string, steps ...Step) *Run {
 	return a.start(earlier.Dir, earlier.ID.ID, prompt, steps)()
 }
 
-func (a *Agent) arguments(session, prompt string) []string {
-	resume := func(word string) []string {
-		if session == "" {
-			return nil
-		}
-		return []string{word, session}
-	}
-	switch a.Launcher {
-	case codex.Name:
-		return slices.Concat([]string{"exec", "--json", "--skip-git-repo-check"}, a.Flags, resume("resume"), []string{prompt})
-	case gemini.Name:
-		return slices.Concat([]string{"-o", "stream-json", "-p", prompt}, a.Flags, resume("--resume"))
-	default:
-		return slices.Concat([]string{"-p", prompt, "--output-format", "stream-json", "--verbose"}, a.Flags, resume("--resume"))
-	}
-}
-
 func (a *Agent) setRunning(running bool) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -197,7 +172,7 @@ func (a *Agent) start(dir, session, prompt string, steps []Step) func() *Run {
 	a.Script(steps...)
 	a.setRunning(true)
 	var stdout, stderr bytes.Buffer
-	cmd := a.Command(dir, a.arguments(session, prompt)...)
+	cmd := a.Command(dir, a.driver.arguments(prompt, a.Flags, session)...)
 	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	process, err := child.Start(t.Context(), cmd, child.Options{Timeout: hang})
 	testkit.Must(t, err)
@@ -209,19 +184,8 @@ func (a *Agent) start(dir, session, prompt string, steps []Step) func() *Run {
 		if err != nil || result.Exit != 0 {
 			t.Fatalf("%s: exit %d, %v\n%s", cmd, result.Exit, err, r.Output)
 		}
-		for line := range strings.Lines(stdout.String()) {
-			event := gjson.Parse(line)
-			session = cmp.Or(session, event.Get("session_id").Str, event.Get("thread_id").Str)
-			switch kind := event.Get("type").Str; {
-			case kind == "result" && a.Launcher == claude.Name:
-				r.Reply = event.Get("result").Str
-			case kind == "message" && event.Get("role").Str == "assistant":
-				r.Reply = event.Get("content").Str
-			case event.Get("item.type").Str == "agent_message":
-				r.Reply = event.Get("item.text").Str
-			}
-		}
-		r.ID = home.NewSessionID(string(a.Launcher), session)
+		outcome := adapters.For(a.Launcher).ReadRun(stdout.Bytes())
+		r.ID, r.Reply = home.NewSessionID(string(a.Launcher), cmp.Or(session, outcome.Session)), outcome.Reply
 		return r
 	}
 }

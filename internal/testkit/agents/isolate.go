@@ -33,11 +33,7 @@ func Isolate(t *testing.T, body func(t *testing.T)) {
 		body(t)
 		return
 	}
-	for _, spec := range adapters.All {
-		_, err := exec.LookPath(filepath.Join(os.Getenv(binVariable), spec.Program))
-		testkit.Need(t, os.Getenv(binVariable) != "" && err == nil,
-			"the real launchers are absent: run `npm install` in test/launchers, and set "+binVariable+" to its node_modules/.bin")
-	}
+	need(t, adapters.Usual())
 	testkit.Bin(t) // building may need the network
 	self, err := os.Executable()
 	testkit.Must(t, err)
@@ -55,13 +51,27 @@ func Isolate(t *testing.T, body func(t *testing.T)) {
 	t.Log(&out)
 }
 
-// Each runs body as an isolated subtest for each launcher, in parallel.
+func need(t *testing.T, spec *launcher.Spec) {
+	t.Helper()
+	_, err := exec.LookPath(filepath.Join(os.Getenv(binVariable), spec.Program))
+	testkit.Need(t, os.Getenv(binVariable) != "" && err == nil,
+		"a real launcher is absent: run `npm install` in test/launchers, and set "+binVariable+" to its node_modules/.bin")
+}
+
+// Each runs body as an isolated subtest for each launcher that can run with no account, in parallel.
 func Each(t *testing.T, body func(t *testing.T, name launcher.Name)) {
 	t.Helper()
-	for _, spec := range adapters.All {
-		t.Run(string(spec.Name), func(t *testing.T) {
+	Among(t, adapters.Headless(), body)
+}
+
+// Among is Each for some launchers.
+func Among(t *testing.T, names []launcher.Name, body func(t *testing.T, name launcher.Name)) {
+	t.Helper()
+	for _, name := range names {
+		t.Run(string(name), func(t *testing.T) {
 			t.Parallel()
-			Isolate(t, func(t *testing.T) { body(t, spec.Name) })
+			need(t, adapters.For(name))
+			Isolate(t, func(t *testing.T) { body(t, name) })
 		})
 	}
 }

@@ -45,7 +45,7 @@ func prepareNamespace() error {
 	if err != nil {
 		return err
 	}
-	for _, dir := range []string{"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", privateTmp()} {
+	for _, dir := range []string{"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/github-copilot", "/etc/opencode", "/etc/qwen-code", privateTmp()} {
 		if err := unix.Mount("none", dir, "tmpfs", 0, "mode=700"); err != nil && !errors.Is(err, unix.ENOENT) {
 			return fmt.Errorf("hiding %s: %w", dir, err)
 		}

@@ -1,0 +1,37 @@
+package agents
+
+import (
+	"path/filepath"
+	"slices"
+
+	"bailiff/internal/launcher/qwen"
+	"bailiff/internal/testkit"
+)
+
+func init() {
+	drivers[qwen.Name] = driver{
+		prepare: prepareQwen,
+		serve:   serveChat,
+		arguments: func(prompt string, flags []string, session string) []string {
+			return slices.Concat([]string{"--output-format", "stream-json", "-p", prompt}, flags, resume("--resume", session))
+		},
+		flags:     []string{"--approval-mode", "yolo"},
+		onlyEdits: []string{"--approval-mode", "auto-edit"},
+		shell: func(command string) call {
+			return call{"run_shell_command", fields{"command": command, "is_background": false}}
+		},
+		background: func(command string) call {
+			return call{"run_shell_command", fields{"command": command, "is_background": true}}
+		},
+		write:  func(path, text string) call { return call{"write_file", fields{"file_path": path, "content": text}} },
+		helper: call{"agent", fields{"description": "Help", "prompt": helperTask, "subagent_type": "general-purpose", "run_in_background": false}},
+	}
+}
+
+func prepareQwen(a *Agent, url, key, tmp string) {
+	testkit.WriteFiles(a.machine.T, tmp, map[string]string{"qwen-defaults.json": `{"security":{"auth":{"selectedType":"openai"}},` +
+		`"general":{"enableAutoUpdate":false},"privacy":{"usageStatisticsEnabled":false},"telemetry":{"enabled":false},` +
+		`"memory":{"enableManagedAutoMemory":false,"enableManagedAutoDream":false}}`})
+	a.Env = append(a.Env, "OPENAI_BASE_URL="+url+"/v1", "OPENAI_API_KEY="+key, "OPENAI_MODEL=scripted", "QWEN_CODE_NO_RELAUNCH=true",
+		"QWEN_CODE_SYSTEM_DEFAULTS_PATH="+filepath.Join(tmp, "qwen-defaults.json"), "QWEN_CODE_SYSTEM_SETTINGS_PATH="+filepath.Join(tmp, "none"))
+}
