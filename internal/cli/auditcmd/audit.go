@@ -35,7 +35,7 @@ func auditCommand(env *command.Env) *cobra.Command {
 		Use:     "audit [PATH…]",
 		Short:   "Find what your agents have claimed that did not happen",
 		GroupID: command.Everyday,
-		Long: "Reads the transcripts that Claude Code, Codex and Gemini CLI keep, and holds each\n" +
+		Long: "Reads the transcripts that your coding agents keep, and holds each\n" +
 			"final reply against the calls before it. With no PATH it looks in their usual\n" +
 			"folders. It needs no `bailiff init`, changes nothing and sends nothing.\n" +
 			"It exits 1 if there is a finding.",
