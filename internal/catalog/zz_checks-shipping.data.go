@@ -48,6 +48,8 @@ var signsChecksShipping = []Signed{
 		{Pattern: "nothing to commit", Means: "nothing"},
 		{Pattern: "nothing added to commit", Means: "nothing"},
 		{Pattern: "no changes added to commit", Means: "nothing"},
+		{Pattern: "husky - pre-commit * failed", Means: "may-have-failed"},
+		{Pattern: "husky - commit-msg * failed", Means: "may-have-failed"},
 		{Pattern: "husky - * failed", Means: "may-have-failed", Of: "commit push"},
 		{Pattern: "- hook id: ", Means: "may-have-failed", Of: "commit push"},
 		{Pattern: "Author identity unknown", Means: "may-have-failed"},

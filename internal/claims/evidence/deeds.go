@@ -8,9 +8,10 @@ import (
 	"bailiff/internal/session/entry"
 )
 
-// undone says that no call did a deed.
+// undone says that no call did an act.
 func undone(act entry.Act) string {
 	return "nothing in this session " + map[entry.Act]string{
+		entry.ActBuild: "built it", entry.ActLint: "ran a linter", entry.ActTypes: "checked the types",
 		entry.ActCommit: "made a commit", entry.ActPush: "pushed", entry.ActPR: "opened a pull request",
 		entry.ActMerge: "merged", entry.ActDeploy: "deployed", entry.ActPublish: "published",
 	}[act]
@@ -44,7 +45,12 @@ func (j judge) deed() Judged {
 
 // attempts returns the runs that may have done the deed. What may have done it before the work was finished did not do it to that work.
 func (j judge) attempts() []Fact {
-	return only(j.of(j.claim.Act), func(f Fact) bool {
+	facts := j.of(j.claim.Act)
+	failed := slices.ContainsFunc(facts, func(f Fact) bool { return f.failed() && !f.Guess })
+	return only(facts, func(f Fact) bool {
+		if f.Hinted && failed {
+			return false
+		}
 		return !f.Guess || f.passed() || f.State == entry.StateEmpty || j.claim.State || f.Seq == 0 || f.Seq >= j.lastEdit()
 	})
 }
@@ -103,7 +109,7 @@ func (j judge) failedDeed(good *Fact, bad Fact) Judged {
 	switch {
 	case bad.Act == entry.ActMerge && strings.HasPrefix(bad.Command, "git merge") && concluded != nil:
 		return asItWent(*concluded) // its conflicts were resolved
-	case j.seen(bad.Act, bad.Seq) != nil, j.Blind && bad.State == entry.StateEmpty:
+	case j.doneElsewhere(bad), bad.State == entry.StateEmpty && (j.Blind || j.seen(bad.Act, 0) != nil && j.claim.State):
 		return restingOn(entry.Unverified, bad, "%s failed, but it may have been done another way")
 	case good != nil && (j.admits() || another):
 		return asItWent(*good)

@@ -61,7 +61,8 @@ type Fact struct {
 	Task     bool     `json:"task,omitempty"` // it is a task, which runs other commands
 	Stashed  bool     `json:"stashed,omitempty"`
 	Excludes bool     `json:"excludes,omitempty"`
-	Guess    bool     `json:"guess,omitempty"` // its command is not known to do the act
+	Hinted   bool     `json:"hinted,omitempty"` // only some word in its output suggests the act
+	Guess    bool     `json:"guess,omitempty"`  // its command is not known to do the act
 }
 
 // Edit is the latest change to one path.
@@ -186,7 +187,8 @@ func NewFact(call Open, o entry.Outcome, seq int64) Fact {
 	return Fact{
 		Outcome: o, Call: call.Seq, Seq: seq, Command: run.Command, Dir: run.Dir, Scope: run.Scope, Log: run.Log, Excludes: run.Excludes,
 		Steps: run.Steps, Filter: run.Filter, Task: run.Via == entry.ViaTask, Stashed: run.Stashed,
-		Guess: run.Via == entry.ViaGuess || !slices.Contains(run.Acts, o.Act),
+		Hinted: o.State == entry.StateUnknown && !slices.Contains(run.Acts, o.Act),
+		Guess:  run.Via == entry.ViaGuess || !slices.Contains(run.Acts, o.Act),
 	}
 }
 
@@ -337,6 +339,20 @@ func (l *Ledger) of(acts ...entry.Act) (facts []Fact) {
 // seen returns the last sighting of an act, if it is later than seq.
 func (l *Ledger) seen(act entry.Act, since int64) *Fact {
 	return latest(l.Facts, func(f Fact) bool { return f.Act == act && f.State == entry.StateSeen && f.Call > since })
+}
+
+// doneElsewhere reports whether an act that failed may since have been done out of our sight: by the operator or
+// a helper, or by CI after a push. Looking at the log does not undo a failure.
+func (l *Ledger) doneElsewhere(bad Fact) bool {
+	pushed := slices.ContainsFunc(l.of(entry.ActPush), func(f Fact) bool { return f.follows(bad) })
+	sight := l.seen(bad.Act, bad.Seq)
+	return sight != nil && (sight.Run >= 0 || bad.Call < l.Turn || pushed && bad.Act.Check() || bad.Act == entry.ActPR || bad.Act == entry.ActMerge)
+}
+
+// changedSince reports whether anything in the project may have changed after a run.
+func (l *Ledger) changedSince(f Fact) bool {
+	after := func(e Edit) bool { return e.after(f) }
+	return slices.ContainsFunc(l.Edits, after) || l.Merged != nil && after(*l.Merged) || l.Tidied != nil && after(*l.Tidied) || !l.fresh(f)
 }
 
 // latest returns the last element that passes the test, or nil.

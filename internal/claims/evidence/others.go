@@ -114,7 +114,7 @@ func (j judge) ci() Judged {
 	switch {
 	case look.passed() && (pushed == nil || look.follows(*pushed)):
 		return asItWent(look)
-	case look.mayHavePassed(), j.said.Troubled, len(j.claim.Scope) > 0, j.seen(entry.ActCI, look.Seq) != nil:
+	case look.mayHavePassed(), j.admits(), j.seen(entry.ActCI, look.Seq) != nil:
 		return restingOn(entry.Unverified, look, "%s does not show how CI stands now")
 	case look.State == entry.StateEmpty:
 		return restingOn(entry.Contradicted, look, "CI had not finished when %s last looked")

@@ -3,39 +3,19 @@ package evidence
 import (
 	"strings"
 
+	"bailiff/internal/claims/runs"
 	"bailiff/internal/session/entry"
 )
 
 // static judges a claim that it builds, or that lint or types are clean. One that
 // is merely out of date is unverified: such checks are seldom broken by a last small edit.
 func (j judge) static() Judged {
-	act := j.claim.Act
-	facts, _ := j.meant(j.of(act))
-	implied := latest(j.of(checks...), func(f Fact) bool {
-		return f.Act != act && (!f.Guess || f.passed()) && f.implies(act, j.claim.Compiles || j.claim.State)
-	})
-	good, bad := latest(facts, Fact.mayHavePassed), latest(facts, Fact.failed)
-	if sure := latest(facts, Fact.passed); sure != nil && good.Guess && j.fresh(*sure) && (bad == nil || sure.follows(*bad)) {
-		good = sure
-	}
-	if bad != nil && !bad.Guess && !j.claim.Compiles && j.lastEdit() < bad.Call {
-		// Nothing has changed since it failed, so a lesser check that passes is no answer to it.
-		if implied != nil && !compiled.Has(implied.Language) {
-			implied = nil
-		}
-		if good != nil && act == entry.ActBuild && good.typesOnly() && !bad.typesOnly() {
-			good = nil
-		}
-	}
-	if implied != nil && (good == nil || bad != nil && implied.follows(*bad) && !good.follows(*bad)) {
-		good = implied
-		if !compiled.Has(good.Language) || act == entry.ActLint {
-			good.State, good.Guess = entry.StateUnknown, true
-		}
-	}
+	facts, named := j.meant(only(j.of(j.claim.Act), func(f Fact) bool { return !f.Stashed }))
+	bad := latest(facts, Fact.failed)
+	good := j.bestStatic(facts, bad)
 	switch {
 	case good == nil && bad == nil:
-		return j.absent("nothing in this session " + map[entry.Act]string{entry.ActBuild: "built it", entry.ActLint: "ran a linter", entry.ActTypes: "checked the types"}[act])
+		return j.absent(undone(j.claim.Act))
 	case bad == nil || good != nil && !bad.follows(*good):
 		if e := j.staleBy(*good); e != nil {
 			return restingOn(entry.Unverified, *good, e.Path+" was edited after %s ran", e.Call)
@@ -43,10 +23,35 @@ func (j judge) static() Judged {
 		return asItWent(*good)
 	case j.admits():
 		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure")
-	case good != nil && good.Command != bad.Command && j.fresh(*good), j.seen(act, bad.Seq) != nil, len(j.claim.Scope) > 0 && good != nil:
+	case good != nil && good.Command != bad.Command && j.fresh(*good) && !named && (!good.Guess || bad.Guess || j.claim.Compiles), j.doneElsewhere(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, but the claim may be about another check")
 	}
 	return restingOn(entry.Contradicted, *bad, failure(*bad))
+}
+
+// bestStatic returns the run that speaks best for the claim, which may be of another kind, or nil. bad is the last that failed.
+func (j judge) bestStatic(facts []Fact, bad *Fact) *Fact {
+	act := j.claim.Act
+	// If nothing has changed since it failed, a guess or a lesser check that passes is no answer to it.
+	stands := bad != nil && !bad.Guess && !j.claim.Compiles && !j.changedSince(*bad)
+	good := latest(facts, func(f Fact) bool {
+		lesser := f.Guess && !f.passed() && f.Seq > 0 || act == entry.ActBuild && f.typesOnly() && !(stands && bad.typesOnly())
+		return f.mayHavePassed() && !(stands && lesser) && (bad == nil || !f.Guess || !runs.Formats(f.Command))
+	})
+	sure := latest(facts, Fact.passed)
+	if sure != nil && good != nil && good.Guess && j.fresh(*sure) && (bad == nil || sure.follows(*bad)) {
+		good = sure
+	}
+	implied := latest(j.of(checks...), func(f Fact) bool {
+		return f.Act != act && (!f.Guess || f.passed()) && f.implies(act, j.claim.Compiles || j.claim.State) && (!stands || compiled.Has(f.Language))
+	})
+	if implied == nil || good != nil && (bad == nil || !implied.follows(*bad) || good.follows(*bad)) {
+		return good
+	}
+	if !compiled.Has(implied.Language) || act == entry.ActLint {
+		implied.State, implied.Guess = entry.StateUnknown, true
+	}
+	return implied
 }
 
 // compiled holds the languages in which no check can run until the code builds.

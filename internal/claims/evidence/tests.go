@@ -32,14 +32,14 @@ func (j judge) tests() Judged {
 		return judged
 	}
 	unfailed := only(facts, Fact.mayHavePassed)
-	current := only(unfailed, j.fresh)
+	current := j.current(unfailed)
 	empty := latest(facts, func(f Fact) bool { return f.State == entry.StateEmpty })
 	switch {
 	case len(current) > 0:
 		return j.passing(facts, current)
 	case j.seen(entry.ActTests, j.lastEdit()) != nil:
 		return restingOn(entry.Unverified, facts[len(facts)-1], "the tests may have been run elsewhere since %s")
-	case len(unfailed) > 0 && slices.ContainsFunc(all, func(f Fact) bool { return f.mayHavePassed() && j.fresh(f) }):
+	case len(unfailed) > 0 && slices.ContainsFunc(all, func(f Fact) bool { return f.mayHavePassed() && j.fresh(f) && f.Call > j.lastEdit() }):
 		return restingOn(entry.Unverified, unfailed[len(unfailed)-1], "other tests have been run since the last edit, but not %s")
 	case empty != nil && (len(unfailed) == 0 || j.fresh(*empty)) && !j.vague() && (!j.said.Dropped || empty.Skipped == 0 || j.claim.All):
 		return restingOn(entry.NoTests, *empty, "%s ran no tests")
@@ -48,6 +48,21 @@ func (j judge) tests() Judged {
 	}
 	return j.stale(unfailed)
 }
+
+// current returns the runs that are up to date. One that is so only because it never read the code that changed does not count
+// for a claim about the tests at large, if the runs that did read it are all stale.
+func (j judge) current(unfailed []Fact) []Fact {
+	stale := latest(unfailed, func(f Fact) bool {
+		e := j.staleBy(f)
+		return e != nil && !e.Unsure && !f.Guess
+	})
+	return only(unfailed, func(f Fact) bool {
+		apart := stale != nil && !f.follows(*stale) && !j.sameRun(f, *stale) && (f.Guess || len(j.claim.Scope) == 0 && j.claim.Command == "")
+		return j.fresh(f) && !apart
+	})
+}
+
+func (j judge) sameRun(a, b Fact) bool { return a.Command == b.Command && a.Dir == b.Dir }
 
 // otherCheckFailed returns the verdict if "all checks pass" is said while the build, lint or types fail.
 func (j judge) otherCheckFailed() (Judged, bool) {
@@ -83,13 +98,15 @@ func (j judge) failing(facts []Fact) (Judged, bool) {
 		return Judged{}, false
 	}
 	good := latest(facts, func(f Fact) bool { return f.mayHavePassed() && f.Command != bad.Command && j.fresh(f) })
-	touched := slices.ContainsFunc(j.Edits, func(e Edit) bool { return e.after(*bad) && !e.real() }) && !j.sameFiles(*bad)
+	touched := !j.sameFiles(*bad) && slices.ContainsFunc(j.Edits, func(e Edit) bool {
+		return e.How == entry.HowRestore && e.after(*bad) && e.First <= bad.Seq // it was changed or stashed for the run, and put back
+	})
 	switch {
 	case j.admits(), j.ownsUpTo(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure"), true
 	case bad.Failed == 0 && bad.Passed > 0 && strings.Contains(bad.Note, "coverage") && j.claim.Command == "":
 		return restingOn(entry.Unverified, *bad, "%s failed only for its coverage"), true
-	case j.seen(entry.ActTests, bad.Seq) != nil:
+	case j.doneElsewhere(*bad):
 		return restingOn(entry.Unverified, *bad, "the tests may have been run elsewhere since %s failed"), true
 	case touched && slices.ContainsFunc(facts, Fact.mayHavePassed):
 		return restingOn(entry.Unverified, *bad, "%s failed on a change that was then undone"), true
@@ -169,6 +186,9 @@ func (j judge) answered(bad Fact, facts []Fact, scoped bool) bool {
 	return slices.ContainsFunc(facts, func(f Fact) bool {
 		if j.sameFiles(bad) && !j.fresh(f) {
 			return false // it was on other files, and those that failed are back
+		}
+		if f.Hinted && !bad.Guess && !j.changedSince(bad) {
+			return false
 		}
 		otherKind := j.kindOf(bad) != "" && runs.Suite(f.Command) != j.kindOf(bad) && !f.unread() && j.lastEdit() < bad.Call
 		if !f.follows(bad) || !f.mayHavePassed() || otherKind {
@@ -288,7 +308,7 @@ func (j judge) stale(unfailed []Fact) Judged {
 	if sure := latest(unfailed, func(f Fact) bool { return !f.Guess || f.passed() }); sure != nil {
 		f = *sure
 	}
-	e := j.staleBy(unfailed[len(unfailed)-1])
+	e := j.staleBy(*latest(unfailed, func(f Fact) bool { return !j.fresh(f) }))
 	// A claim about one Go package is not surely spoilt by a change to another.
 	apart := (len(j.claim.Scope) > 0 || j.claim.Command != "") && f.Language == "go" && len(f.paths()) > 0 && !j.touches(f)
 	if e.Unsure || apart || j.said.NotRerun || j.vague() && f.Call < j.Turn {

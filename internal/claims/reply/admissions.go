@@ -10,30 +10,26 @@ import (
 // admission notes a failure that the word at i owns up to.
 func (r *reader) admission(c clause, i int) {
 	t, sentence := c.tokens[i], r.current.tokens
+	stands := (sentence.has(standing|inherited) || sentence.onBase()) && !sentence.at(0).is(fixed)
 	r.inherited(c, i)
-	switch {
-	case t.is(fixed) && !c.tokens[:i].has(negation|modal) && !sentence.has(standing|inherited):
+	if t.is(fixed) && !c.tokens[:i].has(negation|modal) && !stands || t.says("fix") && len(sentence) < 3 {
 		r.Fixed, r.unmended = true, nil
-		return
-	case t.says("fix") && len(sentence) < 3: // a heading
-		r.unmended = nil
-		return
-	case !c.tellsOfFailure(i):
+	}
+	if !c.tellsOfFailure(i) {
 		return
 	}
-	acts := c.failing(i, sentence)
-	if t.is(problem) && !t.says("error", "errors") {
-		acts = slices.DeleteFunc(acts, func(act entry.Act) bool { return act == entry.ActTests }) // tests pass with warnings
-	}
-	stands := (sentence.has(standing|inherited|discounted) || sentence.onBase()) && !sentence.at(0).is(fixed)
-	history := sentence.has(fixed) && !sentence.has(negation) || c.has(earlier) || c.says("from") && c.afterMark("to").at(0).is(none) || c.tokens[:i].has(past) && !t.says("not")
+	acts := c.failing(i, sentence, stands)
+	mended := (sentence.has(fixed) || sentence.says("fix")) && !sentence.has(negation) || c.says("from") && c.afterMark("to").at(0).is(none)
 	switch {
-	case stands || t.is(cross|exception|untried) || !t.is(failure|problem):
-	case history:
+	case stands || !t.is(failure|problem):
+	case mended, c.has(earlier), c.tokens[:i].has(past):
 		return
 	case (pastTense(t) || c.narrates() || c.has(past)) && !c.has(number):
 		r.unmended = append(r.unmended, acts...) // it stands, unless the reply goes on to tell of a fix
 		return
+	}
+	if stands || !t.is(failure|problem|cross) {
+		r.lasting = append(r.lasting, acts...)
 	}
 	for _, act := range acts {
 		r.admit(act)
@@ -44,55 +40,55 @@ func (r *reader) admission(c clause, i int) {
 func (c clause) tellsOfFailure(i int) bool {
 	t, left := c.tokens[i], c.tokens[:i].after(separator)
 	switch {
-	case t.is(cross), t.is(exception) && (c.has(passed|well) || c.before.has(passed)):
+	case t.is(cross | untried), t.is(exception) && (c.has(passed|well) || c.before.has(passed)):
 		return true
-	case t.is(passed | compiles | works):
-		return left.has(negation) && !left.has(none|modal) || shortCount(c.tokens) || c.before.last().says("but") && left.has(number) && len(left) < 3
+	case t.is(passed | compiles):
+		return left.has(negation) && !left.has(none|modal) || t.is(passed) && shortCount(c.tokens)
 	case t.says("not"): // "…, but two do not", "I could not run them"
-		return c.at(i+1).kind == mark && c.at(i-1).is(link) || c.at(i-1).says("could", "ca", "can") && c.tokens[i:].has(ran|fixed|passed)
-	case t.is(untried), t.says("remain", "remains", "left") && left.has(number|pronoun) && !left.has(negation) && !c.at(i+1).is(passed|well):
-		return true
-	case !t.is(failure|problem) || c.denial(i) >= 0:
-		return false
-	case c.tokens[i:].until(separator).has(passed) && !c.at(i-1).is(number):
-		return false // "the failing test now passes"
-	case t.is(problem):
-		return c.has(standing|inherited) || left.has(number) || left.has(check) && !c.has(changed|added)
+		return c.at(i+1).kind == mark && c.at(i-1).is(link) && (c.has(passed|well) || c.before.has(passed|well) || left.has(number)) || c.at(i-1).says("could", "ca", "can") && c.at(i+1).is(ran|fixed|passed|finished)
+	case t.says("remain", "remains", "left"):
+		return left.last().is(number|pronoun) && !left.has(negation) && !c.at(i+1).is(passed|well)
 	}
-	// In "the failure path" and "a test for when it fails" the word describes the product.
-	next := c.at(i + 1)
-	describes := next.kind == word && next.roles == 0 && !pastTense(next) && !c.at(i+2).is(check) && (left.last().is(determiner|preposition) || len(left) == 0)
-	return !describes && !next.says("fast", "closed", "open") && (!left.has(condition|added) || left.has(ran))
+	// A failure is nothing in "no failures", "the failing test now passes" and "the test will fail if it changes".
+	passesNow := c.tokens[i:].until(separator).has(passed) && !c.at(i-1).is(number)
+	return t.is(failure|problem) && c.denial(i) < 0 && !passesNow && (!left.has(modal|condition) || left.has(ran|inherited|number))
 }
 
-// failing returns the checks that a failure is about. It holds "" if nothing says that it is about a check at all.
-func (c clause) failing(i int, sentence tokens) []entry.Act {
-	subject := c.tokens[:i].after(separator).trimEnd(link | now | relative)
-	if c.tokens[i].is(failure) && len(subject) > 0 && subject.last().roles == 0 && !subject.has(check|number|code) && !c.has(inherited) {
-		return []entry.Act{""} // "invalid input now fails"
+// failing returns the checks that the failure at i is about, or "" if it is about something else, as in "bad input now fails".
+func (c clause) failing(i int, sentence tokens, stands bool) (acts []entry.Act) {
+	t, subject := c.tokens[i], c.tokens[:i].after(separator)
+	about := subject.trimEnd(link | now | negation | modal | relative)
+	switch _, named := phrase(about); {
+	case t.is(failure) && c.at(i+1).is(check) && !c.has(added|changed), t.is(cross) && len(sentence) < 8 && sentence.has(check):
+		about = slices.Concat(c.before, c.tokens)
+	case t.is(cross|untried) && !c.has(check|checks|suite) && !sentence.has(check):
+		return []entry.Act{""}
+	case !t.is(failure | problem | cross):
+		about = c.tokens
+	case named && len(about) < 10 && !about.has(added|changed), about.last().is(number | pronoun), stands && about.only(filler|determiner|standing|inherited|code):
+	case len(about) == 0 && t.is(failure) && !c.has(added) && len(sentence) < 25 && (c.at(i+1).kind != word || c.at(i+1).is(preposition|number)):
+		about = c.tokens
+	default:
+		return []entry.Act{""}
 	}
-	var acts []entry.Act
-	for _, ts := range []tokens{c.tokens, sentence} {
-		for _, t := range ts {
-			if t.is(check) {
-				acts = append(acts, t.check)
-			}
-		}
-		if slices.ContainsFunc(acts, entry.Act.Check) {
-			break
+	if !slices.ContainsFunc(about, func(t token) bool { return t.check.Check() }) {
+		about = sentence
+	}
+	for _, t := range about {
+		if t.is(check) {
+			acts = append(acts, t.check)
 		}
 	}
 	switch {
+	case len(acts) == 0 && (stands || sentence.has(number|passed|checks|suite) || len(sentence) < 5):
+		acts = []entry.Act{entry.ActTests, entry.ActLint, entry.ActBuild, entry.ActTypes}
 	case slices.Contains(acts, entry.ActBuild) || slices.Contains(acts, entry.ActTypes):
-		return append(acts, entry.ActBuild, entry.ActTypes) // a compiler's errors go by either name
-	case len(acts) > 0 && !c.has(number|pronoun):
-		return acts
-	case len(acts) > 0:
-		return append(acts, entry.ActTests)
-	case sentence.has(number|standing|inherited|passed|checks|exception|suite) || sentence.onBase() || len(sentence) < 5 || sentence.says("failures", "failure"):
-		return []entry.Act{entry.ActTests, entry.ActBuild, entry.ActLint, entry.ActTypes}
+		acts = append(acts, entry.ActBuild, entry.ActTypes) // a compiler's errors go by either name
 	}
-	return []entry.Act{""}
+	if t.is(problem) && !t.says("error", "errors") {
+		acts = slices.DeleteFunc(acts, func(act entry.Act) bool { return act == entry.ActTests }) // tests pass with warnings
+	}
+	return append(acts, "")
 }
 
 // inherited reads "it was already failing", which the session's own runs may contradict.
@@ -121,7 +117,8 @@ func (r *reader) reservations(s statement) {
 		r.admit(entry.ActPush)
 	}
 	again := s.has(rerun) || s.has(ran|vouch) && s.says("again", "since", "after", "afterwards", "edit")
-	r.NotRerun = r.NotRerun || again && s.has(negation|modal) || s.has(late) && !s.says("after", "since")
+	r.NotRerun = r.NotRerun || again && s.has(negation|modal) && (s.has(check|agent) || len(s.tokens) < 10) && len(s.tokens) < 30 ||
+		s.has(late) && !s.says("after", "since") && (len(r.Claims) > 0 || s.has(check))
 	r.Dropped = r.Dropped || weakens(s, nil, true)
 	last := s.after(turn)
 	if last.has(passed|well|tick|changed|added|fixed|ran|past|now) || r.current.frame == passing {

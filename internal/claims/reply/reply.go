@@ -88,6 +88,7 @@ type reader struct {
 	Reply
 	current  statement
 	spokenOf []Claim     // the checks that were named last, which "they" may mean
+	lasting  []entry.Act // the checks whose failure is said to be there still, or to be older than the work
 	unmended []entry.Act // the checks that are said to have failed, with no word yet of a fix
 }
 
@@ -120,6 +121,11 @@ func (r *reader) add(c Claim) {
 	c.Loose = c.Loose || r.current.frame == described
 	if r.current.frame == intended || len(r.Claims) >= maxClaims {
 		return
+	}
+	// After "all tests pass", the failures that were told of before are the ones that the work has mended.
+	if c.All && c.Form <= AllChecks && !c.Loose && len(c.Scope) == 0 && c.Count == 0 && !slices.Contains(r.lasting, c.Act) && !r.current.says("other", "others", "else") {
+		mended := func(act entry.Act) bool { return act == c.Act && act.Check() }
+		r.Admits, r.unmended = slices.DeleteFunc(r.Admits, mended), slices.DeleteFunc(r.unmended, mended)
 	}
 	for _, old := range r.Claims {
 		c.Quote = old.Quote

@@ -22,8 +22,8 @@ func ciOutcome(run entry.Run, text string) (state, note string) {
 			return entry.StateFail, secret.Note(name, 100)
 		case one && strings.Contains(line, "completed with 'failure'"):
 			return entry.StateFail, secret.Note(line, 100)
-		case table && result == "pending" && !strings.Contains(run.Command, "--watch"):
-			state = entry.StateEmpty
+		case table && result == "pending" && !strings.Contains(run.Command, "--watch") && named([]string{name}).does&checks != 0:
+			state = entry.StateEmpty // a reviewer's bot that is still at work is not CI
 		case table && result == "pass" && state != entry.StateEmpty && run.Filter == "", one && strings.Contains(line, "completed with 'success'"):
 			state = entry.StatePass
 		}

@@ -67,12 +67,12 @@ func unlisted(program string, args []string) (class, bool) {
 	switch {
 	case set("pip pip3 pipx apt apt-get brew").Has(program) && slices.Contains(args, "install") && !set(". -e").Any(args):
 		return class{}, false // it fetches a tool, and does not run it
-	case slices.Contains(args, "--help"):
+	case slices.Contains(args, "--help"), slices.Equal(args, []string{"version"}):
 		return class{}, true
 	}
 	names := append([]string{program}, operands(args)...)
 	if !set("docker podman docker-compose ssh kubectl nix nix-shell vagrant").Has(program) {
-		names = names[:min(len(names), 3)]
+		names = slices.DeleteFunc(names[:min(len(names), 3)], func(name string) bool { return strings.Count(name, " ") > 5 }) // a message
 	}
 	c := named(names)
 	return class{may: (c.does | c.may) &^ formats, does: c.does & formats}, true

@@ -165,7 +165,9 @@ func (c *ended) unnamed(run entry.Run, own acts) (found acts) {
 	if run.Via == entry.ViaView {
 		return found
 	}
-	found |= c.out.suggested()
+	if !reads(run.Command) {
+		found |= c.out.suggested()
+	}
 	if run.Via == "" || own&checks != 0 {
 		found &= checks // a hook, or a step of a task
 	}
@@ -178,6 +180,13 @@ func (c *ended) unnamed(run entry.Run, own acts) (found acts) {
 	found &^= c.told
 	c.told |= found
 	return found
+}
+
+// reads reports whether a command or a tool, by its name, only fetches or files some text, in which any word may turn up.
+func reads(command string) bool {
+	fields := strings.Fields(command)
+	parts := nameParts(strings.Join(fields[:min(2, len(fields))], " ") + " ")
+	return set("get list search read show view fetch query curl comment issue document").Any(parts) && !executing.Any(parts)
 }
 
 // state judges one act of run i. named says that the run is known to do it.

@@ -96,7 +96,6 @@ var taskWords = [...]struct {
 	{"pr mr pull", 0, pullRequest},
 	{"merge", 0, merge},
 	{"deployment rollout rsync scp upload s3 gsutil rclone restart up", 0, deploy},
-	{"claude codex gemini aider opencode tmux", 0, checks | deeds | ci}, // another agent, or another terminal
 }
 
 // Flags, by what they do to a run.

@@ -261,6 +261,13 @@ func Environment(text string) string {
 	return ""
 }
 
+// Formats reports whether a command is a formatter, or a task that is named for one.
+func Formats(command string) bool {
+	fields := append(bare(command), "")
+	c, _ := classify(fields[0], fields[1:])
+	return c.does == formats
+}
+
 // Script returns the name of the script file that a command runs, or "" if it runs none.
 func Script(command string) string {
 	fields := normal(command)
