@@ -13,8 +13,10 @@ import (
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
 	"bailiff/internal/sys/proc"
+	"bailiff/internal/tree"
 	"bailiff/record"
 )
 
@@ -22,11 +24,13 @@ import (
 type disk struct {
 	index
 	self *session.Session
+	step *session.Step // nil outside the hook, where nothing asks about files
 	now  time.Time
 
-	trees     map[string]tree   // by folder
-	roots     map[string]string // root commits, by repository
-	peers     map[string]*peer  // nil for one that is not another session
+	trees     map[string]workTree // by folder
+	pending   map[string]pending  // by the top of the work tree
+	roots     map[string]string   // root commits, by repository
+	peers     map[string]*peer    // nil for one that is not another session
 	notices   map[string]time.Time
 	processes []proc.Process
 }
@@ -83,22 +87,22 @@ func (d *disk) resolve(dir string) string {
 	return dir
 }
 
-func (d *disk) treeOf(dir string) tree {
-	return remember(&d.trees, dir, func() tree {
+func (d *disk) treeOf(dir string) workTree {
+	return remember(&d.trees, dir, func() workTree {
 		if repo, ok := git.Find(dir); ok {
-			return tree{repo.Root, repo.Common, repo.Branch()}
+			return workTree{repo.Root, repo.Common, repo.Branch()}
 		}
-		return tree{}
+		return workTree{}
 	})
 }
 
-func (d *disk) sameProject(a, b tree) bool {
+func (d *disk) sameProject(a, b workTree) bool {
 	root := d.rootCommit(a)
 	return root != "" && root == d.rootCommit(b)
 }
 
 // rootCommit starts git at most once a day for a repository, or sooner if it had no answer.
-func (d *disk) rootCommit(t tree) string {
+func (d *disk) rootCommit(t workTree) string {
 	return remember(&d.roots, t.repo, func() string {
 		for _, m := range slices.Backward(d.marks(rootPrefix + t.repo)) {
 			if m.text != "" || d.now.Sub(m.time) < retry {
@@ -111,20 +115,28 @@ func (d *disk) rootCommit(t tree) string {
 	})
 }
 
-func (d *disk) ignored(t tree, name string) bool {
-	repo, ok := git.Find(t.root)
-	if !ok || !repo.Ignore().Match(name) {
-		return false
-	}
-	tracked, _ := repo.Index()
-	return !tracked.Has(name)
+func (d *disk) ignored(t workTree, name string) bool {
+	return d.step.Tree().Ignores(t.root, filepath.Join(t.root, name))
 }
 
-func (d *disk) uncommitted(t tree, name string) (changed bool, committed time.Time, err error) {
+// pending is how a work tree differs from its latest commit.
+type pending struct {
+	changes []tree.Change
+	err     error
+}
+
+func (d *disk) uncommitted(t workTree, name string) (changed bool, committed time.Time, err error) {
+	found := remember(&d.pending, t.root, func() (p pending) {
+		var now tree.State
+		if now, p.err = d.step.Look(t.root); p.err == nil {
+			p.changes, p.err = d.step.Tree().Uncommitted(now)
+		}
+		return p
+	})
 	repo, path := git.Repo{Root: t.root}, filepath.Join(t.root, name)
-	changes, err := repo.Status(path)
-	if err != nil || len(changes) == 0 || changes[0].Untracked {
-		return len(changes) > 0, committed, err
+	i := slices.IndexFunc(found.changes, func(c tree.Change) bool { return files.Inside(path, c.Path) })
+	if i < 0 || found.changes[i].How() == tree.Created {
+		return i >= 0, committed, found.err
 	}
 	// Marks are kept no longer than this, which spares a walk through all of history.
 	out, _ := repo.Run("log", "-1", "--since=2.days", "--no-show-signature", "--format=%at", "--", ":(literal)"+path)

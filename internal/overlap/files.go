@@ -12,7 +12,7 @@ import (
 )
 
 // nameIn is a file's name in every work tree of its project, or its whole path outside git.
-func nameIn(t tree, file string) string {
+func nameIn(t workTree, file string) string {
 	if t.root != "" {
 		file = filepath.ToSlash(strings.TrimPrefix(file[len(t.root):], string(filepath.Separator)))
 	}
@@ -20,7 +20,7 @@ func nameIn(t tree, file string) string {
 }
 
 // write looks at a write to one file.
-func (r *review) write(t tree, file string) {
+func (r *review) write(t workTree, file string) {
 	name := nameIn(t, file)
 	marks := r.marks(filePrefix + name)
 	fresh := t.root != "" && r.overwrite(t, name, marks)
@@ -49,7 +49,7 @@ func uncommittedKey(m mark, name string) string {
 
 // pending returns the latest mark of each other live session whose write to a
 // file in t may not be committed yet, given the file's marks.
-func (r *review) pending(t tree, marks []mark) (found []mark) {
+func (r *review) pending(t workTree, marks []mark) (found []mark) {
 	for _, m := range slices.Backward(marks) {
 		if m.tree.root != t.root {
 			continue
@@ -73,7 +73,7 @@ func since(committed time.Time, marks []mark) []mark {
 
 // overwrite looks for others' uncommitted changes to a file that is about to be
 // written. It reports whether it asked, and the file turned out to have none.
-func (r *review) overwrite(t tree, name string, marks []mark) (fresh bool) {
+func (r *review) overwrite(t workTree, name string, marks []mark) (fresh bool) {
 	writers := slices.DeleteFunc(r.pending(t, marks), func(m mark) bool { return r.said(uncommittedKey(m, name)) })
 	if len(writers) == 0 || r.ignored(t, name) {
 		return false
@@ -91,7 +91,7 @@ func (r *review) overwrite(t tree, name string, marks []mark) (fresh bool) {
 }
 
 // neighbours returns the marks of each file in t, and their names in order, if another live session has written there.
-func (r *review) neighbours(t tree) (names []string, byName map[string][]mark) {
+func (r *review) neighbours(t workTree) (names []string, byName map[string][]mark) {
 	if t.root == "" || !slices.ContainsFunc(r.marks(presenceKey), func(m mark) (live bool) {
 		if m.tree.root == t.root {
 			_, live = r.live(m)

@@ -40,7 +40,7 @@ const (
 type mark struct {
 	key, session string
 	time         time.Time
-	tree         tree
+	tree         workTree
 	flag         bool
 	call, text   string
 }
@@ -89,7 +89,7 @@ func parseMarks(text, prefix string) []mark {
 			}
 		}
 		millis, _ := strconv.ParseInt(f[2], 36, 64)
-		marks = append(marks, mark{f[0], f[1], time.UnixMilli(millis), tree{f[3], f[4], f[5]}, f[6] == "t", f[7], f[8]})
+		marks = append(marks, mark{f[0], f[1], time.UnixMilli(millis), workTree{f[3], f[4], f[5]}, f[6] == "t", f[7], f[8]})
 	}
 	return marks
 }

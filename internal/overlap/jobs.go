@@ -104,7 +104,7 @@ func formOf(command string) string {
 func (r *review) job(j job) {
 	dir := secret.Path(r.resolve(j.dir))
 	key := jobPrefix + noticeKey(dir, j.form)
-	r.leave(mark{key: key, tree: tree{root: dir}, flag: j.detached, call: r.call, text: j.command})
+	r.leave(mark{key: key, tree: workTree{root: dir}, flag: j.detached, call: r.call, text: j.command})
 	until := r.now // a process that began after this session's own latest start of the job is its own
 	var seen []string
 	for _, m := range slices.Backward(r.marks(key)) {

@@ -61,7 +61,7 @@ func TestProcessOfAJob(t *testing.T) {
 		{"run.sh", "vim run.sh", "/app", false},
 	} {
 		p := proc.Process{Args: strings.Fields(c.process)}
-		if got := isProcessOf(p, func() string { return c.dir }, mark{text: c.job, tree: tree{root: "/app"}}); got != c.want {
+		if got := isProcessOf(p, func() string { return c.dir }, mark{text: c.job, tree: workTree{root: "/app"}}); got != c.want {
 			t.Errorf("%+v: got %v", c, got)
 		}
 	}
@@ -74,7 +74,7 @@ func FuzzMarks(f *testing.F) {
 		if strings.Contains(key+root, "\x00") {
 			t.Skip("no path holds a NUL")
 		}
-		m := mark{key: key, session: "codex:1", time: time.UnixMilli(1e12), tree: tree{root: root}, flag: true}
+		m := mark{key: key, session: "codex:1", time: time.UnixMilli(1e12), tree: workTree{root: root}, flag: true}
 		if got := parseMarks(damage+m.line(), field(key)+"\t"); len(got) == 0 || got[len(got)-1] != m {
 			t.Fatalf("%+v read back as %+v", m, got)
 		}

@@ -26,7 +26,7 @@ func Check(s *session.Step) ([]finding.Finding, error) {
 	if s.Event.Kind != launcher.Before && s.Event.Kind != launcher.Prompt && !resumed {
 		return nil, nil
 	}
-	d := &disk{index: index{home: s.Home}, self: s.Session, now: s.Now}
+	d := &disk{index: index{home: s.Home}, self: s.Session, step: s, now: s.Now}
 	r := &review{world: d, self: s.ID.String(), now: s.Now}
 	switch {
 	case s.Event.Kind == launcher.Before:

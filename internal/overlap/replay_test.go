@@ -223,12 +223,12 @@ func (m *model) apply(effects *shell.Effects) {
 	}
 }
 
-func (m *model) marks(key string) []mark   { return slices.Clone(m.index[key]) }
-func (m *model) allMarks() []mark          { return slices.Concat(slices.Collect(maps.Values(m.index))...) }
-func (m *model) told(key string) time.Time { return m.self.told[key] }
-func (*model) resolve(dir string) string   { return dir }
-func (*model) sameProject(_, _ tree) bool  { return true }
-func (*model) ignored(tree, string) bool   { return false }
+func (m *model) marks(key string) []mark      { return slices.Clone(m.index[key]) }
+func (m *model) allMarks() []mark             { return slices.Concat(slices.Collect(maps.Values(m.index))...) }
+func (m *model) told(key string) time.Time    { return m.self.told[key] }
+func (*model) resolve(dir string) string      { return dir }
+func (*model) sameProject(_, _ workTree) bool { return true }
+func (*model) ignored(workTree, string) bool  { return false }
 
 func (m *model) peer(ref string) (peer, bool) {
 	s := m.states[ref]
@@ -236,7 +236,7 @@ func (m *model) peer(ref string) (peer, bool) {
 }
 
 // treeOf takes the outermost folder that a session started in for the top of a work tree.
-func (m *model) treeOf(dir string) tree {
+func (m *model) treeOf(dir string) workTree {
 	root := worktree.FindString(dir)
 	for _, start := range m.roots {
 		if root == "" && start != userOf(start) && strings.HasPrefix(dir+"/", start+"/") {
@@ -244,12 +244,12 @@ func (m *model) treeOf(dir string) tree {
 		}
 	}
 	if root == "" {
-		return tree{}
+		return workTree{}
 	}
-	return tree{root, "project", m.branches[root]}
+	return workTree{root, "project", m.branches[root]}
 }
 
-func (m *model) uncommitted(t tree, name string) (bool, time.Time, error) {
+func (m *model) uncommitted(t workTree, name string) (bool, time.Time, error) {
 	return m.dirty[filepath.Join(t.root, name)], time.Time{}, nil
 }
 

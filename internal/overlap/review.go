@@ -20,8 +20,8 @@ const (
 	maxFiles  = 200              // looked up for one call
 )
 
-// tree is a work tree. It is zero outside git.
-type tree struct {
+// workTree is a work tree. It is zero outside git.
+type workTree struct {
 	root   string
 	repo   string // the git folder that its worktrees share
 	branch string
@@ -44,11 +44,11 @@ type world interface {
 	// told is when this session was last given the notice with this key.
 	told(key string) time.Time
 	resolve(dir string) string
-	treeOf(dir string) tree
-	sameProject(a, b tree) bool
-	ignored(t tree, name string) bool
+	treeOf(dir string) workTree
+	sameProject(a, b workTree) bool
+	ignored(t workTree, name string) bool
 	// uncommitted reports whether a file has changes, and when it was last committed.
-	uncommitted(t tree, name string) (changed bool, committed time.Time, err error)
+	uncommitted(t workTree, name string) (changed bool, committed time.Time, err error)
 	// carried returns the absolute paths of the changes that an act would carry or destroy.
 	carried(act shell.GitAct) []string
 	// running reports whether a process of a job, started before until, is alive.
@@ -103,13 +103,13 @@ func (r *review) leave(m mark) {
 	r.left = append(r.left, m)
 }
 
-func (r *review) together(a, b tree) bool {
+func (r *review) together(a, b workTree) bool {
 	return a.repo != "" && b.repo != "" && (a.repo == b.repo || r.sameProject(a, b))
 }
 
 // work is the notice of work.
 func (r *review) work() {
-	var entered []tree
+	var entered []workTree
 	files := 0
 	for _, w := range r.effects.Writes {
 		byGit := slices.ContainsFunc(r.effects.Git, func(act shell.GitAct) bool { return act.Command == w.Command })
@@ -158,7 +158,7 @@ func featureBranch(name string) bool {
 }
 
 // enter marks that the session works in t, and looks at who else is in the project.
-func (r *review) enter(t tree) {
+func (r *review) enter(t workTree) {
 	present := r.marks(presenceKey)
 	first, marked := true, false
 	for _, m := range present {
@@ -184,10 +184,12 @@ func (r *review) enter(t tree) {
 	}
 }
 
-func branchKey(session string, t tree) string { return noticeKey(entry.TopicBranch, session, t.branch) }
+func branchKey(session string, t workTree) string {
+	return noticeKey(entry.TopicBranch, session, t.branch)
+}
 
 // tasks says what the project's other sessions were asked, whether or not they have written yet.
-func (r *review) tasks(t tree, key string) {
+func (r *review) tasks(t workTree, key string) {
 	var others []peer
 	for _, m := range slices.Backward(slices.Concat(r.marks(askedKey), r.marks(presenceKey))) {
 		if len(others) == maxPeers || slices.ContainsFunc(others, func(p peer) bool { return p.ref == m.session }) {

@@ -54,7 +54,7 @@ func carriedOff(p peer, verb string, names []string, keys ...string) meeting {
 	}
 }
 
-func sameFile(p peer, name string, ours, theirs tree, keys ...string) meeting {
+func sameFile(p peer, name string, ours, theirs workTree, keys ...string) meeting {
 	f := meeting{topic: entry.TopicFile, peer: p, keys: keys, what: p.subject() + " has also written " + plain.Line(name, 200)}
 	switch {
 	case ours.root == theirs.root:
@@ -76,7 +76,7 @@ func sharedFile(p peer, name string, age time.Duration, keys ...string) meeting 
 	}
 }
 
-func sameBranch(p peer, t tree, keys ...string) meeting {
+func sameBranch(p peer, t workTree, keys ...string) meeting {
 	return meeting{
 		topic: entry.TopicBranch, peer: p, keys: keys,
 		what: p.subject() + " is also working on the branch " + plain.Line(t.branch, 100) + ".",

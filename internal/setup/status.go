@@ -38,6 +38,7 @@ var sections = []struct {
 	{"rules", "Rules here", (*Machine).rules},
 	{"company", "Company rules", (*Machine).company},
 	{"record", "Record", (*Machine).record},
+	{"undo", "Undo", (*Machine).saved},
 	{"live", "Live sessions", (*Machine).live},
 	{"clerk", "Clerk", (*Machine).clerk},
 	{"updates", "Updates", (*Machine).updates},

@@ -14,7 +14,9 @@ import (
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/rule"
 	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
+	"bailiff/internal/tree"
 )
 
 // removals each plan one part of an uninstall, in the order they are carried out. The home itself goes last.
@@ -53,7 +55,9 @@ func (m *Machine) Uninstall(ctx context.Context, plan Plan, keepHome bool) error
 		_ = os.Remove(dir) // it fails, rightly, on one that has come into use
 	}
 	if keepHome {
-		return (&manifest{Version: manifestVersion, Files: map[string]undo{}}).save(m.Home)
+		// Nothing would prune the copies of the user's files any more.
+		cleared := tree.Open(m.Home, home.UndoConfig{}).Clear()
+		return errors.Join(cleared, (&manifest{Version: manifestVersion, Files: map[string]undo{}}).save(m.Home))
 	}
 	// Hooks that are still running find no home at once, rather than half of one.
 	gone := m.removedHome()

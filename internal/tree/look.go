@@ -152,7 +152,7 @@ func (s *Store) newScan(root string, why purpose) *scan {
 func (sc *scan) top(old []seen) File {
 	sc.folders = make([]seen, 0, len(old)+8)
 	// With other limits, or room on the disk again, every file has to be thought about anew.
-	at := place{rules: files.Mix(uint64(sc.Limits.File), uint64(sc.Limits.Named), bit(sc.Limits.Enabled), bit(sc.roomLeft() > 0))}
+	at := place{rules: files.Mix(uint64(sc.Limits.File), uint64(sc.Limits.Named), bit(sc.Limits.Enabled), bit(sc.HasRoom()))}
 	if len(old) > 0 {
 		sc.bytes = unpacked(old[0].entry).Size
 	}

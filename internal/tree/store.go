@@ -92,6 +92,9 @@ func (s *Store) roomLeft() int64 {
 	return *s.room
 }
 
+// HasRoom reports whether more than a twentieth of the disk is free, without which nothing is saved.
+func (s *Store) HasRoom() bool { return s.roomLeft() > 0 }
+
 // keep saves a file's content, and says why if it could not.
 func (s *Store) keep(h Hash, content []byte) Reason {
 	size := int64(len(content))

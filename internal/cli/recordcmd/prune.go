@@ -3,6 +3,7 @@ package recordcmd
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -23,12 +24,14 @@ const openMatter = "it has an open matter"
 type pruneOptions struct {
 	age                 command.Duration
 	dryRun, yes, asJSON bool
+	saved               bool
 }
 
 type pruned struct {
 	Sessions []string          `json:"sessions"`
-	Bytes    int64             `json:"bytes"` // freed; with --dry-run, their present size
-	Left     map[string]string `json:"left"`  // old enough and not pruned, with the reason
+	Bytes    int64             `json:"bytes"`       // freed; with --dry-run, their present size
+	Left     map[string]string `json:"left"`        // old enough and not pruned, with the reason
+	Saved    int64             `json:"saved_bytes"` // freed of the copies kept for undo
 }
 
 func pruneCommand(env *command.Env) *cobra.Command {
@@ -38,7 +41,8 @@ func pruneCommand(env *command.Env) *cobra.Command {
 		Short:   "Free the space that old sessions take",
 		GroupID: command.Record,
 		Long: "Delete the lines and stored replies of sessions that ended long ago. Each leaves a tombstone\n" +
-			"that still verifies and can be resumed. Sessions with an open matter are left whole.",
+			"that still verifies and can be resumed. Sessions with an open matter are left whole.\n" +
+			"The copies of files that are kept for undo go too once they are that old, and --saved deletes them all.",
 		Example: "  bailiff prune --dry-run\n  bailiff prune --older-than 30d --yes",
 		Args:    cobra.NoArgs,
 		PreRunE: command.OperatorOnly,
@@ -46,12 +50,16 @@ func pruneCommand(env *command.Env) *cobra.Command {
 	}
 	cmd.Flags().Var(&o.age, "older-than", "prune sessions that ended at least this long ago")
 	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "only say what would be pruned")
+	cmd.Flags().BoolVar(&o.saved, "saved", false, "delete every copy that is kept for undo, and nothing else")
 	cmd.Flags().BoolVar(&o.yes, "yes", false, "do not ask first")
 	command.JSONFlag(cmd, &o.asJSON)
 	return cmd
 }
 
 func (o pruneOptions) run(ctx context.Context, env *command.Env) error {
+	if o.saved {
+		return o.clearSaved(env)
+	}
 	l, err := link.Open(env.Home)
 	if err != nil {
 		return err
@@ -67,10 +75,8 @@ func (o pruneOptions) run(ctx context.Context, env *command.Env) error {
 		return err
 	}
 	what := plain.Count(len(old), "session") + " (" + humanize.Bytes(uint64(size)) + ")"
-	if !o.dryRun && !o.yes && len(old) > 0 {
-		if yes, err := env.Confirm("Delete the lines and replies of "+what+"?", false); err != nil || !yes {
-			return err
-		}
+	if yes, err := o.confirm(env, len(old), what); err != nil || !yes {
+		return err
 	}
 	unlock, err := env.Home.Lock(10 * time.Minute)
 	if err != nil {
@@ -84,7 +90,8 @@ func (o pruneOptions) run(ctx context.Context, env *command.Env) error {
 	}()
 	var failed error
 	if !o.dryRun {
-		failed = drain.Tidy(env.Home, env.Now())
+		result.Saved, failed = pruneSaved(env, time.Duration(o.age))
+		failed = errors.Join(failed, drain.Tidy(env.Home, env.Now()))
 	}
 	inMatter := runner.InMatter(env.Home) // one may have opened while the question waited
 	for _, s := range old {
@@ -111,9 +118,22 @@ func (o pruneOptions) run(ctx context.Context, env *command.Env) error {
 	if o.dryRun {
 		env.Printf("Would prune %s.\n", what)
 	} else {
-		env.Printf("Pruned %s, freeing %s.\n", plain.Count(len(result.Sessions), "session"), humanize.Bytes(uint64(result.Bytes)))
+		env.Printf("Pruned %s, freeing %s.\n", plain.Count(len(result.Sessions), "session"), humanize.Bytes(uint64(result.Bytes+result.Saved)))
 	}
 	return failed
+}
+
+func (o pruneOptions) confirm(env *command.Env, sessions int, what string) (bool, error) {
+	question := "Delete the lines and replies of " + what
+	store := savedStore(env)
+	losesUndo := time.Duration(o.age) < store.Limits.Keep && store.Size() > 0
+	if losesUndo {
+		question += ", and the copies of that age that are kept for undo"
+	}
+	if o.dryRun || o.yes || sessions == 0 && !losesUndo {
+		return true, nil
+	}
+	return env.Confirm(question+"?", false)
 }
 
 func (o pruneOptions) choose(env *command.Env, left map[string]string) (old []*session.Session, size int64, err error) {

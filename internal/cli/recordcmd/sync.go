@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
+	"bailiff/internal/hook/undo"
 	"bailiff/internal/overlap"
 	"bailiff/internal/setup"
 	"bailiff/internal/sys/home"
@@ -18,7 +19,11 @@ import (
 )
 
 // afterDrain is what the background does once the record is sealed.
-var afterDrain = []drain.Task{runner.Background, setup.SendSummary, update.Background, retention.Background, tidyOverlap}
+var afterDrain = []drain.Task{runner.Background, setup.SendSummary, update.Background, retention.Background, tidyOverlap, tendSaved}
+
+func tendSaved(_ context.Context, l *link.Link, _ []home.SessionID) error {
+	return undo.Background(l.Home, l.Now())
+}
 
 func tidyOverlap(_ context.Context, l *link.Link, _ []home.SessionID) error {
 	return overlap.Tidy(l.Home, l.Now())

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 
 	"bailiff/internal/session"
 	"bailiff/internal/sys/git"
@@ -175,16 +174,12 @@ func (d *discards) isInIndex(f tree.File) bool {
 		d.indexes = map[string]git.Index{repo.Root: index}
 	}
 	name, _ := repo.Rel(f.Path)
-	if e, tracked := index.Find(name); tracked {
-		content, _ := d.Tree().Read(f)
-		return e.Holds(content)
-	}
-	if len(d.call.Repos) == 0 {
+	e, tracked := index.Find(name)
+	if !tracked {
 		return false
 	}
-	// `git rm` has taken it out of the index by now.
-	out, _ := repo.Run("rev-parse", "--verify", "--quiet", d.call.Repos[0].Head+":"+name)
-	return strings.Contains(out, f.Object.String())
+	content, _ := d.Tree().Read(f) // what cannot be read is not what git has
+	return e.Holds(content)
 }
 
 // refs returns the stashes and branches that the call dropped or reset, if they held work from before the session that nothing else leads to.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"bailiff/internal/launcher"
 	"bailiff/internal/session"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
@@ -93,12 +92,10 @@ func (at *stakes) write(s *session.Step, w shell.Write, isOneOfMany bool) {
 	if w.Temporary || w.Real == "" || !shell.Known(w.Real) {
 		return
 	}
-	if !w.Tree && !w.Delete && s.Event.Call.Class != launcher.Write && files.Lstat(w.Real).Dir {
-		return // only the folder's own times or mode
-	}
 	at.writes = append(at.writes, w)
 	// A look is quicker than a fresh walk, and copies nothing that git has.
-	if (w.Some || w.Tree && !w.Delete || isOneOfMany) && files.Inside(s.Project, w.Real) {
+	isFolder := w.Tree || w.Kind == shell.Attributes && files.Lstat(w.Real).Dir
+	if (w.Some || isOneOfMany || isFolder && !w.Delete) && files.Inside(s.Project, w.Real) {
 		dir := w.Real
 		if !files.Lstat(dir).Dir {
 			dir = filepath.Dir(dir)
@@ -130,12 +127,19 @@ func (at *stakes) lookIn(s *session.Step, dir string) {
 
 // The verbs of git that bring files from commits, that can drop or move back a ref, and that can discard what is staged.
 const (
-	bringingVerbs  words.Set = "checkout switch reset stash merge pull rebase cherry-pick revert am submodule"
+	bringingVerbs  words.Set = "checkout switch reset stash merge pull rebase cherry-pick revert am submodule rm mv"
 	rewritingVerbs words.Set = "checkout switch reset stash pull rebase update-ref filter-branch filter-repo"
 	unstagingVerbs words.Set = "reset restore rm read-tree"
 	readingWords   words.Set = "list show status --help -h"
-	droppingFlags  words.Set = "-d -D -f -m -M -C -df -Df -fd --delete --force --move --amend"
 )
+
+// dropsRef reports whether an argument of `git branch` or `git tag` may delete, move or replace one.
+func dropsRef(arg string) bool {
+	if long, ok := strings.CutPrefix(arg, "--"); ok {
+		return long != "" && slices.ContainsFunc([]string{"delete", "force", "move"}, func(name string) bool { return strings.HasPrefix(name, long) })
+	}
+	return strings.HasPrefix(arg, "-") && strings.ContainsAny(arg, "dDfmMC")
+}
 
 // git adds what a git command puts at stake. The shell reader leaves out git's own folder, and what it brings from commits.
 func (at *stakes) git(s *session.Step, c shell.Command) {
@@ -143,7 +147,7 @@ func (at *stakes) git(s *session.Step, c shell.Command) {
 	if len(args) > 0 && readingWords.Has(args[0]) {
 		return
 	}
-	drops := (verb == "branch" || verb == "tag") && droppingFlags.Any(args) || verb == "commit" && slices.Contains(args, "--amend")
+	drops := (verb == "branch" || verb == "tag") && slices.ContainsFunc(args, dropsRef) || verb == "commit" && slices.Contains(args, "--amend")
 	care := history.Care{
 		Refs:  drops || rewritingVerbs.Has(verb),
 		Tags:  drops && verb == "tag",

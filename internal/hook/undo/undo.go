@@ -158,7 +158,7 @@ func (v *saver) unseen(at stakes) (paths []string) {
 				}
 			}
 		default:
-			add(w.Real)
+			add(topMissing(w.Real))
 		}
 	}
 	for _, act := range at.discards {
@@ -170,6 +170,14 @@ func (v *saver) unseen(at stakes) (paths []string) {
 		}
 	}
 	return paths
+}
+
+// topMissing returns the first of the folders that writing path would make, or path if its folder is there.
+func topMissing(path string) string {
+	for dir := filepath.Dir(path); dir != path && !files.Lstat(dir).Exists(); dir = filepath.Dir(dir) {
+		path = dir
+	}
+	return path
 }
 
 // atRisk returns what a look left out under top, and is worth a greater effort when a call is known to reach it.

@@ -3,6 +3,7 @@ package undo
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -53,7 +54,7 @@ func (p *Plan) planGit() map[*history.Call]bool {
 	var roots []string
 	for _, c := range p.calls {
 		for _, r := range c.Repos {
-			if (r.HasRefs || len(r.Staged) > 0) && !slices.Contains(roots, r.Root) {
+			if (r.HasRefs || r.Head != "" || len(r.Staged) > 0) && !slices.Contains(roots, r.Root) {
 				roots = append(roots, r.Root)
 			}
 		}
@@ -128,10 +129,10 @@ func (p *Plan) planRefs(repo git.Repo, movedBack map[*history.Call]bool) (head s
 
 func isTag(name string) bool { return strings.HasPrefix(name, "refs/tags/") }
 
-// planIndex stages again what was staged before the calls. It leaves alone whatever is staged now.
+// planIndex stages again what was staged before the calls, and takes back their staged deletions. It leaves alone any content that is staged now.
 func (p *Plan) planIndex(repo git.Repo, head string) {
 	seen := p.sightings(repo.Root)
-	first := slices.IndexFunc(seen, func(s sighting) bool { return len(s.Staged) > 0 })
+	first := slices.IndexFunc(seen, func(s sighting) bool { return s.Head != "" || len(s.Staged) > 0 })
 	if first < 0 || seen[first].Head != head {
 		return
 	}
@@ -140,19 +141,37 @@ func (p *Plan) planIndex(repo git.Repo, head string) {
 		p.leave("git's index", err.Error(), false)
 		return
 	}
-	taken := map[string]bool{}
-	for _, f := range stagedNow {
-		taken[f.Path] = true
-	}
-	step := stagedStep{repo: repo}
-	for _, f := range seen[first].Staged {
+	now, wanted := filesByPath(stagedNow), filesByPath(seen[first].Staged)
+	earlier := p.calls[:slices.Index(p.calls, seen[first].call)]
+	for path, f := range wanted {
 		// What the calls themselves changed before it was staged is their own work.
-		if !taken[f.Path] && !slices.ContainsFunc(p.calls[:slices.Index(p.calls, seen[first].call)], p.changed(f.Path)) {
-			step.files = append(step.files, f)
-			p.Staged = append(p.Staged, history.NameIn(p.Project, f.Path))
+		if is, isStaged := now[path]; isStaged && (is.Exists() || !f.Exists()) || slices.ContainsFunc(earlier, p.changed(path)) {
+			delete(wanted, path)
 		}
 	}
+	if slices.ContainsFunc(stagedNow, func(f tree.File) bool { return !f.Exists() }) {
+		raw, _ := repo.Run("diff-index", "--cached", "-R", "-z", "--no-renames", "--diff-filter=A", "HEAD", "--") // without it they stay staged
+		before := filesByPath(seen[first].Staged)
+		for _, f := range history.RawSide(repo, raw) {
+			if _, wasStaged := before[f.Path]; !wasStaged && slices.ContainsFunc(p.calls, p.changed(f.Path)) {
+				wanted[f.Path] = f
+			}
+		}
+	}
+	step := stagedStep{repo: repo}
+	for _, path := range slices.Sorted(maps.Keys(wanted)) {
+		step.files = append(step.files, wanted[path])
+		p.Staged = append(p.Staged, history.NameIn(p.Project, path))
+	}
 	p.staged = append(p.staged, step)
+}
+
+func filesByPath(all []tree.File) map[string]tree.File {
+	found := make(map[string]tree.File, len(all))
+	for _, f := range all {
+		found[f.Path] = f
+	}
+	return found
 }
 
 func (p *Plan) changed(path string) func(*history.Call) bool {
@@ -190,9 +209,9 @@ func (r RefStep) apply() error {
 func (r RefStep) indexToFollow() ([]tree.File, error) {
 	staged, stagedErr := history.StagedIn(r.repo)
 	raw, err := tree.Git(r.repo.Root, "", "diff-tree", "-r", "-z", "--no-renames", r.From, r.To)
-	return slices.DeleteFunc(history.RawSide(r.repo, raw), func(f tree.File) bool {
-		return slices.ContainsFunc(staged, func(s tree.File) bool { return s.Path == f.Path })
-	}), errors.Join(stagedErr, err)
+	isStaged := filesByPath(staged)
+	follow := slices.DeleteFunc(history.RawSide(r.repo, raw), func(f tree.File) bool { return isStaged[f.Path].Path != "" })
+	return follow, errors.Join(stagedErr, err)
 }
 
 // apply stages the files, having given git again any content that it has let go of.
