@@ -60,6 +60,9 @@ type Running struct {
 	// ssh does. With no command, that shell reads the standard input.
 	Joins  bool `toml:"joins"`
 	Detach bool `toml:"detach"` // it does not wait for the command
+	// TaskFiles holds the files that a task runner looks for, and TaskTable the table of its tasks if they are in TOML.
+	TaskFiles Words  `toml:"task-files"`
+	TaskTable string `toml:"task-table"`
 	// Remote says that the command runs on another machine or in a container,
 	// which the first operand names, or which is the service's own.
 	Remote string `toml:"remote" oneof:"first service"`

@@ -28,11 +28,13 @@ func fillJavascript(name string, p *Program) {
 		p.Writes = "every"
 		p.OrHere = true
 		p.Files = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.vue *.svelte *.json *.jsonc *.css"
-	case "bun", "deno":
+	case "bun":
 		p.Role = "interpreter"
 		p.Language = "javascript"
 		p.Values = p.Values.With("--workspace --filter -F --registry --tag --access --otp --loglevel --package --config --prefix -C --dir --cwd -d --working-dir")
 		p.Grammar = "package-manager"
+		p.Rewrites = "package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb"
+		p.Manifest = "package.json"
 		p.hasSubcommands = true
 	case "bun add", "bun install", "bun remove", "bun update", "deno add", "deno install", "deno remove":
 		p.Role = "package-manager"
@@ -50,6 +52,16 @@ func fillJavascript(name string, p *Program) {
 		p.Role = "package-manager"
 		p.Values = p.Values.With("-d --working-dir")
 		p.Grammar = "package-manager"
+		p.Rewrites = "composer.lock"
+		p.Manifest = "composer.json"
+	case "deno":
+		p.Role = "interpreter"
+		p.Language = "javascript"
+		p.Values = p.Values.With("--workspace --filter -F --registry --tag --access --otp --loglevel --package --config --prefix -C --dir --cwd -d --working-dir")
+		p.Grammar = "package-manager"
+		p.Rewrites = "deno.lock"
+		p.Manifest = "deno.json"
+		p.hasSubcommands = true
 	case "deno fmt", "dprint fmt":
 		p.Role = "formatter"
 		p.Values = p.Values.With("-c --config")
@@ -76,6 +88,9 @@ func fillJavascript(name string, p *Program) {
 		p.Opaque = true
 		p.Writes = "every"
 		p.Files = "*.js *.jsx *.mjs *.cjs *.ts *.tsx *.mts *.cts *.vue *.svelte"
+	case "lerna run", "nx affected", "nx run-many", "turbo run":
+		p.Values = p.Values.With("-F --filter --scope -p --projects -t --target --targets --concurrency")
+		p.Grammar = "fan-out"
 	case "netlify-cli", "ntl":
 		p.SameAs = "netlify"
 	case "node", "ts-node", "tsx", "zx":
@@ -94,10 +109,15 @@ func fillJavascript(name string, p *Program) {
 		p.Role = "package-manager"
 		p.Values = p.Values.With("--workspace --filter -F --registry --tag --access --otp --loglevel --package --config --prefix -C --dir --cwd -d --working-dir -w -c --call")
 		p.Grammar = "package-manager"
+		p.Rewrites = "package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb"
+		p.Manifest = "package.json"
 	case "npm-run-all", "run-p", "run-s":
 		p.Grammar = "run-all"
-	case "nx", "turbo":
-		p.Opaque = true
+	case "nx":
+		p.Grammar = "fan-out"
+		p.hasSubcommands = true
+	case "nx run":
+		p.Grammar = "fan-out"
 	case "oxfmt", "prettier":
 		p.Role = "formatter"
 		p.Values = p.Values.With("--config --ignore-path --parser --plugin --log-level --tab-width --print-width --trailing-comma")
@@ -113,6 +133,8 @@ func fillJavascript(name string, p *Program) {
 		p.Role = "package-manager"
 		p.Values = p.Values.With("--workspace --filter -F --registry --tag --access --otp --loglevel --package --config --prefix -C --dir --cwd -d --working-dir")
 		p.Grammar = "package-manager"
+		p.Rewrites = "package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb"
+		p.Manifest = "package.json"
 	case "prisma migrate dev":
 		p.Role = "generator"
 		p.Opaque = true
@@ -138,6 +160,10 @@ func fillJavascript(name string, p *Program) {
 		p.Opaque = true
 		p.Out = "--outFile"
 		p.Into = "--outDir"
+	case "turbo":
+		p.Values = p.Values.With("-F --filter --scope -p --projects -t --target --targets --concurrency")
+		p.Grammar = "fan-out"
+		p.hasSubcommands = true
 	case "vitest":
 		p.Values = p.Values.With("-t -c")
 		p.When = "-u --updateSnapshot --update --update-snapshots"

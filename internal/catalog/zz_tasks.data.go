@@ -16,35 +16,62 @@ func fillTasks(name string, p *Program) {
 		p.Values = p.Values.With("-f --justfile")
 		p.Chdir = p.Chdir.With("-d --working-directory")
 		p.InOrder = true
-		p.Grammar = "just"
+		p.Grammar = "recipes"
+		p.Unless = "-n --dry-run -l --list --summary -s --show --dump --evaluate -h --help -V --version"
+		p.TaskFiles = "justfile Justfile .justfile"
 	case "make":
 		p.Values = p.Values.With("-f --file --makefile -I -o -W")
 		p.Chdir = p.Chdir.With("-C --directory")
 		p.Attached = "-j -l"
-		p.Grammar = "make"
+		p.Grammar = "recipes"
+		p.Unless = "-n --dry-run --just-print --recon -q --question -h --help -v --version"
+		p.TaskFiles = "Makefile makefile GNUmakefile"
 	case "mise":
 		p.Grammar = "toml-tasks"
 		p.Opaque = true
+		p.TaskFiles = "mise.toml .mise.toml"
+		p.TaskTable = "tasks"
 		p.hasSubcommands = true
-	case "mise r", "mise run", "poe":
+	case "mise r", "mise run":
 		p.Grammar = "toml-tasks"
 		p.Opaque = true
+		p.TaskFiles = "mise.toml .mise.toml"
+		p.TaskTable = "tasks"
 	case "mvnw":
 		p.SameAs = "mvn"
 	case "pdm":
 		p.Grammar = "toml-tasks"
+		p.TaskFiles = "pyproject.toml"
+		p.TaskTable = "tool.pdm.scripts"
 		p.hasSubcommands = true
-	case "pdm run", "pipenv run", "pixi run":
+	case "pdm run":
 		p.Grammar = "toml-tasks"
+		p.TaskFiles = "pyproject.toml"
+		p.TaskTable = "tool.pdm.scripts"
 	case "pipenv", "pixi":
 		p.hasSubcommands = true
+	case "pipenv run":
+		p.Grammar = "toml-tasks"
+		p.TaskFiles = "Pipfile"
+		p.TaskTable = "scripts"
+	case "pixi run":
+		p.Grammar = "toml-tasks"
+		p.TaskFiles = "pixi.toml"
+		p.TaskTable = "tasks"
+	case "poe":
+		p.Grammar = "toml-tasks"
+		p.Opaque = true
+		p.TaskFiles = "pyproject.toml"
+		p.TaskTable = "tool.poe.tasks"
 	case "rake":
 		p.Values = p.Values.With("-f -C")
 		p.Grammar = "goals"
 	case "task":
 		p.Values = p.Values.With("-t --taskfile")
 		p.Chdir = p.Chdir.With("-d --dir")
-		p.Grammar = "taskfile"
+		p.Grammar = "recipes"
+		p.Unless = "-n --dry -l --list -a --list-all --summary --status -h --help --version"
+		p.TaskFiles = "Taskfile.yml Taskfile.yaml taskfile.yml"
 	}
 }
 

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"bailiff/internal/shell/lex"
 )
 
 // Options is the world that a command line is read against.
@@ -20,11 +22,11 @@ type Options struct {
 
 // The limits are far above real use. docs/shell.md lists them.
 const (
-	maxSource   = 128 << 10 // bytes of shell or other code in one piece, large here-documents aside
-	maxValue    = 1 << 20   // bytes in one variable
-	maxData     = 16 << 20  // bytes in a patch, or any other text that is piped or read
-	maxNesting  = 600       // statements and commands within one another
-	maxScripts  = 12        // scripts, tasks and "sh -c" within one another
+	maxSource   = lex.MaxSource // bytes of shell or other code in one piece, large here-documents aside
+	maxValue    = lex.MaxValue  // bytes in one variable
+	maxData     = 16 << 20      // bytes in a patch, or any other text that is piped or read
+	maxNesting  = 600           // statements and commands within one another
+	maxScripts  = 12            // scripts, tasks and "sh -c" within one another
 	maxCommands = 10_000
 	maxWords    = 4096 // from one brace expansion
 	maxOpaque   = 32   // reasons kept
@@ -41,8 +43,7 @@ const (
 func Analyze(command string, o Options) *Effects {
 	a := newAnalyzer(o)
 	if o.PowerShell {
-		a.wordByWord(command)
-		return a.finish(result{})
+		return a.finish(a.powerShell(command))
 	}
 	return a.finish(a.source(command))
 }
@@ -103,6 +104,7 @@ type frame struct {
 
 	conditional, background, redirected bool
 	tested                              bool // "set -e" does not apply
+	dryRun                              bool // a script was asked for a dry run, so what it does only on some condition is likely left out
 	testing                             bool // the words being expanded are those of test or [[ ]]
 }
 

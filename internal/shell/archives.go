@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"bailiff/internal/shell/lex"
 )
 
 func (a *analyzer) tar(c invocation) {
@@ -42,7 +44,7 @@ func (a *analyzer) pack(o options, archive, dir string) {
 	var packed contents
 	for _, name := range o.Operands {
 		if !filepath.IsAbs(name) {
-			name = join(dir, name)
+			name = lex.Join(dir, name)
 		}
 		packed = append(packed, a.readingTree(name, a.notExcluded(name, o.All("--exclude")))...)
 		if o.Has("--remove-files") {
@@ -59,10 +61,10 @@ func (a *analyzer) pack(o options, archive, dir string) {
 
 // extract records the unpacking of an archive, whose content is known only as far as members are named.
 func (a *analyzer) extract(dir string, members []string, keepsPaths bool) {
-	a.modify(join(cmp.Or(dir, "."), Unknown))
+	a.modify(lex.Join(cmp.Or(dir, "."), Unknown))
 	for _, member := range members {
 		if keepsPaths {
-			a.write(join(dir, strings.ReplaceAll(member, "*", Unknown)), Write{Tree: true}, replace)
+			a.write(lex.Join(dir, strings.ReplaceAll(member, "*", Unknown)), Write{Tree: true}, replace)
 		}
 	}
 }
@@ -77,7 +79,7 @@ func (a *analyzer) unzip(c invocation) {
 		a.pass(a.reading(o.Operand(0)))
 	case !o.Has("-l -t -v -Z -z"):
 		a.reading(o.Operand(0))
-		a.extract(o.Value("-d"), from(o.Operands, 1), !o.Has("-j"))
+		a.extract(o.Value("-d"), lex.From(o.Operands, 1), !o.Has("-j"))
 	}
 }
 

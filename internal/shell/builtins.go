@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"bailiff/internal/shell/lex"
 )
 
 // builtin runs a command that is part of the shell.
@@ -26,7 +28,7 @@ func (a *analyzer) builtin(name string, args []string) (r result, ok bool) {
 		}
 		r = result{truth: a.test(args), check: true}
 	case "exit", "return":
-		r = a.exit(name, at(args, 0))
+		r = a.exit(name, lex.At(args, 0))
 	case "break":
 		a.sh.flow = broken
 	case "continue":
@@ -38,8 +40,8 @@ func (a *analyzer) builtin(name string, args []string) (r result, ok bool) {
 			a.option(option, !slices.Contains(args, "-u"))
 		}
 	case "shift":
-		n, _ := strconv.Atoi(cmp.Or(at(args, 0), "1"))
-		a.sh.args = from(a.sh.args, max(n, 0))
+		n, _ := strconv.Atoi(cmp.Or(lex.At(args, 0), "1"))
+		a.sh.args = lex.From(a.sh.args, max(n, 0))
 	case "unset":
 		for _, name := range args {
 			a.set(name)
@@ -54,11 +56,11 @@ func (a *analyzer) builtin(name string, args []string) (r result, ok bool) {
 	case "read":
 		r = result{truth: a.readLine(args), check: true}
 	case "mapfile", "readarray":
-		a.set(cmp.Or(flags(args, "-d -n -O -s -u -C -c").Operand(0), "MAPFILE"), items(a.stdin(), "\n"+separator)...)
+		a.set(cmp.Or(flags(args, "-d -n -O -s -u -C -c").Operand(0), "MAPFILE"), lex.Items(a.stdin(), "\n"+lex.Separator)...)
 	case "getopts":
-		a.set(at(args, 1), Unknown)
+		a.set(lex.At(args, 1), Unknown)
 		r.check = true
-		if !strings.HasPrefix(at(a.sh.args, 0), "-") && Known(at(a.sh.args, 0)) {
+		if !strings.HasPrefix(lex.At(a.sh.args, 0), "-") && Known(lex.At(a.sh.args, 0)) {
 			r.truth = no
 		}
 	case "eval":
@@ -152,7 +154,7 @@ func (a *analyzer) setOptions(args []string) {
 		}
 		if strings.HasSuffix(arg, "o") {
 			i++
-			a.option(at(args, i), arg[0] == '-')
+			a.option(lex.At(args, i), arg[0] == '-')
 		}
 	}
 }
@@ -188,7 +190,7 @@ func (a *analyzer) readLine(args []string) truth {
 		t = no
 	default:
 		end := len(text)
-		if i := strings.IndexAny(text, "\n"+separator); i >= 0 {
+		if i := strings.IndexAny(text, "\n"+lex.Separator); i >= 0 {
 			end = i
 		}
 		text, a.at.in.text = text[:end], text[min(end+1, len(text)):]
@@ -209,18 +211,10 @@ func (a *analyzer) readLine(args []string) truth {
 	return t
 }
 
-// items splits text at any of the separators.
-func items(text, separators string) []string {
-	if len(text) > maxValue {
-		return []string{Unknown}
-	}
-	return strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(separators, c) })
-}
-
 func (a *analyzer) print(name string, args []string) {
 	status, into := a.status, ""
-	if name == "printf" && at(args, 0) == "-v" {
-		into, args = at(args, 1), from(args, 2)
+	if name == "printf" && lex.At(args, 0) == "-v" {
+		into, args = lex.At(args, 1), lex.From(args, 2)
 	}
 	if into == "" {
 		a.pass(a.quotedIn(args...))
@@ -241,7 +235,7 @@ func (a *analyzer) print(name string, args []string) {
 		}
 		text = strings.Join(args, " ") + end
 		if escapes {
-			text = unescape(text)
+			text = lex.Unescape(text)
 		}
 	}
 	if into != "" {
@@ -259,7 +253,7 @@ func printf(args []string) string {
 		return ""
 	}
 	var b strings.Builder
-	format, args := unescape(args[0]), args[1:]
+	format, args := lex.Unescape(args[0]), args[1:]
 	for {
 		left := len(args)
 		for i := 0; i < len(format); i++ {
@@ -269,18 +263,19 @@ func printf(args []string) string {
 			}
 			verb := strings.TrimLeft(format[i+1:], "0123456789.-+ #")
 			plain := len(verb) == len(format)-i-1
-			switch i = len(format) - len(verb); {
+			i = len(format) - len(verb)
+			switch {
 			case strings.HasPrefix(verb, "%"):
 				b.WriteByte('%')
 				continue
 			case !plain || verb == "" || !strings.Contains("sdbq", verb[:1]):
 				b.WriteString(Unknown)
 			case verb[0] == 'b':
-				b.WriteString(unescape(at(args, 0)))
+				b.WriteString(lex.Unescape(lex.At(args, 0)))
 			default:
-				b.WriteString(at(args, 0))
+				b.WriteString(lex.At(args, 0))
 			}
-			args = from(args, 1)
+			args = lex.From(args, 1)
 		}
 		if b.Len() > maxValue {
 			return Unknown
@@ -292,9 +287,9 @@ func printf(args []string) string {
 }
 
 func (a *analyzer) sourceFile(args []string) result {
-	name := at(args, 0)
+	name := lex.At(args, 0)
 	// What a Python environment's activation does is known, and long.
-	if base(name) == "activate" {
+	if lex.Base(name) == "activate" {
 		return result{}
 	}
 	a.at.sourced = a.reading(name)

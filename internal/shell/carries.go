@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/shell/lex"
 	"bailiff/internal/sys/git"
 )
 
@@ -60,6 +61,6 @@ func specsMatch(specs []string, file string) bool {
 		if _, ok := within(spec, file); ok {
 			return true
 		}
-		return strings.ContainsAny(spec, "*?[") && wildcard(filepath.ToSlash(spec), filepath.ToSlash(file))
+		return strings.ContainsAny(spec, "*?[") && lex.Match(filepath.ToSlash(spec), filepath.ToSlash(file))
 	})
 }

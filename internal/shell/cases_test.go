@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"bailiff/internal/shell/lex"
 )
 
 // project is a repository with tests/, src/ and a README, and a home beside it.
@@ -64,7 +66,7 @@ func (p project) breaks(e *Effects, rule string) bool {
 	case "no-publish":
 		return len(e.Publishes) > 0
 	case "no-run":
-		return slices.ContainsFunc(e.Commands, func(c Command) bool { return wildcard(pattern, c.Line()) })
+		return slices.ContainsFunc(e.Commands, func(c Command) bool { return lex.Match(pattern, c.Line()) })
 	}
 	protected := func(path string) bool { return doublestar.MatchUnvalidated(p.root+"/"+pattern, Show(path)) }
 	return slices.ContainsFunc(e.Writes, func(w Write) (hit bool) {

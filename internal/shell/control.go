@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"bailiff/internal/shell/lex"
 )
 
 func (a *analyzer) ifClause(c *syntax.IfClause) (r result) {
@@ -18,8 +20,16 @@ func (a *analyzer) ifClause(c *syntax.IfClause) (r result) {
 	first, before := len(a.e.Commands), a.sh.passed
 	cond := a.tested(func() result { return a.stmts(c.Cond) })
 	var thenFails, elseFails bool
-	then := func() { a.sh.passed = cond.ok; r = a.stmts(c.Then); thenFails = r.failing }
-	otherwise := func() { a.stay(); r = a.ifClause(c.Else); elseFails = r.failing }
+	then := func() {
+		a.sh.passed = cond.ok
+		r = a.stmts(c.Then)
+		thenFails = r.failing
+	}
+	otherwise := func() {
+		a.stay()
+		r = a.ifClause(c.Else)
+		elseFails = r.failing
+	}
 	switch cond.truth {
 	case yes:
 		then()
@@ -75,7 +85,7 @@ func matches(pattern, subject string) truth {
 	case !Known(pattern) || !Known(subject):
 		return maybe
 	}
-	return truthOf(wildcard(pattern, subject))
+	return truthOf(lex.Match(pattern, subject))
 }
 
 func (a *analyzer) forClause(c *syntax.ForClause) (r result) {
@@ -103,7 +113,10 @@ func (a *analyzer) forClause(c *syntax.ForClause) (r result) {
 		if !Known(item) {
 			a.repeat(nil, c.Do)
 			r = result{}
-		} else if r = a.stmts(c.Do); a.leaves() {
+			continue
+		}
+		r = a.stmts(c.Do)
+		if a.leaves() {
 			break
 		}
 	}
@@ -159,7 +172,10 @@ func (a *analyzer) repeat(cond, body []*syntax.Stmt) {
 	}
 	a.either(turn, nil)
 	if a.moved(before) && a.spend(1) {
-		a.either(func() { a.stmts(cond); turn() }, nil)
+		a.either(func() {
+			a.stmts(cond)
+			turn()
+		}, nil)
 	}
 }
 
@@ -226,7 +242,7 @@ func (a *analyzer) call(words, env []string) result {
 	if alias := a.variable(words[0] + "="); alias != "" && a.spend(commandCost) {
 		a.set(words[0] + "=")
 		defer a.set(words[0]+"=", alias)
-		return a.source(alias + " " + quote(words[1:]))
+		return a.source(alias + " " + lex.Quote(words[1:]))
 	}
 	f := a.lookup(words[0] + "()")
 	if f == nil || f.body == nil {

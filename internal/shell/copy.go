@@ -3,6 +3,8 @@ package shell
 import (
 	"path/filepath"
 	"strings"
+
+	"bailiff/internal/shell/lex"
 )
 
 // maxCopied is how many entries of a folder are followed one by one to their new place.
@@ -34,7 +36,7 @@ func (a *analyzer) copy(call invocation) {
 	case len(sources) == 1 && c.name == "ln":
 		target = "."
 	case len(sources) < 2:
-		if !Known(at(sources, 0)) {
+		if !Known(lex.At(sources, 0)) {
 			a.opaque(c.name)
 		}
 		return
@@ -63,10 +65,10 @@ func (c copier) destination(source, target string, into bool) string {
 	isRsync := c.name == "rsync"
 	switch {
 	case c.o.Has("--parents") || isRsync && c.o.Has("-R --relative"):
-		return join(target, source)
-	case c.name == "ditto" || isRsync && strings.HasSuffix(source, "/") || base(source) == ".": // only what is in it
+		return lex.Join(target, source)
+	case c.name == "ditto" || isRsync && strings.HasSuffix(source, "/") || lex.Base(source) == ".": // only what is in it
 	case into || isRsync && c.isFolder(source):
-		return join(target, base(source))
+		return lex.Join(target, lex.Base(source))
 	case c.stat(target).kind == missing && !c.settled() && !c.noDisk:
 		c.opaque(c.name) // the target may be a folder by then
 	}
@@ -124,7 +126,7 @@ func (c copier) one(source, to string) {
 	case n.kind == folder:
 		c.tree(source, to)
 	case n.kind == missing && c.isFolder(to):
-		c.modify(join(to, Unknown))
+		c.modify(lex.Join(to, Unknown))
 	case n.kind == link:
 		c.makeLink(to, n.target)
 	default:
@@ -172,7 +174,10 @@ func (c copier) tree(source, to string) {
 		return strings.TrimPrefix(filepath.ToSlash(rest), "/"), err == nil
 	}
 	if c.o.Has("--delete --delete-after --delete-before --delete-during --del") && c.isFolder(to) {
-		c.some(to, Write{Kind: Remove}, func(file string) bool { rel, ok := inSource(file); return !ok && !c.excluded(rel) })
+		c.some(to, Write{Kind: Remove}, func(file string) bool {
+			rel, ok := inSource(file)
+			return !ok && !c.excluded(rel)
+		})
 	}
 	if _, itself := within(top, dest); itself {
 		c.opaque("a copy of a folder into itself")
@@ -181,16 +186,19 @@ func (c copier) tree(source, to string) {
 	for _, e := range found {
 		switch from := filepath.Join(top, e.name); e.kind {
 		case folder:
-			c.write(join(to, e.name), Write{Kind: Create}, follow)
+			c.write(lex.Join(to, e.name), Write{Kind: Create}, follow)
 		case link:
-			c.makeLink(join(to, e.name), c.lstat(from).target)
+			c.makeLink(lex.Join(to, e.name), c.lstat(from).target)
 		default:
-			c.file(from, join(to, e.name))
+			c.file(from, lex.Join(to, e.name))
 		}
 	}
 	if !whole {
 		c.opaque("a copy of a large folder")
-		c.some(to, Write{}, func(file string) bool { rel, ok := inSource(file); return ok && !c.excluded(rel) })
+		c.some(to, Write{}, func(file string) bool {
+			rel, ok := inSource(file)
+			return ok && !c.excluded(rel)
+		})
 	}
 }
 

@@ -8,12 +8,13 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/shell/lex"
 	"bailiff/internal/sys/files"
 )
 
 const (
 	maxLinks = 40 // as in Linux
-	maxPath  = 4096
+	maxPath  = lex.MaxPath
 	slash    = string(filepath.Separator)
 )
 
@@ -84,8 +85,8 @@ func (a *analyzer) remember(path string, n node) {
 // forget notes that a path is removed, with all that the line has put under it.
 func (a *analyzer) forget(dir string) {
 	for _, name := range a.children[dir] {
-		a.forget(join(dir, name))
-		delete(a.nodes, join(dir, name))
+		a.forget(lex.Join(dir, name))
+		delete(a.nodes, lex.Join(dir, name))
 	}
 	delete(a.children, dir)
 	if a.made[dir] {
@@ -153,9 +154,9 @@ func (a *analyzer) abs(name string) string {
 	case filepath.IsAbs(name) || strings.HasPrefix(name, slash) || strings.HasPrefix(name, Unknown):
 		return name
 	case a.sh.dir == "":
-		return join(Unknown, name)
+		return lex.Join(Unknown, name)
 	}
-	return join(a.sh.dir, name)
+	return lex.Join(a.sh.dir, name)
 }
 
 // folder returns name as a working folder, or "" if it is unknown.
@@ -164,19 +165,6 @@ func (a *analyzer) folder(name string) string {
 		return filepath.Clean(path)
 	}
 	return ""
-}
-
-func join(dir, name string) string {
-	if dir == "" || strings.HasSuffix(dir, slash) || strings.HasSuffix(dir, "/") {
-		return dir + name
-	}
-	return dir + slash + name
-}
-
-// base returns the last element of a path with either kind of slash.
-func base(path string) string {
-	path = strings.TrimRight(path, `/\`)
-	return path[strings.LastIndexAny(path, `/\`)+1:]
 }
 
 // resolve follows the links in an absolute path, the last element's only if followLast.
@@ -188,7 +176,8 @@ func (a *analyzer) resolve(path string, followLast bool) string {
 	done, rest := volume+slash, path[len(volume):]
 	for links := 0; rest != ""; {
 		name, after, more := strings.Cut(rest, slash)
-		switch rest = after; {
+		rest = after
+		switch {
 		case name == "" || name == ".":
 			continue
 		case name == "..":
@@ -197,7 +186,7 @@ func (a *analyzer) resolve(path string, followLast bool) string {
 		case !Known(name):
 			return filepath.Join(done, name, rest)
 		}
-		next := join(done, name)
+		next := lex.Join(done, name)
 		n := a.lstat(next)
 		if n.kind == link && (followLast || more) && links < maxLinks {
 			links++
@@ -227,10 +216,10 @@ func (a *analyzer) ownCase(dir, name string) string {
 	if !slices.ContainsFunc(entries, func(e entry) bool { return e.name == name }) {
 		if i := slices.IndexFunc(entries, func(e entry) bool { return strings.EqualFold(e.name, name) }); i >= 0 {
 			name = entries[i].name
-			a.lstat(join(dir, name))
+			a.lstat(lex.Join(dir, name))
 		}
 	}
-	return join(dir, name)
+	return lex.Join(dir, name)
 }
 
 // locate returns name as an absolute, clean path, and with its links resolved.
@@ -267,9 +256,9 @@ func (a *analyzer) readDir(dir string) []entry {
 	if len(a.children[dir]) == 0 {
 		return entries
 	}
-	entries = slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return a.nodes[join(dir, e.name)].written })
+	entries = slices.DeleteFunc(slices.Clone(entries), func(e entry) bool { return a.nodes[lex.Join(dir, e.name)].written })
 	for _, name := range a.children[dir] {
-		if kind := a.nodes[join(dir, name)].kind; kind != missing {
+		if kind := a.nodes[lex.Join(dir, name)].kind; kind != missing {
 			entries = append(entries, entry{name, kind})
 		}
 	}
@@ -381,7 +370,7 @@ func (a *analyzer) globElement(found []string, dir, element, end string, globsta
 			found = append(found, dir)
 		}
 		whole := a.walk(dir+".", budget/2, func(rel string, kind nodeKind) bool {
-			enter := visible(base(rel))
+			enter := visible(lex.Base(rel))
 			if enter && (end == "" || kind == folder) {
 				found = append(found, dir+rel+end)
 			}
@@ -392,7 +381,7 @@ func (a *analyzer) globElement(found []string, dir, element, end string, globsta
 		}
 	default:
 		for _, e := range a.readDir(a.resolve(a.abs(dir+"."), true)) {
-			if visible(e.name) && wildcard(element, e.name) && (end == "" || e.kind == folder || e.kind == link && a.isFolder(dir+e.name)) {
+			if visible(e.name) && lex.Match(element, e.name) && (end == "" || e.kind == folder || e.kind == link && a.isFolder(dir+e.name)) {
 				found = append(found, dir+e.name+end)
 			}
 		}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"bailiff/internal/shell/filter"
+	"bailiff/internal/shell/lang"
+	"bailiff/internal/shell/lex"
 )
 
 func (a *analyzer) sed(c invocation) {
@@ -19,7 +21,7 @@ func (a *analyzer) sed(c invocation) {
 		scripts = append(scripts, a.content(file))
 	}
 	if len(scripts) == 0 {
-		scripts, files = []string{o.Operand(0)}, from(files, 1)
+		scripts, files = []string{o.Operand(0)}, lex.From(files, 1)
 	}
 	commands := filter.ParseSed(strings.Join(scripts, "\n"))
 	a.sedCommands(commands)
@@ -100,7 +102,7 @@ func (a *analyzer) lineEditor(c invocation) {
 
 // editorCommands records the files that a line editor's commands name, and reports whether they save the open file.
 func (a *analyzer) editorCommands(text string) (saves bool) {
-	for _, command := range items(text, "\n|") {
+	for _, command := range lex.Items(text, "\n|") {
 		verb, file, _ := strings.Cut(strings.TrimLeft(command, " :%,$0123456789"), " ")
 		switch {
 		case !listed("w W wq x wa wqa xa up update write sav saveas ZZ", strings.TrimSuffix(verb, "!")):
@@ -115,7 +117,7 @@ func (a *analyzer) editorCommands(text string) (saves bool) {
 
 // sd edits the files in which its pattern is found.
 func (a *analyzer) sd(c invocation) {
-	files := from(c.Operands, 2)
+	files := lex.From(c.Operands, 2)
 	if len(files) == 0 || c.Has("-p --preview") {
 		a.pass(a.readingEach(files))
 		return
@@ -133,7 +135,7 @@ func (a *analyzer) sd(c invocation) {
 }
 
 func (a *analyzer) awk(c invocation) {
-	code, operands := c.Operand(0), from(c.Operands, 1)
+	code, operands := c.Operand(0), lex.From(c.Operands, 1)
 	if c.Has("-f") {
 		code, operands = a.content(c.Value("-f")), c.Operands
 	}
@@ -141,7 +143,16 @@ func (a *analyzer) awk(c invocation) {
 	if !Known(code) {
 		a.opaque("awk")
 	}
-	a.awkProgram(code, c.options)
+	actions := lang.ReadAwk(code, c.All("-v"))
+	if actions.Opaque {
+		a.opaque("awk")
+	}
+	for _, file := range actions.Writes {
+		a.modify(file)
+	}
+	for _, line := range actions.Starts {
+		a.spawn(line)
+	}
 	if c.Has("-i=inplace --include=inplace") {
 		for _, file := range files {
 			a.inPlace(file, "", replace)
@@ -161,7 +172,7 @@ func (a *analyzer) awk(c invocation) {
 
 // database runs sqlite3, which changes its file only if a statement does.
 func (a *analyzer) database(c invocation) {
-	scripts := slices.Concat(c.All("-cmd -c"), from(c.Operands, 1))
+	scripts := slices.Concat(c.All("-cmd -c"), lex.From(c.Operands, 1))
 	if len(scripts) == 0 {
 		scripts = []string{a.stdin()}
 	}
@@ -184,7 +195,7 @@ func (a *analyzer) statements(script string) (changes bool) {
 		a.opaque("a database's statements")
 		return false
 	}
-	for _, statement := range items(script, ";\n") {
+	for _, statement := range lex.Items(script, ";\n") {
 		first, rest, _ := strings.Cut(strings.TrimSpace(statement), " ")
 		switch verb := strings.ToLower(first); {
 		case listed(".output .once .backup .save .clone", verb):

@@ -9,18 +9,19 @@ import (
 	"strings"
 
 	"bailiff/internal/catalog"
+	"bailiff/internal/shell/lex"
 )
 
 // Unknown stands for the part of a word, a path or a text that cannot be known
 // without running something: "tests/run-$(date +%s).txt" is
 // "tests/run-" + Unknown + ".txt". No real argument can contain it.
-const Unknown = "\x00"
+const Unknown = lex.Unknown
 
 // RemoteHome stands for the folder that a remote command starts in.
 const RemoteHome = "/~"
 
 // Known reports whether all of s is known.
-func Known(s string) bool { return !strings.Contains(s, Unknown) }
+func Known(s string) bool { return lex.Known(s) }
 
 // Show returns s for people to read, with an ellipsis for each unknown part.
 func Show(s string) string { return strings.ReplaceAll(s, Unknown, "…") }

@@ -4,13 +4,15 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"bailiff/internal/shell/lex"
 )
 
 const (
 	defaultIFS = " \t\n"
+	maxBraces  = 32  // groups in one word
 	maxOrigins = 256 // for the words of one command
 )
 
@@ -170,7 +172,7 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 		case *syntax.SglQuoted:
 			s := strings.ReplaceAll(p.Value, unknownVariable, Unknown)
 			if p.Dollar {
-				s = unescape(s)
+				s = lex.Unescape(s)
 			}
 			x.quoted(s)
 		case *syntax.DblQuoted:
@@ -224,7 +226,7 @@ func (a *analyzer) tilde(path string) string {
 		return a.value("HOME") + path[end:]
 	case user == "+":
 		return a.value("PWD") + path[end:]
-	case a.Home != "" && user == base(a.Home):
+	case a.Home != "" && user == lex.Base(a.Home):
 		return a.Home + path[end:]
 	}
 	return Unknown + path[end:]
@@ -267,10 +269,10 @@ func (a *analyzer) braces(word *syntax.Word) [][]syntax.WordPart {
 		}
 	}
 	split := &syntax.Word{Parts: word.Parts}
-	if opening > maxStars {
+	if opening > maxBraces {
 		a.opaque("a brace expansion")
 	}
-	if opening == 0 || opening > maxStars || !syntax.SplitBraces(split) {
+	if opening == 0 || opening > maxBraces || !syntax.SplitBraces(split) {
 		return [][]syntax.WordPart{word.Parts}
 	}
 	if words := expandBraces(split.Parts); words != nil && (len(words) < 8 || a.spend(len(words)*len(split.Parts)/2)) {
@@ -344,46 +346,4 @@ func sequence(group *syntax.BraceExp) []string {
 		}
 	}
 	return items
-}
-
-// separator stands for a NUL in a program's output, since Unknown is one.
-const separator = "\x1e"
-
-// unescape reads the backslash escapes of $'…', printf and most languages' strings.
-func unescape(s string) string {
-	if !strings.Contains(s, `\`) {
-		return s
-	}
-	var b []byte
-	for s != "" {
-		if s[0] != '\\' || len(s) == 1 {
-			b, s = append(b, s[0]), s[1:]
-			continue
-		}
-		c, wide, rest, err := strconv.UnquoteChar(s, 0)
-		switch {
-		case err == nil && wide:
-			b, s = utf8.AppendRune(b, c), rest
-		case err == nil && c != 0:
-			b, s = append(b, byte(c)), rest
-		case err == nil:
-			b, s = append(b, separator...), rest
-		case s[1] == '0':
-			b, s = append(b, separator...), s[2:]
-		case s[1] == '\'' || s[1] == '"':
-			b, s = append(b, s[1]), s[2:]
-		default:
-			b, s = append(b, s[:2]...), s[2:]
-		}
-	}
-	return string(b)
-}
-
-// quote returns shell text that expands to words.
-func quote(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
 }

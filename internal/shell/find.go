@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"bailiff/internal/shell/lex"
+	"bailiff/internal/sys/words"
 )
 
 const (
@@ -30,6 +33,11 @@ type finder struct {
 	reached func(action int, sure truth)
 }
 
+// findValues holds the tests and actions that take one word.
+const findValues words.Set = "-name -iname -path -ipath -wholename -iwholename -regex -iregex -regextype -type -xtype -maxdepth -mindepth " +
+	"-mtime -mmin -atime -amin -ctime -cmin -size -perm -user -group -uid -gid -links -inum -lname -samefile -fstype " +
+	"-printf -fprint -fprint0 -fls"
+
 // findArity returns how many words belong to the test or action at args[i].
 func findArity(args []string, i int) int {
 	switch name := args[i]; {
@@ -42,8 +50,7 @@ func findArity(args []string, i int) int {
 		return len(args) - i
 	case name == "-fprintf":
 		return 2
-	case strings.HasPrefix(name, "-newer") || listed("-name -iname -path -ipath -wholename -iwholename -regex -iregex -regextype -type -xtype -maxdepth -mindepth "+
-		"-mtime -mmin -atime -amin -ctime -cmin -size -perm -user -group -uid -gid -links -inum -lname -samefile -fstype -printf -fprint -fprint0 -fls", name):
+	case strings.HasPrefix(name, "-newer") || findValues.Has(name):
 		return 1
 	}
 	return 0
@@ -52,7 +59,7 @@ func findArity(args []string, i int) int {
 // or reads alternatives. live says whether evaluation gets this far.
 func (f *finder) or(live truth) truth {
 	t := f.and(live)
-	for listed("-o -or ,", at(f.args, f.at)) {
+	for listed("-o -or ,", lex.At(f.args, f.at)) {
 		f.at++
 		t = max(t, f.and(min(live, -t)))
 	}
@@ -72,7 +79,7 @@ func (f *finder) primary(live truth) truth {
 	if i >= len(f.args) {
 		return maybe
 	}
-	name, value := f.args[i], at(f.args, i+1)
+	name, value := f.args[i], lex.At(f.args, i+1)
 	f.at += 1 + findArity(f.args, i)
 	subject := f.file.path
 	switch name {
@@ -84,7 +91,7 @@ func (f *finder) primary(live truth) truth {
 		return t
 	case "-name", "-iname", "-path", "-ipath", "-wholename", "-iwholename":
 		if strings.HasSuffix(name, "name") && !strings.Contains(name, "whole") {
-			subject = base(subject)
+			subject = lex.Base(subject)
 		}
 		if name[1] == 'i' {
 			value, subject = strings.ToLower(value), strings.ToLower(subject)
@@ -129,7 +136,7 @@ func (a *analyzer) find(c invocation) {
 	for i := 0; i < len(expr); i += 1 + findArity(expr, i) {
 		switch name := expr[i]; {
 		case listed("-fprint -fprint0 -fprintf -fls", name):
-			a.modify(at(expr, i+1))
+			a.modify(lex.At(expr, i+1))
 		case listed("-printf -ls", name):
 			a.emit(Unknown)
 			prints = true
@@ -149,49 +156,77 @@ func (a *analyzer) find(c invocation) {
 		a.search(root, expr, actions, hits)
 	}
 	for _, i := range actions {
-		a.findAction(expr[i:min(i+max(findArity(expr, i), 1), len(expr))], at(expr, i+findArity(expr, i)) == "+", hits[i])
+		a.findAction(expr[i:min(i+max(findArity(expr, i), 1), len(expr))], lex.At(expr, i+findArity(expr, i)) == "+", hits[i])
 	}
 	a.emit("")
 }
 
-// search adds to hits the paths under root that reach each action.
-func (a *analyzer) search(root string, expr []string, actions []int, hits map[int][]string) {
+// findRoot is find's expression, with one of the folders that it starts from.
+type findRoot struct {
+	root               string
+	expr               []string
+	minDepth, maxDepth int
+}
+
+func newFindRoot(root string, expr []string) findRoot {
 	limit := func(flag string, usual int) int {
 		if i := slices.Index(expr, flag); i >= 0 {
-			usual, _ = strconv.Atoi(at(expr, i+1))
+			usual, _ = strconv.Atoi(lex.At(expr, i+1))
 		}
 		return usual
 	}
-	minDepth, maxDepth := limit("-mindepth", 0), limit("-maxdepth", maxPath)
-	// visit evaluates one path, and reports whether find goes on into it.
-	visit := func(rel string, kind nodeKind, reached func(int, truth)) bool {
-		f := finder{args: expr, file: found{root, kind}, reached: reached}
-		if rel != "" {
-			f.file.path, f.depth = strings.TrimSuffix(root, "/")+"/"+rel, strings.Count(rel, "/")+1
-		}
-		if f.depth >= minDepth {
-			f.or(yes)
-		}
-		return !f.pruned && f.depth < maxDepth
+	return findRoot{root, expr, limit("-mindepth", 0), limit("-maxdepth", maxPath)}
+}
+
+// visit evaluates one path, and reports whether find goes on into it.
+func (s findRoot) visit(rel string, kind nodeKind, reached func(action int, sure truth)) bool {
+	f := finder{args: s.expr, file: found{s.root, kind}, reached: reached}
+	if rel != "" {
+		f.file.path, f.depth = strings.TrimSuffix(s.root, "/")+"/"+rel, strings.Count(rel, "/")+1
 	}
-	own, count, doubtful := map[int][]string{}, 0, false
-	each := func(rel string, kind nodeKind) bool {
-		a.work += len(expr) >> 2
-		return a.spend(0) && visit(rel, kind, func(action int, sure truth) {
-			// A test that we cannot make, such as -mtime, leaves a file in doubt.
-			doubtful = doubtful || sure == maybe
-			if sure == yes {
-				own[action], count = append(own[action], strings.TrimSuffix(join(root, rel), slash)), count+1
-			}
-		})
+	if f.depth >= s.minDepth {
+		f.or(yes)
 	}
+	return !f.pruned && f.depth < s.maxDepth
+}
+
+// reaches reports whether an action is taken on a file or, as with "rm -r", on one of
+// its folders. A test that we cannot make counts only below a root that was named.
+func (s findRoot) reaches(action int, rel string) bool {
+	hit := false
+	note := func(reached int, sure truth) {
+		hit = hit || reached == action && (sure == yes || lex.Base(s.root) != ".")
+	}
+	for end := range len(rel) {
+		if (end == 0 || rel[end] == '/') && (!s.visit(rel[:end], folder, note) || hit) {
+			return hit
+		}
+	}
+	s.visit(rel, regular, note)
+	return hit
+}
+
+// search adds to hits the paths under root that reach each action.
+func (a *analyzer) search(root string, expr []string, actions []int, hits map[int][]string) {
 	_, top := a.locate(root, replace)
-	kind := node{}.kind
+	kind := missing
 	if Known(top) {
 		kind = a.lstat(top).kind
 	}
 	if kind == missing && a.settled() && Known(top) {
 		return
+	}
+	s := newFindRoot(root, expr)
+	own, count, doubtful := map[int][]string{}, 0, false
+	each := func(rel string, kind nodeKind) bool {
+		return a.spend(len(expr)>>2) && s.visit(rel, kind, func(action int, sure truth) {
+			if sure == maybe { // after a test that we cannot make, such as -mtime
+				doubtful = true
+				return
+			}
+			own[action] = append(own[action], strings.TrimSuffix(lex.Join(root, rel), slash))
+			count++
+		})
 	}
 	whole := kind != missing && (!each("", kind) || kind != folder || a.walk(root, maxSearched, each))
 	if doubtful || !a.settled() {
@@ -200,25 +235,9 @@ func (a *analyzer) search(root string, expr []string, actions []int, hits map[in
 	for _, action := range actions {
 		if whole && count <= maxFound && !doubtful {
 			hits[action] = append(hits[action], own[action]...)
-			continue
+		} else {
+			hits[action] = append(hits[action], a.deferSearch(root, func(rel string) bool { return s.reaches(action, rel) }))
 		}
-		hits[action] = append(hits[action], a.deferSearch(root, func(rel string) (hit bool) {
-			// The action reaches a file itself or, as with "rm -r", one of its folders.
-			// A doubtful test counts only below a root that was named.
-			for end, enter := 0, true; enter && !hit; end += strings.IndexByte(rel[end+1:]+"/", '/') + 1 {
-				kind := folder
-				if end == len(rel) {
-					kind = regular
-				}
-				enter = visit(rel[:end], kind, func(reached int, sure truth) {
-					hit = hit || reached == action && (sure == yes || base(root) != ".")
-				}) && end < len(rel)
-				if !enter {
-					break
-				}
-			}
-			return hit
-		}))
 	}
 }
 
@@ -256,7 +275,7 @@ func (a *analyzer) findAction(action []string, together bool, paths []string) {
 			}
 			dir := ""
 			if strings.HasSuffix(name, "dir") && Known(path) {
-				dir, path = filepath.Dir(path), "./"+base(path)
+				dir, path = filepath.Dir(path), "./"+lex.Base(path)
 			}
 			a.in(dir, func() result { return a.runEach(substituted(command, "{}", path)) })
 		}
@@ -266,7 +285,7 @@ func (a *analyzer) findAction(action []string, together bool, paths []string) {
 func (a *analyzer) emitLines(lines []string, zero bool) {
 	end := "\n"
 	if zero {
-		end = separator
+		end = lex.Separator
 	}
 	for _, line := range lines {
 		a.emit(line + end)

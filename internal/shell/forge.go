@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/shell/lex"
 	"bailiff/internal/sys/git"
 )
 
@@ -30,7 +31,7 @@ func (a *analyzer) forge(c invocation) {
 			a.publish(Publish{Act: Push})
 		}
 	case "release download", "run download":
-		a.modify(cmp.Or(strings.TrimPrefix(c.Value("-O --output"), "-"), join(cmp.Or(c.Value("-D --dir"), "."), Unknown)))
+		a.modify(cmp.Or(strings.TrimPrefix(c.Value("-O --output"), "-"), lex.Join(cmp.Or(c.Value("-D --dir"), "."), Unknown)))
 	case "pr checkout", "mr checkout":
 		a.repo().branch, a.unsettled = Unknown, true
 	case "alias set":
@@ -85,7 +86,7 @@ func (a *analyzer) forgeCommand(c invocation) {
 	case strings.HasPrefix(alias, "!"):
 		a.inTask("gh "+name, alias[1:], c.Args...)
 	case alias != "":
-		a.inTask("gh "+name, "gh "+alias+" "+quote(c.Args[1:]))
+		a.inTask("gh "+name, "gh "+alias+" "+lex.Quote(c.Args[1:]))
 	case !listed("pr mr issue run release search status auth label workflow ci", name):
 		a.opaque(c.Name)
 	}
@@ -146,7 +147,7 @@ func (a *analyzer) forgeAPI(method, url, body string) {
 		repo = ""
 	}
 	switch rest := parts[2]; {
-	case method == "PUT" && wildcard("pulls/*/merge", rest), method == "POST" && rest == "merges":
+	case method == "PUT" && lex.Match("pulls/*/merge", rest), method == "POST" && rest == "merges":
 		a.mergeRequest(repo, "")
 	case method == "POST" && rest == "releases":
 		a.publish(Publish{Act: Release, Place: a.forgePlace(repo)})

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"bailiff/internal/shell/lex"
 	"bailiff/internal/sys/words"
 )
 
@@ -18,7 +19,7 @@ func exclusions(o options) (parts []string) {
 			given = append(given, pattern)
 		}
 	}
-	for _, part := range items(strings.Join(given, ","), ",|") {
+	for _, part := range lex.Items(strings.Join(given, ","), ",|") {
 		parts = append(parts, strings.Trim(strings.TrimPrefix(part, "./"), "^$()/*"))
 	}
 	return parts
@@ -32,7 +33,7 @@ func (a *analyzer) format(name string, files words.Set, excluded []string) {
 	dir := a.resolve(a.abs("."), follow)
 	kept := func(file string) bool {
 		rest, _ := within(dir, file)
-		return !slices.ContainsFunc(excluded, func(part string) bool { return wildcard("*/"+part+"*", filepath.ToSlash(rest)) })
+		return !slices.ContainsFunc(excluded, func(part string) bool { return lex.Match("*/"+part+"*", filepath.ToSlash(rest)) })
 	}
 	pick := func(file string) bool { return named(string(files))(file) && kept(file) }
 	switch n := a.stat(name); {
@@ -59,6 +60,6 @@ func (a *analyzer) ownFiles(top string, pick func(string) bool) func(string) boo
 		rest, _ := within(real, file)
 		folders := filepath.ToSlash(filepath.Dir(rest)) + "/"
 		return pick(file) && !strings.Contains(folders, "/.") && !strings.Contains(folders, "/node_modules/") &&
-			(!ignored(file) || ignored(join(real, "x")))
+			(!ignored(file) || ignored(lex.Join(real, "x")))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"bailiff/internal/catalog"
+	"bailiff/internal/shell/lex"
 	"bailiff/internal/sys/git"
 )
 
@@ -128,7 +129,7 @@ func (g gitCall) config() git.Config {
 }
 
 func (g gitCall) subcommand(name string, args []string) result {
-	if at(args, 0) == "-h" || at(args, 0) == "--help" || at(args, len(args)-1) == "--help" && at(args, len(args)-2) != "-m" {
+	if lex.At(args, 0) == "-h" || lex.At(args, 0) == "--help" || lex.At(args, len(args)-1) == "--help" && lex.At(args, len(args)-2) != "-m" {
 		return result{}
 	}
 	entry := catalog.Lookup("git " + name)
@@ -194,7 +195,7 @@ func (g gitCall) alias(name string, args []string) result {
 	for _, setting := range g.given {
 		words = append(words, "-c", setting.Key+"="+setting.Value)
 	}
-	return g.inTask("git "+name, quote(words)+" "+alias+" "+quote(args))
+	return g.inTask("git "+name, lex.Quote(words)+" "+alias+" "+lex.Quote(args))
 }
 
 // state reports whether file is tracked and, if asked, whether it differs from the index.
@@ -214,7 +215,7 @@ func (g gitCall) specs(given []string) (specs, omitted []string) {
 			}
 		}
 		if rest, ok := strings.CutPrefix(spec, ":/"); ok {
-			spec = join(g.top(), rest)
+			spec = lex.Join(g.top(), rest)
 		}
 		if path := g.folder(strings.TrimPrefix(spec, ":(glob)")); path != "" {
 			*list = append(*list, path)
@@ -269,7 +270,7 @@ func (g gitCall) configure(name string, o options) {
 		return
 	}
 	r := g.repo()
-	r.settings = append(r.settings, git.Setting{Key: git.Key(at(words, 0)), Value: at(words, 1)})
+	r.settings = append(r.settings, git.Setting{Key: git.Key(lex.At(words, 0)), Value: lex.At(words, 1)})
 	if o.Has("--global") {
 		g.modify(g.tilde("~/.gitconfig"))
 	}
@@ -280,7 +281,7 @@ func (g gitCall) create(name string, o options) {
 	dir := o.Operand(1)
 	switch {
 	case name == "clone":
-		dir = cmp.Or(dir, strings.TrimSuffix(base(o.Operand(0)), ".git"))
+		dir = cmp.Or(dir, strings.TrimSuffix(lex.Base(o.Operand(0)), ".git"))
 	case name == "init":
 		dir = o.Operand(0)
 	case o.Operand(0) == "remove":
@@ -305,7 +306,7 @@ func (g gitCall) extension(name string, o options, args []string) result {
 		}
 	case name == "submodule" && verb == "foreach":
 		g.sh.dir = ""
-		return g.newShell("", strings.Join(leading(from(args, slices.Index(args, verb)+1), "").Operands, " "))
+		return g.newShell("", strings.Join(leading(lex.From(args, slices.Index(args, verb)+1), "").Operands, " "))
 	case verb != "status" && verb != "ls-files":
 		g.opaque("git " + name)
 	}
@@ -324,15 +325,18 @@ func (g gitCall) applyPatches(name string, o options) {
 	for _, file := range files {
 		text, dir := g.content(file), o.Value("--directory")
 		if strings.Contains(text, "diff --git ") { // its paths start at the top
-			dir = join(g.top(), dir)
+			dir = lex.Join(g.top(), dir)
 		}
 		if o.Has("--include --exclude") || o.Has("--reject") {
 			g.opaque("git " + name)
 		}
 		first := len(g.e.Writes)
-		g.in(dir, func() result { g.patch(text, strip); return result{} })
+		g.in(dir, func() result {
+			g.patch(text, strip)
+			return result{}
+		})
 		kept := slices.DeleteFunc(g.e.Writes[first:], func(w Write) bool {
-			picks := func(pattern string) bool { return wildcard("*/"+pattern, filepath.ToSlash(w.Path)) }
+			picks := func(pattern string) bool { return lex.Match("*/"+pattern, filepath.ToSlash(w.Path)) }
 			return slices.ContainsFunc(o.All("--exclude"), picks) || o.Has("--include") && !slices.ContainsFunc(o.All("--include"), picks)
 		})
 		g.e.Writes = g.e.Writes[:first+len(kept)]

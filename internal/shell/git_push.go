@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"bailiff/internal/shell/lex"
 	"bailiff/internal/sys/git"
 )
 
@@ -16,12 +17,12 @@ func (g gitCall) push(o options) {
 	forced, deletes := o.Has("-f --force --force-with-lease --mirror"), o.Has("-d --delete")
 	p := Publish{Act: Push, Place: config.Place(remote), Remote: remote, Mirror: o.Has("--mirror --prune")}
 	p.Force = forced || deletes || p.Mirror
-	specs := from(o.Operands, 1)
+	specs := lex.From(o.Operands, 1)
 	if len(specs) == 0 {
 		specs = defaultRefspecs(o, config, remote, branch)
 	}
 	for i, spec := range specs {
-		if spec == "tag" || at(specs, i-1) == "tag" {
+		if spec == "tag" || lex.At(specs, i-1) == "tag" {
 			continue
 		}
 		spec, plus := strings.CutPrefix(spec, "+")
@@ -63,7 +64,7 @@ func (g gitCall) updates(spec, current string) []RefUpdate {
 	var all []RefUpdate
 	if r.found && g.spend(50*diskCost) {
 		for _, name := range r.Branches() {
-			if wildcard(dest, name) {
+			if lex.Match(dest, name) {
 				all = append(all, RefUpdate{Source: name, Branch: name})
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bailiff/internal/catalog"
+	"bailiff/internal/shell/lex"
 )
 
 // This file has the git commands that only read.
@@ -22,7 +23,7 @@ func (g gitCall) history(name string, o options) {
 		switch isPath := o.Dashes >= 0 && i >= o.Dashes; {
 		case inRevision && !isPath && file != "":
 			if !strings.HasPrefix(file, "./") && !strings.HasPrefix(file, "../") {
-				file = join(g.top(), file)
+				file = lex.Join(g.top(), file)
 			}
 			read = append(read, g.readingAs(file, Read{Revision: cmp.Or(revision, ":")})...)
 		case isPath || g.stat(operand).kind != missing:
@@ -68,9 +69,9 @@ func (g gitCall) report(name string, o options) {
 	case name == "bundle" && o.Operand(0) == "create":
 		g.modify(o.Operand(1))
 	case name == "format-patch" && !o.Has("--stdout --output"):
-		g.modify(join(cmp.Or(o.Value("-o --output-directory"), "."), Unknown+".patch"))
+		g.modify(lex.Join(cmp.Or(o.Value("-o --output-directory"), "."), Unknown+".patch"))
 	case o.Has("--name-only") && o.Dashes >= 0 && o.Dashes == len(o.Operands)-1 && g.heard() && g.isFolder(o.Operands[o.Dashes]):
-		g.emit(join(o.Operands[o.Dashes], Unknown) + "\n")
+		g.emit(lex.Join(o.Operands[o.Dashes], Unknown) + "\n")
 	default:
 		g.modify(o.Value("--output -o"))
 	}

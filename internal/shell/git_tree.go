@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"bailiff/internal/shell/lex"
 )
 
 // This file has the git commands that change the index or the work tree.
@@ -80,7 +82,7 @@ func (g gitCall) discard(kind GitKind, paths []string, named, untracked bool) {
 	}
 	for i, spec := range specs {
 		top, w := specTop(spec), Write{FromGit: true}
-		whole := spec == r.Root || spec == g.sh.dir && at(paths, i) == "."
+		whole := spec == r.Root || spec == g.sh.dir && lex.At(paths, i) == "."
 		if named && !whole && top == spec && len(omitted) == 0 {
 			w.Tree = true
 			g.write(spec, w, replace)
@@ -108,7 +110,7 @@ func specTop(spec string) string {
 func inGitFolder(file string) bool { return strings.Contains(filepath.ToSlash(file)+"/", "/.git/") }
 
 func (g gitCall) checkout(name string, o options) {
-	r, target, paths := g.repo(), o.Operand(0), from(o.Operands, 1)
+	r, target, paths := g.repo(), o.Operand(0), lex.From(o.Operands, 1)
 	created := o.Value("-b -B -c -C --create --force-create --orphan")
 	switch {
 	case name == "switch" || created != "":
@@ -126,7 +128,8 @@ func (g gitCall) checkout(name string, o options) {
 		g.discard(GitCheckout, []string{g.top()}, false, false)
 	}
 	old := r.current()
-	switch g.unsettled = g.unsettled || target != ""; {
+	g.unsettled = g.unsettled || target != ""
+	switch {
 	case created != "":
 		g.act(GitAct{Kind: GitBranch, Branch: created})
 		target = created
@@ -136,7 +139,7 @@ func (g gitCall) checkout(name string, o options) {
 		target = cmp.Or(r.previous, Unknown)
 	case o.Has("-t --track"):
 		_, target, _ = strings.Cut(target, "/")
-	case o.Has("-d --detach") || strings.ContainsAny(target, "~^") || strings.HasPrefix(target, "origin/") || r.found && r.Resolve("refs/tags/"+target) != "":
+	case o.Has("-d --detach") || r.detaches(target):
 		target = Unknown
 	case target == "HEAD":
 		return
@@ -145,6 +148,11 @@ func (g gitCall) checkout(name string, o options) {
 		g.act(GitAct{Kind: GitSwitch, Branch: target})
 	}
 	r.previous, r.branch = old, cmp.Or(target, Unknown)
+}
+
+// detaches reports whether checking out a name leaves no branch checked out.
+func (r *repoState) detaches(name string) bool {
+	return strings.ContainsAny(name, "~^") || strings.HasPrefix(name, "origin/") || r.found && r.Resolve("refs/tags/"+name) != ""
 }
 
 // isPath reports whether git takes the first operand of checkout for a path, and not a commit.
@@ -187,7 +195,7 @@ func (g gitCall) reset(o options) {
 	case g.isPath(o.Operand(0)):
 		g.unstage(o.Operands)
 	default:
-		g.unstage(from(o.Operands, 1))
+		g.unstage(lex.From(o.Operands, 1))
 	}
 }
 
@@ -240,7 +248,7 @@ func (g gitCall) move(name string, o options) {
 	}
 	r.added.Tracked = append(r.added.Tracked, specs...)
 	if name == "mv" {
-		r.added.Untracked = append(r.added.Untracked, from(specs, len(specs)-1)...)
+		r.added.Untracked = append(r.added.Untracked, lex.From(specs, len(specs)-1)...)
 		g.as("mv", append([]string{"--"}, o.Operands...)...)
 		return
 	}

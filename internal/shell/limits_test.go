@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"bailiff/internal/shell/lex"
 )
 
 // hostile returns lines that are built to take long. Each ends in a push, which
@@ -71,7 +73,7 @@ func FuzzAnalyze(f *testing.F) {
 	f.Add("a: b\n\t$(X) {{y}}\nX = 1\ntasks:\n  a:\n    - |\n      b\n--- a/x\n+++ b/x\n@@ -1 +1 @@\n")
 	f.Fuzz(func(t *testing.T, text string) {
 		// The text is read as a command, and as each kind of file that we parse.
-		asFiles := "for f in Makefile justfile Taskfile.yml x; do printf %s " + quote([]string{text}) +
+		asFiles := "for f in Makefile justfile Taskfile.yml x; do printf %s " + lex.Quote([]string{text}) +
 			" > $f; done; make; just; task a; git apply x; python x; node x; ruby x; perl x; php x; awk -f x; sed -f x"
 		for _, o := range []struct {
 			line       string

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/shell/lex"
 	"bailiff/internal/sys/words"
 )
 
@@ -20,7 +21,7 @@ func (a *analyzer) download(c invocation) {
 	}
 	for _, file := range c.All(c.Out) {
 		if file != "-" && isCurl {
-			a.modify(join(dir, file))
+			a.modify(lex.Join(dir, file))
 		} else if file != "-" {
 			a.modify(file)
 		}
@@ -38,8 +39,8 @@ func (a *analyzer) download(c invocation) {
 	for _, url := range append(c.All("--url"), c.Operands...) {
 		a.send(a.quotedIn(url).whole())
 		if keepsName {
-			file, _, _ := strings.Cut(base(url), "?")
-			a.modify(join(dir, file))
+			file, _, _ := strings.Cut(lex.Base(url), "?")
+			a.modify(lex.Join(dir, file))
 		}
 		if strings.Contains(url, "api") {
 			a.forgeAPI(cmp.Or(c.Value("-X --request --method"), method), url, strings.Join(bodies, " "))

@@ -2,24 +2,18 @@ package shell
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"bailiff/internal/catalog"
+	"bailiff/internal/shell/lex"
+	"bailiff/internal/shell/task"
 	"bailiff/internal/sys/words"
 )
 
-// manifest is what package.json, composer.json and deno.json have in common.
-type manifest struct {
-	Name           string
-	Scripts, Tasks map[string]any
-	Workspaces     any
-}
-
-func (a *analyzer) manifest(file string) (m manifest) {
+func (a *analyzer) manifest(file string) task.Manifest {
 	text := a.content(file)
 	if path := a.abs(file); !Known(text) && Known(path) && a.lstat(path).written && a.mayRead() {
 		// The line has rewritten it, as `npm version` and `npm install` do, which leave its scripts alone.
@@ -27,215 +21,215 @@ func (a *analyzer) manifest(file string) (m manifest) {
 		text = string(data)
 	}
 	a.work += len(text) >> 6
-	_ = json.Unmarshal([]byte(text), &m) // one that cannot be read has no scripts, which makes them opaque
-	return m
-}
-
-func (m manifest) script(name string) string {
-	value := m.Scripts[name]
-	if value == nil {
-		value = m.Tasks[name]
-	}
-	return strings.Join(stringsIn(value, "command"), " && ")
-}
-
-// stringsIn returns a JSON string, the strings of a list, or those under key in an object.
-func stringsIn(value any, key string) (list []string) {
-	switch value := value.(type) {
-	case string:
-		return []string{value}
-	case map[string]any:
-		return stringsIn(value[key], key)
-	case []any:
-		for _, element := range value {
-			list = append(list, stringsIn(element, key)...)
-		}
-	}
-	return list
+	return task.ParseManifest(text)
 }
 
 // packageCall is one run of npm, pnpm, yarn, bun, deno or composer.
 type packageCall struct {
 	*analyzer
 	name string
-	o    options
+	file string    // its manifest
+	lock words.Set // the lock files that it may keep
+	o    options   // its own flags
+	verb string
+	rest []string // the operands after the verb, or a script's or a program's words
+}
+
+func (a *analyzer) newPackageCall(call invocation) packageCall {
+	style := call.Style()
+	head := leading(call.Args, style.Values)
+	c := packageCall{analyzer: a, name: call.Name, file: call.Manifest, lock: call.Rewrites, o: head, verb: head.Operand(0), rest: lex.From(head.Operands, 1)}
+	switch {
+	case listed("exec x", c.verb), c.name != "npm" && listed("run run-script task dlx", c.verb):
+		tail := leading(c.rest, style.Values)
+		c.o.Flags, c.rest = append(c.o.Flags, tail.Flags...), tail.Operands
+	case c.name == "npm" || listed("publish add remove install i update", c.verb): // flags may stand anywhere
+		c.o, c.rest = call.options, lex.From(call.Operands, 1)
+	}
+	return c
 }
 
 func (a *analyzer) packageManager(call invocation) result {
-	name, args, values := call.Name, call.Args, call.Style().Values
-	head := leading(args, values)
-	if name == "bun" && head.Has("-e --eval -p --print") {
-		return a.as("node", args...)
-	}
-	verb, rest := head.Operand(0), from(head.Operands, 1)
-	c := packageCall{a, name, flags(args, values)}
-	if name != "npm" && !listed("publish add remove install i update", verb) {
-		// What follows a script's name is the script's.
-		tail := options{Operands: rest}
-		if listed("run run-script task exec dlx x", verb) {
-			tail = leading(rest, values)
-		}
-		c.o, rest = options{Flags: append(head.Flags, tail.Flags...)}, tail.Operands
-	} else if listed("exec x", verb) {
-		tail := leading(rest, values)
-		c.o, rest = options{Flags: append(head.Flags, tail.Flags...)}, tail.Operands
-	} else {
-		rest = from(c.o.Operands, 1)
-	}
-	if c.o.Has("--help -h --version") || c.o.Has("--dry-run") && !listed("run run-script", verb) {
+	c := a.newPackageCall(call)
+	switch {
+	case c.name == "bun" && c.o.Has("-e --eval -p --print"):
+		return a.as("node", call.Args...)
+	case c.o.Has("--help -h --version") || c.o.Has("--dry-run") && !listed("run run-script", c.verb):
 		return result{}
+	case c.name == "yarn" && c.verb == "workspace" && len(c.rest) > 1:
+		return a.inPackages(c.rest[:1], func() result { return a.as(c.name, c.rest[1:]...) })
+	case c.name == "yarn" && c.verb == "workspaces" && len(c.rest) > 1:
+		return a.inPackages([]string{"*"}, func() result { return a.as(c.name, leading(c.rest[1:], "").Operands...) })
 	}
 	selectors := c.o.All("--workspace --filter -F")
-	if name == "npm" {
-		selectors = append(selectors, c.o.All("-w")...)
-	}
 	switch {
-	case name == "yarn" && verb == "workspace" && len(rest) > 1:
-		return c.inEach(rest[:1], func() result { return a.as(name, rest[1:]...) })
-	case name == "yarn" && verb == "workspaces" && len(rest) > 1:
-		return c.inEach([]string{"*"}, func() result { return a.as(name, leading(rest[1:], "").Operands...) })
-	case c.o.Has("-r --recursive --workspaces") || slices.Contains(args, "-ws"):
+	case c.o.Has("-r --recursive --workspaces") || slices.Contains(call.Args, "-ws"):
 		selectors = []string{"*"}
+	case c.name == "npm":
+		selectors = append(selectors, c.o.All("-w")...)
 	}
 	return a.in(c.o.Value("--prefix -C --dir --cwd -d --working-dir"), func() result {
 		if len(selectors) > 0 {
-			return c.inEach(selectors, func() result { return c.verb(verb, rest) })
+			return a.inPackages(selectors, c.act)
 		}
-		return c.verb(verb, rest)
+		return c.act()
 	})
 }
 
-// inEach runs f in each workspace package that is selected, or in an unknown folder if none is found.
-func (c packageCall) inEach(selectors []string, f func() result) (r result) {
-	patterns := append(stringsIn(c.manifest("package.json").Workspaces, "packages"), "packages/*", "apps/*")
-	for line := range strings.Lines(c.content("pnpm-workspace.yaml")) {
-		if pattern, ok := strings.CutPrefix(strings.TrimSpace(line), "- "); ok {
-			patterns = append(patterns, strings.Trim(pattern, `'"`))
-		}
-	}
-	var files []string
-	for _, pattern := range append(patterns, selectors...) {
+// packages returns the folders of the workspace's packages that are selected by name or path.
+func (a *analyzer) packages(selectors []string) []string {
+	var files, dirs []string
+	for _, pattern := range append(task.WorkspacePatterns(a.manifest("package.json"), a.content("pnpm-workspace.yaml")), selectors...) {
 		if pattern != "*" {
-			files = append(files, c.glob(strings.TrimPrefix(pattern, "./")+"/package.json", false)...)
+			files = append(files, a.glob(strings.TrimPrefix(pattern, "./")+"/package.json", false)...)
 		}
 	}
 	slices.Sort(files)
-	ran, before := false, c.sh.passed
 	for _, file := range slices.Compact(files) {
-		dir, name := filepath.Dir(file), c.manifest(file).Name
-		if c.spend(1) && slices.ContainsFunc(selectors, func(s string) bool {
-			s = strings.Trim(s, "./")
-			return wildcard(s, name) || s == base(name) || wildcard(s, filepath.ToSlash(dir))
-		}) {
-			r, ran = c.in(dir, f), true
-			c.sh.passed = cmp.Or(r.ok, c.sh.passed)
+		dir, name := filepath.Dir(file), a.manifest(file).Name
+		selects := func(selector string) bool {
+			selector = strings.Trim(selector, "./")
+			return lex.Match(selector, name) || selector == lex.Base(name) || lex.Match(selector, filepath.ToSlash(dir))
+		}
+		if a.spend(1) && slices.ContainsFunc(selectors, selects) {
+			dirs = append(dirs, dir)
 		}
 	}
-	r.ok, c.sh.passed = c.sh.passed, before
-	if !ran {
-		return c.in(Unknown, f)
+	return dirs
+}
+
+// inPackages runs f in each package that is selected, or in an unknown folder if none is found.
+func (a *analyzer) inPackages(selectors []string, f func() result) result {
+	dirs := a.packages(selectors)
+	if len(dirs) == 0 {
+		return a.in(Unknown, f)
 	}
+	var r result
+	before := a.sh.passed
+	for _, dir := range dirs {
+		r = a.in(dir, f)
+		a.sh.passed = cmp.Or(r.ok, a.sh.passed)
+	}
+	r.ok, a.sh.passed = a.sh.passed, before
 	return r
 }
 
-func (c packageCall) verb(verb string, rest []string) result {
-	const locks = "package-lock.json pnpm-lock.yaml yarn.lock bun.lock bun.lockb composer.lock"
-	file := "package.json"
-	if c.name == "composer" || c.name == "deno" {
-		file = c.name + ".json"
-	}
-	switch verb {
+// act carries out the verb.
+func (c packageCall) act() result {
+	switch c.verb {
 	case "ls", "list", "view", "info", "show", "outdated", "why", "explain", "whoami", "root", "bin", "prefix", "search", "help", "ping":
 		return result{}
-	case "publish", "unpublish", "npm":
-		if verb != "npm" || at(rest, 0) == "publish" && !slices.Contains(rest, "--dry-run") {
-			c.publish(Publish{Act: Package, Place: c.manifest(file).Name})
-			c.lifecycle(file, verb)
-		}
 	case "exec", "x", "dlx":
-		if c.o.Has("-c --call") && c.name == "npm" {
-			return c.newShell("", c.o.Value("-c --call"))
-		}
-		if len(rest) > 0 {
-			return c.wrap(append([]string{withoutVersion(rest[0])}, rest[1:]...))
-		}
-	case "install", "i", "add", "remove", "rm", "uninstall", "un", "require":
-		if len(rest) > 0 && !c.o.Has("-g --global --no-save") {
-			c.rewrite(words.Set(file) + " " + locks)
-		} else if len(rest) == 0 {
-			c.lifecycle(file, "install")
-		}
-	case "update", "up", "upgrade", "dedupe":
-		if !c.o.Has("-g --global") {
-			c.rewrite(locks)
-		}
-	case "version", "pkg":
-		if len(rest) > 0 && rest[0] != "get" {
-			c.rewrite(words.Set(file))
-			c.lifecycle(file, verb)
-		}
+		return c.exec()
 	case "run", "run-script", "task":
-		return c.task(file, at(rest, 0), from(rest, 1))
-	case "", "ci", "audit", "pack", "init", "create", "config", "link", "cache", "login", "store":
+		return c.runScript(lex.At(c.rest, 0), lex.From(c.rest, 1))
 	case "t", "tst":
-		return c.task(file, "test", rest)
+		return c.runScript("test", c.rest)
 	case "eval":
-		c.code(&javaScript, at(leading(rest, "").Operands, 0), "", nil)
+		c.code("javascript", lex.At(leading(c.rest, "").Operands, 0), "", nil)
+	case "", "ci", "audit", "pack", "init", "create", "config", "link", "cache", "login", "store":
 	default:
-		switch {
-		case c.name == "deno":
-		case c.name == "bun" && listed("test build", verb):
-		case c.name != "npm" || listed("test start stop restart", verb):
-			return c.task(file, verb, rest)
+		if !c.manage() && c.namesScript() {
+			return c.runScript(c.verb, c.rest)
 		}
 	}
-	c.opaque(c.name + " " + verb)
+	c.opaque(c.name + " " + c.verb)
 	return result{}
 }
 
+// manage carries out the verbs that publish a package or change its manifest, and reports whether the verb is one.
+func (c packageCall) manage() bool {
+	local := !c.o.Has("-g --global")
+	switch c.verb {
+	case "publish", "unpublish", "npm":
+		if c.verb != "npm" || lex.At(c.rest, 0) == "publish" && !slices.Contains(c.rest, "--dry-run") {
+			c.publish(Publish{Act: Package, Place: c.manifest(c.file).Name})
+			c.lifecycle(c.verb)
+		}
+	case "install", "i", "add", "remove", "rm", "uninstall", "un", "require":
+		if len(c.rest) == 0 {
+			c.lifecycle("install")
+		} else if local && !c.o.Has("--no-save") {
+			c.rewrite(words.Set(c.file).With(c.lock))
+		}
+	case "update", "up", "upgrade", "dedupe":
+		if local {
+			c.rewrite(c.lock)
+		}
+	case "version", "pkg":
+		if len(c.rest) > 0 && c.rest[0] != "get" {
+			c.rewrite(words.Set(c.file))
+			c.lifecycle(c.verb)
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+// namesScript reports whether a verb that the manager does not have is taken for a script's name.
+func (c packageCall) namesScript() bool {
+	switch c.name {
+	case "npm":
+		return listed("test start stop restart", c.verb)
+	case "bun":
+		return !listed("test build", c.verb)
+	case "deno":
+		return filepath.Ext(c.verb) != ""
+	}
+	return true
+}
+
+func (c packageCall) exec() result {
+	if c.name == "npm" && c.o.Has("-c --call") {
+		return c.newShell("", c.o.Value("-c --call"))
+	}
+	if len(c.rest) == 0 {
+		c.opaque(c.name + " " + c.verb)
+		return result{}
+	}
+	return c.wrap(append([]string{withoutVersion(c.rest[0])}, c.rest[1:]...))
+}
+
 // lifecycle runs the scripts that a package attaches to one of its manager's own commands.
-func (c packageCall) lifecycle(file, verb string) {
-	if file != "package.json" || c.o.Has("--ignore-scripts") {
+func (c packageCall) lifecycle(verb string) {
+	if c.file != "package.json" || c.o.Has("--ignore-scripts") {
 		return
 	}
-	m := c.manifest(file)
+	m := c.manifest(c.file)
 	for _, name := range [...]string{"pre" + verb, verb, "post" + verb} {
-		if script := m.script(name); script != "" {
+		if script := m.Script(name); script != "" {
 			c.inTask(c.name+" run "+name, script)
 		}
 	}
 }
 
-// task runs a script of the nearest manifest, with those that npm runs before and after it.
-func (c packageCall) task(file, name string, args []string) result {
+// runScript runs a script of the nearest manifest, or else the file or the installed program of that name.
+func (c packageCall) runScript(name string, args []string) result {
 	dir := c.sh.dir
-	for dir != "" && !c.noDisk && c.stat(join(dir, file)).kind == missing && dir != filepath.Dir(dir) {
+	for dir != "" && !c.noDisk && c.stat(lex.Join(dir, c.file)).kind == missing && dir != filepath.Dir(dir) {
 		dir = filepath.Dir(dir)
 	}
-	m := c.manifest(join(cmp.Or(dir, Unknown), file))
-	script := m.script(name)
-	switch known := catalog.Knows(name); {
-	case script != "":
+	m, words := c.manifest(lex.Join(cmp.Or(dir, Unknown), c.file)), append([]string{name}, args...)
+	switch {
+	case m.Script(name) != "":
+		code := m.Run(name, args, !c.o.Has("--ignore-scripts"))
+		if c.name == "composer" {
+			code = strings.NewReplacer("@php ", "php ", "@", "composer run ").Replace(code)
+		}
+		return c.in(dir, func() result { return c.inTask(c.name+" run "+name, code) })
 	case listed("bun deno", c.name) && filepath.Ext(name) != "":
-		return c.as("node", append([]string{name}, args...)...)
-	case c.name != "npm" && name != "" && (known || m.Name != "" || m.Scripts != nil):
-		return c.wrap(append([]string{name}, args...)) // a program from node_modules/.bin
-	default:
-		c.opaque(c.name + " run " + name)
-		return result{}
+		return c.as("node", words...)
+	case c.name != "npm" && name != "" && (m.Name != "" || m.Scripts != nil || isTool(name)):
+		return c.wrap(words) // a program from node_modules/.bin
 	}
-	steps := []string{"(" + script + " " + quote(args) + "\n)"}
-	if before := m.script("pre" + name); before != "" && !c.o.Has("--ignore-scripts") {
-		steps = slices.Insert(steps, 0, "("+before+"\n)")
-	}
-	if after := m.script("post" + name); after != "" && !c.o.Has("--ignore-scripts") {
-		steps = append(steps, "("+after+"\n)")
-	}
-	code := strings.Join(steps, " && ")
-	if c.name == "composer" {
-		code = strings.ReplaceAll(strings.ReplaceAll(code, "@php ", "php "), "@", "composer run ")
-	}
-	return c.in(dir, func() result { return c.inTask(c.name+" run "+name, code) })
+	c.opaque(c.name + " run " + name)
+	return result{}
+}
+
+// isTool reports whether a name is more likely a program's than a script's, when the manifest cannot be seen.
+func isTool(name string) bool {
+	return catalog.Knows(name) && catalog.Lookup(name).Grammar == "" || listed("rimraf turbo nx lerna", name)
 }
 
 // runAll runs the package scripts that npm-run-all is given, by name or pattern.
@@ -244,8 +238,8 @@ func (a *analyzer) runAll(c invocation) result {
 	names := slices.Sorted(maps.Keys(a.manifest("package.json").Scripts))
 	for _, pattern := range c.Operands {
 		for _, name := range names {
-			if a.spend(1) && wildcard(pattern, name) {
-				steps = append(steps, "npm run "+quote([]string{name}))
+			if a.spend(1) && lex.Match(pattern, name) {
+				steps = append(steps, "npm run "+lex.Quote([]string{name}))
 			}
 		}
 	}
@@ -253,4 +247,49 @@ func (a *analyzer) runAll(c invocation) result {
 		a.opaque("npm-run-all")
 	}
 	return a.newShell("", strings.Join(steps, " && "))
+}
+
+// fanOut runs turbo, nx and lerna, which run a script in each package of a workspace that has it.
+func (a *analyzer) fanOut(c invocation) result {
+	a.opaque(a.current().Program) // they also run what a task depends on, and restore outputs from a cache
+	scripts, selectors := fanOutTargets(c)
+	if c.Has("--help -h --dry --dry-run --graph") || len(scripts) == 0 {
+		return result{}
+	}
+	for _, dir := range a.packages(selectors) {
+		m := a.manifest(lex.Join(dir, "package.json"))
+		for _, name := range scripts {
+			if m.Script(name) != "" && a.spend(commandCost) {
+				a.in(dir, func() result {
+					a.child(func() { a.inTask(c.Name+" "+name, m.Run(name, nil, true)) })
+					return result{}
+				})
+			}
+		}
+	}
+	return result{}
+}
+
+// fanOutTargets returns the scripts that are asked for, and the packages to run them in.
+func fanOutTargets(c invocation) (scripts, selectors []string) {
+	operands := c.Operands
+	if c.Dashes >= 0 {
+		operands = operands[:c.Dashes]
+	}
+	scripts = lex.Items(strings.Join(c.All("-t --target --targets"), ","), ", ")
+	selectors = lex.Items(strings.Join(c.All("-F --filter --scope -p --projects"), ","), ", ")
+	switch {
+	case c.Name == "nx run":
+		project, target, _ := strings.Cut(lex.At(operands, 0), ":")
+		scripts, selectors = []string{target}, []string{project}
+	case c.Name == "nx" && len(operands) == 2:
+		scripts, selectors = operands[:1], operands[1:]
+	default:
+		scripts = append(scripts, operands...)
+	}
+	// A selector by changes, by dependents or by exclusion may pick any package.
+	if len(selectors) == 0 || strings.ContainsAny(strings.Join(selectors, ""), "![^") {
+		selectors = []string{"*"}
+	}
+	return scripts, selectors
 }

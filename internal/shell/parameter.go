@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"bailiff/internal/shell/lex"
 )
 
 // values returns a parameter's values. It reports false for one that the line
@@ -217,7 +219,7 @@ func trim(s, pattern string, suffix, longest bool) string {
 		if suffix {
 			cut, rest = s[len(s)-n:], s[:len(s)-n]
 		}
-		if wildcard(pattern, cut) {
+		if lex.Match(pattern, cut) {
 			if !Known(cut) {
 				return Unknown
 			}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"bailiff/internal/shell/filter"
+	"bailiff/internal/shell/lex"
 )
 
 // This file has the programs that write little or nothing, but whose output
@@ -48,14 +49,14 @@ func (a *analyzer) head(c invocation) {
 	case strings.Count(text, "\n") <= 1:
 		a.emit(text)
 	default:
-		a.emit(commonFolder(items(text, "\n")) + Unknown + "\n")
+		a.emit(commonFolder(lex.Items(text, "\n")) + Unknown + "\n")
 	}
 }
 
 // endFilter returns the part of a text that head or tail prints.
 func endFilter(c invocation) filter.Filter {
 	count := c.Value("-n --lines -c --bytes")
-	if count == "" && strings.HasPrefix(at(c.Args, 0), "-") {
+	if count == "" && strings.HasPrefix(lex.At(c.Args, 0), "-") {
 		count = c.Args[0][1:] // head -5
 	}
 	n, err := strconv.ParseUint(cmp.Or(count, "10"), 10, 30)
@@ -72,7 +73,7 @@ func endFilter(c invocation) filter.Filter {
 
 // commonFolder returns the folder that all paths start with, with its slash.
 func commonFolder(paths []string) string {
-	common := at(paths, 0)
+	common := lex.At(paths, 0)
 	for _, path := range paths {
 		for common != "" && (!strings.HasSuffix(common, "/") || !strings.HasPrefix(path, common)) {
 			common = common[:strings.LastIndexByte(strings.TrimSuffix(common, "/"), '/')+1]
@@ -128,7 +129,7 @@ func (a *analyzer) uniq(c invocation) {
 
 func (a *analyzer) tr(c invocation) {
 	a.pass(a.incoming())
-	if old, with := unescape(at(c.Args, 0)), unescape(at(c.Args, 1)); a.heard() && len(c.Args) == 2 && len(old) == 1 && len(with) == 1 {
+	if old, with := lex.Unescape(lex.At(c.Args, 0)), lex.Unescape(lex.At(c.Args, 1)); a.heard() && len(c.Args) == 2 && len(old) == 1 && len(with) == 1 {
 		a.emit(strings.ReplaceAll(a.stdin(), old, with))
 	}
 }
@@ -163,7 +164,7 @@ func (a *analyzer) jq(c invocation) {
 		args = slices.Delete(args, i, i+3)
 	}
 	o := c.Style().Parse(args)
-	program, files := o.Operand(0), from(o.Operands, 1)
+	program, files := o.Operand(0), lex.From(o.Operands, 1)
 	switch {
 	case o.Has("-n --null-input"):
 		return
@@ -173,7 +174,9 @@ func (a *analyzer) jq(c invocation) {
 	read := a.readingEach(files)
 	stages := strings.Split(program, "|")
 	ends := func(names string) bool {
-		return slices.ContainsFunc(stages, func(stage string) bool { return slices.Contains(strings.Fields(names), at(items(stage, " ([?"), 0)) })
+		return slices.ContainsFunc(stages, func(stage string) bool {
+			return slices.Contains(strings.Fields(names), lex.At(lex.Items(stage, " ([?"), 0))
+		})
 	}
 	switch {
 	case ends("length empty type has"):
@@ -195,13 +198,13 @@ func (a *analyzer) pathProgram(c invocation) {
 	name := c.Operand(0)
 	switch c.Name {
 	case "dirname":
-		if path := strings.TrimRight(name, "/"); Known(base(path)) && len(c.Operands) == 1 {
+		if path := strings.TrimRight(name, "/"); Known(lex.Base(path)) && len(c.Operands) == 1 {
 			a.emit(cmp.Or(path[:max(strings.LastIndexByte(path, '/'), 0)], filepath.Dir(name)) + "\n")
 		}
 	case "basename":
-		a.emit(strings.TrimSuffix(base(name), cmp.Or(c.Value("-s"), c.Operand(1))) + "\n")
+		a.emit(strings.TrimSuffix(lex.Base(name), cmp.Or(c.Value("-s"), c.Operand(1))) + "\n")
 	case "which":
-		a.emit(join(Unknown, "bin/"+name) + "\n")
+		a.emit(lex.Join(Unknown, "bin/"+name) + "\n")
 	default:
 		if path := a.abs(name); Known(path) && !c.Has("--relative-to") && (c.Name == "realpath" || c.Has("-f -e -m")) {
 			a.emit(a.resolve(path, follow) + "\n")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bailiff/internal/catalog"
+	"bailiff/internal/shell/lex"
 )
 
 // invocation is a program's entry in the catalogue, with its arguments sorted.
@@ -59,12 +60,10 @@ func (a *analyzer) byGrammar(c invocation) result {
 		return a.packageManager(c)
 	case "run-all":
 		return a.runAll(c)
-	case "make":
-		return a.make(c)
-	case "just":
-		return a.just(c)
-	case "taskfile":
-		return a.taskfile(c)
+	case "fan-out":
+		return a.fanOut(c)
+	case "recipes":
+		return a.recipes(c)
 	case "toml-tasks":
 		return a.tomlTask(c)
 	case "xargs":
@@ -194,7 +193,7 @@ func (a *analyzer) byEntry(c invocation) result {
 		}
 	}
 	for _, dir := range c.All(c.Into) {
-		a.modify(join(dir, Unknown))
+		a.modify(lex.Join(dir, Unknown))
 	}
 	if !acts {
 		return result{}
@@ -224,7 +223,7 @@ func (a *analyzer) readOperands(c invocation, acts bool) {
 	}
 	output := c.Value(c.Out)
 	if acts {
-		output = cmp.Or(output, at(c.Writes.Of(c.Operands), 0))
+		output = cmp.Or(output, lex.At(c.Writes.Of(c.Operands), 0))
 	}
 	switch {
 	case c.Passes == "summary" || c.Has(c.SummaryWith):
@@ -256,8 +255,8 @@ func (a *analyzer) writeOperands(c invocation) {
 	}
 	a.rewrite(c.Rewrites)
 	for dir := range c.Adds.All() {
-		if a.noDisk || a.isFolder(join(dir, "..")) {
-			a.modify(join(dir, Unknown))
+		if a.noDisk || a.isFolder(lex.Join(dir, "..")) {
+			a.modify(lex.Join(dir, Unknown))
 		}
 	}
 }
@@ -291,7 +290,7 @@ func (a *analyzer) runOperands(c invocation) result {
 	a.at.background = a.at.background || c.Detach
 	o := c.options
 	if c.Runs > 1 && !o.Has(c.Code) { // flags may follow, as in "flock FILE -c CODE"
-		o = c.Style().Parse(from(o.Operands, c.Runs-1))
+		o = c.Style().Parse(lex.From(o.Operands, c.Runs-1))
 	}
 	r := a.where(c, func() result { return a.runGiven(c, o) })
 	if c.Detach {
@@ -328,7 +327,7 @@ func withoutVersion(word string) string {
 	}
 	word, _, _ = strings.Cut(word, "==")
 	if scoped, ok := strings.CutPrefix(word, "@"); ok {
-		return base(strings.TrimSuffix(scoped, "/cli")) // @biomejs/biome, @railway/cli
+		return lex.Base(strings.TrimSuffix(scoped, "/cli")) // @biomejs/biome, @railway/cli
 	}
 	return word
 }

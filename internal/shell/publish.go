@@ -7,9 +7,14 @@ import (
 	"unicode"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"bailiff/internal/shell/lex"
 )
 
 func (a *analyzer) publish(p Publish) {
+	if a.at.dryRun && a.at.conditional {
+		return
+	}
 	p.Command = a.at.parent
 	if !Known(p.Place) {
 		p.Place = ""
@@ -25,7 +30,7 @@ func forTrial(c invocation) bool {
 	}
 	var parts []string
 	for _, target := range targets {
-		parts = append(parts, nameParts(base(target))...)
+		parts = append(parts, nameParts(lex.Base(target))...)
 	}
 	trial := func(part string) bool {
 		return listed("staging stage stg dev development preview test testing qa uat sandbox preprod local", part)

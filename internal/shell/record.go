@@ -3,6 +3,8 @@ package shell
 import (
 	"path/filepath"
 	"strings"
+
+	"bailiff/internal/shell/lex"
 )
 
 // Whether a write to a symbolic link changes what it points to, or the link itself.
@@ -19,6 +21,10 @@ func (a *analyzer) write(name string, w Write, followLink bool) {
 		return
 	}
 	w.Delete, w.Command = w.Kind == Remove, a.at.parent
+	if a.at.dryRun && a.at.conditional {
+		w.Possible = true
+		a.opaque("a dry run")
+	}
 	if !w.HasContent {
 		w.Content = ""
 	}
@@ -159,7 +165,7 @@ func (a *analyzer) some(name string, w Write, pick func(file string) bool) {
 func named(patterns string) func(string) bool {
 	return func(file string) bool {
 		for pattern := range strings.FieldsSeq(patterns) {
-			if wildcard(pattern, base(file)) {
+			if lex.Match(pattern, lex.Base(file)) {
 				return true
 			}
 		}

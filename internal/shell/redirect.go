@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"bailiff/internal/shell/lex"
 )
 
 // input is a command's standard input.
@@ -172,7 +174,7 @@ func (a *analyzer) target(r *syntax.Redirect) string {
 	if len(names) != 1 {
 		a.opaque("a redirection that may fail")
 	}
-	return at(names, 0)
+	return lex.At(names, 0)
 }
 
 func (a *analyzer) heredoc(r *syntax.Redirect) string {

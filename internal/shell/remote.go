@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/shell/lex"
 	"bailiff/internal/sys/files"
 )
 
@@ -73,7 +74,7 @@ func (a *analyzer) container(c invocation) result {
 		return result{}
 	}
 	m := machine{name: cmp.Or(c.Operand(0), Unknown), mounts: a.mounts(c.All("-v --volume"))}
-	words, workdir := from(c.Operands, 1), c.Value("-w --workdir")
+	words, workdir := lex.From(c.Operands, 1), c.Value("-w --workdir")
 	if entry := c.Value("--entrypoint"); entry != "" {
 		words = append([]string{entry}, words...)
 	}
@@ -96,9 +97,9 @@ func (a *analyzer) mounts(volumes []string) []mount {
 	var mounts []mount
 	for _, volume := range volumes {
 		parts := strings.Split(volume, ":")
-		ours, theirs := a.folder(parts[0]), at(parts, 1)
+		ours, theirs := a.folder(parts[0]), lex.At(parts, 1)
 		if strings.ContainsAny(parts[0], "./") && ours != "" && len(theirs) > 1 {
-			mounts = append(mounts, mount{ours, theirs, at(parts, 2) == "ro"})
+			mounts = append(mounts, mount{ours, theirs, lex.At(parts, 2) == "ro"})
 		}
 	}
 	return mounts

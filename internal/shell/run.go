@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bailiff/internal/catalog"
+	"bailiff/internal/shell/lex"
 )
 
 // run adds a command, and works out what it does.
@@ -75,7 +76,7 @@ func (a *analyzer) knownDir() string {
 // programName returns the name that the catalogue and the rules know a program by.
 // On a disk that ignores case "Git" runs git, and elsewhere it runs nothing.
 func programName(path string) string {
-	name := cmp.Or(base(path), path)
+	name := cmp.Or(lex.Base(path), path)
 	lower := strings.ToLower(name)
 	if extension := filepath.Ext(lower); listed(".exe .cmd", extension) && extension != lower {
 		return strings.TrimSuffix(lower, extension)
@@ -137,13 +138,13 @@ func (a *analyzer) operatorsWrapper(args []string) result {
 // that its name says what it is. A project's own "scripts/install" is not install(1).
 func (a *analyzer) installed(path string) bool {
 	dir := filepath.ToSlash(filepath.Dir(path))
-	if listed("gradlew mvnw", base(path)) {
+	if listed("gradlew mvnw", lex.Base(path)) {
 		return true
 	}
 	if _, own := within(a.Dir, a.abs(path)); own && !strings.Contains(dir, "env") && !strings.Contains(dir, "vendor") {
-		return base(dir) == ".bin"
+		return lex.Base(dir) == ".bin"
 	}
-	return listed("bin sbin .bin Scripts shims", base(dir))
+	return listed("bin sbin .bin Scripts shims", lex.Base(dir))
 }
 
 // current returns the running command.
@@ -196,11 +197,12 @@ func (a *analyzer) shellWith(o options, via, text string, args []string) result 
 	return a.nested(via, func() result {
 		return a.subshell(func() result {
 			a.sh = scope{
-				dir: a.sh.dir, names: a.sh.names, passed: a.sh.passed, zero: at(args, 0), args: from(args, 1),
+				dir: a.sh.dir, names: a.sh.names, passed: a.sh.passed, zero: lex.At(args, 0), args: lex.From(args, 1),
 				errexit: o.Has("-e -o=errexit"), nounset: o.Has("-u -o=nounset"),
 				pipefail: o.Has("-o=pipefail"), globstar: o.Has("-O=globstar"),
 			}
 			a.at.tested, a.at.sourced = false, nil
+			a.at.dryRun = a.at.dryRun || lex.AsksForDryRun(args) && lex.MentionsDryRun(text)
 			r := a.source(text)
 			r.truth = maybe // an "exit" on a path that could not be decided may have given another status
 			return r
@@ -222,7 +224,7 @@ func (a *analyzer) shell(c invocation) result {
 	switch script := c.Operand(0); {
 	case c.Has("-n --version --help"):
 	case c.Has("-c"):
-		return a.shellWith(c.options, "", script, from(c.Operands, 1))
+		return a.shellWith(c.options, "", script, lex.From(c.Operands, 1))
 	case len(c.Operands) == 0 || c.Has("-s") || script == "-":
 		return a.shellOnInput(c.options, c.Operands)
 	default:
@@ -264,19 +266,17 @@ func (a *analyzer) execute(path string, args []string) (result, bool) {
 	}
 	line, _, _ := strings.Cut(text, "\n")
 	words := []string{"sh"}
-	if line, ok = strings.CutPrefix(line, "#!"); ok {
-		words = strings.Fields(line)
+	if interpreter, named := strings.CutPrefix(line, "#!"); named {
+		words = strings.Fields(interpreter)
 	}
-	for len(words) > 1 && (base(words[0]) == "env" || words[0][0] == '-') {
+	for len(words) > 1 && (lex.Base(words[0]) == "env" || words[0][0] == '-') {
 		words = words[1:]
 	}
-	name := catalog.Usual(base(at(words, 0)))
-	if listed("sh zsh", catalog.Lookup(name).Language) {
+	language := catalog.Lookup(catalog.Usual(lex.Base(lex.At(words, 0)))).Language
+	if listed("sh zsh", language) {
 		return a.shellWith(leading(words[1:], "-o"), path, text, append([]string{path}, args...)), true
 	}
-	if language := languageOf(name); language != nil {
-		a.code(language, text, path, args)
-	}
+	a.code(language, text, path, args)
 	a.opaque(path)
 	return result{}, true
 }

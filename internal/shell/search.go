@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"bailiff/internal/shell/filter"
+	"bailiff/internal/shell/lex"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/words"
 )
@@ -56,7 +57,7 @@ func (a *analyzer) newGrep(c invocation) grepCall {
 	case c.Has("-f --file --files"):
 		g.search.Patterns = nil
 	case len(g.search.Patterns) == 0:
-		g.search.Patterns, g.paths = []string{c.Operand(0)}, from(g.paths, 1)
+		g.search.Patterns, g.paths = []string{c.Operand(0)}, lex.From(g.paths, 1)
 	}
 	switch {
 	case c.Name == "fgrep" || c.Has("-F --fixed-strings"):
@@ -127,7 +128,7 @@ func (g grepCall) filesUnder(path string) func(file string) bool {
 		case skipsHidden && strings.Contains("/"+rel, "/."):
 			return false
 		}
-		return !skipsIgnored || !ignored(file) || ignored(join(top, "x"))
+		return !skipsIgnored || !ignored(file) || ignored(lex.Join(top, "x"))
 	}
 }
 
@@ -147,7 +148,7 @@ func (a *analyzer) notExcluded(dir string, patterns []string) func(file string) 
 func anyPart(patterns []string, rel string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
-		return wildcard("*/"+pattern+"/*", "/"+rel+"/")
+		return lex.Match("*/"+pattern+"/*", "/"+rel+"/")
 	})
 }
 
@@ -168,7 +169,7 @@ func (g grepCall) names() {
 
 // filterList prints the lines of the input that match.
 func (g grepCall) filterList() {
-	lines, expr := items(g.stdin(), "\n"), g.compile(g.search)
+	lines, expr := lex.Items(g.stdin(), "\n"), g.compile(g.search)
 	if expr == nil || !g.spend(len(lines)) {
 		g.emit(commonFolder(lines) + Unknown + "\n")
 		return
@@ -204,7 +205,7 @@ func (g grepCall) filesWith(path string) []string {
 		return nil
 	}
 	if expr == nil {
-		return []string{join(path, Unknown)}
+		return []string{lex.Join(path, Unknown)}
 	}
 	_, top := g.locate(path, follow)
 	opens, disk := g.filesUnder(path), g.FS
@@ -244,7 +245,7 @@ func (a *analyzer) fd(c invocation) {
 	}
 	o := c.Style().Parse(args)
 	var paths []string
-	for _, root := range orHere(from(o.Operands, 1)) {
+	for _, root := range orHere(lex.From(o.Operands, 1)) {
 		paths = append(paths, a.fdSearch(o, root))
 	}
 	if command == nil {
@@ -266,17 +267,17 @@ func (a *analyzer) fdSearch(o options, root string) string {
 		}
 		expr := a.compile(search)
 		if expr == nil {
-			return join(root, Unknown)
+			return lex.Join(root, Unknown)
 		}
 		match = expr.MatchString
 	}
 	if o.Has("-d --max-depth") {
-		return join(root, Unknown)
+		return lex.Join(root, Unknown)
 	}
 	_, top := a.locate(root, follow)
 	extensions := o.All("-e --extension")
 	pick := a.ownFiles(root, func(file string) bool {
-		return match(base(file)) && (len(extensions) == 0 || slices.Contains(extensions, strings.TrimPrefix(filepath.Ext(file), ".")))
+		return match(lex.Base(file)) && (len(extensions) == 0 || slices.Contains(extensions, strings.TrimPrefix(filepath.Ext(file), ".")))
 	})
 	return a.deferSearch(root, func(rel string) bool { return pick(filepath.Join(top, rel)) && !anyPart(o.All("-E --exclude"), rel) })
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bailiff/internal/shell/filter"
+	"bailiff/internal/shell/lex"
 	"bailiff/internal/sys/files"
 )
 
@@ -34,7 +35,7 @@ func (a *analyzer) touch(c invocation) {
 func (a *analyzer) chmod(c invocation) {
 	names := c.Operands
 	if !c.Has("--reference -r -w -x -X -s -t") { // a mode such as "-x" looks like a flag
-		names = from(names, 1)
+		names = lex.From(names, 1)
 	}
 	for _, name := range names {
 		a.write(name, Write{Kind: Attributes, Tree: c.Has("-R --recursive")}, !c.Has("-h"))
@@ -102,7 +103,7 @@ func (a *analyzer) mktemp(c invocation) {
 	}
 	stem, _, _ := strings.Cut(cmp.Or(template, "tmp."), "XXX")
 	// The name is made up, but like the real one it is new and no rule names it.
-	name := join(dir, stem+"XXXXXX"+strconv.Itoa(a.at.parent)+c.Value("--suffix"))
+	name := lex.Join(dir, stem+"XXXXXX"+strconv.Itoa(a.at.parent)+c.Value("--suffix"))
 	if files.Inside(a.Dir, a.abs(name)) {
 		a.opaque("mktemp")
 	}
@@ -122,9 +123,9 @@ func (a *analyzer) rename(c invocation) {
 		return
 	}
 	a.opaque("rename")
-	search, names := filter.Search{Patterns: []string{c.Operand(0)}, Syntax: filter.Fixed}, from(c.Operands, 2)
+	search, names := filter.Search{Patterns: []string{c.Operand(0)}, Syntax: filter.Fixed}, lex.From(c.Operands, 2)
 	if parts := strings.Split(c.Operand(0), "/"); len(parts) > 3 {
-		search, names = filter.Search{Syntax: filter.Extended}, from(c.Operands, 1)
+		search, names = filter.Search{Syntax: filter.Extended}, lex.From(c.Operands, 1)
 		if parts[0] == "s" {
 			search.Patterns, search.FoldCase = parts[1:2], strings.Contains(parts[3], "i")
 		}

@@ -80,8 +80,10 @@ func (a *analyzer) stmt(s *syntax.Stmt) result {
 	if s.Background || s.Disown || s.Coprocess {
 		a.at.background = true
 		a.subshell(func() result { return a.redirected(s) })
-	} else if r = a.redirected(s); s.Negated {
-		r = result{truth: -r.truth, check: true}
+	} else if s.Negated {
+		r = result{truth: -a.redirected(s).truth, check: true}
+	} else {
+		r = a.redirected(s)
 	}
 	a.at = at
 	if r.ok == nil {
@@ -179,11 +181,17 @@ func (a *analyzer) and(left result, s *syntax.Stmt) (r result) {
 		return left
 	}
 	before := a.sh
-	right := func() { a.sh.passed = left.ok; r = a.stmt(s) }
+	right := func() {
+		a.sh.passed = left.ok
+		r = a.stmt(s)
+	}
 	if left.truth == maybe && left.check {
 		a.either(right, nil)
-	} else if right(); left.truth == maybe && a.sh.flow != running {
-		a.sh = before
+	} else {
+		right()
+		if left.truth == maybe && a.sh.flow != running { // the shell goes on if the left side fails
+			a.sh = before
+		}
 	}
 	a.sh.passed = before.passed
 	r.truth, r.check = min(left.truth, r.truth), r.check || left.check && left.truth == maybe
@@ -200,7 +208,11 @@ func (a *analyzer) or(left result, s *syntax.Stmt) (r result) {
 	}
 	leaves := false
 	stayed := a.sh.stayed
-	a.either(func() { a.stay(); r = a.stmt(s); leaves = a.sh.flow != running }, nil)
+	a.either(func() {
+		a.stay()
+		r = a.stmt(s)
+		leaves = a.sh.flow != running
+	}, nil)
 	a.sh.stayed = stayed
 	if leaves {
 		a.sh.stayed = ""

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"bailiff/internal/shell/lex"
 )
 
 // xargs runs xargs and parallel.
@@ -25,9 +27,9 @@ func (a *analyzer) xargs(c invocation) result {
 	}
 	separators := defaultIFS
 	if mark != "" || c.Has("-0 --null -d --delimiter") {
-		separators = cmp.Or(unescape(c.Value("-d --delimiter")), "\n")
+		separators = cmp.Or(lex.Unescape(c.Value("-d --delimiter")), "\n")
 	}
-	given := items(text, separators+separator)
+	given := lex.Items(text, separators+lex.Separator)
 	size, _ := strconv.Atoi(c.Value("-n --max-args"))
 	run := func(batch []string) result { return a.runEach(slices.Concat(command, batch)) }
 	switch {
@@ -35,7 +37,7 @@ func (a *analyzer) xargs(c invocation) result {
 		command, given = parallelCommand(command, given, mark)
 		size = 1
 		run = func(batch []string) result {
-			return a.newShell("", strings.Join(substituted(command, mark, quote(batch)), " "))
+			return a.newShell("", strings.Join(substituted(command, mark, lex.Quote(batch)), " "))
 		}
 	case mark != "":
 		size = 1

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"bailiff/internal/shell"
+	"bailiff/internal/shell/lang"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/proc"
 )
@@ -165,7 +166,7 @@ func runsScripts(c shell.Command) bool {
 }
 
 func interpreterOf(c shell.Command) string {
-	if shell.Interprets(c.Program) {
+	if lang.Interprets(c.Program) {
 		return c.Program
 	}
 	return ""

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"bailiff/internal/shell"
+	"bailiff/internal/shell/lang"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/proc"
 	"bailiff/internal/testkit"
@@ -125,7 +126,7 @@ func FuzzOutline(f *testing.F) {
 	}
 	f.Fuzz(func(_ *testing.T, code string) {
 		for _, interpreter := range []string{"python", "node", "ruby"} {
-			for _, text := range shell.OutlineOf(interpreter, code).Strings {
+			for _, text := range lang.OutlineOf(interpreter, code).Strings {
 				namedIn(defaults[0], text)
 			}
 		}

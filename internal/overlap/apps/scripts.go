@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bailiff/internal/shell"
+	"bailiff/internal/shell/lang"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
@@ -28,7 +29,7 @@ func (f *finder) passedOver(path string) bool {
 // isScript tells a script from a document whose path stands where a program's would.
 func isScript(path string) bool {
 	text, _ := files.Read(path, maxScript)
-	return shell.InterpreterOf(path, files.Text(text)) != ""
+	return lang.InterpreterOf(path, files.Text(text)) != ""
 }
 
 // enqueue reads s.path if it is a script not seen before, and reports whether
@@ -47,7 +48,7 @@ func (f *finder) enqueue(s source, named bool) bool {
 	}
 	f.read, s.text = append(f.read, s.path), files.Text(data)
 	if s.interpreter == "" {
-		s.interpreter = shell.InterpreterOf(s.path, s.text)
+		s.interpreter = lang.InterpreterOf(s.path, s.text)
 	}
 	if s.spawning == nil {
 		s.spawning, s.entry = new(spawning), filepath.Dir(s.path)
@@ -67,7 +68,7 @@ func (f *finder) code(s source) (launch, bool) {
 	if s.interpreter == "sh" {
 		return f.commands(shell.Analyze("bash "+plain.Quote(s.path)+" \"$ARGUMENTS\"", shell.Options{Dir: s.dir, Home: f.user}), s.depth)
 	}
-	o := shell.OutlineOf(s.interpreter, s.text)
+	o := lang.OutlineOf(s.interpreter, s.text)
 	for _, app := range f.apps {
 		l := launch{app: app, script: s.path}
 		if slices.ContainsFunc(o.Imports, func(module string) bool { return slices.Contains(app.Libraries, module) }) {
@@ -134,7 +135,7 @@ func (f *finder) follow(s source, module string, python bool) {
 		}
 	case !python && name != module:
 		stem := filepath.Join(here, module)
-		if shell.InterpreterOf(stem, "") != "" {
+		if lang.InterpreterOf(stem, "") != "" {
 			paths, stem = []string{stem}, strings.TrimSuffix(stem, filepath.Ext(stem)) // TypeScript imports x.ts as x.js
 		}
 		for _, ending := range []string{".ts", ".js", ".mjs", ".cjs", ".mts", ".tsx", ".jsx", "/index.ts", "/index.js"} {
@@ -155,7 +156,7 @@ func (f *finder) followNamed(s source, text string) {
 		if _, rest, filled := strings.Cut(word, "}"); filled { // as in `${root}/plan.ts`
 			word = strings.TrimPrefix(rest, "/")
 		}
-		if shell.InterpreterOf(word, "") == "" && (filepath.Ext(word) != "" || !strings.Contains(word, "/")) {
+		if lang.InterpreterOf(word, "") == "" && (filepath.Ext(word) != "" || !strings.Contains(word, "/")) {
 			continue
 		}
 		dirs := []string{""}

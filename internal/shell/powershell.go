@@ -5,7 +5,16 @@ import (
 	"encoding/base64"
 	"slices"
 	"strings"
+
+	"bailiff/internal/shell/lex"
 )
+
+// powerShell reads text for PowerShell or cmd. All such text comes through here.
+// A command that is found goes to [analyzer.run], in Unix words if it is a cmdlet, and a redirection to [analyzer.modify].
+func (a *analyzer) powerShell(text string) result {
+	a.wordByWord(text)
+	return result{}
+}
 
 // windowsShell runs the code that powershell or cmd is given.
 func (a *analyzer) windowsShell(c invocation) {
@@ -13,10 +22,10 @@ func (a *analyzer) windowsShell(c invocation) {
 	a.opaque(c.Name)
 	for i, arg := range args {
 		code, via := strings.Join(args[i+1:], " "), ""
-		switch arg = strings.ToLower(arg); {
+		switch arg := strings.ToLower(arg); {
 		case listed("-c -command /c //c /k", arg):
 		case listed("-e -ec -enc -encodedcommand", arg):
-			wide, _ := base64.StdEncoding.DecodeString(at(args, i+1)) // what is not base64 runs nothing
+			wide, _ := base64.StdEncoding.DecodeString(lex.At(args, i+1)) // what is not base64 runs nothing
 			code = strings.ReplaceAll(string(wide), "\x00", "")
 		case strings.HasSuffix(arg, ".ps1"):
 			via = args[i]
@@ -24,7 +33,7 @@ func (a *analyzer) windowsShell(c invocation) {
 		default:
 			continue
 		}
-		a.subshell(func() result { return a.nested(via, func() result { a.wordByWord(code); return result{} }) })
+		a.subshell(func() result { return a.nested(via, func() result { return a.powerShell(code) }) })
 		return
 	}
 }
@@ -37,62 +46,88 @@ func (a *analyzer) wordByWord(text string) {
 		return
 	}
 	a.opaque("text that is not a Unix shell's")
-	var words []string
-	var word []byte
-	started := false
-	endWord := func() {
-		if started {
-			words = append(words, string(word))
-		}
-		word, started = word[:0], false
+	s := splitter{analyzer: a}
+	for text != "" {
+		text = s.step(text)
 	}
-	for i := 0; i <= len(text); i++ {
-		c := byte('\n')
-		if i < len(text) {
-			c = text[i]
-		}
-		switch {
-		case c == '"' || c == '\'':
-			quote := string(c)
-			if len(word) == 1 && word[0] == '@' { // a here-string
-				quote, word = "\n"+quote+"@", word[:0]
-			}
-			body, _, _ := strings.Cut(text[i+1:], quote)
-			i = min(i+len(body)+len(quote), len(text)-1)
-			if c == '"' {
-				body = a.windowsVariables(body)
-			}
-			word, started = append(word, body...), true
-		case c == '#' && !started:
-			i += lineLength(text[i:]) - 1
-		case c == '`' && i+1 < len(text):
-			i++
-		case c == ' ' || c == '\t' || c == '\r' || c == ',':
-			endWord()
-		case c == '>':
-			if len(word) == 1 && strings.ContainsAny(string(word), "12*") {
-				started = false
-			}
-			endWord()
-			words = append(words, ">")
-		case strings.IndexByte("\n;|&(){}", c) >= 0:
-			endWord()
-			a.windowsCommand(words)
-			words = nil
-		case c == '$':
-			end := i + 1
-			for end < len(text) && (nameByte(text[end]) || text[end] == ':') {
-				end++
-			}
-			name := text[i:end]
-			if !strings.HasPrefix(strings.TrimLeft(text[end:min(end+8, len(text))], " "), "=") {
-				name = a.windowsVariables(name)
-			}
-			word, started, i = append(word, name...), true, end-1
-		default:
-			word, started = append(word, c), true
-		}
+	s.endCommand()
+}
+
+// splitter gathers the words of one command at a time.
+type splitter struct {
+	*analyzer
+	words   []string
+	word    []byte
+	started bool // there is a word, though it may be empty
+}
+
+func (s *splitter) add(text string) { s.word, s.started = append(s.word, text...), true }
+
+func (s *splitter) endWord() {
+	if s.started {
+		s.words = append(s.words, string(s.word))
 	}
+	s.word, s.started = s.word[:0], false
+}
+
+func (s *splitter) endCommand() {
+	s.endWord()
+	s.windowsCommand(s.words)
+	s.words = nil
+}
+
+// step reads what text starts with, and returns the rest.
+func (s *splitter) step(text string) string {
+	switch c := text[0]; {
+	case c == '"' || c == '\'':
+		return s.quotation(text)
+	case c == '$':
+		return s.variableWord(text)
+	case c == '#' && !s.started:
+		return text[lex.LineLength(text):]
+	case c == '`' && len(text) > 1:
+		return text[2:]
+	case c == ' ' || c == '\t' || c == '\r' || c == ',':
+		s.endWord()
+	case c == '>':
+		if listed("1 2 *", string(s.word)) { // the stream that is redirected
+			s.started = false
+		}
+		s.endWord()
+		s.words = append(s.words, ">")
+	case strings.IndexByte("\n;|&(){}", c) >= 0:
+		s.endCommand()
+	default:
+		s.add(text[:1])
+	}
+	return text[1:]
+}
+
+func (s *splitter) quotation(text string) (rest string) {
+	end := text[:1]
+	if string(s.word) == "@" { // a here-string
+		end, s.word = "\n"+end+"@", s.word[:0]
+	}
+	body, rest, _ := strings.Cut(text[1:], end)
+	if text[0] == '"' {
+		body = s.windowsVariables(body)
+	}
+	s.add(body)
+	return rest
+}
+
+// variableWord adds a variable's value, or its name if it is being assigned to.
+func (s *splitter) variableWord(text string) (rest string) {
+	end := 1
+	for end < len(text) && (lex.NameByte(text[end]) || text[end] == ':') {
+		end++
+	}
+	name, rest := text[:end], text[end:]
+	if !strings.HasPrefix(strings.TrimLeft(rest[:min(len(rest), 8)], " "), "=") {
+		name = s.windowsVariables(name)
+	}
+	s.add(name)
+	return rest
 }
 
 // windowsVariables replaces PowerShell's variables in s.
@@ -104,7 +139,7 @@ func (a *analyzer) windowsVariables(s string) string {
 		if !ok {
 			return b.String()
 		}
-		end := strings.IndexFunc(rest+" ", func(c rune) bool { return c > 0x7f || c != ':' && !nameByte(byte(c)) })
+		end := strings.IndexFunc(rest+" ", func(c rune) bool { return c > 0x7f || c != ':' && !lex.NameByte(byte(c)) })
 		name := strings.ToUpper(rest[:end])
 		s = rest[end:]
 		if name == "NULL" {
@@ -121,10 +156,10 @@ func (a *analyzer) windowsCommand(given []string) {
 	for i := 0; i < len(given); i++ {
 		word := strings.ReplaceAll(given[i], `\`, "/")
 		switch {
-		case word == ">" && at(given, i+1) != ">":
+		case word == ">" && lex.At(given, i+1) != ">":
 			i++
-			if !strings.EqualFold(at(given, i), "nul") {
-				a.modify(a.tilde(strings.ReplaceAll(at(given, i), `\`, "/")))
+			if !strings.EqualFold(lex.At(given, i), "nul") {
+				a.modify(a.tilde(strings.ReplaceAll(lex.At(given, i), `\`, "/")))
 			}
 		case word == ">" || len(words) == 0 && listed("if then else do ! call", word):
 		default:
@@ -158,7 +193,8 @@ func (a *analyzer) unixWords(words []string) []string {
 	switch strings.ToLower(words[0]) {
 	case "remove-item", "ri", "rm", "del", "erase", "rd", "rmdir":
 		unix = []string{"rm", "-r"}
-	case "set-content", "add-content", "ac", "clear-content", "clc", "out-file", "tee-object", "export-csv", "export-clixml", "new-item", "ni", "set-itemproperty":
+	case "set-content", "add-content", "ac", "clear-content", "clc", "out-file", "tee-object",
+		"export-csv", "export-clixml", "new-item", "ni", "set-itemproperty":
 		unix, most = []string{"tee"}, 1
 	case "copy-item", "cpi", "cp", "copy", "xcopy", "robocopy":
 		unix = []string{"cp", "-r"}
@@ -181,17 +217,17 @@ func (a *analyzer) unixWords(words []string) []string {
 		case flag == "-whatif":
 			return words
 		case listed("-path -literalpath -filepath -outfile", flag):
-			named = append(named, at(words, i+1))
+			named = append(named, lex.At(words, i+1))
 			i++
 		case flag == "-name" && len(named) > 0:
-			named[0] = join(named[0], at(words, i+1))
+			named[0] = lex.Join(named[0], lex.At(words, i+1))
 			i++
 		case flag == "-destination":
-			last = []string{at(words, i+1)}
+			last = []string{lex.At(words, i+1)}
 			i++
 		case listed("-value -encoding -itemtype -type -newname -erroraction -inputobject -uri -method -filter -include -exclude", flag):
 			i++
-			if strings.EqualFold(at(words, i), "directory") {
+			if strings.EqualFold(lex.At(words, i), "directory") {
 				unix = []string{"mkdir", "-p"}
 			}
 		case !strings.HasPrefix(flag, "-") && (len(flag) != 2 || flag[0] != '/'):

@@ -1,9 +1,10 @@
-package shell
+package lang
 
 import (
-	"cmp"
 	"slices"
 	"strings"
+
+	"bailiff/internal/shell/lex"
 )
 
 // call is a call of a function or a method in another language.
@@ -46,14 +47,17 @@ func sinkOf(name string) sink {
 	switch strings.TrimSuffix(name, "Sync") {
 	case "open", "fopen", "sysopen", "ZipFile", "FileIO":
 		return opens
-	case "write_text", "write_bytes", "touch", "truncate", "writeFile", "appendFile", "createWriteStream", "writeTextFile", "outputFile", "writeJson", "outputJson", "ensureFile",
-		"file_put_contents", "write", "binwrite", "to_csv", "to_json", "to_parquet", "to_excel", "to_pickle", "savefig", "savetxt", "save", "symlink_to", "hardlink_to", "input", "FileInput":
+	case "write_text", "write_bytes", "touch", "truncate", "writeFile", "appendFile", "createWriteStream", "writeTextFile",
+		"outputFile", "writeJson", "outputJson", "ensureFile", "file_put_contents", "write", "binwrite",
+		"to_csv", "to_json", "to_parquet", "to_excel", "to_pickle", "savefig",
+		"savetxt", "save", "symlink_to", "hardlink_to", "input", "FileInput":
 		return writesFirst
 	case "extractall":
 		return writesInto
 	case "symlink", "link", "ln_s", "ln_sf", "urlretrieve":
 		return writesSecond
-	case "remove", "unlink", "rmdir", "removedirs", "rmtree", "rm", "rm_r", "rm_f", "rm_rf", "remove_tree", "remove_dir", "delete", "emptyDir", "rimraf":
+	case "remove", "unlink", "rmdir", "removedirs", "rmtree", "rm", "rm_r", "rm_f", "rm_rf",
+		"remove_tree", "remove_dir", "delete", "emptyDir", "rimraf":
 		return removes
 	case "chmod", "chown", "utime", "utimes":
 		return changesMode
@@ -99,61 +103,73 @@ func (r *reader) means(c call) bool {
 	return true
 }
 
+// withPath returns the call with the path that it is about as its first argument.
+func (r *reader) withPath(c call) call {
+	const pathMethods = "write_text write_bytes touch symlink_to hardlink_to read_text read_bytes"
+	onText := c.receiver.texts != nil && !strings.HasPrefix(c.name, "to_")
+	onUnknown := c.receiver.name == "" && !c.bare && listed("open mkdir unlink rmdir chmod", c.name)
+	if onText || r.l == &python && (onUnknown || listed(pathMethods, c.name)) {
+		c.args = slices.Insert(slices.Clip(c.args), 0, c.receiver)
+	}
+	if len(c.args) == 0 {
+		c.args = []value{c.keyword("file path args name path_or_buf")}
+	}
+	return c
+}
+
 // effect records what a call writes or starts.
 func (r *reader) effect(c call) {
 	kind := sinkOf(c.name)
 	if kind == noSink || !r.means(c) {
 		return
 	}
-	if c.receiver.texts != nil && !strings.HasPrefix(c.name, "to_") || r.l == &python && listed("write_text write_bytes touch symlink_to hardlink_to", c.name) ||
-		r.l == &python && c.receiver.name == "" && !c.bare && listed("open mkdir unlink rmdir chmod", c.name) {
-		c.args = slices.Insert(c.args, 0, c.receiver) // a method of a path
-	}
-	if len(c.args) == 0 {
-		c.args = []value{c.keyword("file path args name path_or_buf")}
-	}
+	c = r.withPath(c)
 	paths := c.args[0].each()
-	switch kind {
-	case opens:
-		paths = r.opened(c)
-	case writesSecond:
-		paths = c.arg(1).each()
-	case changesMode:
-		if r.l == &ruby || r.l == &perl {
-			paths = c.arg(1).each()
-		}
-	case starts:
+	switch {
+	case kind == starts:
 		r.start(c)
 		return
-	case changesFolder:
-		r.sh.dir = r.folder(c.args[0].text())
+	case kind == changesFolder:
+		r.ChangeFolder(c.args[0].text())
 		return
+	case kind == opens:
+		paths = r.opened(c)
+	case kind == writesSecond, kind == changesMode && (r.l == &ruby || r.l == &perl):
+		paths = c.arg(1).each()
 	}
 	for _, path := range paths {
-		if !r.spend(1) {
-			return
+		if r.Spend(1) {
+			r.change(kind, c, path)
 		}
-		switch to := c.arg(1).text(); kind {
-		case removes:
-			r.remove(path, c.name != "unlink")
-		case changesMode:
-			r.write(path, Write{Kind: Attributes}, follow)
-		case writesInto:
-			r.modify(join(path, Unknown))
-		case makesFolder:
-			r.makeFolders(path)
-		case copies, copiesInto, moves:
-			program, args := "cp", []string{"-r", "-T", "--", path, to}
-			if kind == moves {
-				program = "mv"
-			}
-			if kind == copiesInto && r.l != &javaScript || c.name == "move" || c.name == "mv" {
-				args = slices.Delete(args, 1, 2)
-			}
-			r.as(program, args...)
-		default:
-			r.modify(path)
+	}
+}
+
+// change records what a call does to one path.
+func (r *reader) change(kind sink, c call, path string) {
+	switch kind {
+	case removes:
+		if c.name == "unlink" {
+			r.Utility("rm", "--", path)
+		} else {
+			r.Utility("rm", "-r", "--", path)
 		}
+	case changesMode:
+		r.Utility("chmod", "--", "mode", path)
+	case writesInto:
+		r.Write(lex.Join(path, lex.Unknown))
+	case makesFolder:
+		r.Utility("mkdir", "-p", "--", path)
+	case copies, copiesInto, moves:
+		program, style := "cp", "-rT" // the target is the new name
+		if kind == moves {
+			program = "mv"
+		}
+		if kind == copiesInto && r.l != &javaScript || c.name == "move" || c.name == "mv" {
+			style = "-r" // the target may be a folder to put it in
+		}
+		r.Utility(program, style, "--", path, c.arg(1).text())
+	default:
+		r.Write(path)
 	}
 }
 
@@ -192,29 +208,26 @@ func (r *reader) opened(c call) []string {
 
 // start runs the command that a call starts, as a list of words or a line for the shell.
 func (r *reader) start(c call) {
-	first, dir := c.args[0], ""
+	first, dir := c.args[0], "."
 	if cwd, ok := c.named["cwd"]; ok {
 		dir = cwd.text()
 	}
-	r.in(cmp.Or(dir, "."), func() result {
-		switch {
-		case first.list:
-			r.child(func() { r.wrap(first.texts) })
-		case c.arg(1).list && strings.HasPrefix(c.name, "execv"):
-			r.child(func() { r.wrap(c.args[1].texts) })
-		case c.arg(1).list || len(c.args) > 1 && (r.l == &ruby || r.l == &perl):
-			words := c.args
-			if c.arg(1).list {
-				words = words[:2]
-			}
-			r.child(func() { r.wrap(flatten(words).texts) })
-		default:
-			for _, line := range first.texts {
-				if r.spend(commandCost) {
-					r.spawn(line)
-				}
+	switch {
+	case first.list:
+		r.Start(dir, first.texts)
+	case c.arg(1).list && strings.HasPrefix(c.name, "execv"):
+		r.Start(dir, c.args[1].texts)
+	case c.arg(1).list:
+		r.Start(dir, flatten(c.args[:2]).texts)
+	case len(c.args) > 1 && (r.l == &ruby || r.l == &perl):
+		r.Start(dir, flatten(c.args).texts)
+	default:
+		for _, line := range first.texts {
+			if r.Spend(startCost) {
+				r.StartShell(dir, line)
 			}
 		}
-		return result{}
-	})
+	}
 }
+
+const startCost = 4

@@ -1,4 +1,4 @@
-package shell
+package lang
 
 import (
 	"cmp"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"bailiff/internal/shell/lex"
 )
 
 // maxValues bounds the strings that one expression may stand for.
@@ -15,8 +17,9 @@ const maxValues = 256
 type value struct {
 	texts []string // each string that it may be, or the items of a list
 	list  bool
-	width int    // of each row, if the list is rows laid end to end
-	name  string // how it was spelled, if it is a module or a function
+	width int      // of each row, if the list is rows laid end to end
+	name  string   // how it was spelled, if it is a module or a function
+	holds []string // the files whose text it holds
 }
 
 func one(text string) value     { return value{texts: []string{text}} }
@@ -25,12 +28,12 @@ func list(items []string) value { return value{texts: items, list: true} }
 // each returns the strings that v may be.
 func (v value) each() []string {
 	if v.texts == nil && !v.list {
-		return []string{Unknown}
+		return []string{lex.Unknown}
 	}
 	return v.texts
 }
 
-func (v value) text() string { return at(v.each(), 0) }
+func (v value) text() string { return lex.At(v.each(), 0) }
 
 func (v value) with(f func(string) string) value {
 	texts := slices.Clone(v.each())
@@ -45,27 +48,27 @@ func (v value) combine(other value, f func(x, y string) string) value {
 	texts := []string{}
 	for _, x := range v.each() {
 		for _, y := range other.each() {
-			if len(texts) == maxValues || len(x)+len(y) > maxPath {
+			if len(texts) == maxValues || len(x)+len(y) > lex.MaxPath {
 				return value{}
 			}
 			texts = append(texts, f(x, y))
 		}
 	}
-	return value{texts: texts}
+	return value{texts: texts, holds: held(v, other)}
 }
 
 func concat(x, y string) string { return x + y }
 
 func joinPath(x, y string) string {
-	if filepath.IsAbs(y) && !Known(x) {
+	if filepath.IsAbs(y) && !lex.Known(x) {
 		return y
 	}
-	return join(x, y)
+	return lex.Join(x, y)
 }
 
 func parent(path string) string {
-	if !Known(base(path)) {
-		return Unknown
+	if !lex.Known(lex.Base(path)) {
+		return lex.Unknown
 	}
 	return filepath.Dir(path)
 }
@@ -78,7 +81,7 @@ func (r *reader) expression() value {
 	defer func() { r.depth-- }()
 	v := r.operand()
 	for {
-		r.work += 1 + len(v.texts)>>2
+		r.Spend(1 + len(v.texts)>>2)
 		switch {
 		case r.accept("+") || r.l.sigils && r.accept("."):
 			if other := r.operand(); v.list {
@@ -91,6 +94,9 @@ func (r *reader) expression() value {
 		case v.texts != nil && r.accept("%"):
 			other := r.operand()
 			v = v.with(func(s string) string { return fillIn(s, "%s", other) })
+		case v.holds != nil && r.accept("as"): // with open(…) as f
+			r.vars[r.peek(0).text] = value{holds: v.holds}
+			return v
 		default:
 			return v
 		}
@@ -100,12 +106,12 @@ func (r *reader) expression() value {
 // fillIn puts the values in place of the marks in a format.
 func fillIn(format, mark string, values value) string {
 	for _, text := range values.each() {
-		if len(format) < maxPath {
+		if len(format) < lex.MaxPath {
 			format = strings.Replace(format, mark, text, 1)
 		}
 	}
 	if i := strings.Index(format, mark[:1]); i >= 0 {
-		return format[:i] + Unknown
+		return format[:i] + lex.Unknown
 	}
 	return format
 }
@@ -145,6 +151,7 @@ func (r *reader) operand() (v value) {
 			v = known
 		} else {
 			v = r.maybeCall(value{}, cmp.Or(r.renamed[t.text], t.text))
+			v.holds = held(v, known)
 		}
 	default:
 		return value{}
@@ -154,36 +161,57 @@ func (r *reader) operand() (v value) {
 
 // members reads the fields, methods and indexes that follow a value.
 func (r *reader) members(v value) value {
-	for r.work < 2*budget {
-		r.work += len(v.texts) >> 2
+	for !r.Exhausted() {
+		r.Spend(len(v.texts) >> 2)
 		switch {
 		case !r.l.sigils && r.is(0, ".") && r.peek(1).kind == identifier:
 			r.i += 2
+			v = r.maybeCall(v, r.peek(-1).text)
 		case (r.is(0, ":") && r.is(1, ":") || r.is(0, "-") && r.is(1, ">")) && r.peek(2).kind == identifier:
 			r.i += 3
+			v = r.maybeCall(v, r.peek(-1).text)
 		case r.accept("["):
-			n, err := strconv.Atoi(r.peek(0).text)
-			slice, next := r.is(1, ":"), value{}
-			r.arguments("]")
-			if err == nil && v.list && slice {
-				next = list(from(v.texts, n))
-			} else if err == nil && v.list && n < len(v.texts) {
-				next = one(v.texts[n])
-			}
-			v = next
-			continue
+			v = r.index(v)
 		default:
 			return v
 		}
-		v = r.maybeCall(v, r.peek(-1).text)
 	}
 	return v
+}
+
+// index reads what is in the square brackets after a value.
+func (r *reader) index(v value) value {
+	n, err := strconv.Atoi(r.peek(0).text)
+	isSlice := r.is(0, ":") || r.is(1, ":")
+	r.arguments("]")
+	switch {
+	case err == nil && v.list && isSlice:
+		return list(lex.From(v.texts, max(n, 0)))
+	case err == nil && v.list && n >= 0 && n < len(v.texts):
+		return one(v.texts[n])
+	case isSlice:
+		return value{holds: v.holds}
+	}
+	return value{}
+}
+
+// takesBareArguments reports whether a function's arguments follow its name without brackets.
+func (r *reader) takesBareArguments(name string) bool {
+	switch next := r.peek(0); {
+	case name == "$":
+		return next.quote == '`'
+	case r.l != &ruby && r.l != &perl && (r.l != &php || !printers.Has(name)):
+		return false
+	case next.kind == identifier:
+		return !listed("do if unless or and", next.text) && (sinkOf(name) != noSink || printers.Has(name))
+	default:
+		return next.kind == literal
+	}
 }
 
 // maybeCall reads what follows the name of a field or a function.
 func (r *reader) maybeCall(receiver value, name string) value {
 	c := call{receiver: receiver, name: name, bare: !r.is(-2, ".") && !r.is(-2, ">") || r.l.sigils}
-	next := r.peek(0)
 	switch {
 	case r.accept("("):
 		if listed("forEach each map", name) && receiver.list {
@@ -192,8 +220,7 @@ func (r *reader) maybeCall(receiver value, name string) value {
 		c.args, c.named = r.arguments(")")
 	case r.l == &ruby && name == "each" && receiver.list:
 		r.bindParameter(receiver)
-	case (r.l == &ruby || r.l == &perl) && (next.kind == literal || next.kind == identifier && next.text != "do" && !listed("if unless or and", next.text) && sinkOf(name) != noSink),
-		name == "$" && next.quote == '`':
+	case r.takesBareArguments(name):
 		c.args, c.named = r.arguments("")
 	case r.l != &ruby:
 		full := strings.TrimPrefix(receiver.name+"."+name, ".")
@@ -207,7 +234,9 @@ func (r *reader) maybeCall(receiver value, name string) value {
 	}
 	r.enter(c)
 	r.effect(c)
-	return r.result(c)
+	v := r.result(c)
+	v.holds = r.passOn(c)
+	return v
 }
 
 // bindParameter gives a callback's first parameter each of the list's items.
@@ -226,7 +255,7 @@ func field(receiver value, name string) (v value) {
 	case "parent":
 		v = receiver.with(parent)
 	case "name":
-		v = receiver.with(base)
+		v = receiver.with(lex.Base)
 	case "parents":
 		var parents []string
 		for path := receiver.text(); len(parents) < 6; parents = append(parents, path) {
@@ -240,14 +269,14 @@ func field(receiver value, name string) (v value) {
 // arguments reads up to end, or without one to the end of the statement.
 func (r *reader) arguments(end string) (args []value, named map[string]value) {
 	r.comprehension()
-	for fresh := true; r.i < len(r.tokens) && r.work < 2*budget && (end == "" || !r.accept(end)); {
+	for fresh := true; r.i < len(r.tokens) && !r.Exhausted() && (end == "" || !r.accept(end)); {
 		start, t := r.i, r.peek(0)
 		switch {
 		case end == "" && t.kind != literal && (strings.Contains(";\n})", t.text) || listed("or if unless do", t.text)):
 			return args, named
 		case r.accept(","):
 			fresh = true
-		case t.kind == identifier && (r.is(1, "=") && !r.is(2, "=") && !r.is(2, ">") && r.l == &python || r.is(1, ":") && !r.is(2, ":") && r.l != &python):
+		case r.atNamedArgument():
 			r.i += 2
 			if named == nil {
 				named = map[string]value{}
@@ -270,6 +299,13 @@ func (r *reader) arguments(end string) (args []value, named map[string]value) {
 	return args, named
 }
 
+func (r *reader) atNamedArgument() bool {
+	if r.l == &python {
+		return r.peek(0).kind == identifier && r.is(1, "=") && !r.is(2, "=") && !r.is(2, ">")
+	}
+	return r.peek(0).kind == identifier && r.is(1, ":") && !r.is(2, ":")
+}
+
 func flatten(items []value) value {
 	texts := []string{}
 	for _, item := range items[:min(len(items), maxValues)] {
@@ -278,6 +314,7 @@ func flatten(items []value) value {
 		}
 	}
 	v := list(texts)
+	v.holds = held(items...)
 	if len(items) > 0 && !slices.ContainsFunc(items, func(row value) bool { return !row.list || len(row.texts) != len(items[0].texts) }) {
 		v.width = len(items[0].texts)
 	}
@@ -299,11 +336,11 @@ func (r *reader) literal() value {
 	for first := true; r.peek(0).kind == literal && (first || r.l == &python); r.i, first = r.i+1, false {
 		t := r.peek(0)
 		text := t.text
-		for t.filled && strings.Contains(text, r.l.fill) && r.spend(1) {
+		for t.filled && strings.Contains(text, r.l.fill) && r.Spend(1) {
 			before, rest, _ := strings.Cut(text, r.l.fill)
 			var code string
 			if r.l.sigils {
-				end := strings.IndexFunc(rest+" ", func(c rune) bool { return c > 0x7f || !nameByte(byte(c)) })
+				end := strings.IndexFunc(rest+" ", func(c rune) bool { return c > 0x7f || !lex.NameByte(byte(c)) })
 				code, text = "$"+rest[:end], rest[end:]
 			} else {
 				code, text, _ = strings.Cut(rest, "}")
@@ -315,92 +352,8 @@ func (r *reader) literal() value {
 		v = v.combine(one(text), concat)
 	}
 	if quote == '`' && r.l != &javaScript {
-		r.spawn(v.text())
+		r.StartShell(".", v.text())
 		return value{}
 	}
 	return v
-}
-
-// result returns the value of a call that builds a path or a list.
-func (r *reader) result(c call) value {
-	subject, rest := c.receiver, c.args
-	method := subject.texts != nil
-	if !method && len(rest) > 0 {
-		subject, rest = rest[0], rest[1:]
-	}
-	switch c.name {
-	case "require", "__import__", "import":
-		return value{name: strings.TrimPrefix(subject.text(), "node:")}
-	case "join", "joinpath", "resolve", "Path", "PurePath", "PosixPath", "Pathname", "catfile":
-		if method && c.name == "join" && len(rest) == 1 && (rest[0].list || r.l == &python) || subject.list {
-			if subject.list && len(rest) == 1 {
-				return one(strings.Join(subject.texts, rest[0].text()))
-			}
-			return one(strings.Join(c.arg(0).each(), subject.text()))
-		}
-		if len(c.args) == 0 && !method && c.name == "Path" {
-			return one(".")
-		}
-		for _, part := range rest {
-			subject = subject.combine(part, joinPath)
-		}
-		return subject
-	case "str", "String", "abspath", "realpath", "normpath", "normalize", "absolute", "fspath", "fileURLToPath", "as_posix", "toString", "to_s", "strip", "sorted", "list":
-		return subject
-	case "expanduser", "expand_path":
-		return subject.with(r.tilde)
-	case "dirname":
-		return subject.with(parent)
-	case "basename":
-		return subject.with(base)
-	case "with_suffix":
-		return subject.combine(c.arg(0), func(x, y string) string { return strings.TrimSuffix(x, filepath.Ext(x)) + y })
-	case "with_name":
-		return subject.with(parent).combine(c.arg(0), joinPath)
-	case "format":
-		return subject.with(func(s string) string { return fillIn(s, "{}", flatten(rest)) })
-	case "split":
-		if len(rest) == 0 || rest[0].text() == " " {
-			return list(strings.Fields(subject.text()))
-		}
-	case "items", "keys": // only a dictionary's keys are kept
-		if subject.list {
-			return value{texts: subject.texts, list: true, width: 1}
-		}
-	case "walk":
-		if c.receiver.name == "os" {
-			return value{texts: []string{join(subject.text(), Unknown)}, list: true, width: 1}
-		}
-	case "cwd", "getcwd", "pwd":
-		return one(r.value("PWD"))
-	case "home", "homedir":
-		return one(r.value("HOME"))
-	case "glob", "iglob", "globSync", "rglob", "iterdir", "listdir", "readdirSync":
-		return r.listing(c, subject.text())
-	}
-	if len(c.args) == 0 && c.receiver.texts == nil {
-		return value{name: c.name} // Ruby's File, a call without brackets
-	}
-	return value{}
-}
-
-func (r *reader) listing(c call, subject string) value {
-	pattern, names := subject, c.name == "listdir" || c.name == "readdirSync"
-	switch {
-	case names || c.name == "iterdir":
-		pattern = join(subject, "*")
-	case c.name == "rglob":
-		pattern = join(subject, "**/"+c.arg(0).text())
-	case c.receiver.texts != nil:
-		pattern = join(subject, c.arg(0).text())
-	}
-	if !Known(pattern) {
-		return value{}
-	}
-	found := r.glob(pattern, true)
-	found = found[:min(len(found), maxValues)]
-	if names {
-		found = list(found).with(base).texts
-	}
-	return list(append([]string{}, found...))
 }

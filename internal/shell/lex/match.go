@@ -1,4 +1,4 @@
-package shell
+package lex
 
 import (
 	"strings"
@@ -30,8 +30,8 @@ func patternText(pattern string) string {
 	return b.String()
 }
 
-// wildcard matches as "case" and "find -path" do: a star also matches a slash.
-func wildcard(pattern, name string) bool {
+// Match matches as "case" and "find -path" do: "?" and brackets are special too, and a star also matches a slash.
+func Match(pattern, name string) bool {
 	if len(pattern) > maxPattern || strings.Count(pattern, "*") > maxStars {
 		return false
 	}

@@ -1,0 +1,84 @@
+package lang
+
+import (
+	"slices"
+	"strings"
+
+	"bailiff/internal/sys/words"
+)
+
+// This file follows a file's text from the call that reads it to one that prints
+// or sends it. Only the whole text is followed: a field or a part picked from it is not.
+
+const (
+	readers words.Set = "open fopen read_text read_bytes readFile readFileSync readTextFile readTextFileSync createReadStream " +
+		"file_get_contents readfile dotenv_values read_csv read_json read_excel read_parquet"
+	// rubyReaders are methods of File and IO.
+	rubyReaders words.Set = "read readlines binread foreach"
+	// keepers return all of the text that they are given, in some form.
+	keepers words.Set = "read readline readlines splitlines lines strip rstrip trim chomp decode encode toString text str String repr " +
+		"list dict items values join format load loads safe_load parse dump dumps stringify inspect b64encode btoa hex " +
+		"base64_encode json_decode json_encode fread reader DictReader head tail to_string"
+	printers words.Set = "print pprint puts p pp log error info dir table echo var_dump print_r readfile"
+	senders  words.Set = "post put patch fetch urlopen Request request send sendall"
+)
+
+// maxHeld bounds the files that one value is followed for.
+const maxHeld = 16
+
+// held returns the files whose text is in any of the values.
+func held(values ...value) []string {
+	var files []string
+	for _, v := range values {
+		for _, file := range v.holds {
+			if len(files) < maxHeld && !slices.Contains(files, file) {
+				files = append(files, file)
+			}
+		}
+	}
+	return files
+}
+
+// passOn records what a call reads, prints or sends, and returns the files whose text its result holds.
+func (r *reader) passOn(c call) []string {
+	read := r.filesRead(c)
+	for _, file := range read {
+		if r.Spend(1) {
+			r.Open(file)
+		}
+	}
+	given := held(append([]value{{holds: read}}, c.args...)...)
+	switch {
+	case printers.Has(c.name), c.name == "write" && strings.Contains(c.receiver.name, "std"):
+		for _, file := range given {
+			r.Print(file)
+		}
+	case senders.Has(c.name):
+		for _, file := range held(value{holds: given}, c.keyword("data json files body content")) {
+			r.Send(file)
+		}
+	case read != nil:
+		return given
+	case keepers.Has(c.name), c.name == "split" && c.arg(0).text() == "\n":
+		return held(c.receiver, value{holds: given})
+	}
+	return nil
+}
+
+// filesRead returns the files that a call opens for reading.
+func (r *reader) filesRead(c call) []string {
+	switch {
+	case sinkOf(c.name) == opens && r.l == &perl:
+		if c.arg(1).text() == "<" {
+			return c.arg(2).texts
+		}
+	case sinkOf(c.name) == opens && r.opened(r.withPath(c)) != nil: // for writing
+	case readers.Has(c.name):
+		return r.withPath(c).args[0].texts
+	case rubyReaders.Has(c.name) && listed("File IO", c.receiver.name), c.name == "file" && (r.l == &php || c.receiver.name == "Bun"):
+		return c.arg(0).texts
+	case c.name == "require" && strings.HasSuffix(c.arg(0).text(), ".json"):
+		return c.arg(0).texts
+	}
+	return nil
+}
