@@ -35,7 +35,7 @@ func fillWrappers(name string, p *Program) {
 	case "ccache", "entr", "firejail", "proxychains", "proxychains4", "sccache", "torsocks", "unshare", "valgrind":
 		p.Opaque = true
 		p.Runs = 1
-	case "chrt", "direnv exec", "envdir", "gosu", "nvm exec", "rustup run", "su-exec", "taskset":
+	case "chrt", "direnv exec", "envdir", "gosu", "nvm exec", "repeat", "rustup run", "su-exec", "taskset":
 		p.Runs = 2
 	case "cmd", "powershell", "pwsh":
 		p.Role = "interpreter"

@@ -7,7 +7,7 @@ import (
 
 // Effects returns what a call of any class would do. It fills in what the call says of world.
 func Effects(call *launcher.Call, world shell.Options) *shell.Effects {
-	world.Dir, world.PowerShell = call.Dir, call.Dialect == launcher.PowerShell
+	world.Dir, world.Dialect = call.Dir, call.Dialect
 	effects := new(shell.Effects)
 	if call.Class == launcher.Shell {
 		effects = shell.Analyze(call.Command, world)

@@ -7,6 +7,7 @@ import (
 
 	"mvdan.cc/sh/v3/syntax"
 
+	"bailiff/internal/launcher"
 	"bailiff/internal/shell/lex"
 )
 
@@ -16,8 +17,8 @@ type Options struct {
 	Home     string   // the user's home folder
 	Wrappers []string // more programs that run their arguments, named by the operator
 	FS       FS       // nil for the real disk
-	// PowerShell says that the text is for PowerShell or cmd, and is matched word by word.
-	PowerShell bool
+	// Dialect is the shell that will run the line. If it is unknown, the effects are those of bash and zsh together.
+	Dialect launcher.Dialect
 }
 
 // The limits are far above real use. docs/shell.md lists them.
@@ -42,10 +43,15 @@ const (
 // Analyze reports what command would do.
 func Analyze(command string, o Options) *Effects {
 	a := newAnalyzer(o)
-	if o.PowerShell {
+	if o.Dialect == launcher.PowerShell {
 		return a.finish(a.powerShell(command))
 	}
-	return a.finish(a.source(command))
+	e := a.finish(a.source(command))
+	if o.Dialect == launcher.UnknownShell && e.Limit == "" && mayDiffer(command) {
+		o.Dialect = launcher.Zsh
+		e.unite(Analyze(command, o))
+	}
+	return e
 }
 
 // AnalyzeWords reports what a program would do, given its name and arguments with no shell in between.
@@ -109,7 +115,7 @@ type frame struct {
 }
 
 func newAnalyzer(o Options) *analyzer {
-	a := &analyzer{Options: o, e: &Effects{}, sh: scope{dir: o.Dir}, at: frame{parent: -1}}
+	a := &analyzer{Options: o, e: &Effects{}, sh: scope{dir: o.Dir, dialect: o.Dialect}, at: frame{parent: -1}}
 	_, a.noDisk = o.FS.(NoDisk)
 	if o.FS == nil {
 		a.FS, a.onDisk = realDisk{}, true

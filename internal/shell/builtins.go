@@ -35,9 +35,9 @@ func (a *analyzer) builtin(name string, args []string) (r result, ok bool) {
 		a.sh.flow = continued
 	case "set":
 		a.setOptions(args)
-	case "shopt", "setopt":
+	case "shopt", "setopt", "unsetopt":
 		for _, option := range args {
-			a.option(option, !slices.Contains(args, "-u"))
+			a.option(option, name != "unsetopt" && !slices.Contains(args, "-u"))
 		}
 	case "shift":
 		n, _ := strconv.Atoi(cmp.Or(lex.At(args, 0), "1"))
@@ -160,7 +160,7 @@ func (a *analyzer) setOptions(args []string) {
 }
 
 func (a *analyzer) option(name string, on bool) {
-	switch name {
+	switch strings.ToLower(strings.ReplaceAll(name, "_", "")) { // zsh takes any spelling
 	case "errexit":
 		a.sh.errexit = on
 	case "nounset":
@@ -171,7 +171,9 @@ func (a *analyzer) option(name string, on bool) {
 		a.sh.globstar = on
 	case "nullglob":
 		a.sh.nullglob = on
-	case "dotglob":
+	case "shwordsplit":
+		a.sh.shWordSplit = on
+	case "dotglob", "globdots":
 		a.sh.dotglob = on
 	}
 }
@@ -226,9 +228,9 @@ func (a *analyzer) print(name string, args []string) {
 	if name == "printf" {
 		text = printf(leading(args, "").Operands)
 	} else {
-		end, escapes := "\n", false
+		end, escapes := "\n", a.inZsh()
 		for ; len(args) > 0 && len(args[0]) > 1 && args[0][0] == '-' && strings.Trim(args[0][1:], "neE") == ""; args = args[1:] {
-			escapes = escapes || strings.Contains(args[0], "e")
+			escapes = (escapes || strings.Contains(args[0], "e")) && !strings.Contains(args[0], "E")
 			if strings.Contains(args[0], "n") {
 				end = ""
 			}

@@ -315,7 +315,7 @@ func (a *analyzer) assign(as *syntax.Assign) {
 	if len(held) == 0 && Known(strings.Join(values, "")) {
 		held = a.at.sourced
 	}
-	a.bind(binding{name: as.Name.Value, values: values, status: a.status, contents: held})
+	a.bind(binding{name: as.Name.Value, values: values, array: as.Array != nil || as.Index != nil, status: a.status, contents: held})
 }
 
 func (a *analyzer) declare(c *syntax.DeclClause) {

@@ -22,10 +22,11 @@ type expansion struct {
 	split    bool // into fields, with patterns matched against the disk
 	document bool // the word is a here-document
 
-	fields  []string
-	value   []byte
-	magic   []int // where in value the characters are that a pattern gives meaning to
-	started bool
+	fields     []string
+	value      []byte
+	magic      []int // where in value the characters are that a pattern gives meaning to
+	started    bool
+	qualifiers string // of zsh's pattern
 
 	unset  string // a variable in the word that the line neither sets nor tests
 	unsets int    // how many such there are
@@ -100,20 +101,25 @@ func (x *expansion) pattern() string {
 	return b.String()
 }
 
+// flush ends a field.
 func (x *expansion) flush() {
 	if !x.started {
 		return
 	}
 	var found []string
-	value := string(x.value)
-	if len(x.magic) > 0 && Known(value) && value != "[" {
-		found = x.a.glob(x.pattern(), x.a.sh.globstar)
+	a, value := x.a, string(x.value)
+	isPattern := (len(x.magic) > 0 || x.qualifiers != "") && Known(value) && value != "["
+	if isPattern && a.inZsh() {
+		found = a.zshGlob(x.pattern(), x.qualifiers)
+	} else if isPattern {
+		found = a.glob(x.pattern(), a.sh.globstar)
 	}
-	if len(found) == 0 && (len(x.magic) == 0 || !x.a.sh.nullglob || x.a.noDisk || !Known(value)) {
+	mayVanish := isPattern && !a.noDisk && (a.sh.nullglob || strings.Contains(x.qualifiers, "N"))
+	if len(found) == 0 && !mayVanish {
 		x.fields = append(x.fields, value)
 	}
 	x.fields = append(x.fields, found...)
-	x.value, x.magic, x.started = x.value[:0], x.magic[:0], false
+	x.value, x.magic, x.started, x.qualifiers = x.value[:0], x.magic[:0], false, ""
 }
 
 func (x *expansion) quoted(s string) {
@@ -131,10 +137,30 @@ func (x *expansion) bare(c byte) {
 	x.value, x.started = append(x.value, c), true
 }
 
+// treatment says what becomes of the value of a variable or a substitution.
+type treatment struct {
+	quoted      bool // it is a field even if it is empty
+	split, glob bool
+}
+
+// treatmentOf returns the treatment of a variable, or if p is nil of a substitution.
+// Unless it is asked to, zsh splits only substitutions, and takes neither for a pattern.
+func (a *analyzer) treatmentOf(p *syntax.ParamExp, quoted bool) treatment {
+	switch {
+	case !a.inZsh():
+		return treatment{quoted, !quoted, !quoted}
+	case p == nil:
+		return treatment{quoted, !quoted, false}
+	}
+	return treatment{quoted, p.Split == syntax.OptOn || a.sh.shWordSplit && !quoted, p.GlobSubst == syntax.OptOn && !quoted}
+}
+
 // expanded adds the value of a variable or a substitution.
-func (x *expansion) expanded(s string, quoted bool) {
-	if quoted {
-		x.quoted(s)
+func (x *expansion) expanded(s string, t treatment) {
+	if !t.split && !t.glob {
+		if t.quoted || s != "" {
+			x.quoted(s)
+		}
 		return
 	}
 	if len(s) > 256 && (!x.a.spend(len(s)>>6) || len(s) > maxValue) {
@@ -142,10 +168,13 @@ func (x *expansion) expanded(s string, quoted bool) {
 	}
 	ifs := x.a.ifs()
 	for i := range len(s) {
-		if x.split && strings.IndexByte(ifs, s[i]) >= 0 {
+		switch {
+		case x.split && t.split && strings.IndexByte(ifs, s[i]) >= 0:
 			x.flush()
-		} else {
+		case t.glob:
 			x.bare(s[i])
+		default:
+			x.value, x.started = append(x.value, s[i]), true
 		}
 	}
 }
@@ -158,17 +187,13 @@ func (a *analyzer) ifs() string {
 }
 
 func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
+	taken := 0 // from the start of this part, by the variable before it
 	for i, part := range parts {
+		skip := taken
+		taken = 0
 		switch p := part.(type) {
 		case *syntax.Lit:
-			s := p.Value
-			if i == 0 && !quoted && strings.HasPrefix(s, "~") {
-				if end := strings.IndexByte(s+"/", '/'); end < len(s) || len(parts) == 1 {
-					x.quoted(x.a.tilde(s[:end]))
-					s = s[end:]
-				}
-			}
-			x.literal(s, quoted)
+			x.text(p.Value[skip:], quoted, i == 0, i == len(parts)-1)
 		case *syntax.SglQuoted:
 			s := strings.ReplaceAll(p.Value, unknownVariable, Unknown)
 			if p.Dollar {
@@ -181,11 +206,13 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 				x.quoted("")
 			}
 		case *syntax.ParamExp:
-			x.parameter(p, quoted)
+			var modifiers []string
+			modifiers, taken = x.a.modifiersOf(p, parts[i+1:])
+			x.parameter(p, modifiers, quoted)
 		case *syntax.CmdSubst:
 			text, held := x.a.substitute(p.Stmts)
 			x.a.quoteFrom(held)
-			x.expanded(strings.TrimRight(text, "\n"), quoted)
+			x.expanded(strings.TrimRight(text, "\n"), x.a.treatmentOf(nil, quoted))
 		case *syntax.ProcSubst:
 			x.quoted(x.a.process(p))
 		case *syntax.ArithmExp:
@@ -195,6 +222,20 @@ func (x *expansion) parts(parts []syntax.WordPart, quoted bool) {
 			x.quoted(Unknown)
 		}
 	}
+}
+
+// text adds a part that is spelled out, which may be the first or the last of its word.
+func (x *expansion) text(s string, quoted, first, last bool) {
+	switch end := strings.IndexByte(s+"/", '/'); {
+	case quoted:
+	case first && strings.HasPrefix(s, "~") && (end < len(s) || last):
+		x.quoted(x.a.tilde(s[:end]))
+		s = s[end:]
+	case x.split && strings.HasPrefix(s, "(") && strings.HasSuffix(s, ")"):
+		x.group(s, last && !first)
+		return
+	}
+	x.literal(s, quoted)
 }
 
 func (x *expansion) literal(s string, quoted bool) {

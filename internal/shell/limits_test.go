@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"bailiff/internal/launcher"
 	"bailiff/internal/shell/lex"
 )
 
@@ -76,10 +77,10 @@ func FuzzAnalyze(f *testing.F) {
 		asFiles := "for f in Makefile justfile Taskfile.yml x; do printf %s " + lex.Quote([]string{text}) +
 			" > $f; done; make; just; task a; git apply x; python x; node x; ruby x; perl x; php x; awk -f x; sed -f x"
 		for _, o := range []struct {
-			line       string
-			powerShell bool
-		}{{text, false}, {text, true}, {asFiles, false}} {
-			e := Analyze(o.line, Options{Dir: "/app", Home: "/home/a", FS: NoDisk{}, PowerShell: o.powerShell})
+			line    string
+			dialect launcher.Dialect
+		}{{text, launcher.UnknownShell}, {text, launcher.PowerShell}, {asFiles, launcher.Bash}} {
+			e := Analyze(o.line, Options{Dir: "/app", Home: "/home/a", FS: NoDisk{}, Dialect: o.dialect})
 			if slices.ContainsFunc(e.Writes, func(w Write) bool {
 				return !strings.HasPrefix(w.Path, "/") || w.Command >= len(e.Commands) || !Known(w.Path) && len(e.Opaque) == 0
 			}) {

@@ -52,9 +52,9 @@ func (a *analyzer) value(name string) string {
 	return strings.Join(values, " ")
 }
 
-func (x *expansion) parameter(p *syntax.ParamExp, quoted bool) {
+func (x *expansion) parameter(p *syntax.ParamExp, modifiers []string, quoted bool) {
 	a := x.a
-	if p.Param == nil || p.Flags != nil || len(p.Modifiers) > 0 || p.Names != 0 {
+	if p.Param == nil || p.Flags != nil || p.IsSet || p.Names != 0 {
 		x.quoted(Unknown)
 		return
 	}
@@ -72,54 +72,67 @@ func (x *expansion) parameter(p *syntax.ParamExp, quoted bool) {
 		a.arithmetic(p.Slice.Length)
 	}
 	if p.Length || p.Slice != nil || len(values) > 8 && !a.spend(len(values)>>2) {
-		x.expanded(Unknown, quoted)
+		x.quoted(Unknown)
 		return
 	}
 	if !seen {
 		x.noteUnset(p, name)
 	}
-	x.addValues(a.lookup(name), values, a.edit(p), each, quoted)
+	edit := a.edit(p)
+	x.addValues(a.lookup(name), values, func(value string) string { return a.modified(edit(value), modifiers) }, each, a.treatmentOf(p, quoted))
 }
 
 // addValues adds the values of a variable, which are fields of their own if each is set or they are not quoted.
-func (x *expansion) addValues(b *binding, values []string, edit func(string) string, each, quoted bool) {
+func (x *expansion) addValues(b *binding, values []string, edit func(string) string, each bool, t treatment) {
 	for i, value := range values {
-		if i > 0 && x.split && (each || !quoted) {
+		if i > 0 && x.split && (each || !t.quoted) {
 			x.flush()
 		} else if i > 0 {
 			x.quoted(" ")
 		}
 		value = edit(value)
 		x.a.quoteFrom(contentsOf(b, value))
-		x.expanded(value, quoted)
+		x.expanded(value, t)
 	}
-	if len(values) == 0 && quoted && !each {
+	if len(values) == 0 && t.quoted && !each {
 		x.quoted("")
 	}
 }
 
 // elements returns the values that a parameter's index picks, and whether each is a field even in quotes.
 func (a *analyzer) elements(p *syntax.ParamExp, name string, values []string, seen bool) (picked []string, each bool) {
-	index := "0"
+	index := ""
 	if word, ok := p.Index.(*syntax.Word); ok {
 		index = a.text(word)
 	} else if p.Index != nil {
 		index = Unknown
 	}
-	n, err := strconv.Atoi(index)
+	n, err := strconv.Atoi(cmp.Or(index, "0"))
 	switch {
-	case strings.EqualFold(name, "PIPESTATUS") && len(a.sh.stages) > 0:
-		if name == "pipestatus" {
-			n-- // zsh counts from 1
-		}
-		a.status = a.sh.stages[min(max(n, 0), len(a.sh.stages)-1)]
-		return values, false
+	case name == "PIPESTATUS" || name == "pipestatus":
+		return a.stageStatus(name, n), false
 	case index == "@" || index == "*" || name == "@" || name == "*":
 		return values, index == "@" || name == "@"
+	case a.inZsh():
+		return a.zshElements(name, index, values), false
 	case err != nil || n < 0 || n > 0 && !seen:
 		return []string{Unknown}, false
 	}
 	return values[min(n, len(values)):min(n+1, len(values))], false
+}
+
+// stageStatus expands the status of one stage of the last pipeline. Each shell has its own name for it, and leaves the other's unset.
+func (a *analyzer) stageStatus(name string, n int) []string {
+	if a.inZsh() != (name == "pipestatus") {
+		return nil
+	}
+	if a.inZsh() {
+		n-- // it counts from 1
+	}
+	if last := len(a.sh.stages) - 1; last >= 0 {
+		a.status = a.sh.stages[min(max(n, 0), last)]
+	}
+	return []string{Unknown}
 }
 
 // noteUnset counts a variable that may be empty without the line noticing.
@@ -137,7 +150,7 @@ func (x *expansion) noteUnset(p *syntax.ParamExp, name string) {
 
 // fallback expands ${x:-word} and its kin, and reports whether the variable's own value is done with.
 func (x *expansion) fallback(p *syntax.ParamExp, value string, set, seen, quoted bool) bool {
-	op := p.Exp.Op.String()
+	op, t := p.Exp.Op.String(), x.a.treatmentOf(p, quoted)
 	empty := !set || value == "" && op[0] == ':'
 	switch strings.TrimPrefix(op, ":") {
 	case "-", "=":
@@ -150,7 +163,7 @@ func (x *expansion) fallback(p *syntax.ParamExp, value string, set, seen, quoted
 		if strings.HasSuffix(op, "=") {
 			value = x.a.text(p.Exp.Word)
 			x.a.set(p.Param.Value, value)
-			x.expanded(value, quoted)
+			x.expanded(value, t)
 			return true
 		}
 	case "+":
@@ -159,13 +172,13 @@ func (x *expansion) fallback(p *syntax.ParamExp, value string, set, seen, quoted
 			return false
 		}
 		if empty {
-			x.expanded("", quoted)
+			x.expanded("", t)
 			return true
 		}
 	default:
 		return false
 	}
-	x.expanded("", quoted)
+	x.expanded("", t)
 	if p.Exp.Word != nil {
 		x.parts(p.Exp.Word.Parts, quoted)
 	}

@@ -35,6 +35,25 @@ func parse(text string, variant syntax.LangVariant) (*syntax.File, error) {
 	return syntax.NewParser(syntax.Variant(variant)).Parse(&r, "")
 }
 
+// parseEither parses code for bash or zsh, and failing that for the other, whose parser may know more of it.
+func parseEither(code string, zsh bool) (*syntax.File, error) {
+	first, second := syntax.LangBash, syntax.LangZsh
+	if zsh {
+		first, second = second, first
+	}
+	file, err := parse(code, first)
+	if err == nil || errors.Is(err, errDeep) {
+		return file, err
+	}
+	if tag, open := openHeredoc(err); open { // a shell runs a here-document that the text ends in
+		return parse(code+"\n"+tag+"\n", first)
+	}
+	if len(code) > maxSource/4 && !zsh {
+		return nil, err
+	}
+	return parse(code, second)
+}
+
 // source runs shell text in the current shell.
 func (a *analyzer) source(text string) result {
 	if len(text) > 4*largeBody {
@@ -49,15 +68,7 @@ func (a *analyzer) source(text string) result {
 	}
 	// The parser drops a NUL, so an unknown part becomes a variable that is never set.
 	code := strings.ReplaceAll(text, Unknown, unknownVariable)
-	file, err := parse(code, syntax.LangBash)
-	if err != nil && !errors.Is(err, errDeep) {
-		// Bash runs a here-document that the text ends in; and the shell may be zsh.
-		if tag, open := openHeredoc(err); open {
-			file, err = parse(code+"\n"+tag+"\n", syntax.LangBash)
-		} else if len(code) < maxSource/4 {
-			file, err = parse(code, syntax.LangZsh)
-		}
-	}
+	file, err := parseEither(code, a.inZsh())
 	switch {
 	case errors.Is(err, errDeep):
 		a.limit(err.Error())

@@ -311,7 +311,7 @@ func (a *analyzer) runGiven(c invocation, o options) result {
 	case c.Runs == 0:
 		return result{}
 	case first == "" && c.Joins && a.at.in != nil:
-		return a.shellOnInput(options{}, nil)
+		return a.shellOnInput(shellStart{}, nil)
 	case first == "":
 		return result{}
 	case c.Joins, strings.Contains(first, " ") && !strings.Contains(first, "=") && a.stat(first).kind == missing: // watch 'make test'
@@ -345,6 +345,6 @@ func (a *analyzer) later(c invocation) {
 	a.opaque(c.Name)
 	if !c.Has("-l -r -d -c -f") {
 		a.at.background = true
-		a.shellOnInput(options{}, nil)
+		a.shellOnInput(shellStart{}, nil)
 	}
 }

@@ -161,7 +161,7 @@ func (a *analyzer) open(name string, op syntax.RedirOperator) *opened {
 	if o.old.kind == folder || a.settled() && !a.isFolder(filepath.Dir(name)) {
 		a.opaque("a redirection that may fail")
 	}
-	a.write(name, Write{Append: op == syntax.AppOut || op == syntax.AppAll}, follow)
+	a.write(name, Write{Append: strings.Contains(op.String(), ">>")}, follow)
 	if len(a.e.Writes) == o.write {
 		return nil
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bailiff/internal/catalog"
+	"bailiff/internal/launcher"
 	"bailiff/internal/shell/lex"
 )
 
@@ -190,16 +191,25 @@ func (a *analyzer) nested(via string, f func() result) result {
 
 // newShell runs text in a shell of its own, with args as $0 and on.
 func (a *analyzer) newShell(via, text string, args ...string) result {
-	return a.shellWith(options{}, via, text, args)
+	return a.shellWith(shellStart{}, via, text, args)
 }
 
-func (a *analyzer) shellWith(o options, via, text string, args []string) result {
+// shellStart is how a shell is started.
+type shellStart struct {
+	options
+	language string // as the catalogue names it
+}
+
+func (a *analyzer) shellWith(o shellStart, via, text string, args []string) result {
 	return a.nested(via, func() result {
 		return a.subshell(func() result {
 			a.sh = scope{
 				dir: a.sh.dir, names: a.sh.names, passed: a.sh.passed, zero: lex.At(args, 0), args: lex.From(args, 1),
 				errexit: o.Has("-e -o=errexit"), nounset: o.Has("-u -o=nounset"),
 				pipefail: o.Has("-o=pipefail"), globstar: o.Has("-O=globstar"),
+			}
+			if o.language == "zsh" {
+				a.sh.dialect = launcher.Zsh
 			}
 			a.at.tested, a.at.sourced = false, nil
 			a.at.dryRun = a.at.dryRun || lex.AsksForDryRun(args) && lex.MentionsDryRun(text)
@@ -221,22 +231,23 @@ func (a *analyzer) inTask(name, text string, args ...string) result {
 
 // shell runs sh and its kin.
 func (a *analyzer) shell(c invocation) result {
+	start := shellStart{c.options, c.Language}
 	switch script := c.Operand(0); {
 	case c.Has("-n --version --help"):
 	case c.Has("-c"):
-		return a.shellWith(c.options, "", script, lex.From(c.Operands, 1))
+		return a.shellWith(start, "", script, lex.From(c.Operands, 1))
 	case len(c.Operands) == 0 || c.Has("-s") || script == "-":
-		return a.shellOnInput(c.options, c.Operands)
+		return a.shellOnInput(start, c.Operands)
 	default:
 		if text, ok := a.script(script); ok {
-			return a.shellWith(c.options, script, text, c.Operands)
+			return a.shellWith(start, script, text, c.Operands)
 		}
 	}
 	return result{}
 }
 
 // shellOnInput runs the standard input in a shell of its own.
-func (a *analyzer) shellOnInput(o options, args []string) result {
+func (a *analyzer) shellOnInput(o shellStart, args []string) result {
 	text := a.stdin()
 	a.at.in = nil
 	return a.shellWith(o, "", text, append([]string{"sh"}, args...))
@@ -274,7 +285,7 @@ func (a *analyzer) execute(path string, args []string) (result, bool) {
 	}
 	language := catalog.Lookup(catalog.Usual(lex.Base(lex.At(words, 0)))).Language
 	if listed("sh zsh", language) {
-		return a.shellWith(leading(words[1:], "-o"), path, text, append([]string{path}, args...)), true
+		return a.shellWith(shellStart{leading(words[1:], "-o"), language}, path, text, append([]string{path}, args...)), true
 	}
 	a.code(language, text, path, args)
 	a.opaque(path)

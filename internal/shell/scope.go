@@ -4,13 +4,16 @@ import (
 	"slices"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"bailiff/internal/launcher"
 )
 
 // scope is the state of one shell. Its lists are never changed in place, so a
 // copy of the struct is a subshell.
 type scope struct {
-	dir     string // empty if unknown
-	stayed  string // where the shell really is, after a cd that is going to fail
+	dialect launcher.Dialect // anything but zsh is read as bash
+	dir     string           // empty if unknown
+	stayed  string           // where the shell really is, after a cd that is going to fail
 	folders []string
 	names   *binding
 	locals  []string
@@ -23,6 +26,7 @@ type scope struct {
 	stages []*passed // and $PIPESTATUS
 
 	errexit, nounset, pipefail, globstar, nullglob, dotglob bool
+	shWordSplit                                             bool // zsh splits the values of variables, as other shells do
 }
 
 // flow says why the statements that follow are skipped.
@@ -40,6 +44,7 @@ const (
 type binding struct {
 	name     string
 	values   []string // one, unless it is an array; none if it is unset
+	array    bool
 	body     *syntax.Stmt
 	status   *passed  // set if it holds an exit status
 	contents contents // what it holds of files

@@ -257,9 +257,12 @@ func (a *analyzer) pipeline(c *syntax.BinaryCmd) result {
 	var r result
 	for i, s := range stages {
 		first := len(a.e.Commands)
-		if i < last {
+		switch {
+		case i < last:
 			r = a.intoPipe(s, i < lastReader)
-		} else {
+		case a.inZsh(): // it runs the last stage itself
+			r = a.stmt(s)
+		default:
 			r = a.subshell(func() result { return a.stmt(s) })
 		}
 		for j := first; j < len(a.e.Commands); j++ {
