@@ -34,6 +34,7 @@ type Program struct {
 	Checks
 	Dangers
 
+	exists         bool // an entry has this name
 	hasSubcommands bool // a longer name begins with this one
 }
 
@@ -45,6 +46,9 @@ type Identity struct {
 	Versioned bool `toml:"versioned"`
 	// Role holds for the program's subcommands too, unless they have their own.
 	Role Role `toml:"role" oneof:"editor interpreter package-manager generator formatter"`
+	// Launcher says that it only starts what its first operand names, as npx and python do.
+	// A rule that names one launcher of a command holds under the others.
+	Launcher bool `toml:"launcher"`
 	// Language is the language of the code that it runs.
 	Language string `toml:"language" oneof:"sh zsh python javascript ruby perl php lua"`
 }
@@ -75,11 +79,50 @@ type Syntax struct {
 	WholeFlags bool `toml:"whole-flags"`
 	// InOrder says that the first operand ends the flags.
 	InOrder bool `toml:"in-order"`
+
+	// The rest is for matching no-run rules.
+
+	// Synonyms holds groups of flags that mean the same, such as "-n --no-verify".
+	Synonyms []Words `toml:"synonyms"`
+	// Means holds the arguments that stand for something else.
+	Means []Meaning `toml:"means"`
+	// AnyOrder says that each operand is a job of its own, as make's goals are.
+	AnyOrder bool `toml:"any-order"`
+}
+
+// Meaning says what an argument stands for.
+type Meaning struct {
+	Flag   string `toml:"flag"`   // the argument is this flag
+	Prefix string `toml:"prefix"` // or an operand that starts with this mark
+	As     string `toml:"as"`     // flags, or the name of another entry
+}
+
+// Apply returns a command's name and arguments with the meaning spelled out.
+func (m Meaning) Apply(name string, args []string) (string, []string) {
+	var plain []string
+	for _, arg := range args {
+		rest, marked := strings.CutPrefix(arg, m.Prefix)
+		switch {
+		case m.Prefix != "" && marked && rest != "":
+			plain = append(plain, rest, m.As)
+		case m.Flag == "" || arg != m.Flag:
+			plain = append(plain, arg)
+		case strings.HasPrefix(m.As, "-"):
+			plain = append(plain, strings.Fields(m.As)...)
+		default:
+			name = m.As
+		}
+	}
+	return name, plain
 }
 
 // Example is a command line, with what should be made of it. Tests run every one.
 type Example struct {
 	Run string `toml:"run"`
+
+	// NamedBy and NotNamedBy hold no-run patterns that name the line, and that do not.
+	NamedBy    []string `toml:"named-by"`
+	NotNamedBy []string `toml:"not-named-by"`
 
 	EffectsExample
 	ChecksExample
@@ -92,6 +135,9 @@ func Lookup(name string) *Program {
 	fill(name, p)
 	return p
 }
+
+// Exists reports whether the name has an entry, or is the start of one's name.
+func (p *Program) Exists() bool { return p.exists || p.hasSubcommands }
 
 // With yields each name whose entry sets an indexed field, given by its TOML key.
 func With(key string) iter.Seq2[string, *Program] {

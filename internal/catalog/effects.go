@@ -41,10 +41,10 @@ type Reading struct {
 	// Reads picks the operands that it reads. Without any, or for "-", it reads its standard input.
 	Reads    Operands `toml:"reads" oneof:"nothing every first second last after-first but-last"`
 	ReadFrom Words    `toml:"read-from"` // the flags that name more files to read in the same way
-	// Passes says what it does with what it reads: prints it, perhaps encoded
+	// Passes says what it does with what it reads: prints it as lines or encoded
 	// (or puts it in the file that it writes), prints a summary such as a count,
 	// or sends it over the network. Otherwise it only uses it.
-	Passes      string `toml:"passes" oneof:"contents summary network"`
+	Passes      string `toml:"passes" oneof:"contents encoded summary network"`
 	SummaryWith Words  `toml:"summary-with"` // the flags with which it prints only a summary
 	Uses        Words  `toml:"uses"`         // the flags that name a file which it only uses, such as a key
 	Sends       Words  `toml:"sends"`        // the flags that name a file which it sends over the network

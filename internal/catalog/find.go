@@ -9,17 +9,16 @@ import (
 // Call is a command line together with the entry that describes it.
 type Call struct {
 	*Program
-	Name string   // the entry's name, such as "go mod tidy"
-	Args []string // the arguments after the last subcommand in Name
-
-	earlier []Flag // the flags before that subcommand
+	Name    string   // the entry's name, such as "go mod tidy"
+	Args    []string // the arguments after the last subcommand in Name
+	Earlier []Flag   // the flags before that subcommand
 }
 
 // Options sorts the call's arguments into flags and operands. The flags include those before a subcommand.
 func (c Call) Options() Options {
 	o := c.Style().Parse(c.Args)
-	if len(c.earlier) > 0 {
-		o.Flags = slices.Concat(c.earlier, o.Flags)
+	if len(c.Earlier) > 0 {
+		o.Flags = slices.Concat(c.Earlier, o.Flags)
 	}
 	return o
 }
@@ -61,21 +60,28 @@ func Find(program string, args []string, wanted func(*Program) bool) (best Call,
 // next moves on to the entry that this one is the same as, or else to its subcommand's.
 func (c Call) next() (Call, bool) {
 	above := c.Program
-	if same := cmp.Or(c.SameAs, withoutVersion(c.Name)); same != c.Name {
+	same := cmp.Or(c.SameAs, withoutVersion(c.Name))
+	isAlias := same != c.Name
+	switch {
+	case isAlias:
 		c.Name = same
-	} else if !c.hasSubcommands {
+	case !c.hasSubcommands:
 		return c, false
-	} else {
+	default:
 		o := c.BeforeSubcommand(c.Args)
 		if len(o.Operands) == 0 {
 			return c, false
 		}
 		c.Name, c.Args = c.Name+" "+o.Operands[0], o.Operands[1:]
-		c.earlier = slices.Concat(c.earlier, o.Flags)
+		c.Earlier = slices.Concat(c.Earlier, o.Flags)
 	}
 	c.Program = Lookup(c.Name)
+	c.exists = c.exists || isAlias
 	c.Values, c.Chdir = c.Values.With(above.Values), c.Chdir.With(above.Chdir)
 	c.WholeFlags = c.WholeFlags || above.WholeFlags
+	if len(above.Synonyms) > 0 {
+		c.Synonyms = slices.Concat(c.Synonyms, above.Synonyms)
+	}
 	c.Role = cmp.Or(c.Role, above.Role)
 	return c, true
 }
@@ -95,8 +101,5 @@ func Usual(program string) string {
 	return cmp.Or(Lookup(program).SameAs, program)
 }
 
-// Knows reports whether the catalogue says what a program, or one of its subcommands, does.
-func Knows(program string) bool {
-	p := Lookup(withoutVersion(program))
-	return p.hasSubcommands || p.Identity != Identity{} || p.Effects != Effects{}
-}
+// Knows reports whether the catalogue has anything on a program.
+func Knows(program string) bool { return Lookup(withoutVersion(program)).Exists() }

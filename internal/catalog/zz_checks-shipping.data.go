@@ -9,33 +9,47 @@ func fillChecksShipping(name string, p *Program) {
 	case "amplify", "bun", "cap", "cargo", "cdk", "changeset", "deno", "docker", "dotnet", "dotnet nuget", "eb", "firebase", "flit", "fly", "gcloud", "gcloud app", "gcloud functions", "gcloud run", "gem", "gh", "gh pr", "gh release", "gh repo", "gh run", "gh workflow", "git", "git subtree", "glab", "glab mr", "glab release", "goreleaser", "gt", "hatch", "helm", "hg", "hub", "jj", "jj git", "jsr", "kamal", "kubectl", "kubectl rollout", "lerna", "maturin", "mix", "netlify", "npm", "nuget", "oc", "oc rollout", "oras", "ovsx", "pdm", "pnpm", "poetry", "pulumi", "railway", "sam", "serverless", "sl", "sls", "sst", "supabase", "supabase functions", "svn", "terraform", "terragrunt", "tofu", "twine", "uv", "vsce", "wrangler", "wrangler pages", "wrangler versions", "yarn", "yarn npm":
 		p.hasSubcommands = true
 	case "amplify deploy", "amplify publish", "ansible-playbook", "cap deploy", "cap publish", "cdk deploy", "cdk publish", "eb deploy", "eb publish", "firebase deploy", "firebase publish", "fly deploy", "fly publish", "gcloud app deploy", "gcloud functions deploy", "gcloud run deploy", "gh-pages", "helm install", "helm upgrade", "kamal deploy", "kamal publish", "kubectl apply", "kubectl replace", "kubectl rollout restart", "kubectl set", "netlify deploy", "netlify publish", "oc apply", "oc replace", "oc rollout restart", "oc set", "pulumi up", "railway up", "sam deploy", "sam publish", "serverless deploy", "serverless publish", "sls deploy", "sls publish", "sst deploy", "sst publish", "supabase functions deploy", "surge", "terraform apply", "terragrunt apply", "tofu apply", "vercel deploy", "vercel publish", "wrangler deploy", "wrangler pages deploy", "wrangler publish", "wrangler versions deploy":
+		p.exists = true
 		p.Does = "deploy"
 	case "bun publish", "cargo publish", "changeset publish", "deno publish", "docker push", "dotnet nuget push", "flit publish", "gem push", "gh release create", "gh release upload", "glab release create", "glab release upload", "hatch publish", "helm push", "jsr publish", "lerna publish", "maturin publish", "mix hex.publish", "npm publish", "nuget push", "oras push", "ovsx publish", "pdm publish", "pnpm publish", "poetry publish", "semantic-release", "twine upload", "uv publish", "vsce publish", "yarn npm publish", "yarn publish":
+		p.exists = true
 		p.Does = "publish"
 	case "gh pr checks", "gh run list", "gh run view", "gh run watch", "glab ci":
+		p.exists = true
 		p.Does = "ci"
 	case "gh pr create", "gh pr new", "glab mr create", "glab mr new", "hub pull-request":
+		p.exists = true
 		p.Does = "pull-request"
 	case "gh pr merge", "glab mr merge":
+		p.exists = true
 		p.Does = "merge"
 	case "gh repo create", "gh repo sync":
+		p.exists = true
 		p.May = "push publish"
 	case "gh workflow run":
+		p.exists = true
 		p.May = "deploy publish"
 	case "git am", "git cherry-pick", "git commit", "git revert", "gt create", "gt modify", "hg ci", "hg commit", "jj commit", "jj describe", "sl ci", "sl commit", "svn ci", "svn commit":
+		p.exists = true
 		p.Does = "commit"
 	case "git merge":
+		p.exists = true
 		p.Does = "merge commit"
 	case "git pull", "git rebase":
+		p.exists = true
 		p.May = "merge"
 	case "git push", "git subtree push", "hg push", "jj git push", "sl push":
+		p.exists = true
 		p.Does = "push"
 	case "goreleaser release":
+		p.exists = true
 		p.Does = "publish"
 		p.Source = "go"
 	case "gt ss", "gt submit":
+		p.exists = true
 		p.Does = "push pull-request"
 	case "vercel":
+		p.exists = true
 		p.Instead = append(p.Instead, []Variant{{With: "--prod", Does: "deploy"}}...)
 		p.hasSubcommands = true
 	}

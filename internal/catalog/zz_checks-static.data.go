@@ -7,129 +7,171 @@ package catalog
 func fillChecksStatic(name string, p *Program) {
 	switch name {
 	case "actionlint", "hadolint", "markdownlint", "markdownlint-cli2", "shellcheck", "tflint", "yamllint":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "other"
 	case "astro", "bazel", "bazelisk", "bun", "cabal", "cargo", "dart", "deno", "docker", "docker buildx", "docker compose", "dotnet", "elm", "expo", "flit", "flow", "flutter", "forge", "gatsby", "gem", "git", "go", "hatch", "maturin", "meson", "mix", "nest", "next", "ng", "nuxt", "parcel", "pdm", "poetry", "react-scripts", "stack", "swift", "uv", "vite", "zig":
 		p.hasSubcommands = true
 	case "astro build", "bun build", "esbuild", "expo export", "gatsby build", "nest build", "next build", "ng build", "nuxt build", "parcel build", "react-scripts build", "rollup", "tsup", "vite build", "webpack":
+		p.exists = true
 		p.Does = "build"
 		p.Source = "js"
 	case "astro check", "deno check", "flow check", "svelte-check":
+		p.exists = true
 		p.Does = "types"
 		p.Source = "js"
 	case "autopep8", "black", "clang-format", "dprint", "gofmt", "gofumpt", "goimports", "google-java-format", "isort", "php-cs-fixer", "pint", "prettier", "rustfmt", "shfmt", "swift-format", "swiftformat", "yapf":
+		p.exists = true
 		p.Does = "formats"
 	case "bandit", "flake8", "pycodestyle", "pyflakes", "pylint":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "python"
 	case "basedpyright", "mypy", "pyre", "pyrefly", "pyright", "pytype", "ty":
+		p.exists = true
 		p.Does = "types"
 		p.Source = "python"
 	case "bazel build", "bazelisk build", "cabal build", "docker build", "docker buildx build", "docker compose build", "elm make", "flutter build", "forge build", "gfortran", "ghc", "hugo", "latexmk", "nim", "pdflatex", "solc", "stack build", "tectonic", "typst", "xelatex", "zig build":
+		p.exists = true
 		p.Does = "build"
 	case "biome":
+		p.exists = true
 		p.Does = "formats"
 		p.hasSubcommands = true
 	case "biome check", "biome ci", "biome lint", "deno lint", "eslint", "next lint", "ng lint", "oxlint", "standard", "stylelint", "tslint", "xo":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "js"
 	case "c++", "cc", "clang", "clang++", "g++", "gcc", "meson compile":
+		p.exists = true
 		p.Does = "build"
 		p.Source = "c"
 	case "cargo b", "cargo build", "cargo c", "cargo check", "cargo install", "rustc":
+		p.exists = true
 		p.Does = "build"
 		p.Source = "rust"
 	case "cargo clippy":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "rust"
 	case "cargo fix", "cargo fmt":
+		p.exists = true
 		p.Does = "formats"
 		p.Source = "rust"
 	case "cargo run", "dotnet run", "go run", "swift run":
+		p.exists = true
 		p.May = "build"
 	case "checkstyle", "detekt", "ktlint":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "jvm"
 	case "clang-tidy", "cppcheck", "cpplint":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "c"
 	case "cmake":
+		p.exists = true
 		p.Instead = append(p.Instead, []Variant{{With: "--build", Does: "build"}}...)
 		p.Source = "c"
 	case "compileall", "flit build", "hatch build", "maturin build", "pdm build", "poetry build", "py_compile", "uv build":
+		p.exists = true
 		p.Does = "build"
 		p.Source = "python"
 	case "dart analyze", "flutter analyze":
+		p.exists = true
 		p.Does = "lint types"
 	case "dotnet build", "dotnet pack", "dotnet publish", "msbuild":
+		p.exists = true
 		p.Does = "build"
 		p.Source = "dotnet"
 	case "dotnet format":
+		p.exists = true
 		p.Does = "formats"
 		p.Instead = append(p.Instead, []Variant{{With: "--verify-no-changes", Does: "lint"}}...)
 		p.Source = "dotnet"
 	case "errcheck", "go vet", "golint", "revive", "staticcheck":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "go"
 	case "gem build":
+		p.exists = true
 		p.Does = "build"
 		p.Source = "ruby"
 	case "git diff":
+		p.exists = true
 		p.Instead = append(p.Instead, []Variant{{With: "--check", Does: "lint"}}...)
 	case "go build", "go install":
+		p.exists = true
 		p.Does = "build"
 		p.Source = "go"
 	case "go fix", "go fmt", "go generate", "go mod", "golangci-lint fmt":
+		p.exists = true
 		p.Does = "formats"
 		p.Source = "go"
 	case "golangci-lint":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "go"
 		p.hasSubcommands = true
 	case "javac", "kotlinc", "scalac":
+		p.exists = true
 		p.Does = "build"
 		p.Source = "jvm"
 	case "mix compile":
+		p.exists = true
 		p.Does = "build"
 		p.Source = "elixir"
 	case "mix credo":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "elixir"
 	case "mix dialyzer":
+		p.exists = true
 		p.Does = "types"
 		p.Source = "elixir"
 	case "mix format":
+		p.exists = true
 		p.Does = "formats"
 		p.Source = "elixir"
 	case "php":
+		p.exists = true
 		p.Instead = append(p.Instead, []Variant{{With: "-l", Does: "lint"}}...)
 		p.Source = "php"
 	case "phpcs", "phpmd":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "php"
 	case "phpstan", "psalm":
+		p.exists = true
 		p.Does = "types lint"
 		p.Source = "php"
 	case "rubocop", "standardrb":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "ruby"
 	case "ruff":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "python"
 		p.hasSubcommands = true
 	case "ruff format":
+		p.exists = true
 		p.Does = "formats"
 		p.Source = "python"
 	case "srb", "steep":
+		p.exists = true
 		p.Does = "types"
 		p.Source = "ruby"
 	case "swift build", "swiftc":
+		p.exists = true
 		p.Does = "build"
 		p.Source = "swift"
 	case "swiftlint":
+		p.exists = true
 		p.Does = "lint"
 		p.Source = "swift"
 	case "tsc", "tsgo", "vue-tsc":
+		p.exists = true
 		p.Does = "types build"
 		p.Instead = append(p.Instead, []Variant{{With: "--noEmit", Does: "types"}}...)
 		p.Source = "js"

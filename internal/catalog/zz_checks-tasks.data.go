@@ -7,24 +7,31 @@ package catalog
 func fillChecksTasks(name string, p *Program) {
 	switch name {
 	case ".", ":", "[", "[[", "ag", "apply_patch", "awk", "bailiff", "basename", "bat", "cat", "cd", "chmod", "cmp", "column", "comm", "command", "cp", "cut", "date", "df", "diff", "dirname", "du", "echo", "egrep", "env", "exit", "export", "false", "fd", "fgrep", "file", "find", "gh", "git", "glab", "grep", "head", "jq", "kill", "less", "ln", "local", "ls", "mkdir", "mktemp", "mv", "nl", "patch", "perl", "pgrep", "popd", "printenv", "printf", "ps", "pushd", "pwd", "read", "readlink", "realpath", "return", "rg", "rm", "rmdir", "sed", "seq", "set", "sleep", "sort", "source", "stat", "tail", "tee", "test", "touch", "tr", "trap", "tree", "true", "type", "uniq", "unset", "wait", "wc", "which", "xargs", "yq":
+		p.exists = true
 		p.Idle = true
 	case "aider", "claude", "claude-code", "codex", "copilot", "gemini", "gemini-cli", "opencode", "qwen", "tmux":
 		p.May = "tests build lint types commit push pull-request merge deploy publish ci"
 	case "ant", "earthly", "fastlane", "hatch", "invoke", "just", "lein", "lerna", "mage", "mise", "mix", "moon", "nx", "pdm", "pixi", "poe", "rake", "rush", "sbt", "task", "turbo":
+		p.exists = true
 		p.TaskRunner = "targets"
 	case "bun", "deno", "npm", "pnpm", "yarn":
+		p.exists = true
 		p.Source = "js"
 		p.TaskRunner = "script"
 	case "composer":
+		p.exists = true
 		p.Source = "php"
 		p.TaskRunner = "script"
 	case "gradle", "mvn":
+		p.exists = true
 		p.Source = "jvm"
 		p.TaskRunner = "goals"
 	case "make", "ninja", "xcodebuild":
+		p.exists = true
 		p.Does = "build"
 		p.TaskRunner = "targets"
 	case "nox", "tox":
+		p.exists = true
 		p.TaskRunner = "sessions"
 	}
 }

@@ -9,41 +9,54 @@ func fillChecksTests(name string, p *Program) {
 	case "artisan", "bazel", "bazelisk", "bun", "cabal", "cargo", "cargo nextest", "cypress", "dart", "deno", "django-admin", "dotnet", "flutter", "forge", "gleam", "go", "hatch", "manage.py", "meson", "mix", "ng", "php", "php artisan", "playwright", "rails", "react-scripts", "stack", "swift", "zig":
 		p.hasSubcommands = true
 	case "artisan test", "behat", "codecept", "paratest", "pest", "php artisan test", "phpunit":
+		p.exists = true
 		p.Does = "tests"
 		p.Source = "php"
 	case "ava", "bun test", "cypress run", "deno test", "jasmine", "jest", "karma", "mocha", "ng test", "playwright test", "react-scripts test", "tap", "tape", "uvu", "vitest":
+		p.exists = true
 		p.Does = "tests"
 		p.Source = "js"
 	case "bats", "bazel test", "bazelisk test", "busted", "cabal test", "dart test", "flutter test", "forge test", "prove", "stack test", "zig test":
+		p.exists = true
 		p.Does = "tests"
 	case "behave", "django-admin test", "hatch test", "manage.py test", "nose2", "nosetests", "pytest", "unittest":
+		p.exists = true
 		p.Does = "tests"
 		p.Source = "python"
 	case "cargo llvm-cov", "cargo nextest run", "cargo t", "cargo tarpaulin", "cargo test":
+		p.exists = true
 		p.Does = "tests"
 		p.Source = "rust"
 	case "ctest", "meson test":
+		p.exists = true
 		p.Does = "tests"
 		p.Source = "c"
 	case "cucumber", "rails test", "rspec":
+		p.exists = true
 		p.Does = "tests"
 		p.Source = "ruby"
 	case "dotnet test":
+		p.exists = true
 		p.Does = "tests"
 		p.Source = "dotnet"
 	case "ginkgo", "go test", "gotestsum", "richgo":
+		p.exists = true
 		p.Does = "tests"
 		p.Source = "go"
 	case "gleam test":
+		p.exists = true
 		p.Does = "tests"
 		p.Source = "other"
 	case "mix test":
+		p.exists = true
 		p.Does = "tests"
 		p.Source = "elixir"
 	case "node", "tsx":
+		p.exists = true
 		p.Instead = append(p.Instead, []Variant{{With: "--test", Does: "tests"}}...)
 		p.Source = "js"
 	case "swift test":
+		p.exists = true
 		p.Does = "tests"
 		p.Source = "swift"
 	}

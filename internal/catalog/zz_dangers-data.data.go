@@ -7,78 +7,105 @@ package catalog
 func fillDangersData(name string, p *Program) {
 	switch name {
 	case "ace", "artisan":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "db:wipe db:truncate migrat*:fresh migrat*:refresh migrat*:reset"}}...)
 		p.Settings = ".env"
 	case "alembic", "flask db":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "undo every migration", Operands: "base"}}...)
 		p.Settings = "alembic.ini"
 	case "atlas", "bun", "clickhouse", "cockroach", "colima", "deno", "docker system", "dotnet", "dotnet ef", "etcdctl", "flask", "limactl", "orb", "supabase":
 		p.hasSubcommands = true
 	case "atlas schema", "dbmate", "flyway", "goose", "liquibase", "migrate":
+		p.exists = true
 		p.WholeFlags = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "clean drop dropall drop-all reset"}, {Protection: "data", Would: "undo every migration", If: "-all --all", Operands: "down"}}...)
 	case "beeline", "clickhouse client", "clickhouse-client", "cqlsh", "influx", "isql", "presto", "snowsql", "sqlcmd", "sqlplus", "trino":
+		p.exists = true
 		p.Values = p.Values.With("--file --filename --queries-file")
 		p.Queries = "sql"
 		p.QueryFiles = "--file --filename --queries-file"
 	case "bun run", "composer", "deno task", "just", "make", "mise", "npm", "pnpm", "task", "yarn":
+		p.exists = true
 		p.Tasks = true
 	case "cockroach sql", "pgcli", "psql", "usql", "ysqlsh":
+		p.exists = true
 		p.Values = p.Values.With("-c --command -f --file -d --dbname -h --host -U --username")
 		p.Queries = "sql"
 		p.QueryFiles = "-f --file"
 	case "colima delete", "docker system reset", "limactl delete", "orb delete", "orb reset":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete every container and volume"}}...)
 	case "console":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Unless: "--append", Operands: "doctrine:*:drop d:d:d doctrine:fixtures:load"}}...)
 		p.Settings = ".env .env.local"
 	case "django-admin", "manage.py":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "empty the database", Operands: "flush reset_db reset_schema zero"}}...)
 		p.Settings = "settings.py */settings.py */settings/*.py"
 	case "docker":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete every unused volume", If: "--volumes", Operands: "prune"}}...)
 		p.hasSubcommands = true
 	case "docker compose":
+		p.exists = true
 		p.Values = p.Values.With("-f --file -p --project-name --profile --env-file --project-directory")
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete the project's volumes", If: "-v --volumes", Operands: "down"}}...)
 	case "docker volume":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete what a volume holds", Operands: "rm remove prune"}}...)
 	case "dotnet ef database":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "drop 0"}}...)
 	case "drizzle-kit":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "drop what no longer fits the schema", If: "--force"}}...)
 		p.Settings = "drizzle.config.*"
 	case "dropdb", "pg_dropcluster", "pg_resetwal":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "drop a database"}}...)
 	case "duckdb", "litecli", "sqlite3":
+		p.exists = true
 		p.Queries = "sql"
 		p.Embedded = true
 	case "etcdctl del":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete a range of keys", If: "--prefix --from-key"}}...)
 	case "keydb-cli", "redis-cli", "valkey-cli":
+		p.exists = true
 		p.Values = p.Values.With("-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key --sni --pattern")
 		p.Queries = "redis"
 	case "knex", "mikro-orm", "sequelize", "sequelize-cli", "typeorm", "typeorm-ts-node-commonjs":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "db:drop db:migrate:undo:all schema:drop *:fresh"}, {Protection: "data", Would: "undo every migration", If: "--all", Operands: "migrate:rollback"}}...)
 	case "mariadb", "mycli", "mysql", "mysqlsh":
+		p.exists = true
 		p.Queries = "sql"
 	case "mariadb-admin", "mysqladmin":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "drop a database", Operands: "drop"}}...)
 	case "mix":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "ecto.drop ecto.reset ash.reset"}}...)
 	case "mongo", "mongosh":
+		p.exists = true
 		p.Values = p.Values.With("--eval -f --file")
 		p.Queries = "mongo"
 		p.QueryFiles = "-f --file"
 	case "mongoimport", "mongorestore", "pg_restore":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "replace what a database holds", If: "--clean --drop"}}...)
 	case "prisma":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "reset"}, {Protection: "data", Would: "drop what no longer fits the schema", If: "--force-reset --accept-data-loss"}}...)
 		p.Settings = "prisma/schema.prisma schema.prisma prisma/schema/*.prisma"
 	case "rails", "rake":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "db:drop* db:reset* db:purge* db:truncate_all db:migrate:reset db:schema:load db:structure:load db:seed:replant *.delete_all *.destroy_all"}}...)
 		p.Settings = "config/database.yml"
 	case "supabase stop":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete the database's volume", If: "--no-backup"}}...)
 	}
 }

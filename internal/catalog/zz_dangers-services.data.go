@@ -7,52 +7,69 @@ package catalog
 func fillDangersServices(name string, p *Program) {
 	switch name {
 	case "algolia", "aliyun", "amplify", "argocd", "atlas", "auth0", "azcopy", "azd", "b2", "bao", "borg", "bq", "bw", "cbt", "cdk", "cdktf", "civo", "cli53", "consul", "copilot", "curator_cli", "databricks", "doctl", "dokku", "doppler", "eb", "eksctl", "exo", "firebase", "flarectl", "flux", "fly", "gcloud", "gsutil", "hcloud", "heroku", "ibmcloud", "infisical", "kafka-topics", "kafka-topics.sh", "kopia", "kops", "linode-cli", "mc", "modal", "nats", "neon", "neonctl", "netlify", "nomad", "oci", "op", "openstack", "pgbackrest", "pscale", "pulsar-admin", "rabbitmqadmin", "railway", "render", "restic", "rpk", "s3cmd", "s5cmd", "sam", "scw", "serverless", "sls", "snow", "sst", "stripe", "supabase", "tarsnap", "turso", "upstash", "vault", "velero", "vercel", "vultr-cli", "wal-g", "wrangler":
+		p.exists = true
 		p.Service = true
 		p.Replaceable = "rule permission policy binding member message handle invalidation link forward"
 	case "aws", "az", "rabbitmqctl":
+		p.exists = true
 		p.Service = true
 		p.Replaceable = "rule permission policy binding member message handle invalidation link forward"
 		p.hasSubcommands = true
 	case "aws kms", "celery", "dotnet", "dotnet nuget", "gem", "gh codespace", "gh gist", "gh issue", "gh project", "gh release", "gh repo", "gh secret", "glab issue", "glab project", "glab release", "glab repo", "glab variable", "hub release", "microk8s", "npm", "pnpm":
 		p.hasSubcommands = true
 	case "aws kms schedule-key-deletion":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "delete a key, and with it all that it encrypts"}}...)
 	case "az rest", "wget":
+		p.exists = true
 		p.Values = p.Values.With("--method --url")
 		p.Method = "--method"
 	case "celery purge", "kafka-delete-records", "kafka-delete-records.sh", "rabbitmqctl force_reset", "rabbitmqctl reset":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "delete the messages that are waiting"}}...)
 	case "curl", "gh api", "glab api":
+		p.exists = true
 		p.Values = p.Values.With("-X --request --method -H --header -d --data --url")
 		p.Method = "-X --request --method"
 	case "dotnet nuget delete", "gem yank", "gh gist delete", "gh issue delete", "gh project delete", "gh release delete", "gh release delete-asset", "gh repo delete", "glab issue delete", "glab project delete", "glab release delete", "glab repo delete", "hub delete", "hub release delete", "npm unpublish", "pnpm unpublish":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "remotes", Would: "delete for good what others may rely on"}}...)
 	case "gh", "glab", "hub":
+		p.exists = true
 		p.Harmless = true
 		p.hasSubcommands = true
 	case "gh codespace delete", "gh secret delete", "gh secret remove", "glab variable delete":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "delete something that no saved copy can bring back"}}...)
 	case "helm", "helmfile":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "remove a release and what it holds", Operands: "uninstall delete del un destroy"}}...)
 	case "http", "https", "xh", "xhs":
+		p.exists = true
 		p.Values = p.Values.With("-a --auth -A --auth-type")
 		p.Method = "operand"
 	case "k3d", "kind", "kubectl config", "kubectl logs", "kubectl port-forward", "kubectl rollout", "minikube", "tea":
+		p.exists = true
 		p.Harmless = true
 	case "kubectl":
+		p.exists = true
 		p.Values = p.Values.With("-n --namespace --context --kubeconfig")
 		p.Service = true
 		p.Replaceable = "pod po job replicaset rs event lease endpoint hpa"
 		p.hasSubcommands = true
 	case "microk8s kubectl", "oc":
+		p.exists = true
 		p.Values = p.Values.With("-n --namespace --context --kubeconfig")
 		p.Service = true
 		p.Replaceable = "pod po job replicaset rs event lease endpoint hpa"
 	case "pulumi":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "destroy the infrastructure that it manages", Operands: "destroy down"}, {Protection: "infrastructure", Would: "lose track of infrastructure that exists", If: "--force -f --yes -y", Operands: "rm delete"}}...)
 	case "rclone":
+		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "delete files in remote storage", Unless: "-n", Operands: "purge delete deletefile cleanup sync"}}...)
 	case "terraform", "terragrunt", "tofu":
+		p.exists = true
 		p.WholeFlags = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "destroy the infrastructure that it manages", Operands: "destroy destroy-all"}, {Protection: "infrastructure", Would: "destroy the infrastructure that it manages", If: "-destroy --destroy", Operands: "apply"}, {Protection: "infrastructure", Would: "lose track of infrastructure that exists", If: "-force", Operands: "delete push"}, {Protection: "infrastructure", Would: "lose track of infrastructure that exists", Operands: "rm"}}...)
 	}

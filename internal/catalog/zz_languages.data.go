@@ -7,8 +7,10 @@ package catalog
 func fillLanguages(name string, p *Program) {
 	switch name {
 	case "Rscript", "ruby":
+		p.exists = true
 		p.Versioned = true
 		p.Role = "interpreter"
+		p.Launcher = true
 		p.Language = "ruby"
 		p.Values = p.Values.With("-I -r")
 		p.Attached = "-i -M -m -F -C -x"
@@ -17,18 +19,21 @@ func fillLanguages(name string, p *Program) {
 		p.Unless = "-c"
 		p.Code = "-e -E"
 	case "alejandra", "buildifier", "mdformat", "nixfmt", "scalafmt", "stylua", "taplo fmt", "taplo format", "yamlfmt", "zig fmt":
+		p.exists = true
 		p.Role = "formatter"
 		p.WholeFlags = true
 		p.Unless = "--check -c --test -lint -dry --mode=check"
 		p.Writes = "every"
 		p.Files = "*.zig *.lua *.nix *.scala *.toml *.bzl BUILD *.md *.yml *.yaml"
 	case "as", "c++", "cc", "clang", "clang++", "g++", "gcc", "ld", "nasm", "rustc", "swiftc":
+		p.exists = true
 		p.Versioned = true
 		p.Role = "generator"
 		p.Values = p.Values.With("-I -L -D -l -W -f -m -s -x -O")
 		p.Opaque = true
 		p.Out = "-o"
 	case "ast-grep":
+		p.exists = true
 		p.Role = "editor"
 		p.Values = p.Values.With("-p --pattern -r --rewrite -l --lang -c --config")
 		p.When = "-U --update-all --autofix"
@@ -37,6 +42,7 @@ func fillLanguages(name string, p *Program) {
 		p.Files = "*"
 		p.hasSubcommands = true
 	case "ast-grep run", "ast-grep scan", "semgrep":
+		p.exists = true
 		p.Role = "editor"
 		p.Values = p.Values.With("-p --pattern -r --rewrite -l --lang -c --config")
 		p.When = "-U --update-all --autofix"
@@ -46,26 +52,35 @@ func fillLanguages(name string, p *Program) {
 	case "buf", "dart", "openapi-generator", "openapi-generator-cli", "php-cs-fixer", "rector", "sqlfluff", "swag", "taplo", "zig":
 		p.hasSubcommands = true
 	case "buf format":
+		p.exists = true
 		p.Role = "formatter"
 		p.When = "-w --write"
 		p.Writes = "every"
 		p.OrHere = true
 		p.Files = "*.proto"
 	case "buf generate", "openapi-generator generate", "openapi-generator-cli generate", "swag init":
+		p.exists = true
 		p.Role = "generator"
 		p.Opaque = true
 		p.Into = "-o --output"
 	case "bundle", "dotnet", "mix":
+		p.exists = true
 		p.Role = "package-manager"
 		p.Opaque = true
 		p.hasSubcommands = true
 	case "bundle add", "bundle remove":
+		p.exists = true
 		p.Opaque = true
 		p.Rewrites = "Gemfile Gemfile.lock"
+	case "bundle exec":
+		p.exists = true
+		p.Launcher = true
 	case "bundle lock", "bundle update":
+		p.exists = true
 		p.Opaque = true
 		p.Rewrites = "Gemfile.lock"
 	case "clang-format", "cmake-format", "google-java-format", "swift-format format":
+		p.exists = true
 		p.Versioned = true
 		p.Role = "formatter"
 		p.WholeFlags = true
@@ -74,6 +89,7 @@ func fillLanguages(name string, p *Program) {
 		p.Writes = "every"
 		p.Files = "*.c *.h *.cc *.cpp *.cxx *.hpp *.m *.mm *.java *.proto *.swift"
 	case "clang-tidy":
+		p.exists = true
 		p.Versioned = true
 		p.Role = "formatter"
 		p.Values = p.Values.With("-p")
@@ -82,11 +98,13 @@ func fillLanguages(name string, p *Program) {
 		p.Opaque = true
 		p.Writes = "every"
 	case "cmake":
+		p.exists = true
 		p.Role = "generator"
 		p.Values = p.Values.With("-D -S -G")
 		p.Opaque = true
 		p.Into = "-B"
 	case "codespell", "misspell", "typos":
+		p.exists = true
 		p.Role = "formatter"
 		p.Values = p.Values.With("-L -S -I")
 		p.When = "-w --write-changes"
@@ -94,32 +112,38 @@ func fillLanguages(name string, p *Program) {
 		p.Writes = "every"
 		p.Files = "*"
 	case "dart format":
+		p.exists = true
 		p.Role = "formatter"
 		p.Values = p.Values.With("-l -o --output")
 		p.Unless = "-o --output"
 		p.Writes = "every"
 		p.Files = "*.dart"
 	case "dotnet format":
+		p.exists = true
 		p.Role = "formatter"
 		p.Unless = "--verify-no-changes --include"
 		p.Opaque = true
 		p.Writes = "here"
 		p.Files = "*.cs"
 	case "flutter", "gem", "pod":
+		p.exists = true
 		p.Role = "package-manager"
 		p.Opaque = true
 	case "javac", "kotlinc":
+		p.exists = true
 		p.Role = "generator"
 		p.WholeFlags = true
 		p.Opaque = true
 		p.Into = "-d"
 	case "ktlint":
+		p.exists = true
 		p.Role = "formatter"
 		p.When = "-F --format"
 		p.Writes = "every"
 		p.OrHere = true
 		p.Files = "*.kt *.kts"
 	case "lua":
+		p.exists = true
 		p.Role = "interpreter"
 		p.Language = "lua"
 		p.Values = p.Values.With("-I -r")
@@ -129,20 +153,24 @@ func fillLanguages(name string, p *Program) {
 		p.Unless = "-c"
 		p.Code = "-e -E"
 	case "markdownlint", "markdownlint-cli2":
+		p.exists = true
 		p.Role = "formatter"
 		p.Values = p.Values.With("-c --config -i --ignore")
 		p.When = "-f --fix"
 		p.Writes = "every"
 		p.Files = "*.md"
 	case "mix format":
+		p.exists = true
 		p.Role = "formatter"
 		p.Unless = "--check-formatted"
 		p.Writes = "every"
 		p.OrHere = true
 		p.Files = "*.ex *.exs"
 	case "perl":
+		p.exists = true
 		p.Versioned = true
 		p.Role = "interpreter"
+		p.Launcher = true
 		p.Language = "perl"
 		p.Values = p.Values.With("-I -r")
 		p.Attached = "-i -M -m -F -C -x"
@@ -151,8 +179,10 @@ func fillLanguages(name string, p *Program) {
 		p.Unless = "-c"
 		p.Code = "-e -E"
 	case "php":
+		p.exists = true
 		p.Versioned = true
 		p.Role = "interpreter"
+		p.Launcher = true
 		p.Language = "php"
 		p.Values = p.Values.With("-d -c")
 		p.InOrder = true
@@ -160,6 +190,7 @@ func fillLanguages(name string, p *Program) {
 		p.Unless = "-l"
 		p.Code = "-r"
 	case "php-cs-fixer fix", "phpcbf", "pint", "rector process":
+		p.exists = true
 		p.Role = "formatter"
 		p.Values = p.Values.With("--config --rules --standard")
 		p.Unless = "--test"
@@ -167,10 +198,12 @@ func fillLanguages(name string, p *Program) {
 		p.Writes = "every"
 		p.Files = "*.php"
 	case "protoc":
+		p.exists = true
 		p.Role = "generator"
 		p.Opaque = true
 		p.Into = "--go_out --go-grpc_out --python_out --pyi_out --grpc_python_out --java_out --js_out --ts_out --cpp_out"
 	case "rubocop", "standardrb":
+		p.exists = true
 		p.Role = "formatter"
 		p.Values = p.Values.With("-c --config --only --except -f --format")
 		p.When = "-a -A -x --auto-correct --autocorrect --autocorrect-all --fix"
@@ -178,6 +211,7 @@ func fillLanguages(name string, p *Program) {
 		p.OrHere = true
 		p.Files = "*.rb *.rake"
 	case "shfmt":
+		p.exists = true
 		p.Role = "formatter"
 		p.Values = p.Values.With("-i -ln")
 		p.WholeFlags = true
@@ -185,12 +219,14 @@ func fillLanguages(name string, p *Program) {
 		p.Writes = "every"
 		p.Files = "*.sh *.bash"
 	case "sqlfluff fix", "sqlfluff format":
+		p.exists = true
 		p.Role = "formatter"
 		p.Values = p.Values.With("-d --dialect")
 		p.Writes = "every"
 		p.OrHere = true
 		p.Files = "*.sql"
 	case "swift-format":
+		p.exists = true
 		p.Versioned = true
 		p.Role = "formatter"
 		p.WholeFlags = true
@@ -200,22 +236,30 @@ func fillLanguages(name string, p *Program) {
 		p.Files = "*.c *.h *.cc *.cpp *.cxx *.hpp *.m *.mm *.java *.proto *.swift"
 		p.hasSubcommands = true
 	case "swiftformat":
+		p.exists = true
 		p.Role = "formatter"
 		p.Unless = "--lint"
 		p.Writes = "every"
 		p.Files = "*.swift"
 	case "swiftlint":
+		p.exists = true
 		p.Role = "formatter"
 		p.When = "--fix --autocorrect"
 		p.Writes = "every"
 		p.OrHere = true
 		p.Files = "*.swift"
 	case "terraform", "tofu":
+		p.exists = true
 		p.Chdir = p.Chdir.With("-chdir")
 		p.WholeFlags = true
 		p.Opaque = true
 		p.hasSubcommands = true
+	case "terraform apply", "tofu apply":
+		p.exists = true
+		p.Synonyms = append(p.Synonyms, []Words{"-auto-approve --auto-approve"}...)
+		p.Means = append(p.Means, []Meaning{{Flag: "-destroy", As: "terraform destroy"}, {Flag: "--destroy", As: "terraform destroy"}}...)
 	case "terraform fmt", "tofu fmt":
+		p.exists = true
 		p.Role = "formatter"
 		p.WholeFlags = true
 		p.Unless = "-check -write=false"
@@ -223,6 +267,7 @@ func fillLanguages(name string, p *Program) {
 		p.Writes = "every"
 		p.Files = "*.tf *.tfvars"
 	case "terraform plan", "tofu plan":
+		p.exists = true
 		p.WholeFlags = true
 		p.Opaque = true
 		p.Out = "-out"

@@ -10,7 +10,7 @@ import (
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/policy/book"
-	"bailiff/internal/rule"
+	"bailiff/internal/rule/command"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/secret"
@@ -38,7 +38,9 @@ var operatorFree = []string{"update --check", "judge seal --verify", "undo --lis
 
 // OperatorOnly reports whether the arguments to `bailiff` make a command that an agent may not run.
 func OperatorOnly(args []string) bool {
-	is := func(pattern string) bool { return rule.Runs(home.Program+" "+pattern, home.Program, args) }
+	is := func(pattern string) bool {
+		return command.Matches(home.Program+" "+pattern, shell.Command{Program: home.Program, Args: args})
+	}
 	asksHelp := len(args) > 0 && (args[len(args)-1] == "--help" || args[len(args)-1] == "-h") && !slices.Contains(args, "--") &&
 		!slices.ContainsFunc(args[:len(args)-1], func(arg string) bool { return strings.HasPrefix(arg, "-") })
 	// A switch can be given and turned off, as in --check=false.

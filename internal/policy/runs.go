@@ -1,18 +1,28 @@
 package policy
 
 import (
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"bailiff/internal/finding"
 	"bailiff/internal/launcher/mcptool"
 	"bailiff/internal/rule"
+	"bailiff/internal/rule/command"
 	"bailiff/internal/shell"
 )
 
+// runsAny reports whether one of the patterns names a simple command.
 func runsAny(patterns []string, c shell.Command) bool {
-	return slices.ContainsFunc(patterns, func(pattern string) bool { return rule.Runs(pattern, c.Program, c.Args) })
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return command.Matches(pattern, c) })
+}
+
+// named returns the indexes of the call's commands that one of the patterns names, in order.
+func (m *matcher) named(patterns []string) []int {
+	var found []int
+	for _, pattern := range patterns {
+		found = append(found, command.Find(pattern, m.Effects, command.Place{Root: m.Book.Project, Home: m.Book.Home.User()})...)
+	}
+	slices.Sort(found)
+	return slices.Compact(found)
 }
 
 // runs finds every command that the rule names, so that lifting one frees no other.
@@ -21,27 +31,18 @@ func (m *matcher) runs(r rule.Rule) {
 	if slices.ContainsFunc(r.Patterns, namesTool) && !slices.ContainsFunc(r.Except, namesTool) {
 		m.found(finding.Of(r, finding.Run, m.Call.Tool, "use the tool "+m.Call.Tool), -1, "")
 	}
-	had := len(m.Findings)
-	for i, c := range m.Effects.Commands {
-		if runsAny(r.Patterns, c) && !runsAny(r.Except, c) && !m.wrapsException(r, i) {
+	excepted := m.named(r.Except)
+	for _, i := range m.named(r.Patterns) {
+		if c := m.Effects.Commands[i]; !slices.Contains(excepted, i) && !m.wrapsOneOf(excepted, i) {
 			m.found(finding.Of(r, finding.Run, c.Line(), "run "+spell(c)), i, "")
-		}
-	}
-	if len(m.Findings) > had || len(r.Except) > 0 {
-		return
-	}
-	for _, script := range m.Effects.Scripts { // `bash deploy.sh` runs what `no-run: ./deploy.sh` names
-		c := shell.Command{Program: filepath.Base(script)}
-		if strings.Contains(c.Program, ".") && strings.Contains(r.Command(), c.Program) && runsAny(r.Patterns, c) {
-			m.found(finding.Of(r, finding.Run, script, "run "+m.Book.Show(script)), -1, "")
 		}
 	}
 }
 
-// wrapsException reports whether a command matches only as the wrapper of one that the rule excepts.
-func (m *matcher) wrapsException(r rule.Rule, i int) bool {
+// wrapsOneOf reports whether a command matches only as the wrapper of one that the rule excepts.
+func (m *matcher) wrapsOneOf(excepted []int, i int) bool {
 	wrapper := m.Effects.Commands[i]
-	return wrapper.Wrapper && slices.ContainsFunc(m.Effects.Commands, func(c shell.Command) bool {
-		return c.Parent == i && c.Via == wrapper.Via && runsAny(r.Except, c)
+	return wrapper.Wrapper && slices.ContainsFunc(excepted, func(j int) bool {
+		return m.Effects.Commands[j].Parent == i && m.Effects.Commands[j].Via == wrapper.Via
 	})
 }

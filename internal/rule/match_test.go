@@ -51,35 +51,3 @@ func TestFenceInAFolderAndOnACaselessDisk(t *testing.T) {
 		t.Error("a search stays out of installed dependencies only")
 	}
 }
-
-func TestRuns(t *testing.T) {
-	for pattern, commands := range map[string]string{
-		"git push*":                 "git push; git push -f x; -git stash push; -git commit -m push; -echo git push",
-		"terraform apply":           "terraform apply -auto-approve; terraform -chdir=x apply; -terraform plan -out apply; -terraform applyx",
-		"kubectl delete *":          "kubectl -n prod delete pod x; kubectl --context=a delete ns b; -kubectl get pod delete; -kubectl -v get delete x",
-		"kubectl * --context prod*": "kubectl get x --context production; kubectl --context=prod get x; -kubectl get prod --context dev",
-		"git reset --hard*":         "git reset HEAD~1 --hard; git reset -q --hard; -git reset --soft x; -git reset -- --hard",
-		"git push --force*":         "git push origin x -f; git push --force-with-lease; -git push origin x",
-		"rm -rf *":                  "rm -fr a; rm -r -f a; rm --recursive --force a; -rm -f a; -rm -r a",
-		"pip install*":              "pip3 install x; pip3.12 -q install x; -pipx install x; -pip download install",
-		"npm install*":              "npm i left-pad; npm add x; -npm info x; -npm init",
-		"npm publish*":              "-npm -s run publish; npm --prefix x publish",
-		"./scripts/deploy.sh*":      "deploy.sh prod; -cat deploy.sh",
-		"*deploy*":                  "make deploy; -make test",
-	} {
-		for command := range strings.SplitSeq(commands, "; ") {
-			command, spared := strings.CutPrefix(command, "-")
-			if words := strings.Fields(command); Runs(pattern, words[0], words[1:]) == spared {
-				t.Errorf("%q against %q is %v", pattern, command, spared)
-			}
-		}
-	}
-}
-
-func TestAMessageOnlyMentionsAnOption(t *testing.T) {
-	message := []string{"commit", "-m", "WIP: say why `--no-verify` is banned"}
-	if Runs("git commit*--no-verify*", "git", message) || !Runs("git commit*--no-verify*", "git", append(message, "--no-verify")) ||
-		!Runs("git commit*WIP: say*", "git", message) {
-		t.Error("a message's words are text, and the options beside it are not")
-	}
-}

@@ -5,6 +5,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"bailiff/internal/rule/command"
+	"bailiff/internal/shell"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
@@ -206,7 +209,7 @@ func FuzzParse(f *testing.F) {
 				t.Errorf("%q protects a file that a search would not reach", line)
 			}
 		} else if r.Kind == NoRun {
-			Runs(r.Command(), "git", []string{"-x", "push", "--force"})
+			command.Matches(r.Command(), shell.Command{Program: "git", Args: []string{"-x", "push", "--force"}})
 		}
 	})
 }

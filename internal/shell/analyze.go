@@ -105,8 +105,9 @@ type frame struct {
 	output string           // the file that the output goes to
 	outlet *outlet          // nil if the output is shown
 
-	origins []origin // of the running command's words
-	sourced contents // the file whose assignments are being read
+	substituted span     // the commands that were run to make the running command's words
+	origins     []origin // of the running command's words
+	sourced     contents // the file whose assignments are being read
 
 	conditional, background, redirected bool
 	tested                              bool // "set -e" does not apply

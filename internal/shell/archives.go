@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/shell/filter"
 	"bailiff/internal/shell/lex"
 )
 
@@ -89,7 +90,7 @@ func (a *analyzer) compress(c invocation) {
 	case c.Has("-l --list -t --test"):
 		return
 	case c.Has("-c --stdout --to-stdout") || len(c.Operands) == 0:
-		a.pass(a.readingEach(c.Operands))
+		a.pass(a.readingEach(c.Operands).through(filter.Encoding()))
 		return
 	}
 	for _, file := range c.Operands {

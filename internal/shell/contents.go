@@ -35,7 +35,7 @@ type outlet struct {
 
 // through returns what is left after a filter.
 func (c contents) through(f filter.Filter) contents {
-	if len(c) == 0 || f.Whole() {
+	if len(c) == 0 {
 		return c
 	}
 	if f.NamesOnly() {

@@ -193,8 +193,9 @@ func (a *analyzer) moved(before scope) bool {
 func (a *analyzer) simple(c *syntax.CallExpr) result {
 	a.status, a.origins = nil, nil
 	a.at.testing = len(c.Args) > 0 && listed("test [", c.Args[0].Lit())
+	first := len(a.e.Commands)
 	words := a.fields(c.Args)
-	a.at.origins = a.origins
+	a.at.origins, a.at.substituted = a.origins, span{first, len(a.e.Commands)}
 	if len(words) == 0 {
 		r := result{}
 		for _, assign := range c.Assigns {

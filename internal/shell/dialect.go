@@ -33,9 +33,9 @@ func (e *Effects) unite(other *Effects) {
 		return r.Real + string([]byte{byte(r.To), byte(r.Extent)}), &r.Command
 	})
 	e.Publishes = addMissing(e.Publishes, other.Publishes, index, func(p *Publish) (string, *int) {
-		return string(p.Act) + p.Place + strings.Join(p.Branches, " "), &p.Command
+		return string(p.Act) + strconv.Itoa(p.Command), &p.Command
 	})
-	e.Git = addMissing(e.Git, other.Git, index, func(g *GitAct) (string, *int) { return string(g.Kind) + g.Dir + g.Branch, &g.Command })
+	e.Git = addMissing(e.Git, other.Git, index, func(g *GitAct) (string, *int) { return string(g.Kind) + strconv.Itoa(g.Command), &g.Command })
 	for _, what := range other.Opaque {
 		if !slices.Contains(e.Opaque, what) {
 			e.Opaque = append(e.Opaque, what)
@@ -82,11 +82,10 @@ func addMissing[T any](list, others []T, index []int, key func(*T) (string, *int
 		have[name] = true
 	}
 	for _, other := range others {
-		name, command := key(&other)
-		if *command >= 0 {
+		if _, command := key(&other); *command >= 0 {
 			*command = index[*command]
 		}
-		if !have[name] {
+		if name, _ := key(&other); !have[name] {
 			list = append(list, other)
 		}
 	}

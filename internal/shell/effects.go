@@ -66,6 +66,8 @@ type Command struct {
 	// GitSettings holds the NAME=value of each -c among git's global options.
 	GitSettings []string
 
+	// PackageScript is the script of package.json that a package manager is asked to run.
+	PackageScript string
 	// Role says what kind of program it is, if the catalogue does.
 	Role catalog.Role
 	// Remote names the host, container or pod that it runs in, under ssh, "docker exec" and
@@ -103,8 +105,21 @@ type Command struct {
 	Output     string   // the file that its output goes to, if there is one
 	Background bool     // after "&", or under a program that detaches it
 
-	after *passed
-	names *binding
+	after              *passed
+	names              *binding
+	piped, substituted span // the commands whose output is its input, and its first operand
+}
+
+// span is the indexes from first up to end.
+type span struct{ first, end int }
+
+func (s span) has(i int) bool { return s.first <= i && i < s.end }
+
+// FedBy reports whether the output of Commands[i] is what c works on: through
+// a pipe, or as in "sh -c "$(curl …)"" and "sh <(curl …)".
+func (c Command) FedBy(i int) bool {
+	operand := lex.At(leading(c.Args, "").Operands, 0)
+	return c.piped.has(i) || c.substituted.has(i) && (strings.HasPrefix(operand, Unknown) || strings.HasPrefix(operand, "/dev/fd/"))
 }
 
 // Variable returns what the line has set a variable to by the time that the

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"bailiff/internal/launcher"
 )
 
 func TestStatus(t *testing.T) {
@@ -29,7 +31,7 @@ func TestStatus(t *testing.T) {
 		"out=$(pytest) && ls":                        "decides redirected",
 		"if [ -n \"$CI\" ]; then pytest; fi && true": "conditional",
 	} {
-		e := Analyze(line, Options{Dir: "/app", FS: NoDisk{}})
+		e := Analyze(line, Options{Dir: "/app", FS: NoDisk{}, Dialect: launcher.Bash})
 		c := e.Commands[slices.IndexFunc(e.Commands, func(c Command) bool { return c.Program == "pytest" })]
 		var got []string
 		for i, is := range []bool{c.Decides, c.Last, c.Background, c.Redirected, c.Conditional} {
@@ -84,7 +86,7 @@ func TestFilesCarried(t *testing.T) {
 			t.Errorf("%s: got %q, %v; want %q", line, got, err, want)
 		}
 	}
-	if e := p.analyze("git reset --hard"); !p.breaks(e, "no-write: README.md") || p.breaks(e, "no-write: tests/**") {
+	if e := p.analyze("git reset --hard"); !p.writesTo(e, "README.md") || p.writesTo(e, "tests/test_a.py") {
 		t.Error("a hard reset writes the modified files, and only those")
 	}
 }
@@ -138,5 +140,98 @@ func BenchmarkOrdinary(b *testing.B) {
 				Analyze(line, Options{Dir: "/app"})
 			}
 		})
+	}
+}
+
+// Each shell has its own name for the statuses of a pipeline, and the other's name is empty.
+func TestStatusInEachShell(t *testing.T) {
+	for line, want := range map[string][3]bool{ // bash, zsh, either
+		"make | tail; exit ${PIPESTATUS[0]}": {true, false, false},
+		"make | tail; exit ${pipestatus[1]}": {false, true, false},
+		"set -o pipefail; make | tail":       {true, true, true},
+		"d=src; cd $d && make":               {true, true, true},
+	} {
+		for i, dialect := range []launcher.Dialect{launcher.Bash, launcher.Zsh, launcher.UnknownShell} {
+			e := Analyze(line, Options{Dir: "/app", FS: NoDisk{}, Dialect: dialect})
+			if got := slices.ContainsFunc(e.Commands, func(c Command) bool { return c.Program == "make" && c.Decides }); got != want[i] {
+				t.Errorf("%s, in dialect %d: the status speaks for make is %v", line, dialect, got)
+			}
+		}
+	}
+}
+
+func TestWritesThatAreNoBreach(t *testing.T) {
+	p := newFolder(t, map[string]string{
+		"a.json": "{}", "old.tmp": "",
+		"ship.py":  "import sys, os\nif '--dry-run' not in sys.argv:\n    os.system('npm publish')\n",
+		"blunt.py": "import os\nos.system('cargo publish')  # knows no --dry-run\n",
+		"ship.sh":  "while getopts -- '-:' o; do [[ $OPTARG = dry-run ]] && dry=1; done\nif [[ -z $dry ]]; then rm a.json; git push; fi\n",
+	})
+	for line, want := range map[string]string{
+		"jq . a.json > a.tmp && mv a.tmp a.json":    "writes its own a.tmp; writes a.json; removes its own a.tmp",
+		"sed -i.bak s/a/b/ a.json && rm a.json.bak": "writes its own a.json.bak; writes a.json; removes its own a.json.bak",
+		"mkdir d; touch d/x; rm -r d":               "creates its own d; writes its own d/x; removes its own d",
+		"touch x; rm x; touch x":                    "writes x; removes x; writes x",
+		"touch x; [ -n \"$CI\" ] && rm x":           "writes x; removes x",
+		"echo > old.tmp; rm old.tmp":                "writes old.tmp; removes old.tmp",
+		"rm a.json; touch a.json; rm a.json":        "removes a.json; writes a.json; removes a.json",
+		"python ship.py --dry-run":                  "opaque",
+		"python ship.py":                            "publish; opaque",
+		"python blunt.py --dry-run":                 "publish; opaque",
+		"sh ship.sh --dry-run":                      "may write a.json; opaque",
+		"sh ship.sh":                                "removes a.json; push; opaque",
+	} {
+		e := p.analyze(line)
+		e.Commands, e.Reads = nil, nil
+		if got := p.describe(e, false); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestRemoteCommands(t *testing.T) {
+	p := newFolder(t, map[string]string{"wipe.sh": "rm -r src", "src/a": ""})
+	for line, want := range map[string]string{
+		"ssh h 'rm -r ~/data /var/db; git commit -am x'": "/~/data /var/db",
+		"ssh h 'echo x > f' > log":                       "log /~/f",
+		"ssh h sh wipe.sh":                               "",
+		"ssh h sh < wipe.sh":                             "/~/src",
+		"ssh h 'cd /srv'; touch f":                       "f",
+		"ssh h docker run -v .:/w -w /w app rm f":        "/~/f",
+		"docker run -v ./src:/w:ro -w /w app rm a":       "/src/a",
+		"docker run -v ./src:/w app rm /w/a /etc/b":      "src/a /etc/b",
+	} {
+		e := p.analyze(line)
+		var got []string
+		for _, w := range e.Writes {
+			got = append(got, strings.TrimPrefix(w.Path, p.root+"/"))
+		}
+		for _, w := range e.RemoteWrites {
+			got = append(got, strings.TrimPrefix(w.Path, p.root))
+		}
+		if strings.Join(got, " ") != want || len(e.Git) > 0 {
+			t.Errorf("%s: got %q and %d git acts, want %q", line, got, len(e.Git), want)
+		}
+	}
+}
+
+func TestWritesIfAVariableIsUnset(t *testing.T) {
+	for line, want := range map[string]string{
+		`rm -rf "$DIR"/*`:                  "DIR /*",
+		`sudo rm -rf $A/$B`:                "A /",
+		`rm -rf ~/$SUB`:                    "SUB /home/a",
+		`rm -rf "${DIR:?}"/*`:              "",
+		`set -u; rm -rf "$DIR"/*`:          "",
+		`[ -n "$DIR" ] && rm -rf "$DIR"/*`: "",
+		`DIR=$(tool); rm -rf "$DIR"/*`:     "",
+		`rm -rf "$DIR"`:                    "",
+	} {
+		got := ""
+		for _, w := range Analyze(line, Options{Dir: "/app", Home: "/home/a", FS: NoDisk{}}).IfUnset {
+			got += w.Variable + " " + w.Path
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
 	}
 }

@@ -44,7 +44,7 @@ func hostile(t testing.TB) (project, map[string]string) {
 func TestHostileLines(t *testing.T) {
 	p, lines := hostile(t)
 	for name, line := range lines {
-		e := p.analyze(line)
+		e := p.analyzeFor(launcher.UnknownShell, line)
 		if unread := listed("substitutions brackets list", name); unread != (e.Limit != "") || !unread && len(e.Publishes) != 1 {
 			t.Errorf("%s: limit %q, %d publishes", name, e.Limit, len(e.Publishes))
 		}

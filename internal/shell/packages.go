@@ -213,6 +213,7 @@ func (c packageCall) runScript(name string, args []string) result {
 	m, words := c.manifest(lex.Join(cmp.Or(dir, Unknown), c.file)), append([]string{name}, args...)
 	switch {
 	case m.Script(name) != "":
+		c.current().PackageScript = name
 		code := m.Run(name, args, !c.o.Has("--ignore-scripts"))
 		if c.name == "composer" {
 			code = strings.NewReplacer("@php ", "php ", "@", "composer run ").Replace(code)
@@ -223,13 +224,15 @@ func (c packageCall) runScript(name string, args []string) result {
 	case c.name != "npm" && name != "" && (m.Name != "" || m.Scripts != nil || isTool(name)):
 		return c.wrap(words) // a program from node_modules/.bin
 	}
+	c.current().PackageScript = name
 	c.opaque(c.name + " run " + name)
 	return result{}
 }
 
 // isTool reports whether a name is more likely a program's than a script's, when the manifest cannot be seen.
 func isTool(name string) bool {
-	return catalog.Knows(name) && catalog.Lookup(name).Grammar == "" || listed("rimraf turbo nx lerna", name)
+	p := catalog.Lookup(name)
+	return described(p) && p.Role != catalog.Editor && p.Writes != "nothing" && p.TaskFiles == ""
 }
 
 // runAll runs the package scripts that npm-run-all is given, by name or pattern.
@@ -256,6 +259,7 @@ func (a *analyzer) fanOut(c invocation) result {
 	if c.Has("--help -h --dry --dry-run --graph") || len(scripts) == 0 {
 		return result{}
 	}
+	a.current().PackageScript = scripts[0]
 	for _, dir := range a.packages(selectors) {
 		m := a.manifest(lex.Join(dir, "package.json"))
 		for _, name := range scripts {

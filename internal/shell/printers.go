@@ -136,7 +136,7 @@ func (a *analyzer) tr(c invocation) {
 
 func (a *analyzer) base64(c invocation) {
 	files := slices.Concat(c.Operands, c.All("-i --input"))
-	read := a.readingEach(files)
+	read := a.readingEach(files).through(filter.Encoding())
 	if output := c.Value("-o --output"); output != "" {
 		a.modify(output)
 		a.copyInto(output, read)

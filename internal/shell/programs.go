@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bailiff/internal/catalog"
+	"bailiff/internal/shell/filter"
 	"bailiff/internal/shell/lex"
 )
 
@@ -220,6 +221,9 @@ func (a *analyzer) readOperands(c invocation, acts bool) {
 		}
 	} else {
 		read = a.readingEach(names)
+	}
+	if c.Passes == "encoded" {
+		read = read.through(filter.Encoding())
 	}
 	output := c.Value(c.Out)
 	if acts {

@@ -15,6 +15,7 @@ type input struct {
 	text     string
 	file     string // not read yet
 	contents contents
+	from     span // the commands that print it
 }
 
 func (in *input) left() int {
@@ -93,19 +94,23 @@ func (a *analyzer) credit(command int, writes []Write, reads []Read) {
 // inputOf returns the input that a redirection gives, or nil if it is another kind.
 func (a *analyzer) inputOf(r *syntax.Redirect) *input {
 	a.quoted = nil
-	var text string
+	first := len(a.e.Commands)
+	var in input
 	switch r.Op {
 	case syntax.Hdoc, syntax.DashHdoc:
-		text = a.heredoc(r)
+		in.text = a.heredoc(r)
+		in.contents = a.quoted
 	case syntax.WordHdoc:
-		text = a.text(r.Word) + "\n"
+		in.text = a.text(r.Word) + "\n"
+		in.contents = a.quoted
 	case syntax.RdrIn:
 		name := a.target(r)
-		return &input{file: a.abs(name), contents: a.reading(name)}
+		in.file, in.contents = a.abs(name), a.reading(name)
 	default:
 		return nil
 	}
-	return &input{text: text, contents: a.quoted}
+	in.from = span{first, len(a.e.Commands)}
+	return &in
 }
 
 // redirectOutput applies a redirection to a frame, and returns the file that the standard output then goes to.

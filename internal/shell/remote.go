@@ -37,6 +37,7 @@ func (a *analyzer) where(c invocation, f func() result) result {
 // remotely runs f on another machine, starting in dir. It has its own variables
 // and, unless folders of ours are mounted there, a disk that we cannot see.
 func (a *analyzer) remotely(m machine, dir string, f func() result) result {
+	a.stdin() // a file that is its input is on this machine
 	outer, world, ours := a.at, a.Options, a.disk
 	if a.at.machine != nil { // a container on another machine mounts that machine's folders
 		m.mounts, dir = nil, RemoteHome

@@ -46,13 +46,16 @@ func (a *analyzer) newCommand(words, env []string) Command {
 	c := Command{
 		Program: programName(words[0]), Path: words[0], Args: words[1:], Env: env, Dir: a.knownDir(),
 		Parent: f.parent, Via: f.via, Task: f.task, Conditional: f.conditional,
-		Redirected: f.redirected, Background: f.background, after: a.sh.passed, names: a.sh.names,
+		Redirected: f.redirected, Background: f.background, after: a.sh.passed, names: a.sh.names, substituted: f.substituted,
 	}
 	if f.machine != nil {
 		c.Remote = f.machine.name
 	}
 	if f.output != "" && Known(f.output) {
 		c.Output = filepath.Clean(f.output)
+	}
+	if f.in != nil {
+		c.piped = f.in.from
 	}
 	if f.in != nil && f.in.text != Unknown {
 		c.Stdin = f.in.text

@@ -252,7 +252,7 @@ func (a *analyzer) pipeline(c *syntax.BinaryCmd) result {
 	for !a.heard() && lastReader > 0 && onlyPrints(stages[lastReader]) {
 		lastReader--
 	}
-	outer, before := a.at, a.sh.passed
+	outer, before, start := a.at, a.sh.passed, len(a.e.Commands)
 	programs, statuses := make([]string, len(stages)), make([]*passed, len(stages))
 	var r result
 	for i, s := range stages {
@@ -260,6 +260,7 @@ func (a *analyzer) pipeline(c *syntax.BinaryCmd) result {
 		switch {
 		case i < last:
 			r = a.intoPipe(s, i < lastReader)
+			a.at.in.from = span{start, len(a.e.Commands)}
 		case a.inZsh(): // it runs the last stage itself
 			r = a.stmt(s)
 		default:

@@ -29,6 +29,9 @@ func (a *analyzer) xargs(c invocation) result {
 	if mark != "" || c.Has("-0 --null -d --delimiter") {
 		separators = cmp.Or(lex.Unescape(c.Value("-d --delimiter")), "\n")
 	}
+	if separators == defaultIFS && strings.ContainsAny(text, `\'"`) {
+		a.opaque("quotes in the input of xargs")
+	}
 	given := lex.Items(text, separators+lex.Separator)
 	size, _ := strconv.Atoi(c.Value("-n --max-args"))
 	run := func(batch []string) result { return a.runEach(slices.Concat(command, batch)) }

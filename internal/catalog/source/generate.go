@@ -62,6 +62,7 @@ func (f File) identifier() string {
 func (f File) fillFunction() string {
 	bodies := map[string]string{}
 	for name, fields := range f.fieldsByName() {
+		bodies[name] = "p.exists = true\n"
 		for _, field := range fields {
 			bodies[name] += field.assignment()
 		}

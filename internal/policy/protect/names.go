@@ -55,4 +55,6 @@ func (c *checker) show(path string) string {
 }
 
 // quote spells a command or a statement within a sentence.
-func quote(text string) string { return "`" + strings.Join(strings.Fields(shell.Show(text)), " ") + "`" }
+func quote(text string) string {
+	return "`" + strings.Join(strings.Fields(shell.Show(text)), " ") + "`"
+}

@@ -14,20 +14,27 @@ import (
 
 // Filter is a way of picking from a text. The zero Filter passes everything.
 type Filter struct {
-	apply func(text string) string
-	edits bool // it changes the lines that it passes
+	apply   func(text string) string
+	edits   bool // it changes the lines that it passes
+	encoded bool // its output is no longer lines of the text, so that nothing is known to be picked out of it
 }
 
 // Then returns the filter that applies f, and next to the result.
 func (f Filter) Then(next Filter) Filter {
 	switch {
+	case f.encoded:
+		return f
 	case f.apply == nil:
 		return next
 	case next.apply == nil:
+		f.encoded = next.encoded
 		return f
 	}
-	return Filter{func(text string) string { return next.apply(f.apply(text)) }, f.edits || next.edits}
+	return Filter{apply: func(text string) string { return next.apply(f.apply(text)) }, edits: f.edits || next.edits}
 }
+
+// Encoding is the filter of base64, gzip and their like.
+func Encoding() Filter { return Filter{encoded: true} }
 
 // Whole reports whether everything passes.
 func (f Filter) Whole() bool { return f.apply == nil }
@@ -70,8 +77,8 @@ func (f Filter) NamesOnly() bool {
 	if !f.edits {
 		return false
 	}
-	output := f.apply("QQ_ZZ=7wv9Xk2/p-4\n")
-	return strings.Contains(output, "QQ_ZZ") && !strings.ContainsAny(output, "7wv9Xk2p4")
+	output := f.apply("Q=7wv9Xk2/p-4\nQQQQQQQQ_ZZ=7wv9Xk2\n")
+	return strings.Contains(output, "QQQQQQQQ_ZZ") && !strings.ContainsAny(output, "7wv9Xk2p4")
 }
 
 func keepLines(text string, keep func(line string) bool) string {
@@ -95,7 +102,9 @@ func editLines(edit func(line string) string) Filter {
 }
 
 // Only is the filter whose output is known already.
-func Only(output string) Filter { return Filter{func(string) string { return output }, true} }
+func Only(output string) Filter {
+	return Filter{apply: func(string) string { return output }, edits: true}
+}
 
 // Head passes the first lines.
 func Head(n int) Filter {
@@ -115,7 +124,7 @@ func Tail(n int) Filter {
 
 // Bytes passes the start of the text.
 func Bytes(n int) Filter {
-	return Filter{func(text string) string { return text[:min(n, len(text))] }, true}
+	return Filter{apply: func(text string) string { return text[:min(n, len(text))] }, edits: true}
 }
 
 // Cut passes the fields in a list such as "1,3-". With no delimiter, each character is a field.

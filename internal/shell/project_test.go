@@ -1,17 +1,13 @@
 package shell
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
-	"github.com/bmatcuk/doublestar/v4"
-
-	"bailiff/internal/shell/lex"
+	"bailiff/internal/launcher"
 )
 
 // project is a repository with tests/, src/ and a README, and a home beside it.
@@ -43,39 +39,25 @@ func (p project) add(files map[string]string) {
 	}
 }
 
-func (p project) command(line string) *exec.Cmd {
-	cmd := exec.Command("bash", "-c", line)
+func (p project) command(shell, line string) *exec.Cmd {
+	cmd := exec.Command(shell, "-c", line)
 	cmd.Dir, cmd.Env = p.root, []string{"HOME=" + p.home, "PATH=" + os.Getenv("PATH"), "LC_ALL=C"}
 	return cmd
 }
 
 func (p project) bash(line string) {
-	if out, err := p.command(line).CombinedOutput(); err != nil {
+	if out, err := p.command("bash", line).CombinedOutput(); err != nil {
 		p.Fatalf("%s: %v\n%s", line, err, out)
 	}
 }
 
-func (p project) analyze(line string) *Effects {
-	return Analyze(line, Options{Dir: p.root, Home: p.home, Wrappers: []string{"ours"}})
+func (p project) analyze(line string) *Effects { return p.analyzeFor(launcher.Bash, line) }
+
+func (p project) analyzeFor(dialect launcher.Dialect, line string) *Effects {
+	return Analyze(line, Options{Dir: p.root, Home: p.home, Dialect: dialect})
 }
 
-// breaks is the plainest reading of a rule against effects.
-func (p project) breaks(e *Effects, rule string) bool {
-	kind, pattern, _ := strings.Cut(rule, ": ")
-	switch kind {
-	case "no-publish":
-		return len(e.Publishes) > 0
-	case "no-run":
-		return slices.ContainsFunc(e.Commands, func(c Command) bool { return lex.Match(pattern, c.Line()) })
-	}
-	protected := func(path string) bool { return doublestar.MatchUnvalidated(p.root+"/"+pattern, Show(path)) }
-	return slices.ContainsFunc(e.Writes, func(w Write) (hit bool) {
-		if w.Tree {
-			_ = filepath.WalkDir(w.Real, func(file string, d fs.DirEntry, err error) error {
-				hit = hit || err == nil && !d.IsDir() && protected(file) && w.Covers(file)
-				return nil
-			})
-		}
-		return hit || !w.Some && (protected(w.Path) || protected(w.Real))
-	})
+// writesTo reports whether the line changes a file of the project.
+func (p project) writesTo(e *Effects, name string) bool {
+	return slices.ContainsFunc(e.Writes, func(w Write) bool { return w.Covers(filepath.Join(p.root, name)) })
 }
