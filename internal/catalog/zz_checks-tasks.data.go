@@ -10,6 +10,7 @@ func fillChecksTasks(name string, p *Program) {
 		p.exists = true
 		p.Idle = true
 	case "aider", "claude", "claude-code", "codex", "copilot", "gemini", "gemini-cli", "opencode", "qwen", "tmux":
+		p.exists = true
 		p.May = "tests build lint types commit push pull-request merge deploy publish ci"
 	case "ant", "earthly", "fastlane", "hatch", "invoke", "just", "lein", "lerna", "mage", "mise", "mix", "moon", "nx", "pdm", "pixi", "poe", "rake", "rush", "sbt", "task", "turbo":
 		p.exists = true
