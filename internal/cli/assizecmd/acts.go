@@ -59,7 +59,8 @@ func instructCommand(env *command.Env) *cobra.Command {
 		Use: "instruct [TEXT]", Short: "Sign an instruction; any edit of its text makes it void",
 		Long: "The text is kept in " + charter.InstructionsDir + ". Its first line is its title.\n" +
 			"With --brief, each `##` heading starts an item. The items are built in order, after any other instruction.",
-		Example: "  bailiff ledger instruct 'Raise the upload limit to 50 MB'\n  bailiff ledger instruct --draft 3f2a9c\n  bailiff ledger instruct --brief --file plan.md",
+		Example: "  bailiff ledger instruct 'Raise the upload limit to 50 MB'\n" +
+			"  bailiff ledger instruct --draft 3f2a9c\n  bailiff ledger instruct --brief --file plan.md",
 		PreRunE: command.OperatorOnly,
 	}
 	given, id := textFlag(env, cmd), cmd.Flags().String("draft", "", "sign the draft with this `ID`: as it is, or as the text you give")
@@ -115,7 +116,8 @@ func declineCommand(env *command.Env) *cobra.Command {
 }
 
 func withdrawCommand(env *command.Env) *cobra.Command {
-	return about[ledger.Instruction](env, "withdraw INSTRUCTION", "Take an instruction back", "  bailiff ledger withdraw 7be041 --reason 'No longer needed'",
+	return about[ledger.Instruction](env, "withdraw INSTRUCTION", "Take an instruction back",
+		"  bailiff ledger withdraw 7be041 --reason 'No longer needed'",
 		func(item record.Hash, reason string) ledger.Body {
 			return ledger.Withdrawal{Instruction: item, Reason: reason}
 		})
@@ -123,7 +125,8 @@ func withdrawCommand(env *command.Env) *cobra.Command {
 
 func submitCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "submit", Short: "Put the commit that is checked out forward for review, as its author", Example: "  bailiff ledger submit --instruction 7be041", Args: cobra.NoArgs,
+		Use: "submit", Short: "Put the commit that is checked out forward for review, as its author",
+		Example: "  bailiff ledger submit --instruction 7be041", Args: cobra.NoArgs,
 	}
 	id := cmd.Flags().String("instruction", "", "the `ID` of the instruction that it carries out")
 	return signing(env, cmd, func(d *desk) (_ ledger.Body, err error) {
@@ -213,7 +216,8 @@ func repairCommand(env *command.Env) *cobra.Command {
 		if chore, err := ledger.Find[ledger.Chore](d.Ledger, d.args[0]); err == nil {
 			return ledger.Repair{Act: docket.Overturn, Reason: *reason, Overturns: chore.Hash}, nil
 		}
-		owed := slices.DeleteFunc(d.Owed(docket.NoFacts), func(o docket.Obligation) bool { return !strings.HasPrefix(o.Subject, docket.Matter(d.args[0])) })
+		matter := docket.Matter(d.args[0])
+		owed := slices.DeleteFunc(d.Owed(docket.NoFacts), func(o docket.Obligation) bool { return !strings.HasPrefix(o.Subject, matter) })
 		if len(owed) != 1 {
 			return nil, fmt.Errorf("%q does not name one thing that is owed: `bailiff assize report` lists them", d.args[0])
 		}

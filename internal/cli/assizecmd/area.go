@@ -115,7 +115,8 @@ func sign(env *command.Env, d *desk, as string, body ledger.Body) (*ledger.Entry
 		}
 	}
 	if failure, ok := errors.AsType[*ledger.Failure](err); ok && failure.Reason == ledger.UnknownRef {
-		return nil, command.Hint(errors.New("that entry is a sitting's, and is not in your work tree yet"), "run `git merge %s` first", charter.RecordBranch)
+		return nil, command.Hint(errors.New("that entry is a sitting's, and is not in your work tree yet"),
+			"run `git merge %s` first", charter.RecordBranch)
 	} else if err != nil {
 		return nil, err
 	}

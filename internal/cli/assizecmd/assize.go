@@ -24,17 +24,21 @@ import (
 func assizeCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "assize", GroupID: command.Repository, Short: "Have agents build, review and merge signed instructions",
-		Example: "  bailiff assize init\n  bailiff ledger instruct 'Raise the upload limit to 50 MB'\n  git add -A && git commit -m Instruct\n  bailiff assize sit",
+		Example: "  bailiff assize init\n  bailiff ledger instruct 'Raise the upload limit to 50 MB'\n" +
+			"  git add -A && git commit -m Instruct\n  bailiff assize sit",
 	}
-	cmd.AddCommand(initCommand(env), sitCommand(env), reportCommand(env), windowCommand(env), promoteCommand(env), vetoCommand(env), stopCommand(env), resumeCommand(env))
+	cmd.AddCommand(initCommand(env), sitCommand(env), reportCommand(env), windowCommand(env),
+		promoteCommand(env), vetoCommand(env), stopCommand(env), resumeCommand(env))
 	return cmd
 }
 
 func initCommand(env *command.Env) *cobra.Command {
 	var s charter.Setup
 	cmd := &cobra.Command{
-		Use: "init", Short: "Write a constitution, settings, keys and a CI workflow", Long: "It replaces no file, so it can be run again, as on a new machine.",
-		Example: "  bailiff assize init\n  bailiff assize init --github acme/app --operator your-login", Args: cobra.NoArgs, PreRunE: command.OperatorOnly,
+		Use: "init", Short: "Write a constitution, settings, keys and a CI workflow",
+		Long:    "It replaces no file, so it can be run again, as on a new machine.",
+		Example: "  bailiff assize init\n  bailiff assize init --github acme/app --operator your-login",
+		Args:    cobra.NoArgs, PreRunE: command.OperatorOnly,
 	}
 	principal := principalFlag(cmd)
 	cmd.Flags().StringVar(&s.Trunk, "trunk", "", "the `BRANCH` that work is merged into (by default the one checked out)")
@@ -77,7 +81,9 @@ func initCommand(env *command.Env) *cobra.Command {
 
 func sitCommand(env *command.Env) *cobra.Command {
 	var asJSON bool
-	o := sitting.Options{Home: env.Home, Keys: ledger.KeyringOf(env.Home), Now: env.Now, Say: func(line string) { env.Warnf("%s", plain.Line(line, 400)) }}
+	o := sitting.Options{
+		Home: env.Home, Keys: ledger.KeyringOf(env.Home), Now: env.Now, Say: func(line string) { env.Warnf("%s", plain.Line(line, 400)) },
+	}
 	cmd := &cobra.Command{
 		Use: "sit", Short: "Do what is owed: build, run the pins, review, merge, draft and audit",
 		Long: "Runs your launchers headless, with your accounts, and lets them run commands unasked in work trees of their own.\n" +
@@ -124,8 +130,10 @@ func windowCommand(env *command.Env) *cobra.Command {
 	var w ledger.Window
 	cmd := &cobra.Command{
 		Use: "window LAYER", Short: "Log a null rate, and bet on the instructions signed from now on",
-		Long:    "The null rate is the share of items that the previous way of working finished with no repair. A layer's new window continues its wealth.",
-		Example: "  bailiff assize window parser --null 6/11 --basis 'March, by hand' --path src/parser", Args: cobra.ExactArgs(1), PreRunE: command.OperatorOnly,
+		Long: "The null rate is the share of items that the previous way of working finished with no repair.\n" +
+			"A layer's new window continues its wealth.",
+		Example: "  bailiff assize window parser --null 6/11 --basis 'March, by hand' --path src/parser",
+		Args:    cobra.ExactArgs(1), PreRunE: command.OperatorOnly,
 	}
 	null, basis := required(cmd, "null", "the null `RATE`, such as 6/11 or 0.5"), required(cmd, "basis", "the record that the rate comes from")
 	cmd.Flags().StringArrayVar(&w.Paths, "path", nil, "a `GLOB` to freeze when the layer is promoted; may be repeated")
@@ -159,8 +167,9 @@ func promoteCommand(env *command.Env) *cobra.Command {
 
 func vetoCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "veto LAYER", Short: "Bar a layer's promotion until its next window", Example: "  bailiff assize veto parser --reason 'The items were all trivial'",
-		Args: cobra.ExactArgs(1), PreRunE: command.OperatorOnly,
+		Use: "veto LAYER", Short: "Bar a layer's promotion until its next window",
+		Example: "  bailiff assize veto parser --reason 'The items were all trivial'",
+		Args:    cobra.ExactArgs(1), PreRunE: command.OperatorOnly,
 	}
 	reason := required(cmd, "reason", "why")
 	return signing(env, cmd, func(d *desk) (ledger.Body, error) {

@@ -37,7 +37,8 @@ func forecastCommand(env *command.Env) *cobra.Command {
 	within := command.Duration(14 * 24 * time.Hour)
 	cmd := &cobra.Command{
 		Use: "forecast PROBABILITY CLAIM", Short: "Say how likely something is, before it is known",
-		Long:    "Code resolves a claim of type pins, review, merged, verdict, answer or stands. Commit a forecast of pins or review before the branch's pins first run, or it is late.",
+		Long: "Code resolves a claim of type pins, review, merged, verdict, answer or stands.\n" +
+			"Commit a forecast of pins or review before the branch's pins first run, or it is late.",
 		Example: "  bailiff ledger forecast 0.9 'The pins go green' --type pins\n  bailiff ledger forecast 60% 'It was worth the hours' --within 26w",
 		Args:    cobra.ExactArgs(2),
 	}
@@ -76,13 +77,14 @@ func resolveCommand(env *command.Env) *cobra.Command {
 		case d.args[1] == "void":
 			return ledger.Void{Forecast: f.Hash, Evidence: *evidence}, nil
 		}
-		return ledger.Resolution{Forecast: f.Hash, Outcome: map[bool]int{true: 1}[outcome], Evidence: *evidence}, nil
+		return ledger.Resolved(f.Hash, outcome, *evidence), nil
 	})
 }
 
 func settleCommand(env *command.Env) *cobra.Command {
 	return inRepo(&cobra.Command{
-		Use: "settle", Short: "Have the resolver settle the claims and bets that the ledger decides", Example: "  bailiff pins --record; bailiff ledger settle", Args: cobra.NoArgs,
+		Use: "settle", Short: "Have the resolver settle the claims and bets that the ledger decides",
+		Example: "  bailiff pins --record; bailiff ledger settle", Args: cobra.NoArgs,
 	}, func(r *repo.Repo, _ []string) error {
 		l, err := ledger.Open(r.Root)
 		if err != nil {
@@ -115,7 +117,9 @@ func forecastsCommand(env *command.Env) *cobra.Command {
 			if f.Status == docket.Scored {
 				loss = fmt.Sprintf("%.3f", f.LogLoss)
 			}
-			rows = append(rows, []string{f.ID, cmp.Or(f.Model, f.Principal), fmt.Sprint(float64(f.P) / 1000), string(f.Status), outcome, loss, f.Subject, f.Claim})
+			rows = append(rows, []string{
+				f.ID, cmp.Or(f.Model, f.Principal), fmt.Sprint(float64(f.P) / 1000), string(f.Status), outcome, loss, f.Subject, f.Claim,
+			})
 		}
 		env.Table(rows)
 	})
@@ -128,7 +132,9 @@ func scoresCommand(env *command.Env) *cobra.Command {
 		rows := [][]string{{"FORECASTER", "SAID", "HAPPENED", "FORECASTS"}}
 		for _, s := range scores {
 			for _, bin := range s.Calibration {
-				rows = append(rows, []string{s.Forecaster, fmt.Sprintf("%.0f%%", 100*bin.Forecast), fmt.Sprintf("%.0f%%", 100*bin.Observed), strconv.Itoa(bin.Count)})
+				rows = append(rows, []string{
+					s.Forecaster, fmt.Sprintf("%.0f%%", 100*bin.Forecast), fmt.Sprintf("%.0f%%", 100*bin.Observed), strconv.Itoa(bin.Count),
+				})
 			}
 		}
 		if len(rows) > 1 {

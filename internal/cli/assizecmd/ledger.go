@@ -50,8 +50,9 @@ func principalFlag(cmd *cobra.Command) func(*repo.Repo) string {
 
 func ledgerInitCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "init", Short: "Start a ledger, with you as its operator", Example: "  bailiff ledger init && git add .assize && git commit -m 'Keep a ledger'",
-		Args: cobra.NoArgs, PreRunE: command.OperatorOnly,
+		Use: "init", Short: "Start a ledger, with you as its operator",
+		Example: "  bailiff ledger init && git add .assize && git commit -m 'Keep a ledger'",
+		Args:    cobra.NoArgs, PreRunE: command.OperatorOnly,
 	}
 	principal := principalFlag(cmd)
 	return inRepo(cmd, func(r *repo.Repo, _ []string) error {
@@ -59,7 +60,8 @@ func ledgerInitCommand(env *command.Env) *cobra.Command {
 		if _, err := ledger.Init(r.Root, ring, principal(r), env.Now()); err != nil {
 			return err
 		}
-		env.Printf("Started the ledger in %s: commit it to trunk.\nIts private keys are in %s. Back them up: nothing can replace the operator's.\n", ledger.Dir, ring[0])
+		env.Printf("Started the ledger in %s: commit it to trunk.\nIts private keys are in %s. Back them up: nothing can replace the operator's.\n",
+			ledger.Dir, ring[0])
 		return nil
 	})
 }
@@ -110,7 +112,8 @@ func logCommand(env *command.Env) *cobra.Command {
 				return nil, command.Misuse("%q is not a kind of entry: they are %s", kind, strings.Join(ledger.Powers(), ", "))
 			}
 		}
-		return slices.DeleteFunc(slices.Clone(d.Ledger.Entries), func(e *ledger.Entry) bool { return len(*kinds) > 0 && !slices.Contains(*kinds, e.Kind) }), nil
+		unwanted := func(e *ledger.Entry) bool { return len(*kinds) > 0 && !slices.Contains(*kinds, e.Kind) }
+		return slices.DeleteFunc(slices.Clone(d.Ledger.Entries), unwanted), nil
 	}, func(entries []*ledger.Entry) {
 		var rows [][]string
 		for _, e := range entries {
@@ -174,7 +177,8 @@ func keyAddCommand(env *command.Env) *cobra.Command {
 
 func keyNewCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
-		Use: "new", Short: "Make a key on this machine, and print the public half for the operator", Example: "  bailiff ledger key new", Args: cobra.NoArgs,
+		Use: "new", Short: "Make a key on this machine, and print the public half for the operator",
+		Example: "  bailiff ledger key new", Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
 			pubkey, err := ledger.KeyringOf(env.Home).Generate()
 			if err == nil {
@@ -194,7 +198,11 @@ func keyListCommand(env *command.Env) *cobra.Command {
 			if slices.Equal(key.Powers, ledger.Powers()) {
 				powers = "all"
 			}
-			rows = append(rows, []string{key.ID, key.Principal, map[bool]string{true: "yes", false: "no"}[ledger.KeyringOf(env.Home).Holds(key)], powers})
+			here := "no"
+			if ledger.KeyringOf(env.Home).Holds(key) {
+				here = "yes"
+			}
+			rows = append(rows, []string{key.ID, key.Principal, here, powers})
 		}
 		env.Table(rows)
 	})

@@ -72,7 +72,8 @@ func standing(l *docket.Layer) string {
 
 func showAttention(env *command.Env, a docket.Attention) {
 	rows := [][]string{
-		{"", "TOTAL", "PER MERGE"}, {"Merges", fmt.Sprint(a.Merges), "-"}, {"Your decisions", fmt.Sprint(a.Decisions), "-"}, {"Your repairs", fmt.Sprint(a.Repairs), "-"},
+		{"", "TOTAL", "PER MERGE"}, {"Merges", fmt.Sprint(a.Merges), "-"},
+		{"Your decisions", fmt.Sprint(a.Decisions), "-"}, {"Your repairs", fmt.Sprint(a.Repairs), "-"},
 		{"Runs", fmt.Sprint(a.Runs), "-"}, {"Run minutes", fmt.Sprintf("%.1f", a.RunMinutes), "-"}, {"Cost in USD", fmt.Sprintf("%.2f", a.USD), "-"},
 	}
 	if per := a.PerMerge; per != nil {
@@ -99,7 +100,10 @@ func showOwed(env *command.Env, stopped string, owed []docket.Obligation) {
 		if i == 0 {
 			env.Printf("\n")
 		}
-		overdue := map[bool]string{true: " (overdue)"}[o.Overdue]
+		overdue := ""
+		if o.Overdue {
+			overdue = " (overdue)"
+		}
 		if o.Holder == ledger.Operator {
 			env.Printf("Waiting for you%s: %s %s\n%s", overdue, o.Subject, o.Title, indent(o.Why))
 		} else {

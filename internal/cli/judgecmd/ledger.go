@@ -19,9 +19,12 @@ func enter(env *command.Env, root string, e *store.Evaluation) (id string, err e
 		return "", nil
 	}
 	if err == nil {
-		v := ledger.Verdict{Judge: e.Judge, Sealed: e.Result.Seal == store.SealMatched, Type: e.Kind, Result: e.Result.Verdict, Commit: e.Result.Commit, Figures: e.Figures()}
-		earlier := ledger.All[ledger.Verdict](l)
-		if i := slices.IndexFunc(earlier, func(old ledger.Of[ledger.Verdict]) bool { return maps.Equal(old.Says.Figures, v.Figures) }); i >= 0 {
+		v := ledger.JudgeVerdict{
+			Judge: e.Judge, Sealed: e.Result.Seal == store.SealMatched, Type: e.Kind,
+			Result: e.Result.Verdict, Commit: e.Result.Commit, Figures: e.Figures(),
+		}
+		earlier := ledger.All[ledger.JudgeVerdict](l)
+		if i := slices.IndexFunc(earlier, func(old ledger.Of[ledger.JudgeVerdict]) bool { return maps.Equal(old.Says.Figures, v.Figures) }); i >= 0 {
 			return earlier[i].ID(), nil
 		}
 		var entry *ledger.Entry
@@ -29,5 +32,6 @@ func enter(env *command.Env, root string, e *store.Evaluation) (id string, err e
 			return entry.ID(), nil
 		}
 	}
-	return "", command.Hint(fmt.Errorf("the verdict is kept, but is not on the ledger: %w", err), "put that right, then repeat the command with --id %s", e.ID)
+	return "", command.Hint(fmt.Errorf("the verdict is kept, but is not on the ledger: %w", err),
+		"put that right, then repeat the command with --id %s", e.ID)
 }

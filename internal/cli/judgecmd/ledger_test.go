@@ -29,7 +29,7 @@ func TestAVerdictGoesOnTheLedgerOnce(t *testing.T) {
 	testkit.Must(t, err)
 	e, err := store.Beside(m.Home).Load("first")
 	testkit.Must(t, err)
-	verdicts := ledger.All[ledger.Verdict](l)
+	verdicts := ledger.All[ledger.JudgeVerdict](l)
 	if len(verdicts) != 1 {
 		t.Fatalf("the ledger has %d verdicts", len(verdicts))
 	}

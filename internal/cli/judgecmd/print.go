@@ -63,7 +63,9 @@ func printEvaluation(env *command.Env, e *store.Evaluation, ledgerEntry string) 
 		for _, ending := range slices.Sorted(maps.Keys(arm.Endings)) {
 			endings = append(endings, fmt.Sprintf("%d %s", arm.Endings[ending], ending))
 		}
-		rows = append(rows, []string{label(v, i), strconv.Itoa(arm.Episodes), figure(arm.MeanScore), figure(arm.Mean), figure(arm.SD), logLoss(arm), strings.Join(endings, ", ")})
+		rows = append(rows, []string{
+			label(v, i), strconv.Itoa(arm.Episodes), figure(arm.MeanScore), figure(arm.Mean), figure(arm.SD), logLoss(arm), strings.Join(endings, ", "),
+		})
 	}
 	env.Table(rows)
 	for i, arm := range v.Arms {
@@ -81,7 +83,8 @@ func printEvaluation(env *command.Env, e *store.Evaluation, ledgerEntry string) 
 		env.Table(rows)
 	}
 	env.Printf("\n")
-	rows = [][]string{{"world", fmt.Sprintf("%s %.19s; %s at %.3g episodes a second", e.World.Name, e.World.Version, seconds(v.Seconds), v.EpisodesPerSecond)}}
+	world := fmt.Sprintf("%s %.19s; %s at %.3g episodes a second", e.World.Name, e.World.Version, seconds(v.Seconds), v.EpisodesPerSecond)
+	rows = [][]string{{"world", world}}
 	rows = append(append(rows, sittingRows(e.Sittings[len(e.Sittings)-1])...), judgeRow(e.Judge, v.Seal), []string{"record", e.ID})
 	if ledgerEntry != "" {
 		rows = append(rows, []string{"ledger", "entry " + ledgerEntry})
@@ -97,9 +100,11 @@ func headline(e *store.Evaluation) string {
 		return fmt.Sprintf("detecting an improvement of %g takes %s per arm, which is %s of a budget of %s.",
 			e.World.Effect, plain.Count(v.PerArm, "episode"), seconds(v.NeededSeconds), seconds(v.BudgetSeconds))
 	case v.Verdict == store.Adopt:
-		return fmt.Sprintf("B is better than A, by %.3g on average over %s (evidence %.3g; %d decides).", v.MeanDifference, plain.Count(v.Pairs, "pair"), v.Wealth, stats.Threshold)
+		return fmt.Sprintf("B is better than A, by %.3g on average over %s (evidence %.3g; %d decides).",
+			v.MeanDifference, plain.Count(v.Pairs, "pair"), v.Wealth, stats.Threshold)
 	case v.Verdict == store.Reject:
-		return fmt.Sprintf("B is worse than A, by %.3g on average over %s (evidence %.3g; %d decides).", -v.MeanDifference, plain.Count(v.Pairs, "pair"), v.Against, stats.Threshold)
+		return fmt.Sprintf("B is worse than A, by %.3g on average over %s (evidence %.3g; %d decides).",
+			-v.MeanDifference, plain.Count(v.Pairs, "pair"), v.Against, stats.Threshold)
 	case v.Verdict == store.Undecided && e.Tasks > 0 && v.Pairs == e.Tasks:
 		return fmt.Sprintf("all %d tasks have been played (evidence %.3g for B, %.3g against; %d decides). It takes more tasks to tell these two apart.",
 			v.Pairs, v.Wealth, v.Against, stats.Threshold)
@@ -158,9 +163,12 @@ func sittingRows(s store.Sitting) [][]string {
 		box = "none"
 	}
 	h := s.Hardware
-	rows := [][]string{{"sandbox", box}, {"host", fmt.Sprintf("%s, %s, %s, %.0f GiB", h.Platform, h.CPU, plain.Count(h.Cores, "core"), float64(h.Memory)/(1<<30))}}
-	if s.Commit != "" {
-		rows = append(rows, []string{"commit", s.Commit + map[bool]string{true: ", with uncommitted changes"}[s.Dirty]})
+	host := fmt.Sprintf("%s, %s, %s, %.0f GiB", h.Platform, h.CPU, plain.Count(h.Cores, "core"), float64(h.Memory)/(1<<30))
+	rows := [][]string{{"sandbox", box}, {"host", host}}
+	if s.Dirty {
+		rows = append(rows, []string{"commit", s.Commit + ", with uncommitted changes"})
+	} else if s.Commit != "" {
+		rows = append(rows, []string{"commit", s.Commit})
 	}
 	return rows
 }

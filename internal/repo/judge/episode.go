@@ -179,7 +179,8 @@ func (c *conversation) run(state protocol.State, e *store.Episode) error {
 	if err := c.steps(state, e); err != nil {
 		return err
 	}
-	if err := c.tell("end_episode", map[string]any{"termination": e.Ending, "score": e.Score, "utility": e.Score - cost(c.Usage(), c.limits)}); err != nil {
+	ending := map[string]any{"termination": e.Ending, "score": e.Score, "utility": e.Score - cost(c.Usage(), c.limits)}
+	if err := c.tell("end_episode", ending); err != nil {
 		return err
 	}
 	if n := c.Strays(c.own, leakGrace); n > 0 {

@@ -241,7 +241,8 @@ func (s *sitting) play(ctx context.Context, t *table, m match, start time.Time) 
 	}
 	name := s.agents[m.arm].Name
 	if why, spoilt := errors.AsType[outage](err); spoilt {
-		return fmt.Errorf("%s was not scored on the task %s, because %w\nwhat it printed is in %s", name, e.Task, why, s.Store.EpisodeFolder(s.writer.ID, e))
+		return fmt.Errorf("%s was not scored on the task %s, because %w\nwhat it printed is in %s",
+			name, e.Task, why, s.Store.EpisodeFolder(s.writer.ID, e))
 	}
 	if err == nil {
 		err = s.record(e, start)

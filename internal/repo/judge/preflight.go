@@ -113,4 +113,5 @@ func asksFor(prompt, name string) bool {
 }
 
 // tools are what prompts often mention, and no agent is asked to write.
-const tools words.Set = "python python3 pytest node npm npx pnpm yarn bun deno jest vitest mocha tsc go cargo make ruby rspec bundle java mvn gradle bash"
+const tools words.Set = "python python3 pytest node npm npx pnpm yarn bun deno jest vitest mocha tsc " +
+	"go cargo make ruby rspec bundle java mvn gradle bash"

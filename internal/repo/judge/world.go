@@ -45,7 +45,9 @@ func (j *Judge) openWorld(ctx context.Context, name, dir string) (w world, err e
 		w.manifest = survival.Manifest()
 		return w, nil
 	case kind == "tasks" && detail != "":
-		w.limits = store.Limits{Limits: sandbox.Limits{CPUs: min(runtime.NumCPU(), 4), Memory: 4 << 30, Processes: 1024, Reserve: true, Network: true}, Episode: 30 * time.Minute}
+		w.limits = store.Limits{Limits: sandbox.Limits{
+			CPUs: min(runtime.NumCPU(), 4), Memory: 4 << 30, Processes: 1024, Reserve: true, Network: true,
+		}, Episode: 30 * time.Minute}
 		w.manifest, w.tasks, err = loadTasks(detail, dir)
 		return w, err
 	case kind == "crafter":

@@ -166,7 +166,8 @@ func (c *candidate) parse() {
 		return
 	}
 	value, reason := parseLine(c.Raw)
-	switch c.early = reason; {
+	c.early = reason
+	switch {
 	case reason == MalformedJSON:
 		c.detail = "the line is not well-formed JSON"
 	case reason == NotCanonical && bytes.HasSuffix(c.Raw, []byte("\r")):
@@ -190,9 +191,11 @@ func (c *candidate) parse() {
 	c.sig, _ = hex.DecodeString(as[string](e["sig"]))
 	c.Body = c.Raw[len(`{"body":`):bytes.LastIndex(c.Raw, []byte(`,"by":"`))]
 
-	if version := as[int64](body["version"]); c.Kind == "genesis" && version > Version {
+	version := as[int64](body["version"])
+	c.detail = bodyFault(c.Kind, stamp, body)
+	if c.Kind == "genesis" && version > Version {
 		c.late, c.detail = NewerVersion, (&record.NewerError{What: "the ledger", Version: int(version)}).Error()
-	} else if c.detail = bodyFault(c.Kind, stamp, body); c.detail != "" {
+	} else if c.detail != "" {
 		c.late = Schema
 	}
 	for _, m := range schema().kinds[c.Kind] {
@@ -295,7 +298,8 @@ func (l *Ledger) link(c *candidate) *Failure {
 	if judged.Principal == c.Principal {
 		return c.fail(SelfJudged, "%s cannot judge their own %s", c.Principal, judged.Kind)
 	}
-	if once := (resolvedIn{c.File, judged.Hash}); resolves {
+	if resolves {
+		once := resolvedIn{c.File, judged.Hash}
 		if l.resolved[once] {
 			return c.fail(AlreadyResolved, "this file has already resolved that forecast")
 		}

@@ -132,7 +132,8 @@ func (r Keyring) Choose(l *Ledger, id string, byAgent bool) (Signer, error) {
 	} else if len(held) > 1 {
 		return Signer{}, errors.New("this machine has several of the ledger's keys: name one with --as")
 	}
-	return Signer{}, errors.New("this machine has none of the ledger's keys\nhint: run `bailiff ledger key new`, and have the operator declare what it prints")
+	return Signer{}, errors.New("this machine has none of the ledger's keys\n" +
+		"hint: run `bailiff ledger key new`, and have the operator declare what it prints")
 }
 
 func (r Keyring) load(d Declaration) (Signer, error) {

@@ -12,7 +12,7 @@ type Body interface{ Kind() string }
 var bodies = []Body{
 	Genesis{}, Declaration{}, Wish{}, Draft{}, Decline{}, Instruction{}, Withdrawal{}, Forecast{}, Resolution{}, Void{},
 	Draw{}, Run{}, Work{}, Pins{}, Review{}, Approval{}, Merge{}, Ask{}, Chore{}, Repair{}, Audit{},
-	Window{}, Bet{}, Veto{}, Promotion{}, Amendment{}, Stop{}, Verdict{},
+	Window{}, Bet{}, Veto{}, Promotion{}, Amendment{}, Stop{}, JudgeVerdict{},
 }
 
 // Genesis opens the key file.
@@ -79,6 +79,15 @@ type Resolution struct {
 	Forecast record.Hash `json:"forecast" is:"ref forecast"`
 	Outcome  int         `json:"outcome" is:"0..1"`
 	Evidence string      `json:"evidence"`
+}
+
+// Resolved returns the resolution of a forecast.
+func Resolved(forecast record.Hash, provedTrue bool, evidence string) Resolution {
+	r := Resolution{Forecast: forecast, Evidence: evidence}
+	if provedTrue {
+		r.Outcome = 1
+	}
+	return r
 }
 
 // Void closes a forecast whose claim could not be observed.
@@ -232,8 +241,8 @@ type Stop struct {
 	Reason string `json:"reason"`
 }
 
-// Verdict is a measurement by the judge.
-type Verdict struct {
+// JudgeVerdict is a measurement by the judge.
+type JudgeVerdict struct {
 	Judge   string            `json:"judge"`          // the digest of the judge that measured
 	Sealed  bool              `json:"sealed"`         // that digest is the one in the seal
 	Type    string            `json:"type" is:"name"` // such as fit or compare
@@ -242,31 +251,31 @@ type Verdict struct {
 	Commit  string            `json:"commit,omitzero" is:"commit"`
 }
 
-func (Genesis) Kind() string     { return "genesis" }
-func (Declaration) Kind() string { return "key" }
-func (Wish) Kind() string        { return "wish" }
-func (Draft) Kind() string       { return "draft" }
-func (Decline) Kind() string     { return "decline" }
-func (Instruction) Kind() string { return "instruction" }
-func (Withdrawal) Kind() string  { return "withdrawal" }
-func (Forecast) Kind() string    { return "forecast" }
-func (Resolution) Kind() string  { return "resolution" }
-func (Void) Kind() string        { return "void" }
-func (Draw) Kind() string        { return "draw" }
-func (Run) Kind() string         { return "run" }
-func (Work) Kind() string        { return "work" }
-func (Pins) Kind() string        { return "pins" }
-func (Review) Kind() string      { return "review" }
-func (Approval) Kind() string    { return "approval" }
-func (Merge) Kind() string       { return "merge" }
-func (Ask) Kind() string         { return "ask" }
-func (Chore) Kind() string       { return "chore" }
-func (Repair) Kind() string      { return "repair" }
-func (Audit) Kind() string       { return "audit" }
-func (Window) Kind() string      { return "window" }
-func (Bet) Kind() string         { return "bet" }
-func (Veto) Kind() string        { return "veto" }
-func (Promotion) Kind() string   { return "promotion" }
-func (Amendment) Kind() string   { return "amendment" }
-func (Stop) Kind() string        { return "stop" }
-func (Verdict) Kind() string     { return "verdict" }
+func (Genesis) Kind() string      { return "genesis" }
+func (Declaration) Kind() string  { return "key" }
+func (Wish) Kind() string         { return "wish" }
+func (Draft) Kind() string        { return "draft" }
+func (Decline) Kind() string      { return "decline" }
+func (Instruction) Kind() string  { return "instruction" }
+func (Withdrawal) Kind() string   { return "withdrawal" }
+func (Forecast) Kind() string     { return "forecast" }
+func (Resolution) Kind() string   { return "resolution" }
+func (Void) Kind() string         { return "void" }
+func (Draw) Kind() string         { return "draw" }
+func (Run) Kind() string          { return "run" }
+func (Work) Kind() string         { return "work" }
+func (Pins) Kind() string         { return "pins" }
+func (Review) Kind() string       { return "review" }
+func (Approval) Kind() string     { return "approval" }
+func (Merge) Kind() string        { return "merge" }
+func (Ask) Kind() string          { return "ask" }
+func (Chore) Kind() string        { return "chore" }
+func (Repair) Kind() string       { return "repair" }
+func (Audit) Kind() string        { return "audit" }
+func (Window) Kind() string       { return "window" }
+func (Bet) Kind() string          { return "bet" }
+func (Veto) Kind() string         { return "veto" }
+func (Promotion) Kind() string    { return "promotion" }
+func (Amendment) Kind() string    { return "amendment" }
+func (Stop) Kind() string         { return "stop" }
+func (JudgeVerdict) Kind() string { return "verdict" }

@@ -115,7 +115,7 @@ func TestBranchesMergeWithoutConflict(t *testing.T) {
 
 func TestRecord(t *testing.T) {
 	root, ring := t.TempDir(), Keyring{t.TempDir()}
-	verdict := Verdict{Judge: "sha256:ab", Type: "fit", Result: "FIT with ghp_" + strings.Repeat("a1B2", 9)}
+	verdict := JudgeVerdict{Judge: "sha256:ab", Type: "fit", Result: "FIT with ghp_" + strings.Repeat("a1B2", 9)}
 	if _, err := Record(root, ring, Judge, noon, verdict); !errors.Is(err, ErrMissing) {
 		t.Fatal(err)
 	}
@@ -125,7 +125,7 @@ func TestRecord(t *testing.T) {
 	testkit.Must(t, err)
 	l, err := Open(root)
 	testkit.Must(t, err)
-	if got := All[Verdict](l); len(got) != 1 || got[0].Entry != l.Entries[1] || strings.Contains(got[0].Says.Result, "a1B2a1B2") {
+	if got := All[JudgeVerdict](l); len(got) != 1 || got[0].Entry != l.Entries[1] || strings.Contains(got[0].Says.Result, "a1B2a1B2") {
 		t.Fatalf("got %+v", got)
 	}
 }

@@ -61,7 +61,8 @@ func editsOf(r *repo.Repo, path string) ([]Edit, error) {
 	if len(old) == 0 || !utf8.Valid(old) || !utf8.Valid(now) || slices.Contains(old, 0) {
 		return nil, fmt.Errorf("%s was empty or is not UTF-8 text, so a mutant cannot edit it", path)
 	}
-	diff, err := r.Output("--literal-pathspecs", "diff", "--unified=0", "--inter-hunk-context=0", "--text", "--no-color", "--no-ext-diff", "--no-textconv", "HEAD", "--", path)
+	diff, err := r.Output("--literal-pathspecs", "diff", "--unified=0", "--inter-hunk-context=0",
+		"--text", "--no-color", "--no-ext-diff", "--no-textconv", "HEAD", "--", path)
 	var hunks []hunk
 	for _, m := range regexp.MustCompile(`(?m)^@@ -(\d+)(,\d+)? \+(\d+)(,\d+)? @@`).FindAllStringSubmatch(diff, -1) {
 		_, removed := span(m[1], m[2])

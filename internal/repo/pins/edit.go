@@ -158,7 +158,8 @@ func mutantText(edits []Edit) string {
 // quote spells a TOML string: code of whole lines as it stands, and anything else with escapes.
 func quote(s string) string {
 	special := func(r rune) bool { return r < ' ' || r == 0x7f || r == 0xfeff }
-	if strings.HasSuffix(s, "\n") && !strings.Contains(s, "'''") && !strings.ContainsFunc(s, func(r rune) bool { return special(r) && r != '\n' && r != '\t' }) {
+	needsEscape := strings.ContainsFunc(s, func(r rune) bool { return special(r) && r != '\n' && r != '\t' })
+	if strings.HasSuffix(s, "\n") && !strings.Contains(s, "'''") && !needsEscape {
 		return "'''\n" + s + "'''"
 	}
 	var b strings.Builder

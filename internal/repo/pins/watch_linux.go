@@ -18,7 +18,8 @@ type watcher struct {
 
 // watch returns nil if the system has no watches to spare.
 func watch(dir string, folders []folder) *watcher {
-	const changes = unix.IN_MODIFY | unix.IN_CLOSE_WRITE | unix.IN_ATTRIB | unix.IN_CREATE | unix.IN_DELETE | unix.IN_MOVE | unix.IN_DELETE_SELF | unix.IN_MOVE_SELF
+	const changes = unix.IN_MODIFY | unix.IN_CLOSE_WRITE | unix.IN_ATTRIB | unix.IN_CREATE | unix.IN_DELETE |
+		unix.IN_MOVE | unix.IN_DELETE_SELF | unix.IN_MOVE_SELF
 	fd, err := unix.InotifyInit1(unix.IN_CLOEXEC | unix.IN_NONBLOCK)
 	if err != nil {
 		return nil

@@ -39,7 +39,8 @@ func BaseName(program string) string {
 
 // Interpreter reports whether the named program only runs the script that it is given.
 func Interpreter(name string) bool {
-	switch name = strings.ToLower(strings.TrimRight(name, "0123456789.")); name {
+	name = strings.ToLower(strings.TrimRight(name, "0123456789."))
+	switch name {
 	case "python", "pypy", "node", "nodejs", "tsx", "ts-node", "ruby", "perl", "php":
 		return true
 	}

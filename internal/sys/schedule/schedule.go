@@ -130,7 +130,8 @@ func systemctl(args ...string) []string { return append([]string{"systemctl", "-
 func readCrontab(ctx context.Context) (string, error) {
 	table, err := run(ctx, "", "crontab", "-l")
 	// Any other failure must stop the edit, or the user's own lines would be lost.
-	if err != nil && (strings.Contains(err.Error(), "no crontab for") || strings.Contains(err.Error(), "can't open") && strings.Contains(err.Error(), "No such file")) {
+	says := func(words string) bool { return err != nil && strings.Contains(err.Error(), words) }
+	if says("no crontab for") || says("can't open") && says("No such file") {
 		return "", nil
 	}
 	return table, err

@@ -78,7 +78,9 @@ func (m Manager) Prepare(ctx context.Context, s Service) error {
 	case m.OS == "darwin":
 		return m.addMacAccount(ctx, s.Account)
 	}
-	return m.each(ctx, []string{"useradd", "--system", "--user-group", "--no-create-home", "--home-dir", "/nonexistent", "--shell", "/usr/sbin/nologin", s.Account})
+	return m.each(ctx, []string{
+		"useradd", "--system", "--user-group", "--no-create-home", "--home-dir", "/nonexistent", "--shell", "/usr/sbin/nologin", s.Account,
+	})
 }
 
 // addMacAccount makes a hidden user. Its id comes last, as it is no user until it has one.

@@ -155,7 +155,8 @@ func instruct(mark, text string, draft record.Hash) (entry ledger.Instruction, w
 	} else if secret.Found(text) {
 		return entry, nil, errors.New("the instruction holds a credential, and would be committed: say where to find it instead")
 	}
-	words := strings.FieldsFunc(strings.ToLower(plain.Cut(Title(text), 48)), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	separates := func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	words := strings.FieldsFunc(strings.ToLower(plain.Cut(Title(text), 48)), separates)
 	entry = ledger.Instruction{Title: Title(text), SHA256: TextHash([]byte(text)), Draft: draft}
 	if secret.Found(mark + strings.Join(words, "-") + "-" + entry.SHA256.String()[:8]) { // the ledger would mask such a name
 		words = nil

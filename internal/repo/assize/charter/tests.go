@@ -37,7 +37,9 @@ const pytest = "python3 -m pytest"
 // A project's own task for its tests stands for all the rest.
 var taskSigns = []sign{{"Makefile", `(?m)^test *:`, "make test"}, {"justfile", `(?m)^test\b.*:`, "just test"}}
 
-var nodeSigns = []sign{{"pnpm-lock.yaml", "", "pnpm test"}, {"yarn.lock", "", "yarn test"}, {"bun.lock", "", "bun run test"}, {"package.json", "", "npm test"}}
+var nodeSigns = []sign{
+	{"pnpm-lock.yaml", "", "pnpm test"}, {"yarn.lock", "", "yarn test"}, {"bun.lock", "", "bun run test"}, {"package.json", "", "npm test"},
+}
 
 // FindTest returns the command that runs a project's tests, or "". read gives a file's text, if the project has it.
 func FindTest(read func(name string) (text string, found bool)) string {

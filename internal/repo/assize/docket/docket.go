@@ -84,7 +84,8 @@ type Turn struct {
 // Read indexes a ledger.
 func Read(l *ledger.Ledger, c *charter.Config, now time.Time) *Docket {
 	d := &Docket{
-		Ledger: l, Config: c, Now: now, byID: map[string]*Item{}, byWork: map[record.Hash]*Attempt{}, turns: map[string][]*Turn{}, inFile: map[string]*Turn{},
+		Ledger: l, Config: c, Now: now, byID: map[string]*Item{}, byWork: map[record.Hash]*Attempt{},
+		turns: map[string][]*Turn{}, inFile: map[string]*Turn{},
 		asks:    group(l, func(a ledger.Ask) string { return Matter(a.Subject) }),
 		repairs: group(l, func(r ledger.Repair) string { return Matter(r.Subject) }),
 		chores:  group(l, func(c ledger.Chore) string { return Matter(c.Subject) }),

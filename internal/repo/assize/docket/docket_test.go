@@ -203,7 +203,7 @@ func TestTheResolverSettlesTypedClaims(t *testing.T) {
 	pins.Green = true
 	b.add(ledger.Resolver, pins) // only the first run counts
 	b.add(ledger.Reviewer, ledger.Review{Work: attempt, Verdict: ledger.Obligations})
-	b.add(ledger.Judge, ledger.Verdict{Judge: "j", Type: "fit", Result: "FIT"})
+	b.add(ledger.Judge, ledger.JudgeVerdict{Judge: "j", Type: "fit", Result: "FIT"})
 	b.add(ledger.Auditor, ledger.Audit{Cause: item, Findings: []string{"a", "b", "c"}})
 	b.clock = b.clock.Add(2 * day)
 	var got []string

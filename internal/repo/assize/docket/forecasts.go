@@ -72,7 +72,8 @@ func (d *Docket) Forecasts() []*Forecast {
 	}
 	rates := map[string]tally.Rate{}
 	for _, f := range resolved {
-		if rate := rates[f.Type]; f.Status == Open {
+		if f.Status == Open {
+			rate := rates[f.Type]
 			f.Status, f.BaseRate, f.LogLoss = Scored, rate.Estimate(), tally.LogLoss(f.probability(), *f.Outcome)
 			rate.Add(*f.Outcome)
 			rates[f.Type] = rate
@@ -157,7 +158,8 @@ func score(name string, forecasts []*Forecast) Score {
 func (d *Docket) turnLosses() map[string]float64 {
 	losses, counts := map[string]float64{}, map[string]float64{}
 	for _, f := range d.Forecasts() {
-		if file := f.entry.File; f.Status == Scored {
+		if f.Status == Scored {
+			file := f.entry.File
 			counts[file]++
 			losses[file] += (f.LogLoss - losses[file]) / counts[file]
 		}

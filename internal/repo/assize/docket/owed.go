@@ -74,7 +74,8 @@ func (d *Docket) Owed(facts func(*Item) Facts) (owed []Obligation) {
 	for _, draft := range ledger.All[ledger.Draft](d.Ledger) {
 		drafted[draft.Says.Wish] = true
 		if answers[draft.ID()] == nil {
-			why := fmt.Sprintf("a draft priced at %s: `bailiff ledger instruct --draft %s`, or `bailiff ledger decline %[2]s`", plain.Count(draft.Says.Price, "minute"), draft.ID())
+			why := fmt.Sprintf("a draft priced at %s: `bailiff ledger instruct --draft %s`, or `bailiff ledger decline %[2]s`",
+				plain.Count(draft.Says.Price, "minute"), draft.ID())
 			o := d.complete(Obligation{Subject: draft.ID(), Title: charter.Title(draft.Says.Text), Act: Decide, Why: why}, draft.Entry)
 			o.Asked = true // a draft is its own question
 			owed = append(owed, o)
@@ -91,7 +92,8 @@ func (d *Docket) Owed(facts func(*Item) Facts) (owed []Obligation) {
 	// Findings wait until all else is done, so that they reach the operator as one draft.
 	if len(owed) == 0 && len(d.Config.Models[ledger.Vizier]) > 0 {
 		if findings, last := d.Undrafted(); last != nil {
-			owed = append(owed, d.complete(Obligation{Subject: last.ID(), Title: plain.Count(len(findings), "finding") + " of reviews and audits", Act: Draft, Cause: last}, last))
+			title := plain.Count(len(findings), "finding") + " of reviews and audits"
+			owed = append(owed, d.complete(Obligation{Subject: last.ID(), Title: title, Act: Draft, Cause: last}, last))
 		}
 	}
 	return owed
@@ -103,11 +105,11 @@ const outOfRounds = "it has used its rounds"
 func (d *Docket) next(item *Item, f Facts) Obligation {
 	id, last := item.ID(), item.Last()
 	if f.Void != "" {
-		return Obligation{Subject: id, Act: Decide, Why: fmt.Sprintf("%s, so it authorises nothing: restore the text, or `bailiff ledger withdraw %s`", f.Void, id)}
+		return decision(id, "%s, so it authorises nothing: restore the text, or `bailiff ledger withdraw %s`", f.Void, id)
 	}
 	for _, ask := range d.asks[id] {
 		if ask.Says.Subject != id && d.answered(ask).IsZero() { // the builder's own question
-			return Obligation{Subject: id, Act: Decide, Why: fmt.Sprintf("the builder asks: %s Answer with `bailiff ledger repair %s --reason ANSWER`", ask.Says.Text, id)}
+			return decision(id, "the builder asks: %s Answer with `bailiff ledger repair %s --reason ANSWER`", ask.Says.Text, id)
 		}
 	}
 	if last == nil {
@@ -128,7 +130,7 @@ func (d *Docket) next(item *Item, f Facts) Obligation {
 	case f.Trusted != "" && d.repaired(id).After(last.Time):
 		why = "the operator has not allowed its change to trusted paths or to pins, so undo that: " + f.Trusted
 	case f.Trusted != "":
-		return Obligation{Subject: id, Act: Decide, Why: fmt.Sprintf("%s; or send it back with `bailiff ledger repair %s --reason WHY`", f.Trusted, id)}
+		return decision(id, "%s; or send it back with `bailiff ledger repair %s --reason WHY`", f.Trusted, id)
 	case pins == nil:
 		return Obligation{Subject: last.Says.Subject, Act: Pin}
 	case !pins.Says.Green:
@@ -152,13 +154,22 @@ func (d *Docket) sendBack(item *Item, why string, overrulable bool) Obligation {
 	if overrulable {
 		ways += "; `bailiff ledger approve " + item.Last().ID() + "` overrules the block"
 	}
-	return Obligation{Subject: item.ID(), Act: Decide, Why: fmt.Sprintf("%s, and %s\n%s", outOfRounds, why, ways)}
+	return decision(item.ID(), "%s, and %s\n%s", outOfRounds, why, ways)
+}
+
+var holders = map[Act]string{
+	Build: ledger.Builder, Review: ledger.Reviewer, Draft: ledger.Vizier, Audit: ledger.Auditor, Pin: ledger.Resolver, Merge: ledger.Resolver,
+}
+
+// decision is what the operator owes on a matter.
+func decision(id, format string, args ...any) Obligation {
+	return Obligation{Subject: id, Act: Decide, Why: fmt.Sprintf(format, args...)}
 }
 
 // complete names the holder and the deadline, having first seen whether the act keeps failing.
 func (d *Docket) complete(o Obligation, origin *ledger.Entry) Obligation {
 	matter := origin.ID()
-	o.Holder = map[Act]string{Build: ledger.Builder, Review: ledger.Reviewer, Draft: ledger.Vizier, Audit: ledger.Auditor, Pin: ledger.Resolver, Merge: ledger.Resolver}[o.Act]
+	o.Holder = holders[o.Act]
 	if act, why := d.setback(matter, o.Holder); act != "" {
 		o.Act, o.Why, o.Holder = act, why, ledger.Vizier
 	}

@@ -97,7 +97,7 @@ type Repaired struct {
 type Measurement struct {
 	ID   string    `json:"id"`
 	Time time.Time `json:"time"`
-	ledger.Verdict
+	ledger.JudgeVerdict
 }
 
 // Report gathers everything, counting attention and findings from since.
@@ -133,7 +133,7 @@ func (d *Docket) Report(since time.Time) *Report {
 	for _, audit := range ledger.All[ledger.Audit](d.Ledger) {
 		found(audit.Entry, audit.Says.Findings)
 	}
-	for _, v := range ledger.All[ledger.Verdict](d.Ledger) {
+	for _, v := range ledger.All[ledger.JudgeVerdict](d.Ledger) {
 		r.Verdicts = append(r.Verdicts, Measurement{v.ID(), v.Time, v.Says})
 	}
 	return r

@@ -62,7 +62,7 @@ func (d *Docket) observations() map[[2]string][]observation {
 	for _, repair := range ledger.All[ledger.Repair](d.Ledger) {
 		add(ClaimStands, ledger.Short(repair.Says.Overturns), repair.Entry, false)
 	}
-	for _, verdict := range ledger.All[ledger.Verdict](d.Ledger) {
+	for _, verdict := range ledger.All[ledger.JudgeVerdict](d.Ledger) {
 		add(ClaimVerdict, "", verdict.Entry, verdict.Says.Result)
 	}
 	for _, audit := range ledger.All[ledger.Audit](d.Ledger) {
@@ -94,17 +94,18 @@ func (d *Docket) resolve(f *Forecast, seen map[[2]string][]observation) ledger.B
 		return nil
 	}
 	resolution := func(outcome bool, evidence string) ledger.Body {
-		return ledger.Resolution{Forecast: f.entry.Hash, Outcome: map[bool]int{true: 1}[outcome], Evidence: evidence}
+		return ledger.Resolved(f.entry.Hash, outcome, evidence)
 	}
 	if turn := d.inFile[f.entry.File]; turn != nil && (turn.Product == nil || turn.Product.Kind == "ask") {
 		return ledger.Void{Forecast: f.entry.Hash, Evidence: "the run that it was about came to nothing"}
 	}
 	observed := seen[[2]string{f.Type, subject}]
-	if i := slices.IndexFunc(observed, func(o observation) bool { return o.Time.After(f.Time) }); i >= 0 && ledger.Stamp(observed[i].Time) <= f.ResolvesBy {
+	i := slices.IndexFunc(observed, func(o observation) bool { return o.Time.After(f.Time) })
+	if i >= 0 && ledger.Stamp(observed[i].Time) <= f.ResolvesBy {
 		return resolution(strings.EqualFold(observed[i].value, wanted), observed[i].Kind+" "+observed[i].Hash.String())
 	}
 	item, expired := d.byID[Matter(f.Subject)], ledger.Stamp(d.Now) > f.ResolvesBy
-	over := item != nil && (!item.Open() || f.Type != ClaimMerged && item.Last() != nil && item.Last().Time.After(f.Time) && item.Last().Says.Subject != f.Subject)
+	over := item != nil && (!item.Open() || f.Type != ClaimMerged && item.movedOn(f))
 	switch {
 	case f.Type == ClaimStands && expired:
 		return resolution(true, "it was not overturned in time")
@@ -116,4 +117,10 @@ func (d *Docket) resolve(f *Forecast, seen map[[2]string][]observation) ledger.B
 		return ledger.Void{Forecast: f.entry.Hash, Evidence: "its round ended before that could be observed"}
 	}
 	return nil
+}
+
+// movedOn reports whether another round than the one that a forecast is about has been built since.
+func (i *Item) movedOn(f *Forecast) bool {
+	last := i.Last()
+	return last != nil && last.Time.After(f.Time) && last.Says.Subject != f.Subject
 }

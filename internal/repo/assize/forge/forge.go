@@ -43,6 +43,14 @@ func New(config charter.GitHub, getenv func(string) string) (*Client, error) {
 	return &Client{config, api, owner, name, strings.TrimSuffix(base, "v3/") + "graphql"}, err
 }
 
+// answered returns GitHub's answer, if the error is one with any of these statuses.
+func answered(err error, statuses ...int) *github.ErrorResponse {
+	if e, ok := errors.AsType[*github.ErrorResponse](err); ok && slices.Contains(statuses, e.Response.StatusCode) {
+		return e
+	}
+	return nil
+}
+
 // refusal is an error that GraphQL gave in answer to a request that reached it.
 type refusal string
 
@@ -108,8 +116,9 @@ func (c *Client) Checks(ctx context.Context, commit string) (failed []string, gr
 		}
 	}
 	for run, err := range c.api.Checks.ListCheckRunsForRefIter(ctx, c.owner, c.name, commit, nil) {
-		if e, ok := errors.AsType[*github.ErrorResponse](err); ok && e.Response.StatusCode == http.StatusForbidden {
-			return nil, false, fmt.Errorf("%w\nhint: a fine-grained token cannot read a private repository's checks: use `gh auth token`, or a GitHub App's", err)
+		if answered(err, http.StatusForbidden) != nil {
+			return nil, false, fmt.Errorf("%w\nhint: a fine-grained token cannot read a private repository's checks: "+
+				"use `gh auth token`, or a GitHub App's", err)
 		} else if err != nil {
 			return nil, false, err
 		}
@@ -126,7 +135,7 @@ func (c *Client) Checks(ctx context.Context, commit string) (failed []string, gr
 // GitHub's reason if the repository's own rules do not allow that yet.
 func (c *Client) Merge(ctx context.Context, p *Pull) (why string, err error) {
 	_, _, err = c.api.PullRequests.Merge(ctx, c.owner, c.name, p.Number, "", &github.PullRequestOptions{SHA: p.Head, MergeMethod: "merge"})
-	if e, ok := errors.AsType[*github.ErrorResponse](err); ok && slices.Contains([]int{http.StatusMethodNotAllowed, http.StatusConflict}, e.Response.StatusCode) {
+	if e := answered(err, http.StatusMethodNotAllowed, http.StatusConflict); e != nil {
 		return fmt.Sprintf("GitHub will not merge #%d yet: %s", p.Number, e.Message), nil
 	}
 	return "", err

@@ -2,14 +2,11 @@ package forge
 
 import (
 	"context"
-	"errors"
 	"maps"
 	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
-
-	"github.com/google/go-github/v93/github"
 )
 
 // Review is one person's latest word on a pull request.
@@ -68,7 +65,7 @@ func (c *Client) Reviews(ctx context.Context, number int) ([]Review, error) {
 
 func (c *Client) mayWrite(ctx context.Context, login string) (bool, error) {
 	level, _, err := c.api.Repositories.GetPermissionLevel(ctx, c.owner, c.name, login)
-	if e, ok := errors.AsType[*github.ErrorResponse](err); ok && e.Response.StatusCode == http.StatusNotFound { // an app, or an account that is gone
+	if answered(err, http.StatusNotFound) != nil { // an app, or an account that is gone
 		return false, nil
 	}
 	return level.GetPermission() == "admin" || level.GetPermission() == "write", err

@@ -57,7 +57,8 @@ func (b *branch) unapproved(found submissions) string {
 	case found.current:
 		return "nobody has approved it: someone who wrote none of it runs `bailiff ledger review accept`, or approves its pull request"
 	case approved >= 0:
-		return fmt.Sprintf("the branch has changed since %s approved %.12s: it needs approving again", b.reviews[approved].Login, b.reviews[approved].Commit)
+		return fmt.Sprintf("the branch has changed since %s approved %.12s: it needs approving again",
+			b.reviews[approved].Login, b.reviews[approved].Commit)
 	case found.earlier != nil:
 		return fmt.Sprintf("the branch has changed since %.12s was submitted: submit and review it again", found.earlier.Says.Commit)
 	}
@@ -116,7 +117,8 @@ func (b *branch) submissions(d *docket.Docket) (found submissions, err error) {
 // judgements returns an attempt's reviews and approvals, if it is of the change that the branch makes.
 func (b *branch) judgements(a *docket.Attempt) (judged docket.Attempt, same bool, err error) {
 	if b.repo.Has(a.Says.Commit) {
-		if same, err = b.mergesAlike(a.Says.Commit); same {
+		same, err = b.mergesAlike(a.Says.Commit)
+		if same {
 			judged = *a
 		}
 		return judged, same, err

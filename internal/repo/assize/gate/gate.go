@@ -249,7 +249,8 @@ func (b *branch) appendOnly() error {
 	if len(b.trunk.Config.AppendOnly) == 0 {
 		return nil
 	}
-	lines, err := b.repo.List("log", "--diff-merges=separate", "--root", "--numstat", "--no-renames", "--no-textconv", "--minimal", "--no-show-signature", "-z", "--format=%h", b.Trunk+".."+b.Head, "--")
+	lines, err := b.repo.List("log", "--diff-merges=separate", "--root", "--numstat", "--no-renames", "--no-textconv",
+		"--minimal", "--no-show-signature", "-z", "--format=%h", b.Trunk+".."+b.Head, "--")
 	commit, named := "", map[string]bool{}
 	for _, line := range lines {
 		fields := strings.SplitN(strings.TrimPrefix(line, "\n"), "\t", 3) // added, removed, path

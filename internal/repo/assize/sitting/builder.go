@@ -37,7 +37,8 @@ func (t *turn) forecasts(reply string) []ledger.Body {
 	if !found {
 		return nil
 	}
-	return append(t.forecast(docket.ClaimPins, t.subject, "the pins are green", p.Pins), t.forecast(docket.ClaimReview, t.subject, "the review accepts", p.Review)...)
+	return append(t.forecast(docket.ClaimPins, t.subject, "the pins are green", p.Pins),
+		t.forecast(docket.ClaimReview, t.subject, "the review accepts", p.Review)...)
 }
 
 // brief is what builder and reviewer alike are told of an item.
@@ -111,7 +112,8 @@ func (t *turn) collect(item *docket.Item, start, summary string, asks bool) (*le
 			return nil, unusable("it left conflict markers in " + path)
 		}
 	}
-	message := fmt.Sprintf("%s\n\n%s\n\nInstruction: %s\nModel: %s", item.Says.Title, secret.Mask(strings.ReplaceAll(summary, "\x00", "")), item.Hash, t.model)
+	message := fmt.Sprintf("%s\n\n%s\n\nInstruction: %s\nModel: %s", item.Says.Title,
+		secret.Mask(strings.ReplaceAll(summary, "\x00", "")), item.Hash, t.model)
 	commit, err := t.repo.Record(tree, ledger.Builder, message, t.tip)
 	if err != nil {
 		return nil, err

@@ -41,7 +41,9 @@ func (s *sitting) enterIssues() (err error) {
 		if issue.Void != "" {
 			s.note("issue #%d authorises nothing, because %s: read it, then remove its label and add it again", issue.Number, issue.Void)
 		} else if !slices.ContainsFunc(s.docket.Items, func(item *docket.Item) bool { return is(item, issue) }) {
-			entries = append(entries, ledger.Instruction{Title: charter.Title(issue.Text), Source: issue.Source, SHA256: charter.TextHash([]byte(issue.Text))})
+			entries = append(entries, ledger.Instruction{
+				Title: charter.Title(issue.Text), Source: issue.Source, SHA256: charter.TextHash([]byte(issue.Text)),
+			})
 		}
 	}
 	return s.enter(ledger.Docket, entries...)
@@ -70,7 +72,8 @@ func (s *sitting) mergePull(item *docket.Item, head string) error {
 		return s.enterMerge(item, pull)
 	case pull.Closed:
 		reason := fmt.Sprintf("pull request #%d was closed unmerged", pull.Number)
-		return s.enter(ledger.Docket, ledger.Repair{Act: docket.Close, Reason: reason, Subject: item.ID()}, ledger.Withdrawal{Instruction: item.Hash, Reason: reason})
+		return s.enter(ledger.Docket, ledger.Repair{Act: docket.Close, Reason: reason, Subject: item.ID()},
+			ledger.Withdrawal{Instruction: item.Hash, Reason: reason})
 	}
 	if pull.Head, err = s.fetch(branchOf(item)); err != nil {
 		return err
@@ -138,7 +141,9 @@ func (s *sitting) enterPush(item *docket.Item, pull *forge.Pull) error {
 	if !s.pushedByAnother(pull) || s.docket.HasRepair(item, docket.Push) {
 		return nil
 	}
-	return s.enter(ledger.Docket, ledger.Repair{Act: docket.Push, Subject: item.ID(), Reason: fmt.Sprintf("someone pushed to pull request #%d", pull.Number)})
+	return s.enter(ledger.Docket, ledger.Repair{
+		Act: docket.Push, Subject: item.ID(), Reason: fmt.Sprintf("someone pushed to pull request #%d", pull.Number),
+	})
 }
 
 // land merges a green pull request, if its issue still authorises it.

@@ -81,7 +81,8 @@ func readReview(reply string, criteria []string) (ledger.Review, error) {
 
 const draftTask = `## Your task now
 
-Read the repository, and turn what is quoted above into one instruction that a builder could carry out and a reviewer could check. Nothing you write in the files is kept.
+Read the repository, and turn what is quoted above into one instruction that a builder could carry out and a reviewer could check.
+Nothing you write in the files is kept.
 End your reply with one JSON object:
 {"text": "a title line, a blank line, then what to do and how to tell that it is done", "price": MINUTES, "signed": P}
 The price is the minutes of attention that the draft and its outcome will cost the operator. P, from 0 to 1, is your forecast that they sign it.`
@@ -123,7 +124,8 @@ Reply with one JSON object: {"findings": "0" or "1-3" or "4-8" or "9+", "p": P},
 
 const auditTask = `## Your task now
 
-Audit this repository cold: its code, its tests, pins.toml and the ledger under .assize. Review again each merge listed above. Nothing you write in the files is kept.
+Audit this repository cold: its code, its tests, pins.toml and the ledger under .assize. Review again each merge listed above.
+Nothing you write in the files is kept.
 Look for what is wrong, and for checks that could not fail. End your reply with one JSON object:
 {"findings": [{"finding": "what is wrong, and where", "pin": "a check that would catch it", "mutant": "the edit which that check must fail on"}]}`
 
@@ -132,7 +134,8 @@ func (s *sitting) audit(o docket.Obligation) error {
 	for _, a := range s.docket.WorstMerges(3) {
 		merges += a.Says.Commit + " " + charter.Title(a.Says.Summary) + "\n"
 	}
-	brief := quoted("What calls for the audit: a "+o.Cause.Kind, string(o.Cause.Body)) + quoted("The merges whose builders forecast worst", cmp.Or(merges, "none"))
+	brief := quoted("What calls for the audit: a "+o.Cause.Kind, string(o.Cause.Body)) +
+		quoted("The merges whose builders forecast worst", cmp.Or(merges, "none"))
 	return s.take(o, func(t *turn) error {
 		_, err := t.run(brief+auditForecastTask, "", func(reply string) ([]ledger.Body, error) {
 			said, _ := answer[struct {
@@ -156,7 +159,8 @@ func (s *sitting) audit(o docket.Obligation) error {
 			}
 			audit := ledger.Audit{Cause: o.Cause.Hash}
 			for _, f := range said.Findings {
-				audit.Findings = append(audit.Findings, fmt.Sprintf("%s\nPin: %s\nMutant: %s", f.Finding, cmp.Or(f.Pin, "none proposed"), cmp.Or(f.Mutant, "none proposed")))
+				audit.Findings = append(audit.Findings,
+					fmt.Sprintf("%s\nPin: %s\nMutant: %s", f.Finding, cmp.Or(f.Pin, "none proposed"), cmp.Or(f.Mutant, "none proposed")))
 			}
 			s.say("%s: the audit has %s", o.Subject, plain.Count(len(audit.Findings), "finding"))
 			return []ledger.Body{audit}, nil

@@ -39,7 +39,9 @@ func (s *sitting) trunkRef() string { return "refs/heads/" + s.config.Trunk }
 // fetch returns the commit of a branch of the remote's.
 func (s *sitting) fetch(branch string) (string, error) {
 	ref := "refs/remotes/" + s.config.Remote + "/" + branch
-	if _, err := s.repo.Git("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", s.config.Remote, "+refs/heads/"+branch+":"+ref); err != nil {
+	refspec := "+refs/heads/" + branch + ":" + ref
+	_, err := s.repo.Git("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", s.config.Remote, refspec)
+	if err != nil {
 		return "", err
 	}
 	return s.repo.Commit(ref)
@@ -55,7 +57,8 @@ func (s *sitting) sync() (err error) {
 	if err != nil {
 		return fmt.Errorf("finding trunk: %w", err)
 	}
-	switch s.tip = s.repo.Resolve(charter.RecordRef); {
+	s.tip = s.repo.Resolve(charter.RecordRef)
+	switch {
 	case s.tip == s.upstream, s.tip != "" && s.repo.Contains(s.tip, s.upstream):
 		return nil
 	case s.tip == "" || s.repo.Contains(s.upstream, s.tip):
@@ -91,7 +94,8 @@ func (s *sitting) advance(commit string) error {
 // move moves a branch that is still where it was, and that no work tree has checked out.
 func (s *sitting) move(ref, from, to string) error {
 	if busy, err := s.checkedOut(ref); err != nil || busy {
-		return cmp.Or(err, fmt.Errorf("%s is checked out, and a sitting changes no work tree: switch to another branch", strings.TrimPrefix(ref, "refs/heads/")))
+		return cmp.Or(err, fmt.Errorf("%s is checked out, and a sitting changes no work tree: switch to another branch",
+			strings.TrimPrefix(ref, "refs/heads/")))
 	}
 	_, err := s.repo.Git("update-ref", "-m", "sitting", ref, to, from)
 	return err

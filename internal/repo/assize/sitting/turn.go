@@ -113,7 +113,8 @@ func (t *turn) run(prompt, commit string, use func(reply string) ([]ledger.Body,
 	result, failure := t.Launch(t.ctx, headless.Request{
 		Launcher: name, Model: model, Dir: t.dir, Tools: commit != "", Env: env,
 		Timeout: t.config.RunTimeout.Duration, MaxUSD: t.MaxUSD - t.USD, Output: printed,
-		Prompt: fmt.Sprintf("You are the %s in a sitting on this repository. Nobody is at the terminal.\n\n%s\n\n%s", t.role, strings.TrimSpace(t.law), prompt),
+		Prompt: fmt.Sprintf("You are the %s in a sitting on this repository. Nobody is at the terminal.\n\n%s\n\n%s",
+			t.role, strings.TrimSpace(t.law), prompt),
 	})
 	if err := t.ctx.Err(); err != nil {
 		return nil, err // the next sitting enters what it cost, and starts again

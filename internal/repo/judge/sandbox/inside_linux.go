@@ -117,7 +117,9 @@ func (in *inside) held(limits Limits) (map[string]string, error) {
 	if len(pids) == 0 {
 		return nil, errors.New("its processes cannot be seen")
 	}
-	held := map[string]string{"cpu": ByWatcher, "memory": ByWatcher, "processes": ByWatcher, "network": ByKernel, "files": ByKernel, "capabilities": ByKernel}
+	held := map[string]string{
+		"cpu": ByWatcher, "memory": ByWatcher, "processes": ByWatcher, "network": ByKernel, "files": ByKernel, "capabilities": ByKernel,
+	}
 	if kernelCountsProcesses() {
 		held["processes"] = ByKernel
 	}

@@ -21,7 +21,8 @@ func (e *Evaluation) Figures() map[string]string {
 		figures[prefix+"failures"] = strconv.Itoa(arm.Episodes - arm.Endings[Terminal] - arm.Endings[Truncated])
 	}
 	if v.Pilot != nil {
-		figures["episodes_per_arm"], figures["needed_seconds"], figures["budget_seconds"] = strconv.Itoa(v.PerArm), number(v.NeededSeconds), number(v.BudgetSeconds)
+		figures["episodes_per_arm"] = strconv.Itoa(v.PerArm)
+		figures["needed_seconds"], figures["budget_seconds"] = number(v.NeededSeconds), number(v.BudgetSeconds)
 	}
 	if v.Comparison != nil {
 		figures["wealth"], figures["against"] = number(v.Wealth), number(v.Against)
