@@ -79,8 +79,7 @@ func From(ctx context.Context, r *repo.Repo, named []string) (*Loan, error) {
 			l.add(name)
 		}
 	}
-	projects, err := r.List("ls-files", "-z", "--cached", "--others", "--exclude-standard",
-		"--", "*pyproject.toml", "*setup.py", "*setup.cfg", "Pipfile")
+	projects, err := r.List("ls-files", "-z", "--", "*pyproject.toml", "*setup.py", "*setup.cfg", "Pipfile")
 	l.python = l.python || len(projects) > 0
 	if l.python && l.venv == "" {
 		l.external = externalVenv(ctx, r.Root)

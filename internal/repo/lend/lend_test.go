@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"bailiff/internal/repo"
+	"bailiff/internal/repo/lend"
 	"bailiff/internal/testkit"
 )
 
@@ -59,7 +61,7 @@ func TestAnEditablePythonInstallIsTestedInTheCopy(t *testing.T) {
 				"pins.toml":                   pinOn(c.source+"shop/limits.py", c.check),
 			})
 			testkit.WriteFiles(t, dir, map[string]string{c.source + "shop/_version.py": ""})
-			sh(m, dir, "git rm -q src/app.py; "+c.install)
+			sh(m, dir, "git rm -q src/app.py; git commit -qm tidy; "+c.install)
 			const installed = "find . ~/env -name __pycache__ -prune -o -path '*/site-packages/*' -type f -exec cksum {} + 2>/dev/null | sort"
 			before := sh(m, dir, installed)
 			m.Bailiff(dir, "pins").Want(0).Says("KILLED")
@@ -67,11 +69,32 @@ func TestAnEditablePythonInstallIsTestedInTheCopy(t *testing.T) {
 				testkit.WriteFiles(t, dir, map[string]string{"pins.toml": pinOn("src/shop/limits.py", "uv sync -q && uv run shop-check")})
 				m.Bailiff(dir, "pins").Want(0).Says("KILLED")
 			}
+			if name != "poetry" { // this process has another HOME and PATH, so it cannot ask Poetry
+				inACheckout(m, dir, c.source+"shop/limits.py", c.check)
+			}
 			if sh(m, dir, installed) != before {
 				t.Error("the original's packages were changed")
 			}
 		})
 	}
+}
+
+// inACheckout works as a sitting's builder does: its check sees its own edit, and the pins run there on a copy of the copy.
+func inACheckout(m *testkit.Machine, dir, file, check string) {
+	r, err := repo.Open(m.T.Context(), dir)
+	testkit.Must(m.T, err)
+	top := filepath.Join(m.Dir, "checkout")
+	testkit.Must(m.T, r.Checkout(m.Git(dir, "rev-parse", "HEAD"), top))
+	loan, err := lend.From(m.T.Context(), r, nil)
+	testkit.Must(m.T, err)
+	_, err = loan.Into(top)
+	testkit.Must(m.T, err)
+	builder := *m
+	builder.Env, err = loan.Env(top, m.Env)
+	testkit.Must(m.T, err)
+	builder.Bailiff(top, "pins").Want(0).Says("KILLED")
+	testkit.WriteFiles(m.T, top, map[string]string{file: "MOST = 0\n"})
+	builder.Run(builder.Command(top, "sh", "-c", check)).Want(1)
 }
 
 func TestANodeWorkspaceIsTestedInTheCopy(t *testing.T) {
