@@ -106,8 +106,11 @@ func (s *sitting) testCommand() string {
 		return strings.TrimSpace(*s.config.Test)
 	}
 	command := charter.FindTest(func(name string) (string, bool) {
-		text, _ := s.repo.File(s.tip, name)
-		return string(text), text != nil
+		if _, found := s.files[name]; !found {
+			return "", false
+		}
+		text, _ := s.repo.File(s.tip, name) // one that cannot be read is still a sign
+		return string(text), true
 	})
 	if command == "" {
 		s.note("no test command was found, so only the pins check a merge: set `test` in %s", charter.ConfigFile)

@@ -25,11 +25,10 @@ func (s *sitting) read() (err error) {
 		return err
 	}
 	s.docket, s.rulings = docket.Read(l, s.config, l.Now(s.Now())), map[*docket.Item]*gate.Ruling{}
-	tree, err := s.repo.Tree(s.tip)
-	if err != nil {
+	if s.files, err = s.repo.Tree(s.tip); err != nil {
 		return err
 	}
-	s.base = tree.Where(func(path string) bool { return !strings.HasPrefix(path, charter.Dir+"/") }).Digest()
+	s.base = s.files.Where(func(path string) bool { return !strings.HasPrefix(path, charter.Dir+"/") }).Digest()
 	s.texts, err = s.repo.Folder(s.tip, charter.InstructionsDir)
 	return err
 }

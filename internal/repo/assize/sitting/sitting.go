@@ -67,6 +67,7 @@ type sitting struct {
 	upstream string // trunk's commit
 	tip      string // the record's commit, which contains upstream
 	docket   *docket.Docket
+	files    repo.Tree                     // at tip
 	base     record.Hash                   // the digest of what the pins would run on, at tip
 	texts    map[string][]byte             // the instruction files at tip
 	issues   []forge.Issue                 // as last fetched
