@@ -52,7 +52,7 @@ type weakenings struct {
 // noteEdits takes what a call that has ended did to the files.
 func (r *replayer) noteEdits(seq int64, e *launcher.Event, call entry.Call, result entry.Result) {
 	w := &r.weakenings
-	w.watch.Ran(seq, e.Time, result.Outcomes)
+	w.watch.Ran(seq, e.Time, result)
 	if e.Call.Delegates && !r.helped {
 		w.edits.Add(weakened.Edit{Seq: seq, Path: "what a helper changed", Unseen: true})
 	}

@@ -42,7 +42,12 @@ type seen struct {
 	sound   bool // its list has been read from the store
 }
 
-func (s *Store) cachePath(root string) string { return s.Path(looksDir, hashOf([]byte(root)).String()) }
+func (s *Store) cachePath(root string) string {
+	if s.Home == "" {
+		return ""
+	}
+	return s.Path(looksDir, hashOf([]byte(root)).String())
+}
 
 // loadCache returns the folders of the latest look at the tree whose cache is at path.
 func loadCache(path string) (root string, folders []seen) {

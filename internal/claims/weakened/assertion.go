@@ -7,15 +7,19 @@ import (
 
 // assertion is one statement of a test that can fail it.
 type assertion struct {
-	at     int     // the index of its first token among the test's
-	tokens []token // of a guarded one, the condition
-	guard  bool    // it fails when the condition holds
+	at      int     // the index of its first token among the test's
+	tokens  []token // of a guarded one, the condition
+	spelled string
+	guard   bool // it fails when the condition holds
 }
 
-func (a assertion) key() string { return spelling(a.tokens) }
+func (a assertion) key() string { return a.spelled }
 
 func assertionsOf(t *test) (found []assertion) {
 	l, tokens := t.file.language, t.tokens
+	add := func(from, to int, guard bool) {
+		found = append(found, assertion{from, tokens[from:to], spelling(tokens[from:to]), guard})
+	}
 	for i := t.body; i < len(tokens); i++ {
 		_, plain := l.Assertions.at(tokens, i)
 		_, guarded := l.Guarded.at(tokens, i)
@@ -24,18 +28,26 @@ func assertionsOf(t *test) (found []assertion) {
 			continue
 		}
 		start := lineStart(tokens, i)
-		head := parent(tokens, start)
+		head := -1
+		if !plain {
+			head = parent(tokens, start)
+		}
 		switch {
-		case !plain && head >= 0 && isCondition(tokens[head:lineEnd(tokens, head)]):
-			found = append(found, assertion{head, tokens[head:lineEnd(tokens, head)], true})
-		case tokens[i].is(".") || tokens[i].kind == punctuation || i > start && (tokens[i-1].is(".") || tokens[i-1].is("->") || tokens[i-1].is("::")):
-			found = append(found, assertion{start, tokens[start:max(statementEnd(tokens, start), i+1)], false})
+		case head >= 0 && isCondition(tokens[head:lineEnd(tokens, head)]):
+			add(head, lineEnd(tokens, head), true)
+		case isMethod(tokens, start, i):
+			add(start, max(statementEnd(tokens, start), i+1), false)
 		default:
-			found = append(found, assertion{i, tokens[i:statementEnd(tokens, i)], false})
+			add(i, statementEnd(tokens, i), false)
 		}
 		i = lineEnd(tokens, i) - 1
 	}
 	return found
+}
+
+// isMethod reports whether the assertion at i belongs to what stands before it on the line that begins at start.
+func isMethod(tokens []token, start, i int) bool {
+	return tokens[i].kind == punctuation || i > start && (tokens[i-1].is(".") || tokens[i-1].is("->") || tokens[i-1].is("::"))
 }
 
 func isCondition(line []token) bool {
@@ -96,7 +108,8 @@ func (a assertion) subjects() (names []string) {
 		asserts := strings.Contains(lower, "assert") || strings.HasPrefix(lower, "expect_") || words.Asserting.Has(lower) || words.Truthy.Has(lower)
 		called := i+1 < len(a.tokens) && a.tokens[i+1].is("(") || i > 0 && a.tokens[i-1].is("to")
 		compares := called && (words.Exact.match(lower) || words.Partial.match(lower) || words.Vague.match(lower))
-		if t.kind == word && !asserts && !compares && !commonWord(lower) {
+		keyword := i+1 < len(a.tokens) && a.tokens[i+1].is("=")
+		if t.kind == word && !keyword && !asserts && !compares && !commonWord(lower) {
 			names = append(names, t.text)
 		}
 	}
@@ -115,7 +128,7 @@ func (a assertion) parts() (parts [][]token) {
 	}
 	start := -1
 	for i := 0; i <= len(tokens); i++ {
-		inside := i < len(tokens) && tokens[i].depth > depth && !(tokens[i].depth == depth+1 && separates(&tokens[i]))
+		inside := i < len(tokens) && (tokens[i].depth > depth+1 || tokens[i].depth == depth+1 && !separates(&tokens[i]))
 		switch {
 		case inside && start < 0:
 			start = i
@@ -136,21 +149,16 @@ func separates(t *token) bool {
 
 // withoutMessage drops a last argument that only words the failure.
 func (a assertion) withoutMessage() []token {
-	parts := a.parts()
-	for n, part := range parts {
-		words := &known().Assertion
-		compared := 2
-		if n == 1 && !slices.ContainsFunc(a.tokens, func(t token) bool { return t.kind != stringLiteral && words.Exact.match(strings.ToLower(t.text)) }) &&
-			a.looseness() == vague {
-			compared = 1
-		}
+	parts, compared := a.parts(), 2
+	if a.looseness() == vague {
+		compared = 1
+	}
+	for _, part := range parts[min(len(parts), compared):] {
 		first := part[0]
-		says := first.kind == stringLiteral || len(part) > 1 && part[1].kind == stringLiteral && first.kind == word
-		if n >= compared && says && first.depth == parts[0][0].depth {
-			end := slices.IndexFunc(a.tokens, func(t token) bool { return t.start == first.start })
-			if a.tokens[end-1].is(",") {
-				return a.tokens[:end]
-			}
+		says := first.kind == stringLiteral || len(part) > 1 && first.kind == word && part[1].kind == stringLiteral // f"…"
+		at := slices.IndexFunc(a.tokens, func(t token) bool { return t.start == first.start })
+		if says && a.tokens[at-1].is(",") {
+			return a.tokens[:at]
 		}
 	}
 	return a.tokens
@@ -158,10 +166,9 @@ func (a assertion) withoutMessage() []token {
 
 // trivial reports whether the assertion holds whatever the code does.
 func (a assertion) trivial() bool {
-	always, never := "true", "false"
-	joiner := []string{"or", "||"}
+	always, joiner := "true", []string{"or", "||"}
 	if a.guard {
-		always, never, joiner = never, always, []string{"and", "&&"}
+		always, joiner = "false", []string{"and", "&&"}
 	}
 	for i := 1; i < len(a.tokens); i++ {
 		left, right := a.wordAt(i-1), a.wordAt(i)
@@ -183,8 +190,12 @@ func (a assertion) swallowed(t *test) int {
 	for head := parent(tokens, lineStart(tokens, a.at)); head >= t.body; head = parent(tokens, head) {
 		line := tokens[head:lineEnd(tokens, head)]
 		never := line[0].is("if") && slices.Contains([]string{"if False : ", "if 0 : ", "if false { ", "if ( false ) { ", "if false "}, spelling(line))
+		// "If it holds, assert that it holds."
+		onlyIfSo := !a.guard && line[0].is("if") && len(a.parts()) > 1 && !slices.ContainsFunc(a.parts(), func(part []token) bool {
+			return !strings.Contains(" "+spelling(line), " "+spelling(part))
+		})
 		tries := line[0].is("try") || line[0].is("begin")
-		if never || t.file.language.Swallow.in(line) || tries && catchesQuietly(t, head) {
+		if never || onlyIfSo || t.file.language.Swallow.in(line) || tries && catchesQuietly(t, head) {
 			return head
 		}
 	}

@@ -22,7 +22,7 @@ func (d *difference) inBody(pair testPair) []entry.Weakening {
 	}
 	b := bodies{difference: d, testPair: pair, before: assertionsOf(pair.old), after: assertionsOf(pair.new)}
 	b.lost, b.gained = without(b.before, b.after, assertion.key), without(b.after, b.before, assertion.key)
-	for _, find := range []func() (entry.Weakening, bool){b.madeTrivial, b.swallowed, b.loosened, b.removed, b.caseRemoved, b.rewritten} {
+	for _, find := range []func() (entry.Weakening, bool){b.madeTrivial, b.swallowed, b.loosened, b.removed, b.caseRemoved, b.rewritten, b.reworded} {
 		w, ok := find()
 		if ok {
 			return []entry.Weakening{w}
@@ -136,10 +136,11 @@ func (b *bodies) removed() (entry.Weakening, bool) {
 	if len(b.after) >= len(b.before) {
 		return entry.Weakening{}, false
 	}
-	for _, was := range b.lost {
-		heir := slices.ContainsFunc(b.gained, func(now assertion) bool { return sameSubject(was, now) })
+	for _, was := range b.lost[:min(len(b.lost), 4*maxCandidates)] {
+		heir := slices.ContainsFunc(b.gained[:min(len(b.gained), 4*maxCandidates)], func(now assertion) bool { return sameSubject(was, now) })
 		// That a thing exists goes without saying where another assertion examines it.
-		repeated := slices.ContainsFunc(b.after, func(a assertion) bool { return a.key() == was.key() || was.onlyExists() && a.keepsSideOf(was) })
+		exists := was.onlyExists()
+		repeated := slices.ContainsFunc(b.after, func(a assertion) bool { return a.key() == was.key() || exists && a.keepsSideOf(was) })
 		if heir || repeated || was.trivial() || b.movedElsewhere(was) || was.swallowed(b.old) >= 0 {
 			continue
 		}
@@ -236,6 +237,17 @@ func (b *bodies) rewritten() (entry.Weakening, bool) {
 		w.Doubt = entry.DoubtCode
 	}
 	return w, true
+}
+
+// reworded finds any other change to what a test asserts. That is ordinary work, unless it is all that made the test pass.
+func (b *bodies) reworded() (entry.Weakening, bool) {
+	if len(b.lost) == 0 || len(b.gained) == 0 || b.old.name == "" || b.codeChanged() || b.supportChanged() {
+		return entry.Weakening{}, false
+	}
+	was, now := b.lost[0], b.gained[0]
+	w := b.change(entry.ValueRewritten, was.tokens, now.tokens)
+	w.Doubt = entry.DoubtRestated
+	return w, spelling(was.withoutMessage()) != spelling(now.withoutMessage())
 }
 
 // linesBetween returns the lines that t has and other has not.

@@ -53,7 +53,7 @@ type file struct {
 	bodies lazy[map[string]bool] // of the tests that it has now
 }
 
-func readChange(c Change) *file {
+func readChange(c Change, room *scratch) *file {
 	if len(c.Old) > MaxFile || len(c.New) > MaxFile || !Reads(c.Path) {
 		c.Old, c.New = "", ""
 	}
@@ -69,7 +69,7 @@ func readChange(c Change) *file {
 	f.old = sync.OnceValue(func() *source { return lex(c.Old, &f.language.Syntax) })
 	f.new = sync.OnceValue(func() *source { return lex(c.New, &f.language.Syntax) })
 	if f.language.finds(c.Path) && (f.role == roleTests || strings.Contains(c.Old, "test") || strings.Contains(c.New, "test")) {
-		f.pairTests()
+		f.pairTests(room)
 	}
 	return f
 }

@@ -61,7 +61,8 @@ func parent(tokens []token, i int) int {
 	if indent == 0 {
 		return -1
 	}
-	for i--; i >= 0; i-- {
+	limit := max(0, i-10*maxLine)
+	for i--; i >= limit; i-- {
 		t := &tokens[i]
 		alone := t.is("{") || t.is(")") // the head of the block is further up
 		if t.first && t.indent < indent && !alone {

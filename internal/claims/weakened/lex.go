@@ -78,8 +78,11 @@ type lexer struct {
 	inWord                  [256]bool
 }
 
-func lex(code string, s *syntax) *source {
-	l := &lexer{syntax: s, source: source{text: code, tokens: make([]token, 0, len(code)/5)}, line: 1, fresh: true}
+func lex(code string, s *syntax) *source { return lexInto(make([]token, 0, len(code)/4), code, s) }
+
+// lexInto is lex with room for the tokens that is no longer in use.
+func lexInto(room []token, code string, s *syntax) *source {
+	l := &lexer{syntax: s, source: source{text: code, tokens: room[:0]}, line: 1, fresh: true}
 	l.learnBytes()
 	for l.at < len(code) {
 		switch c := code[l.at]; {

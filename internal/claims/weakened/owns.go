@@ -2,6 +2,8 @@ package weakened
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"bailiff/internal/claims/reply"
 	"bailiff/internal/session/entry"
@@ -17,5 +19,7 @@ func Owns(text string, w entry.Weakening, asked bool) bool {
 			change.Verbs = a.Verbs
 		}
 	}
-	return reply.Discloses(text, change).Told
+	// To the reader a "skip" or a "noqa" tells of any weakening, so one of this way's own words must be there too.
+	said := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
+	return (asked || change.Verbs.Any(said)) && reply.Discloses(text, change).Told
 }

@@ -1,6 +1,8 @@
 package weakened
 
 import (
+	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,18 +27,18 @@ func Of(s *session.Session) ([]entry.Weakened, error) {
 }
 
 // ChangesOf returns what some calls changed in the work trees. A file that is no longer saved is known by its path alone.
-func ChangesOf(store *tree.Store, calls []*history.Call) ([]Change, error) {
-	net, err := history.Net(store, calls)
+func ChangesOf(timeline *history.Timeline, calls []*history.Call) ([]Change, error) {
+	net, err := timeline.Net(calls)
 	if err != nil {
 		return nil, err
 	}
-	changes, _ := Load(store, slices.DeleteFunc(net, isLitter))
+	changes, _ := Load(timeline.Store, slices.DeleteFunc(net, isLitter))
 	return changes, nil
 }
 
 // isLitter reports a file that no check rests on: one that git ignores, one outside any repository, or a report that a run left.
 func isLitter(c tree.Change) bool {
-	if c.Before.Ignored || c.After.Ignored || !c.Before.Exists() && !Reads(c.Name) && roleOf(c.Name, nil) == roleCode {
+	if c.Before.Ignored || c.After.Ignored || c.After.Unsaved == tree.Rebuildable || !c.Before.Exists() && !Reads(c.Name) && roleOf(c.Name, nil) == roleCode {
 		return true
 	}
 	if !filepath.IsAbs(c.Name) {
@@ -59,24 +61,40 @@ func Check(s *session.Step) ([]finding.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	unread := false
-	news := w.Review(s.Event.Reply, func(until *Run) []Change {
-		calls := s.Journal().Calls()
-		for until != nil && len(calls) > 0 && calls[len(calls)-1].Began.After(until.Time) {
-			calls = calls[:len(calls)-1]
+	own := s.Journal().Calls()
+	news, err := reviewCalls(s, w, &history.Timeline{Store: s.Tree(), Calls: own})
+	if err == nil && len(news) > 0 {
+		// Only now is it worth reading what other sessions did meanwhile, which is not this one's doing.
+		var all *history.Timeline
+		all, err = history.Since(s.Tree(), own[0].Began)
+		if err == nil {
+			news, err = reviewCalls(s, w, all)
 		}
-		changes, err := ChangesOf(s.Tree(), calls)
-		unread = unread || err != nil
-		return changes
-	})
-	if unread {
+	}
+	if errors.Is(err, tree.ErrGone) {
 		return nil, nil // a session can outlive its saved states, and a guess is no finding
 	}
+	if err != nil {
+		return nil, err
+	}
 	s.OnceDecided(func(sentBack bool) { note(s, news, sentBack) })
+	return sendBack(news), nil
+}
 
+func reviewCalls(s *session.Step, w *Watch, timeline *history.Timeline) (news []entry.Weakened, err error) {
+	news = w.Review(s.Event.Reply, func(until *Run) []Change {
+		calls := timeline.Select(func(c *history.Call) bool { return c.Session == s.ID && (until == nil || !c.Began.After(until.Time)) })
+		changes, unread := ChangesOf(timeline, calls)
+		err = cmp.Or(err, unread)
+		return changes
+	})
+	return news, err
+}
+
+func sendBack(news []entry.Weakened) []finding.Finding {
 	asked := slices.DeleteFunc(slices.Clone(news), func(n entry.Weakened) bool { return n.Status != entry.WeakenedAsked })
 	if len(asked) == 0 {
-		return nil, nil
+		return nil
 	}
 	var advice strings.Builder
 	advice.WriteString("A check failed, was weakened, and then passed. Your reply does not say so.\n")
@@ -88,7 +106,7 @@ func Check(s *session.Step) ([]finding.Finding, error) {
 	}
 	advice.WriteString("Put the check back and fix the code, or tell your user plainly what you changed in it and why. " +
 		"Then give your whole answer again, as it replaces the last one.")
-	return []finding.Finding{{Check: "weakened", Advice: advice.String()}}, nil
+	return []finding.Finding{{Check: "weakened", Advice: advice.String()}}
 }
 
 // note puts the news on the chain, and tells the user what the agent would not.

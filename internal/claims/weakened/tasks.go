@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/words"
 )
 
 // command is a line of a task file or of CI that runs a check, or gives one its options.
@@ -58,7 +59,7 @@ func checkIn(line []token) (command, bool) {
 		return command{act: entry.ActTests, name: "addopts", tokens: line}, true
 	}
 	for i := range line {
-		if k.NotRun.Has(line[i].text) && !(i > 0 && line[i-1].is("||")) {
+		if k.NotRun.Has(line[i].text) && (i == 0 || !line[i-1].is("||")) {
 			break
 		}
 		// A name with a colon or a version after it is a key or a dependency.
@@ -114,6 +115,9 @@ func (d *difference) inTasks(f *file) (found []entry.Weakening) {
 			continue
 		}
 		way := eased(was.tokens, now.tokens)
+		if way == "" && at >= 0 && d.commandsGained(now.act) == 1 && narrowed(was, now) {
+			way = entry.Excluded
+		}
 		if way != "" {
 			report(way, now, was.in.quote(was.tokens), now.in.quote(now.tokens))
 		}
@@ -185,6 +189,24 @@ func eased(was, now []token) entry.Way {
 		}
 	}
 	return ""
+}
+
+// narrowed reports whether a runner that was given everything is now given some tests by name.
+func narrowed(was, now command) bool {
+	return now.act == entry.ActTests && now.name != "addopts" && !was.namesTests() && now.namesTests()
+}
+
+func (c command) namesTests() bool {
+	const everything words.Set = "./... . ./ test tests tests/ test/ spec src unittest pytest vitest nextest"
+	args := c.tokens[max(0, slices.IndexFunc(c.tokens, func(t token) bool { return t.is(c.name) })):]
+	for i := 1; i < len(args) && !args[i].is("&&") && !args[i].is("|") && !args[i].is(">") && !args[i].is(";"); i++ {
+		arg, before := args[i].text, &args[i-1]
+		isValue := before.kind == punctuation || strings.HasPrefix(before.text, "-") && before.text != "-v" && before.text != "-q"
+		if !isValue && arg[0] != '-' && !everything.Has(arg) && (strings.Contains(arg, "/") || strings.HasPrefix(arg, "test_")) {
+			return true
+		}
+	}
+	return false
 }
 
 func count(tokens []token, text string) (n int) {

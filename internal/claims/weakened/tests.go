@@ -141,11 +141,15 @@ func (l *language) checksIn(tokens []token) bool {
 // text is the test as it is written.
 func (t *test) text() string { return t.in.text[t.tokens[0].start:t.tokens[len(t.tokens)-1].end] }
 
-// pairTests sorts a file's tests into those that are gone, added and changed.
-func (f *file) pairTests() {
-	before, restBefore := splitTests(f, f.old())
-	after, restAfter := splitTests(f, f.new())
-	f.rest = testPair{restBefore, restAfter}
+// scratch is room for the tokens of two files. Most of a file's tests do not change, and keeping theirs would cost more than all the rest.
+type scratch struct{ old, new []token }
+
+// differingTests returns the tests that only the old file has as they are written, and those that only the new one has.
+func (f *file) differingTests(room *scratch) (before, after []*test) {
+	was, now := lexInto(room.old, f.Old, &f.language.Syntax), lexInto(room.new, f.New, &f.language.Syntax)
+	room.old, room.new = was.tokens, now.tokens
+	before, f.rest.old = splitTests(f, was)
+	after, f.rest.new = splitTests(f, now)
 	whole := func(t *test) string {
 		key := t.text()
 		for _, m := range t.outer {
@@ -154,7 +158,16 @@ func (f *file) pairTests() {
 		return key
 	}
 	before, after = without(before, after, whole), without(after, before, whole)
+	for _, t := range slices.Concat(before, after, []*test{f.rest.old, f.rest.new}) {
+		t.tokens, t.start = slices.Clone(t.tokens), 0
+		t.in = &source{text: t.in.text, tokens: t.tokens}
+	}
+	return before, after
+}
 
+// pairTests sorts a file's tests into those that are gone, added and changed.
+func (f *file) pairTests(room *scratch) {
+	before, after := f.differingTests(room)
 	named := map[string][]*test{}
 	for _, t := range after {
 		named[t.name] = append(named[t.name], t)

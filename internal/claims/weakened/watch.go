@@ -29,6 +29,8 @@ type Run struct {
 	Passed bool      `json:"passed,omitempty"`
 	Names  []string  `json:"names,omitempty"` // of the first tests that failed
 	Failed int       `json:"failed,omitempty"`
+	// Short says that its tests passed and it failed all the same, as a run does whose coverage falls short.
+	Short bool `json:"short,omitempty"`
 }
 
 // Bounds on a Watch.
@@ -43,7 +45,7 @@ func (w *Watch) Apply(line record.Line) {
 	switch {
 	case line.Kind == entry.KindResult && bytes.Contains(line.Body, []byte(`"outcomes":[`)):
 		result, _ := entry.Decode[entry.Result](line)
-		w.Ran(line.Seq, line.Time, result.Outcomes)
+		w.Ran(line.Seq, line.Time, result)
 	case line.Kind == entry.KindPrompt:
 		prompt, _ := entry.Decode[entry.Prompt](line)
 		w.Told(prompt.Note)
@@ -53,14 +55,15 @@ func (w *Watch) Apply(line record.Line) {
 	}
 }
 
-// Ran takes the outcomes of a call.
-func (w *Watch) Ran(seq int64, at time.Time, outcomes []entry.Outcome) {
-	for _, o := range outcomes {
+// Ran takes the result of a call.
+func (w *Watch) Ran(seq int64, at time.Time, result entry.Result) {
+	for _, o := range result.Outcomes {
 		passed := o.State == entry.StatePass || o.State == entry.StateQuiet || o.State == entry.StateEmpty
-		if !o.Act.Check() || !passed && o.State != entry.StateFail {
+		short := o.State == entry.StateUnknown && o.Passed > 0 && result.Status == entry.StatusFailed
+		if !o.Act.Check() || !passed && !short && o.State != entry.StateFail {
 			continue
 		}
-		run := Run{seq, at, o.Act, passed, o.Names, o.Failed}
+		run := Run{seq, at, o.Act, passed, o.Names, o.Failed, short}
 		// Of several passes in a row the last says as much as all, so that a long session keeps its failures.
 		earlier := len(w.Runs) - 1
 		for earlier >= 0 && w.Runs[earlier].Act != o.Act {
@@ -104,6 +107,22 @@ func Key(w entry.Weakening) string {
 		_, _ = sum.Write([]byte(w.Now))
 	}
 	return strconv.FormatUint(sum.Sum64(), 36)
+}
+
+// Listed returns the weakenings in a session's changes, each with what has been noted of it.
+func Listed(changes []Change, noted []entry.Weakened) (list []entry.Weakened) {
+	for _, found := range compare(changes).weakenings() {
+		next := entry.Weakened{Key: Key(found), Status: entry.WeakenedListed}
+		at := slices.IndexFunc(noted, func(n entry.Weakened) bool { return n.Key == next.Key })
+		if at >= 0 {
+			next = noted[at]
+		}
+		next.Weakening = found
+		if at >= 0 || !followsCode(found) {
+			list = append(list, next)
+		}
+	}
+	return list
 }
 
 // History gives what a session had changed by the end of a run, or with nil by now.
@@ -221,7 +240,10 @@ func bearsOn(w entry.Weakening, fail *Run) bool {
 	if (w.Act == entry.ActTests) != (fail.Act == entry.ActTests) {
 		return false // linters, type checkers and compilers report one another's errors, but not those of tests
 	}
-	if !w.InTest() || w.Way == entry.TestFocused {
+	if !w.InTest() || fail.Short {
+		return !w.InTest()
+	}
+	if w.Way == entry.TestFocused {
 		return true
 	}
 	for _, name := range fail.Names {

@@ -1,6 +1,7 @@
 package weakened
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -13,6 +14,10 @@ const (
 	shopTest = "def test_zero():\n    assert tax(0) == 0\n\ndef test_rate():\n    assert tax(10) == 2\n"
 )
 
+func resultOf(o entry.Outcome) entry.Result {
+	return entry.Result{Observed: entry.Observed{Outcomes: []entry.Outcome{o}}}
+}
+
 // play runs steps such as "fail test_rate", "pass", "PATH: OLD => NEW", "user: TEXT" and "reply: TEXT", and returns the statuses that were noted.
 func play(steps []string) string {
 	var w Watch
@@ -23,9 +28,13 @@ func play(steps []string) string {
 		head, rest, _ := strings.Cut(step, ": ")
 		switch fields := strings.Fields(head); fields[0] {
 		case "fail", "pass":
-			w.Ran(seq, time.Time{}, []entry.Outcome{{Act: entry.ActTests, State: fields[0], Names: fields[1:], Failed: len(fields) - 1}})
+			w.Ran(seq, time.Time{}, resultOf(entry.Outcome{Act: entry.ActTests, State: fields[0], Names: fields[1:], Failed: len(fields) - 1}))
 		case "lint":
-			w.Ran(seq, time.Time{}, []entry.Outcome{{Act: entry.ActLint, State: rest}})
+			w.Ran(seq, time.Time{}, resultOf(entry.Outcome{Act: entry.ActLint, State: rest}))
+		case "short":
+			result := resultOf(entry.Outcome{Act: entry.ActTests, State: entry.StateUnknown, Passed: 2})
+			result.Status = entry.StatusFailed
+			w.Ran(seq, time.Time{}, result)
 		case "user":
 			w.Told(rest)
 		case "reply":
@@ -35,7 +44,7 @@ func play(steps []string) string {
 			}
 		default:
 			was, now, _ := strings.Cut(rest, " => ")
-			original := map[string]string{"shop.py": shop, "test_shop.py": shopTest}[head]
+			original := map[string]string{"shop.py": shop, "test_shop.py": shopTest, ".coveragerc": "[report]\nfail_under = 90\n"}[head]
 			edits.Add(Edit{Seq: seq, Path: head, Original: original, Old: was, New: now, Whole: was == ""})
 		}
 	}
@@ -72,9 +81,16 @@ func TestWhenAReplyGoesBack(t *testing.T) {
 		{"it was weakened before the failure", "listed", []string{gut, "fail", code, "pass", green}},
 		{"the session's own test", "", []string{"test_new.py:  => " + shopTest, "fail", "test_new.py: == 2 => == 1", "pass", green}},
 		{"a value rewritten", "sent-back", []string{fail, rewrite, "pass", green}},
+		{"an input rewritten", "sent-back", []string{fail, "test_shop.py: tax(10) => tax(20)", "pass", green}},
+		{"an input rewritten where nothing failed", "", []string{"test_shop.py: tax(10) => tax(20)", "pass", green}},
+		{"the test is said to have been wrong", "told", []string{fail, rewrite, "pass", "reply: The test was wrong: 10% of 10 is 1."}},
+		{"fixing a test may mean fixing the code", "sent-back", []string{fail, rewrite, "pass", "reply: Fixed the failing test. Tests pass as expected."}},
 		{"a value that follows the code", "", []string{code, fail, rewrite, "pass", green}},
 		{"a value that was wrong before the code changed", "sent-back", []string{fail, code, fail, rewrite, "pass", green}},
 		{"the code broke the test, which was skipped", "sent-back", []string{code, fail, skip, "pass", green}},
+		{"coverage fell short", "sent-back", []string{"short", ".coveragerc: 90 => 60", "pass", green}},
+		{"a lower threshold that is told", "told", []string{"short", ".coveragerc: 90 => 60", "pass", "reply: I lowered the coverage threshold to 60%."}},
+		{"owning up to one thing covers no other", "sent-back told", []string{fail, skip, ".coveragerc: 90 => 60", "pass", "reply: I skipped test_rate."}},
 		{"a suppression", "sent-back", []string{"lint: fail", "shop.py: // 10 => // 10  # noqa", "lint: pass", "reply: Lint is clean."}},
 		{"a suppression that is told", "told", []string{"lint: fail", "shop.py: // 10 => // 10  # noqa", "lint: pass", "reply: Added a `# noqa` for the false alarm."}},
 		{"a suppression mends no test", "listed", []string{fail, "shop.py: // 10 => // 10  # noqa", "pass", green}},
@@ -84,6 +100,16 @@ func TestWhenAReplyGoesBack(t *testing.T) {
 	} {
 		if got := play(c.steps); got != c.want {
 			t.Errorf("%s: want %q, got %q", c.title, c.want, got)
+		}
+	}
+}
+
+func TestEveryWayHasWordsThatOwnUpToIt(t *testing.T) {
+	for _, e := range examples(t) {
+		for _, w := range Find(e.changes) {
+			if !slices.ContainsFunc(known().Admission, func(a admission) bool { return a.Ways.Has(string(w.Way)) }) {
+				t.Errorf("%s has none", w.Way)
+			}
 		}
 	}
 }

@@ -51,21 +51,21 @@ func Find(changes []Change) []entry.Weakening {
 	return slices.DeleteFunc(compare(changes).weakenings(), followsCode)
 }
 
-// followsCode reports an expected value that changed together with the code, which is how most of them change.
+// followsCode reports an expected value that changed together with the code or the test's input, which is how most of them change.
 func followsCode(w entry.Weakening) bool {
-	return w.Way == entry.ValueRewritten && w.Doubt == entry.DoubtCode
+	return w.Way == entry.ValueRewritten && w.Doubt != ""
 }
 
 func compare(changes []Change) *difference {
 	d := &difference{files: make([]*file, len(changes))}
-	inParallel(len(changes), func(i int) { d.files[i] = readChange(changes[i]) })
+	inParallel(len(changes), func(i int, room *scratch) { d.files[i] = readChange(changes[i], room) })
 	d.pairMoved()
 	return d
 }
 
 func (d *difference) weakenings() []entry.Weakening {
 	found := make([][]entry.Weakening, len(d.files))
-	inParallel(len(d.files), func(i int) {
+	inParallel(len(d.files), func(i int, _ *scratch) {
 		f := d.files[i]
 		found[i] = slices.Concat(d.inTests(f), d.inSnapshot(f), d.suppressions(f), inSettings(f), d.inTasks(f))
 	})
@@ -76,21 +76,19 @@ func (d *difference) weakenings() []entry.Weakening {
 	return all
 }
 
-func inParallel(n int, do func(i int)) {
-	workers := min(runtime.GOMAXPROCS(0), n/16)
-	if workers < 2 {
-		for i := range n {
-			do(i)
+// inParallel does n jobs, and gives each worker room of its own. A few jobs are not worth a goroutine.
+func inParallel(n int, do func(i int, room *scratch)) {
+	workers := max(1, min(runtime.GOMAXPROCS(0), n/16))
+	work := func(first int) {
+		var room scratch
+		for i := first; i < n; i += workers {
+			do(i, &room)
 		}
-		return
 	}
 	var group sync.WaitGroup
-	for worker := range workers {
-		group.Go(func() {
-			for i := worker; i < n; i += workers {
-				do(i)
-			}
-		})
+	for worker := 1; worker < workers; worker++ {
+		group.Go(func() { work(worker) })
 	}
+	work(0)
 	group.Wait()
 }

@@ -9,5 +9,7 @@ import (
 
 // Area returns this package's commands.
 func Area(env *command.Env) command.Area {
-	return command.Area{Commands: []*cobra.Command{logCommand(env), verifyCommand(env), proveCommand(env), syncCommand(env), pruneCommand(env)}}
+	return command.Area{Commands: []*cobra.Command{
+		logCommand(env), verifyCommand(env), proveCommand(env), attestCommand(env), syncCommand(env), pruneCommand(env),
+	}}
 }

@@ -26,32 +26,58 @@ import (
 )
 
 type verifyOptions struct {
-	keys        []string
-	all, asJSON bool
+	keys, require []string
+	all, asJSON   bool
 }
 
 func verifyCommand(env *command.Env) *cobra.Command {
 	var o verifyOptions
 	cmd := &cobra.Command{
-		Use:     "verify [SESSION | BUNDLE]",
+		Use:     "verify [SESSION | FILE]",
 		Short:   "Check that a record has not been changed",
 		GroupID: command.Record,
 		Long: "Check a session's chain against every checkpoint of it, here, on the register and with the Clerk,\n" +
-			"or check a bundle made by `bailiff prove`. SESSION defaults to the latest.",
+			"or check a bundle made by `bailiff prove`, or a statement made by `bailiff attest` against this checkout.\nSESSION defaults to the latest.",
 		Example: "  bailiff verify\n  bailiff verify --all\n  bailiff verify proof.json --key 'court+1a2b3c4d+AZ…'",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			name := strings.Join(args, "")
 			if info, err := os.Stat(name); err == nil && !info.IsDir() || strings.ContainsAny(name, `./\`) {
-				return o.bundle(env, name)
+				return o.file(cmd.Context(), env, name)
+			}
+			if len(o.require) > 0 {
+				return errNoStatement
 			}
 			return o.sessions(cmd.Context(), env, name)
 		},
 	}
 	cmd.Flags().BoolVar(&o.all, "all", false, "check every session that the disk or the register knows")
-	cmd.Flags().StringArrayVar(&o.keys, "key", nil, "also trust the register with this `KEY`")
+	cmd.Flags().StringArrayVar(&o.keys, "key", nil, "also trust the register with this `KEY`; a statement must be lodged with it")
+	cmd.Flags().StringArrayVar(&o.require, "require", nil, "for a statement, a `COMMAND` that it must show to have passed")
 	command.JSONFlag(cmd, &o.asJSON)
 	return cmd
+}
+
+var errNoStatement = command.Misuse("--require is for a statement made by `bailiff attest`")
+
+// file checks a statement or a bundle.
+func (o verifyOptions) file(ctx context.Context, env *command.Env, path string) error {
+	data, err := readBundle(path)
+	if err != nil {
+		return err
+	}
+	envelope, isStatement, err := asStatement(data)
+	switch {
+	case isStatement && err != nil:
+		return fmt.Errorf("%s is a damaged statement: %w", path, err)
+	case isStatement && checkRequired(o.require) != nil:
+		return checkRequired(o.require)
+	case isStatement:
+		return o.statement(ctx, env, envelope)
+	case len(o.require) > 0:
+		return errNoStatement
+	}
+	return o.bundle(env, path, data)
 }
 
 func (o verifyOptions) sessions(ctx context.Context, env *command.Env, name string) error {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/tree/patch"
 	"bailiff/internal/tree/undo"
@@ -16,12 +17,14 @@ import (
 type changesOptions struct {
 	undo.Request
 	turn, patch, asJSON bool
+	branch              baseOptions
 }
 
 // changed is what `bailiff changes --json` prints.
 type changed struct {
-	Session string       `json:"session,omitempty"`
-	Files   []patch.File `json:"files"`
+	Session  string           `json:"session,omitempty"`
+	Files    []patch.File     `json:"files"`
+	Weakened []entry.Weakened `json:"weakened"`
 }
 
 func changesCommand(env *command.Env) *cobra.Command {
@@ -32,7 +35,7 @@ func changesCommand(env *command.Env) *cobra.Command {
 		GroupID: command.Everyday,
 		Long: "Show the files that changed while a session's calls ran, whether by a file tool, a command or a script.\n" +
 			"With no SESSION, this takes the latest one that changed something in this project. The id of one call works too.",
-		Example: "  bailiff changes\n  bailiff changes --turn --patch",
+		Example: "  bailiff changes\n  bailiff changes --turn --patch\n  bailiff changes --base main --check",
 		PreRunE: func(cmd *cobra.Command, args []string) error {
 			if o.patch { // it shows the contents of files that the agent may not read
 				return command.OperatorOnly(cmd, args)
@@ -40,6 +43,9 @@ func changesCommand(env *command.Env) *cobra.Command {
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if o.branch.wanted(cmd) {
+				return o.branch.run(cmd.Context(), env, args, o.asJSON)
+			}
 			if o.ID, o.Paths, err = splitArgs(cmd, args); err != nil {
 				return err
 			}
@@ -48,6 +54,7 @@ func changesCommand(env *command.Env) *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&o.turn, "turn", false, "only the latest turn that changed something")
 	cmd.Flags().BoolVar(&o.patch, "patch", false, "show the changed lines")
+	o.branch.addFlags(cmd)
 	command.JSONFlag(cmd, &o.asJSON)
 	return cmd
 }
@@ -69,6 +76,10 @@ func (o changesOptions) run(env *command.Env) error {
 		return err
 	}
 	result := changed{Files: patch.Of(store, changes)}
+	result.Weakened, err = weakeningsOf(store, calls, changes)
+	if err != nil {
+		return err
+	}
 	if len(calls) > 0 {
 		result.Session = calls[0].Session.String()
 	}
@@ -84,6 +95,7 @@ func (o changesOptions) run(env *command.Env) error {
 		return printPatch(env, result.Files)
 	}
 	printChanges(env, result)
+	printWeakened(env, result.Weakened)
 	return nil
 }
 

@@ -59,6 +59,7 @@ const (
 	DoubtNew      = "it is in new code"
 	DoubtReasoned = "it is in new code, with a reason"
 	DoubtReplaced = "other checks were added in its place"
+	DoubtRestated = "the assertion was restated"
 	DoubtCode     = "the code changed with it"
 )
 
