@@ -43,12 +43,12 @@ func New(config charter.GitHub, getenv func(string) string) (*Client, error) {
 	return &Client{config, api, owner, name, strings.TrimSuffix(base, "v3/") + "graphql"}, err
 }
 
-// answered returns GitHub's answer, if the error is one with any of these statuses.
-func answered(err error, statuses ...int) *github.ErrorResponse {
+// answered reports whether an error is GitHub's answer with any of these statuses, and returns what it said.
+func answered(err error, statuses ...int) (message string, is bool) {
 	if e, ok := errors.AsType[*github.ErrorResponse](err); ok && slices.Contains(statuses, e.Response.StatusCode) {
-		return e
+		return e.Message, true
 	}
-	return nil
+	return "", false
 }
 
 // refusal is an error that GraphQL gave in answer to a request that reached it.
@@ -116,7 +116,7 @@ func (c *Client) Checks(ctx context.Context, commit string) (failed []string, gr
 		}
 	}
 	for run, err := range c.api.Checks.ListCheckRunsForRefIter(ctx, c.owner, c.name, commit, nil) {
-		if answered(err, http.StatusForbidden) != nil {
+		if _, forbidden := answered(err, http.StatusForbidden); forbidden {
 			return nil, false, fmt.Errorf("%w\nhint: a fine-grained token cannot read a private repository's checks: "+
 				"use `gh auth token`, or a GitHub App's", err)
 		} else if err != nil {
@@ -135,8 +135,8 @@ func (c *Client) Checks(ctx context.Context, commit string) (failed []string, gr
 // GitHub's reason if the repository's own rules do not allow that yet.
 func (c *Client) Merge(ctx context.Context, p *Pull) (why string, err error) {
 	_, _, err = c.api.PullRequests.Merge(ctx, c.owner, c.name, p.Number, "", &github.PullRequestOptions{SHA: p.Head, MergeMethod: "merge"})
-	if e := answered(err, http.StatusMethodNotAllowed, http.StatusConflict); e != nil {
-		return fmt.Sprintf("GitHub will not merge #%d yet: %s", p.Number, e.Message), nil
+	if message, refused := answered(err, http.StatusMethodNotAllowed, http.StatusConflict); refused {
+		return fmt.Sprintf("GitHub will not merge #%d yet: %s", p.Number, message), nil
 	}
 	return "", err
 }

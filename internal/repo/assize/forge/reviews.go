@@ -65,7 +65,7 @@ func (c *Client) Reviews(ctx context.Context, number int) ([]Review, error) {
 
 func (c *Client) mayWrite(ctx context.Context, login string) (bool, error) {
 	level, _, err := c.api.Repositories.GetPermissionLevel(ctx, c.owner, c.name, login)
-	if answered(err, http.StatusNotFound) != nil { // an app, or an account that is gone
+	if _, unknown := answered(err, http.StatusNotFound); unknown { // an app, or an account that is gone
 		return false, nil
 	}
 	return level.GetPermission() == "admin" || level.GetPermission() == "write", err
