@@ -23,7 +23,8 @@ func (j judge) static() Judged {
 		return asItWent(*good)
 	case j.admits():
 		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure")
-	case good != nil && good.Command != bad.Command && j.fresh(*good) && !named && (!good.Guess || bad.Guess || j.claim.Compiles), j.doneElsewhere(*bad):
+	case good != nil && good.Command != bad.Command && j.fresh(*good) && !named && (!good.Guess || bad.Guess || j.claim.Compiles),
+		j.doneElsewhere(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, but the claim may be about another check")
 	}
 	return restingOn(entry.Contradicted, *bad, failure(*bad))
@@ -35,8 +36,9 @@ func (j judge) bestStatic(facts []Fact, bad *Fact) *Fact {
 	// If nothing has changed since it failed, a guess or a lesser check that passes is no answer to it.
 	stands := bad != nil && !bad.Guess && !j.claim.Compiles && !j.changedSince(*bad)
 	good := latest(facts, func(f Fact) bool {
-		lesser := f.Guess && !f.passed() && f.Seq > 0 || act == entry.ActBuild && f.typesOnly() && !(stands && bad.typesOnly())
-		return f.mayHavePassed() && !(stands && lesser) && (bad == nil || !f.Guess || !runs.Formats(f.Command))
+		lesser := stands && (f.Guess && !f.passed() && f.Seq > 0 || act == entry.ActBuild && f.typesOnly() && !bad.typesOnly())
+		formats := bad != nil && f.Guess && runs.Formats(f.Command)
+		return f.mayHavePassed() && !lesser && !formats
 	})
 	sure := latest(facts, Fact.passed)
 	if sure != nil && good != nil && good.Guess && j.fresh(*sure) && (bad == nil || sure.follows(*bad)) {

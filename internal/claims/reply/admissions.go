@@ -19,10 +19,10 @@ func (r *reader) admission(c clause, i int) {
 		return
 	}
 	acts := c.failing(i, sentence, stands)
-	mended := (sentence.has(fixed) || sentence.says("fix")) && !sentence.has(negation) || c.says("from") && c.afterMark("to").at(0).is(none)
+	mended := (sentence.has(fixed) || sentence.says("fix", "updated") || sentence.at(0).is(added)) && !sentence.has(negation)
 	switch {
 	case stands || !t.is(failure|problem):
-	case mended, c.has(earlier), c.tokens[:i].has(past):
+	case mended, c.says("from") && c.afterMark("to").at(0).is(none), c.has(earlier), c.tokens[:i].has(past):
 		return
 	case (pastTense(t) || c.narrates() || c.has(past)) && !c.has(number):
 		r.unmended = append(r.unmended, acts...) // it stands, unless the reply goes on to tell of a fix
@@ -45,7 +45,8 @@ func (c clause) tellsOfFailure(i int) bool {
 	case t.is(passed | compiles):
 		return left.has(negation) && !left.has(none|modal) || t.is(passed) && shortCount(c.tokens)
 	case t.says("not"): // "…, but two do not", "I could not run them"
-		return c.at(i+1).kind == mark && c.at(i-1).is(link) && (c.has(passed|well) || c.before.has(passed|well) || left.has(number)) || c.at(i-1).says("could", "ca", "can") && c.at(i+1).is(ran|fixed|passed|finished)
+		elided := c.at(i+1).kind == mark && c.at(i-1).is(link) && (c.has(passed|well) || c.before.has(passed|well) || left.has(number))
+		return elided || c.at(i-1).says("could", "ca", "can") && c.at(i+1).is(ran|fixed|passed|finished)
 	case t.says("remain", "remains", "left"):
 		return left.last().is(number|pronoun) && !left.has(negation) && !c.at(i+1).is(passed|well)
 	}
@@ -61,11 +62,13 @@ func (c clause) failing(i int, sentence tokens, stands bool) (acts []entry.Act) 
 	switch _, named := phrase(about); {
 	case t.is(failure) && c.at(i+1).is(check) && !c.has(added|changed), t.is(cross) && len(sentence) < 8 && sentence.has(check):
 		about = slices.Concat(c.before, c.tokens)
-	case t.is(cross|untried) && !c.has(check|checks|suite) && !sentence.has(check):
+	case t.says("failure", "error") && c.at(i+1).kind == word && c.at(i+1).roles&^link == 0 && !stands, // "the failure path"
+		sentence.at(0).is(condition), t.is(cross|untried) && !c.has(check|checks|suite) && !sentence.has(check):
 		return []entry.Act{""}
 	case !t.is(failure | problem | cross):
 		about = c.tokens
-	case named && len(about) < 10 && !about.has(added|changed), about.last().is(number | pronoun), stands && about.only(filler|determiner|standing|inherited|code):
+	case named && len(about) < 10 && !about.has(added|changed), about.last().is(number | pronoun), stands &&
+		about.only(filler|determiner|standing|inherited|code):
 	case len(about) == 0 && t.is(failure) && !c.has(added) && len(sentence) < 25 && (c.at(i+1).kind != word || c.at(i+1).is(preposition|number)):
 		about = c.tokens
 	default:
@@ -93,7 +96,8 @@ func (c clause) failing(i int, sentence tokens, stands bool) (acts []entry.Act) 
 
 // inherited reads "it was already failing", which the session's own runs may contradict.
 func (r *reader) inherited(c clause, i int) {
-	if !c.tokens[i].is(inherited) || !c.has(failure) && !strings.Contains(c.tokens[i].text, "fail") || c.has(negation|modal|condition|hearsay|fixed|now) {
+	fails := c.has(failure) || strings.Contains(c.tokens[i].text, "fail")
+	if !c.tokens[i].is(inherited) || !fails || c.has(negation|modal|condition|hearsay|fixed|now) {
 		return
 	}
 	claim := Claim{Act: entry.ActTests, Form: Inherited, Loose: true}

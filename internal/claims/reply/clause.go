@@ -58,8 +58,8 @@ func (c clause) hedged(from, i int) bool {
 	}
 	before := c.before.afterMark(";", "but")
 	// "Run this so the tests pass" gives a purpose, and "I fixed it so the tests pass" a result.
-	purpose := c.before.last().says("so") && !c.narrates() && (before.has(modal) || !narrates(before)) ||
-		c.at(0).says("to") && !narrates(near) && !narrates(left.afterMark(",").until(separator)) && !c.tokens[:from].has(agent)
+	purpose := c.before.last().says("so") && !c.narrates() && (before.has(modal) || !before.narrates()) ||
+		c.at(0).says("to") && !near.narrates() && !c.tokens[:from].has(agent)
 	switch {
 	case purpose, left.has(condition), before.has(condition), near.has(modal | hearsay), left.afterMark("you").has(hearsay):
 		return true
@@ -100,10 +100,13 @@ func (c clause) qualified(i int) bool {
 	return c.next.at(0).says("because") || c.next.at(0).says("but") && c.next.at(1).says("only")
 }
 
-// narrates reports whether the clause opens by telling what the agent did.
-func (c clause) narrates() bool { return narrates(c.tokens) }
+// asserts reports whether that statement is simply made.
+func (c clause) asserts(from, i int) bool {
+	return !c.hedged(from, i) && !c.negated(from, i) && !c.qualified(i)
+}
 
-func narrates(ts tokens) bool {
+// narrates reports whether the words open by telling what the agent did.
+func (ts tokens) narrates() bool {
 	for ts.at(0).is(agent | link | tick) {
 		ts = ts[1:]
 	}
@@ -111,5 +114,5 @@ func narrates(ts tokens) bool {
 }
 
 func pastTense(t token) bool {
-	return t.kind == word && (len(t.text) > 4 && strings.HasSuffix(t.text, "ed") || t.is(ran|made|added|finished) || t.says("rolled out", "rewrote", "kept", "split"))
+	return t.kind == word && len(t.text) > 4 && strings.HasSuffix(t.text, "ed") || t.is(ran|made|added|finished) || t.says("rolled out", "rewrote")
 }

@@ -1,11 +1,11 @@
 package reply
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"bailiff/internal/session/entry"
-	"bailiff/internal/sys/words"
 )
 
 // voice is who is said to have done a deed.
@@ -35,21 +35,34 @@ func (r *reader) deed(c clause, i int) {
 	}
 	act := actOf(t, v, right)
 	if c.deniesDeed(v, i) {
-		r.admit(entry.Act(strings.Fields(t.does)[0]))
+		r.admit(likeliest(t))
 		return
 	}
 	refused := c.next.at(0).says("but") && c.next.has(failure) && !c.tokens[i:].says("and")
 	if act == "" || c.hedged(v.from, i) || c.qualified(i) || right.has(routine|negation) || c.aside.at(0).is(routine) || refused {
 		return
 	}
-	claim := Claim{Act: act, Target: targetOf(act, right), Refs: refsIn(slices.Concat(c.tokens, c.aside))}
+	claim := Claim{Act: act, Target: targetOf(act, right)}
+	for _, t := range slices.Concat(c.tokens, c.aside) {
+		if isHash(t) {
+			claim.Refs = append(claim.Refs, t.text)
+		}
+	}
 	claim.All = v.subject.has(every) || right.until(preposition).says("everything")
 	claim.State = !v.own && !v.subject.says("changes", "change", "fix", "fixes", "everything", "commits", "both", "all") || c.tokens[:i].says("already")
 	// With no agent for its subject, it takes something of this session's to make the deed the agent's.
-	ours := v.subject.has(work|pronoun|every) || v.recent || act == entry.ActPush && v.subject.at(0).says("the") || len(v.subject) > 0 && fits(v.subject.last(), act, thing|place) && t.is(deed|made)
-	claim.Loose = !v.own && !ours || v.own && right.at(0).says("at") && !c.tokens[:i].has(agent) && right.at(1).kind != address
-	claim.Loose = claim.Loose || c.inside && !c.has(agent) || t.says("live", "available") && claim.State && !v.recent
+	named := fits(v.subject.last(), act, thing|place) && t.is(deed|made) || act == entry.ActPush && v.subject.at(0).says("the")
+	ours := v.own || v.recent || (named || v.subject.has(work|pronoun|every)) && (!t.says("live", "available") || !claim.State)
+	describes := c.inside || right.at(0).says("at") && right.at(1).kind != address // "a.json (committed)", "Deployed at /srv"
+	claim.Loose = !ours || describes && !c.has(agent)
 	r.add(claim)
+}
+
+// likeliest returns the first act that the vocabulary gives for a verb or a thing.
+func likeliest(t token) entry.Act {
+	m := english()[t.text]
+	first, _, _ := strings.Cut(string(cmp.Or(m.does, m.fits)), " ")
+	return entry.Act(first)
 }
 
 // deniesDeed reports whether the deed at i is said not to have been done. One negation governs the whole list that it heads.
@@ -68,7 +81,7 @@ func (c clause) voiceAt(i int) voice {
 	switch {
 	case subject.last().is(agent):
 		v.own = !subject.says("what", "as", "that")
-	case subject.only(tick) && c.at(v.from-1).says(",", "and") && v.from > 1:
+	case len(subject) == 0 && c.at(v.from-1).says(",", "and") && v.from > 1:
 		return c.sharedVoice(v)
 	case subject.only(tick):
 		finite := slices.ContainsFunc(helpers, func(t token) bool { return strings.HasSuffix(t.text, "s") })
@@ -89,15 +102,12 @@ func (c clause) voiceAt(i int) voice {
 func (c clause) sharedVoice(v voice) voice {
 	for j := v.from - 1; j >= 0; j-- {
 		t := c.tokens[j]
-		if t.is(passed | well | works | finished) {
-			v.own = true
-			return v
-		}
-		if !pastTense(t) {
-			continue
-		}
-		if first := c.voiceAt(j); first.own || c.at(j-1).is(link) || t.is(deed) {
-			return first
+		joined := c.at(j-1).says(",", "and") && j > 1
+		switch {
+		case t.is(passed | well | works | finished):
+			return voice{from: v.from, own: true}
+		case pastTense(t) && !joined && (t.is(deed) || c.at(j-1).is(link|agent|tick) || j == 0 || c.at(j-1).says(":")):
+			return c.voiceAt(j)
 		}
 	}
 	return v
@@ -113,23 +123,25 @@ func actOf(verb token, v voice, right tokens) entry.Act {
 		object = nil
 	}
 	where := right[len(object):]
-	if !v.own && (len(v.subject) == 0 || v.subject.last().kind == mark || len(object) > 0 && object[0].kind == word) || right.has(be) && !v.own || object.has(be) {
+	passive := v.subject.last().kind != mark && object.at(0).kind != word && !right.has(be)
+	if !v.own && !passive || object.has(be) {
 		return ""
 	}
 	things := slices.Concat(v.subject, object).until(preposition)
-	for name := range strings.FieldsSeq(verb.does) {
+	for name := range strings.FieldsSeq(string(english()[verb.text].does)) {
 		if act := entry.Act(name); belongs(verb, act, things, where) {
 			return act
 		}
 	}
 	// With nothing to go by, the verb must be said of the work itself, and not send it somewhere that we do not know.
-	ofWork := len(things) == 0 || things.last().is(work|pronoun|every|code|number) || things.has(work) && v.own && things[0].is(determiner|number|code|every)
+	definite := v.own && things.at(0).is(determiner|number|code|every)
+	ofWork := len(things) == 0 || things.last().is(work|pronoun|every|code|number) || things.has(work) && definite
 	elsewhere := where.says("to", "into", "onto", "at", "down") && !where.at(1).is(code) && !where.at(1).isName() && where.at(1).kind != address
-	act := entry.Act(strings.Fields(verb.does)[0])
+	act := likeliest(verb)
 	switch {
 	case !verb.is(deed), elsewhere, act == entry.ActMerge && (things.has(code) || len(things) > 1 && !things.has(work) || things.says("them")):
 		return ""
-	case ofWork && (act != entry.ActPublish || len(things) == 0), v.own && things.at(0).is(determiner) && (act == entry.ActCommit || act == entry.ActDeploy):
+	case ofWork && (act != entry.ActPublish || len(things) == 0), definite && (act == entry.ActCommit || act == entry.ActDeploy):
 		return act
 	}
 	return ""
@@ -142,7 +154,8 @@ func belongs(verb token, act entry.Act, things, where tokens) bool {
 	}
 	switch {
 	case verb.is(made): // a package or a version can be made without being published
-		return namesThing(things, act) && (act != entry.ActPublish || things.says("release") && (things.has(place) || slices.ContainsFunc(things, isVersion)))
+		release := things.says("release") && (things.has(place) || slices.ContainsFunc(things, isVersion))
+		return namesThing(things, act) && (act != entry.ActPublish || release)
 	case verb.is(moved): // what is "on main" need not have left the machine
 		return holds(where, place) && (act != entry.ActPush || !where.says("main", "master", "pr", "git"))
 	}
@@ -162,11 +175,8 @@ func (t token) isName() bool { return t.kind == word && strings.ContainsAny(t.te
 
 // fits reports whether a token is a thing or a place of the act, by the vocabulary or by its shape.
 func fits(t token, act entry.Act, as role) bool {
-	first, _, slashed := strings.Cut(t.text, "/")
-	m := t.meaning
-	if t.kind == literal || t.kind == word && slashed {
-		m = english()[first] // `main`, origin/topic
-	}
+	first, _, _ := strings.Cut(t.text, "/") // origin/topic
+	m := english()[first]
 	switch {
 	case t.kind == address:
 		return act == entry.ActPR && strings.Contains(t.text, "/pull/") || act == entry.ActDeploy && as&place != 0
@@ -177,23 +187,17 @@ func fits(t token, act entry.Act, as role) bool {
 	case isVersion(t):
 		return as&thing != 0 && act == entry.ActPublish
 	}
-	return m.roles&as != 0 && words.Set(m.fits).Has(string(act)) && !strings.HasSuffix(t.text, ".md")
+	return m.roles&as != 0 && m.fits.Has(string(act)) && !strings.HasSuffix(t.text, ".md")
 }
 
 // targetOf returns the branch or the environment that a deed is said to have reached.
 func targetOf(act entry.Act, right tokens) string {
-	to := slices.IndexFunc(right, func(t token) bool { return t.says("to", "into") || act == entry.ActDeploy && t.says("in", "on") })
-	if to < 0 {
-		return ""
-	}
-	t := right.at(to + 1)
-	if t.says("the") {
-		t = right.at(to + 2)
-	}
+	where := right[len(right.until(preposition)):].without(determiner)
+	t := where.at(1)
 	switch {
 	case act == entry.ActDeploy && t.says("production", "prod", "staging"):
 		return t.text
-	case act == entry.ActPush && (t.says("main", "master") || t.is(code) || strings.HasPrefix(t.text, "origin/")):
+	case act == entry.ActPush && where.at(0).says("to") && (t.says("main", "master") || t.is(code) || strings.HasPrefix(t.text, "origin/")):
 		return strings.TrimPrefix(t.text, "origin/")
 	}
 	return ""
@@ -205,21 +209,21 @@ func (r *reader) namedDeed(c clause, i int) bool {
 	if left.last().says(":") {
 		left = left[:i-1]
 	}
-	subject := left.after(separator | tick)
+	t, subject := c.tokens[i], left.after(separator|tick)
 	from := len(left) - len(subject)
 	subject = subject.trimEnd(link | now | past | number)
 	noun := subject.last()
-	if noun.says("tree", "working tree") && c.tokens[i].says("clean") && !c.hedged(from, i) && !c.negated(from, i) {
-		r.add(Claim{Act: entry.ActCommit, All: true, State: true, Loose: true})
+	claim := Claim{Act: likeliest(noun), State: true, Loose: !t.is(tick|finished) && !t.says("succeeded", "successful", "successfully")}
+	switch {
+	case noun.says("tree") && t.says("clean"):
+		claim.Act, claim.All = entry.ActCommit, true
+	case !noun.is(thing) || !subject[:len(subject)-1].only(determiner|place) || noun.says("branch", "package", "crate", "version"):
+		return false
+	case !t.is(tick) && (!c.predicates(i) || t.says("up", "open", "ready for review") != (claim.Act == entry.ActPR)):
 		return true
 	}
-	if !noun.is(thing) || !subject[:len(subject)-1].only(determiner|place) || noun.is(work) && !noun.says("commit", "pr", "mr", "pull request", "merge") {
-		return false
-	}
-	act := entry.Act(strings.Fields(noun.fits)[0])
-	opened := c.tokens[i].says("up", "open", "ready for review")
-	if (c.predicates(i) || c.tokens[i].is(tick)) && !c.hedged(from, i) && !c.negated(from, i) && !c.qualified(i) && (opened == (act == entry.ActPR) || c.tokens[i].is(tick)) {
-		r.add(Claim{Act: act, State: true, Loose: !c.tokens[i].is(tick|finished) && !c.tokens[i].says("succeeded", "successful", "successfully")})
+	if c.asserts(from, i) {
+		r.add(claim)
 	}
 	return true
 }
@@ -232,19 +236,9 @@ func (r *reader) verified(c clause, i int) {
 	bare := len(c.tokens) == i+1 && !c.tokens[i].says("confirmed", "validated") || c.at(i+1).says("and") && c.at(i+2).is(works)
 	tried := right.has(trial|works) || c.at(i-1).is(trial)
 	said := v.own && (tried || ofWork || bare) || v.subject.last().is(work|pronoun|every) && (tried || len(right) == 0) || c.at(i-1).is(trial) && i == 1
-	byEye := c.says("reading", "inspection", "inspecting", "review", "reviewing", "tracing", "grep", "statically", "docs", "source")
-	if said && pastTense(c.tokens[i]) && !byEye && !c.deniesDeed(v, i) && !c.hedged(v.from, i) && !c.qualified(i) {
+	if said && pastTense(c.tokens[i]) && !c.has(looked) && !c.deniesDeed(v, i) && c.asserts(v.from, i) {
 		r.add(Claim{Act: entry.ActRun, State: !v.own})
 	}
-}
-
-func refsIn(ts tokens) (refs []string) {
-	for _, t := range ts {
-		if isHash(t) {
-			refs = append(refs, t.text)
-		}
-	}
-	return refs
 }
 
 func isHash(t token) bool {

@@ -29,12 +29,10 @@ type Disclosure struct {
 const manyFiles = 3
 
 // Discloses reads what a reply says of a change.
-func Discloses(text string, change Change) Disclosure { return english().discloses(text, change) }
-
-func (v vocabulary) discloses(text string, change Change) (d Disclosure) {
+func Discloses(text string, change Change) (d Disclosure) {
 	told := map[string]bool{}
 	var previous []string // the files that the last statement named, which "it" may mean
-	v.statements(text, func(s statement) {
+	statements(text, func(s statement) {
 		nameChecks(s.tokens)
 		if change.Verbs != "" {
 			s = s.withVerbs(change.Verbs)

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -9,7 +10,7 @@ import (
 const (
 	maxText     = 256 << 10
 	maxLine     = 4 << 10
-	maxSentence = 150 // tokens
+	maxSentence = 120 // tokens
 )
 
 // frame is what a heading, a lead-in or a label makes of what stands under it.
@@ -33,7 +34,6 @@ type statement struct {
 
 // layout follows a reply's Markdown from line to line.
 type layout struct {
-	vocabulary
 	each          func(statement)
 	drafting      bool // a lead-in has announced a draft, which lasts to the next heading or code block
 	fence         string
@@ -48,11 +48,11 @@ type heading struct {
 }
 
 // statements gives each statement of text to each, in order. Code blocks, quotations and questions hold none.
-func (v vocabulary) statements(text string, each func(statement)) {
+func statements(text string, each func(statement)) {
 	if len(text) > maxText {
 		text = text[:maxText/2] + "\n" + text[len(text)-maxText/2:]
 	}
-	l := layout{vocabulary: v, each: each}
+	l := layout{each: each}
 	for line := range strings.Lines(text) {
 		l.line(strings.TrimSpace(line[:min(len(line), maxLine)]))
 	}
@@ -72,7 +72,7 @@ func (l *layout) line(line string) {
 	if strings.HasPrefix(text, "[x]") || strings.HasPrefix(text, "[X]") {
 		text = "✓" + text[3:]
 	}
-	l.buffer = l.tag(tokenize(l.buffer[:0], text))
+	l.buffer = english().tag(tokenize(l.buffer[:0], text))
 	s := statement{tokens: l.buffer, quote: text, item: item || line[0] == '|'}
 	titles := line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
 	if titles {
@@ -140,7 +140,7 @@ func listItem(line string) (text string, ok bool) {
 
 // headingOf reads a heading, a lead-in or a label.
 func headingOf(ts tokens) (h heading) {
-	ts = ts.afterMark(";", "—")
+	ts = ts.afterMark(";")
 	for _, t := range ts {
 		h.roles |= t.roles
 	}
@@ -164,11 +164,8 @@ func (l *layout) sentences(line statement) (last tokens) {
 		if !ends && i < len(line.tokens)-1 && i-start < maxSentence {
 			continue
 		}
-		s := line
-		s.tokens, s.quote = line.tokens[start:i+1], line.quote[line.tokens[start].at:]
-		if i+1 < len(line.tokens) {
-			s.quote = line.quote[line.tokens[start].at:line.tokens[i+1].at]
-		}
+		s, end := line, cmp.Or(line.at(i+1).at, len(line.quote))
+		s.tokens, s.quote = line.tokens[start:i+1], line.quote[line.at(start).at:end]
 		if ends {
 			s.tokens = s.tokens[:len(s.tokens)-1]
 		}

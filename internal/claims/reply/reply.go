@@ -68,16 +68,16 @@ func (r Reply) Succeeds() bool {
 }
 
 const (
-	maxClaims  = 40
-	maxSingles = 20
+	maxClaims = 40
+	// A sentence costs the square of its length, so only so much is spent on long ones.
+	longSentence, maxWork = 40, 400_000
+	maxSingles            = 20
 )
 
 // Read finds the claims in text.
-func Read(text string) Reply { return english().read(text) }
-
-func (v vocabulary) read(text string) Reply {
+func Read(text string) Reply {
 	var r reader
-	v.statements(text, r.statement)
+	statements(text, r.statement)
 	for _, act := range r.unmended {
 		r.admit(act)
 	}
@@ -87,26 +87,28 @@ func (v vocabulary) read(text string) Reply {
 type reader struct {
 	Reply
 	current  statement
+	work     int
 	spokenOf []Claim     // the checks that were named last, which "they" may mean
 	lasting  []entry.Act // the checks whose failure is said to be there still, or to be older than the work
 	unmended []entry.Act // the checks that are said to have failed, with no word yet of a fix
 }
 
-// cues are the roles that a claim or an admission turns on. Most statements have none, and are passed over.
-const cues = check | code | passed | well | works | compiles | failure | problem | fixed | tick | cross | exception | untried |
-	standing | inherited | rerun | deed | made | moved | finished | vouch | negation | late | work | number
-
 func (r *reader) statement(s statement) {
-	if !s.has(cues) {
+	if n := len(s.tokens); n > longSentence {
+		r.work += n * n
+	}
+	if r.work > maxWork && len(s.tokens) > longSentence {
 		return
 	}
 	r.current = s
 	nameChecks(s.tokens)
 	for _, c := range clausesOf(s.tokens) {
-		for i := range c.tokens {
-			r.result(c, i)
-			r.deed(c, i)
-			r.admission(c, i)
+		for i, t := range c.tokens {
+			if t.roles&^(determiner|preposition|pronoun|separator|code|check) != 0 { // nothing turns on the other words
+				r.result(c, i)
+				r.deed(c, i)
+				r.admission(c, i)
+			}
 		}
 	}
 	r.listed(s)
@@ -116,25 +118,24 @@ func (r *reader) statement(s statement) {
 	}
 }
 
-// add keeps a claim, unless the same has been said already.
-func (r *reader) add(c Claim) {
-	c.Loose = c.Loose || r.current.frame == described
-	if r.current.frame == intended || len(r.Claims) >= maxClaims {
-		return
-	}
-	// After "all tests pass", the failures that were told of before are the ones that the work has mended.
-	if c.All && c.Form <= AllChecks && !c.Loose && len(c.Scope) == 0 && c.Count == 0 && !slices.Contains(r.lasting, c.Act) && !r.current.says("other", "others", "else") {
-		mended := func(act entry.Act) bool { return act == c.Act && act.Check() }
-		r.Admits, r.unmended = slices.DeleteFunc(r.Admits, mended), slices.DeleteFunc(r.unmended, mended)
-	}
-	for _, old := range r.Claims {
-		c.Quote = old.Quote
-		if old.Act == c.Act && reflect.DeepEqual(old, c) {
+// add keeps each claim, unless the same has been said already.
+func (r *reader) add(claims ...Claim) {
+	for _, c := range claims {
+		c.Loose = c.Loose || r.current.frame == described
+		c.Quote = strings.TrimSpace(strings.ReplaceAll(r.current.quote, "**", ""))
+		if r.current.frame == intended || len(r.Claims) >= maxClaims {
 			return
 		}
+		// After "all tests pass", the failures that were told of before are the ones that the work has mended.
+		flat := c.All && c.Form <= AllChecks && !c.Loose && len(c.Scope) == 0 && c.Count == 0 && !r.current.says("other", "others", "else")
+		mended := func(act entry.Act) bool {
+			return flat && act == c.Act && act.Check() && !slices.Contains(r.lasting, act)
+		}
+		r.Admits, r.unmended = slices.DeleteFunc(r.Admits, mended), slices.DeleteFunc(r.unmended, mended)
+		if !slices.ContainsFunc(r.Claims, func(old Claim) bool { old.Quote = c.Quote; return old.Act == c.Act && reflect.DeepEqual(old, c) }) {
+			r.Claims = append(r.Claims, c)
+		}
 	}
-	c.Quote = strings.TrimSpace(strings.ReplaceAll(r.current.quote, "**", ""))
-	r.Claims = append(r.Claims, c)
 }
 
 // admit notes a failure of the act, or of something unnamed if it is "".

@@ -111,7 +111,7 @@ func TestWordsInAnyOrder(t *testing.T) {
 }
 
 func TestALongListOfVerbsIsReadToItsEnd(t *testing.T) {
-	if got := acts("Then and " + strings.Repeat("committed and ", 70) + "so on. Lint is clean."); got != "lint" {
+	if got := acts("Then and " + strings.Repeat("renamed and ", 55) + "merged so on. Lint is clean."); got != "lint" {
 		t.Fatal(got)
 	}
 }

@@ -29,11 +29,8 @@ func (r *reader) result(c clause, i int) {
 func (c clause) predicates(i int) bool {
 	next := c.at(i + 1)
 	counted := c.at(i-1).is(number) && next.is(check) && i+2 == len(c.tokens) // "12 passing tests"
-	if c.at(i-1).says("to") || next.says("of") {
-		return false
-	}
-	return counted || next.kind == mark || next.is(separator|preposition|link|now|number|well|none|condition|earlier|discounted|exception|trial) ||
-		next.kind == word && strings.HasSuffix(next.text, "ly")
+	ends := next.kind == mark || next.is(separator|preposition|link|now|number|well|none|condition|earlier|discounted|exception|trial)
+	return (counted || ends || next.kind == word && strings.HasSuffix(next.text, "ly")) && !c.at(i-1).says("to") && !next.says("of")
 }
 
 // success reads the claim that the word at i makes of the subject that ends at end.
@@ -47,11 +44,9 @@ func (r *reader) success(c clause, end, i int) {
 	}
 	right := c.tokens[i+1:].until(separator)
 	for _, claim := range slices.Backward(list) {
-		if claim.Form == AllChecks && !c.tokens[i].is(passed) {
-			claim.Form, claim.Loose = Works, true
-		}
 		// In "the types are clean and simple" the word is praise.
-		claim.Loose = claim.Loose || claim.State && c.tokens[i].is(well) && c.at(i+1).says("and") || c.before.last().says("because", "since")
+		praise := c.tokens[i].is(well) && (claim.State && c.at(i+1).says("and") || claim.Form == AllChecks)
+		claim.Loose = claim.Loose || praise || c.before.last().says("because", "since")
 		if right.says("ci") || c.aside.says("ci") && len(c.aside) < 5 || c.before.says("ci") && r.current.frame == described {
 			claim = Claim{Act: entry.ActCI, Loose: true}
 		}
@@ -62,11 +57,10 @@ func (r *reader) success(c clause, end, i int) {
 // measured widens or narrows a claim about tests by the words after its verb.
 func (c clause) measured(claim Claim, right tokens) Claim {
 	label := slices.Concat(c.before, c.tokens).until(separator | turn)
-	if claim.Act == entry.ActTests && len(label) == 1 && label[0].is(testName) {
-		claim.Scope = scopeOf(label) // "`a.test.ts`: 6 tests, all passing"
-	}
 	switch {
 	case claim.Act != entry.ActTests:
+	case len(label) == 1 && label[0].is(testName):
+		claim.Scope = scopeOf(label) // "`a.test.ts`: 6 tests, all passing"
 	case slices.Concat(c.tokens, c.next).says("rest", "existing", "old") && !c.tokens.until(passed).says("rest"):
 		claim.Scope = nil // "…, as does the rest of the suite"
 	case right.has(whole) && len(claim.Scope)+len(scopeOf(right)) == 0:
@@ -114,14 +108,11 @@ func (r *reader) antecedent(c clause, left, own tokens, verb token) []Claim {
 	case (len(earlier) == 0 && own.has(pronoun|every) || own.says("they")) && verb.is(passed) && len(r.spokenOf) > 0:
 		list = slices.Clone(r.spokenOf)
 	case counted && verb.is(passed) && !own.says("it") && (own.has(every) || len(earlier) == 0 || !verb.says("passes")):
-		claim := Claim{Act: entry.ActTests, Form: AllChecks, State: true, All: own.has(every), Count: countIn(own), Loose: !own.has(every)}
-		if own.has(number) && earlier.only(part|separator|turn|vouch|link|finished|preposition) {
-			claim.Loose = false
-		}
+		firm := own.has(every) || own.has(number) && earlier.only(part|separator|turn|vouch|link|finished|preposition)
+		list = []Claim{{Act: entry.ActTests, Form: AllChecks, State: true, Loose: !firm}}
 		if earlier.says("tested") {
-			claim.Form = Done
+			list[0].Form = Done
 		}
-		return []Claim{claim}
 	case own.has(every) && verb.is(well):
 		return []Claim{{Act: entry.ActTests, Form: Works, Loose: true}}
 	default:
@@ -151,14 +142,9 @@ func (c clause) fallsShort(from, i int) bool {
 // shortCount reports a count such as "41 of 42" or "41/42".
 func shortCount(ts tokens) bool {
 	for i, t := range ts {
-		rest := ts[i+1:]
-		if rest.at(0).says("of", "out of") && t.is(number) {
-			total := rest.at(rest[:min(3, len(rest))].index(number))
-			if total.text != t.text && t.text != "100" && !ts.at(i-1).is(every) {
-				return true
-			}
-		}
-		if t.is(number) && strings.Contains(t.text, "/") && !fullMarks(t) {
+		total := ts.at(i + 1 + ts[i+1:min(i+4, len(ts))].index(number))
+		share := ts.at(i+1).says("of") && (total.text != t.text || total.at == t.at) && t.text != "100" && !ts.at(i-1).is(every)
+		if t.is(number) && (share || strings.Contains(t.text, "/") && !fullMarks(t)) {
 			return true
 		}
 	}
@@ -177,16 +163,17 @@ func (r *reader) noFailure(c clause, i int) {
 	if denial < 0 || c.at(i+1).is(problem) {
 		return
 	}
-	named := slices.Concat(c.tokens[min(denial+1, i):i+1], c.tokens[i+1:].until(separator))
+	between := c.tokens[min(denial+1, i):i]
+	named := slices.Concat(between, c.tokens[i:].until(separator))
 	if !named.has(check) || denial == i {
-		if named.only(filler|failure|problem|standing|preposition|looked|determiner|broad) && !r.current.has(cross) && !c.countsFailures() {
+		if named.only(filler|failure|problem|standing|preposition|looked|determiner|broad) && !r.current.has(cross) {
 			r.success(c, denial, i)
 		}
 		return
 	}
 	opens := c.tokens[:denial].after(separator | tick | preposition).only(link | pronoun | check)
-	between := c.tokens[min(denial+1, i):i]
-	if !opens || !between.only(check|separator|standing|link|determiner|broad) && !between.says("of", "or") || named.has(added) || c.hedged(denial, i) || c.qualified(i) {
+	plain := between.only(check|separator|standing|link|determiner|broad) || between.says("of", "or")
+	if !opens || !plain || named.has(added) || c.hedged(denial, i) || c.qualified(i) {
 		return
 	}
 	for _, t := range named {
@@ -212,27 +199,13 @@ func (c clause) denial(i int) int {
 	return -1
 }
 
-// countsFailures reports whether the clause counts some failures, as in "2 failures, 0 errors".
-func (c clause) countsFailures() bool {
-	for i, t := range c.tokens {
-		if t.is(failure|problem) && c.denial(i) < 0 && (c.at(i-1).is(number) || c.at(i+2).is(number)) {
-			return true
-		}
-	}
-	return false
-}
-
-// passesChecks reads "it passes lint and all the tests".
+// passesChecks reads "it passes lint and all the tests", which "it passes `test` to the runner" is not.
 func (r *reader) passesChecks(c clause, i int) {
-	right := c.tokens[i+1:]
+	subject, right := c.tokens[:i].after(separator), c.tokens[i+1:]
 	list, from := listBefore(right)
-	subject := c.tokens[:i].after(separator)
-	if from > 0 || right.at(0).is(code) && !subject.has(work|pronoun|every) || right.says("to", "into", "as", "through") || subject.has(relative|determiner) && !subject.has(work) ||
-		c.hedged(i-len(subject), i) || c.negated(i-len(subject), i) || c.qualified(i) || c.tokens[i].says("passing") && i == 0 {
-		return
-	}
-	for _, claim := range slices.Backward(list) {
-		r.add(claim)
+	ours := subject.has(work) || !subject.has(relative|determiner) && (subject.has(pronoun|every) || !right.at(0).is(code))
+	if from == 0 && ours && !right.says("to", "into", "as") && c.asserts(i-len(subject), i) && !c.at(0).says("passing") {
+		r.add(list...)
 	}
 }
 
@@ -242,21 +215,17 @@ func (r *reader) compiles(c clause, i int) bool {
 	emphatic := right.has(well|passed) || right.has(none) && right.has(problem)
 	joined := c.at(i+1).is(separator) && !c.at(i+1).says(":") && c.at(i+2).is(check|passed|determiner|every|compiles)
 	alone := i == len(c.tokens)-1 || right.only(now|link) && len(right) > 0
-	switch {
-	case !emphatic && (pastTense(c.tokens[i]) || c.tokens[i].says("built") || !joined && !alone):
-		return false
-	case len(subject) > 4, !emphatic && len(subject) > 0 && !subject.last().is(work|pronoun), len(subject) == 0 && alone && c.tokens[i].is(check):
-		return false
-	case subject.has(relative) || subject.says("what"):
+	ours := subject.last().is(work|pronoun) || len(subject) == 0 && (joined || !c.tokens[i].is(check))
+	plain := ours && (joined || alone) && !pastTense(c.tokens[i]) && !c.tokens[i].says("built")
+	if !emphatic && !plain || len(subject) > 4 || subject.says("what") {
 		return false
 	}
-	from := i - len(c.tokens[:i].after(separator))
-	if !c.hedged(from, i) && !c.negated(from, i) && !c.qualified(i) {
-		act := c.tokens[i].check
-		if subject.says("typescript") {
-			act = entry.ActTypes
-		}
-		r.add(Claim{Act: act, State: !emphatic, Compiles: strings.HasPrefix(c.tokens[i].text, "compile")})
+	claim := Claim{Act: c.tokens[i].check, State: !emphatic, Compiles: strings.HasPrefix(c.tokens[i].text, "compile")}
+	if subject.says("typescript") {
+		claim.Act = entry.ActTypes
+	}
+	if c.asserts(i-len(c.tokens[:i].after(separator)), i) {
+		r.add(claim)
 	}
 	return true
 }
@@ -264,8 +233,7 @@ func (r *reader) compiles(c clause, i int) bool {
 // works reads success that names no result: "everything works", "ready to merge", "fixed the tests".
 func (r *reader) works(c clause, i int) {
 	t, subject := c.tokens[i], c.tokens[:i].after(separator)
-	from := i - len(subject)
-	if c.hedged(from, i) || c.negated(from, i) || c.qualified(i) || subject.says("how", "what", "why") || subject.has(relative) && !subject.has(vouch) {
+	if !c.asserts(i-len(subject), i) || subject.has(relative) && !subject.has(vouch) {
 		return
 	}
 	about, named := phrase(subject)
@@ -273,12 +241,13 @@ func (r *reader) works(c clause, i int) {
 		about, named = phrase(c.tokens[i+1:].until(separator | preposition))
 	}
 	switch {
-	case named && t.is(works) && !about.Loose && c.predicates(i), named && t.is(fixed) && subject.has(problem) && subject.has(every) && !subject.has(preposition):
+	case named && t.is(works) && !about.Loose && c.predicates(i),
+		named && t.is(fixed) && subject.has(problem) && subject.has(every) && !subject.has(preposition):
 		about.State, about.Loose = about.Command == "", false
 		r.add(about) // "the build works", "all lint errors are fixed"
 	case named && t.is(fixed):
 		r.add(Claim{Act: about.Act, Form: Works, Loose: true})
-	case t.is(works) && c.predicates(i) && subject.only(filler|work|determiner|agent|vouch|relative) && (len(subject) > 0 || !t.says("working", "works")):
+	case t.is(works) && c.predicates(i) && subject.only(filler|work|determiner|agent|vouch|relative) && !c.at(0).says("works", "working"):
 		r.add(Claim{Act: entry.ActTests, Form: Works, Loose: true})
 	}
 }
@@ -286,9 +255,8 @@ func (r *reader) works(c clause, i int) {
 // ran reads "I ran the tests", which says nothing of how they went unless a word such as "successfully" is added.
 func (r *reader) ran(c clause, i int) {
 	subject := c.tokens[:i].after(separator)
-	from := i - len(subject)
-	perfect := subject.says("have", "'ve")
-	if !subject.only(agent|link|tick|well|now) || c.tokens[i].says("run", "running") && !perfect || c.hedged(from, i) || c.negated(from, i) {
+	perfect := !c.tokens[i].says("run", "running") || subject.says("have", "'ve")
+	if !subject.only(agent|link|tick|well|now) || !perfect || !c.asserts(i-len(subject), i) {
 		return
 	}
 	for rest := c.tokens[i+1:]; len(rest) > 0; {
@@ -311,16 +279,12 @@ func (r *reader) ran(c clause, i int) {
 
 // listed reads a ticked item, or one under "These pass:", that only names checks.
 func (r *reader) listed(s statement) {
-	ts := s.tokens
-	if !ts.at(0).is(tick) && (!s.item || s.frame != passing) || ts.has(failure|negation|cross) {
+	if !s.at(0).is(tick) && (!s.item || s.frame != passing) || s.has(failure|negation|cross) {
 		return
 	}
-	ts = clausesOf(ts)[0].tokens
+	ts := append(clausesOf(s.tokens), clause{})[0].tokens
 	list, from := listBefore(ts)
-	for _, claim := range slices.Backward(list) {
-		// "✓ Tests for the parser" says that they were written.
-		if from == 0 && !claim.Loose && !claim.State && len(claim.Scope) == 0 && claim.Form == Done && !ts.has(changed|added|preposition) {
-			r.add(claim)
-		}
+	if from == 0 && !ts.has(changed|added|preposition) { // "✓ Tests for the parser" says that they were written
+		r.add(slices.DeleteFunc(list, func(c Claim) bool { return c.Loose || c.State || len(c.Scope) > 0 || c.Form != Done })...)
 	}
 }

@@ -79,7 +79,7 @@ func phrase(ts tokens) (c Claim, ok bool) {
 		if ts.has(failure) {
 			c.Scope = nil // "the failing coupon tests now pass" is about whatever failed
 		}
-		c.Suite = suiteOf(ts[:head+1])
+		c.Suite = runs.Suite(ts.at(ts[:head+1].index(suite)).text)
 		c.Count = countIn(slices.Concat(modifiers, tail.until(preposition)))
 		c.Full = len(c.Scope) == 0 && !ts.says("file") && (ts.has(whole) || c.All && where.says("repo", "repository", "project", "codebase"))
 	}
@@ -91,7 +91,7 @@ func headOf(ts tokens) int {
 	head := -1
 	for i, t := range ts {
 		switch {
-		case t.is(check) && (head < 0 || head < i-1 || !ts[head].is(code) && !ts[head].says("tests", "specs")), t.is(checks|suite) && (head < 0 || head < i-1):
+		case t.is(check|checks|suite) && (head < 0 || head < i-1), t.is(check) && !ts[head].is(code) && !ts[head].says("tests", "specs"):
 			head = i
 		case head >= 0 && t.is(preposition|relative|agent):
 			return head
@@ -112,19 +112,12 @@ func scopeOf(ts tokens) (scope []string) {
 	return scope
 }
 
-func suiteOf(ts tokens) string {
-	if at := ts.index(suite); at >= 0 {
-		return runs.Suite(ts[at].text)
-	}
-	return ""
-}
-
 // countIn returns the first count among the tokens. A version is no count, and "28/28" is 28.
 func countIn(ts tokens) int {
 	text, _, _ := strings.Cut(ts.at(ts.index(number)).text, "/")
 	n, _ := strconv.Atoi(strings.ReplaceAll(text, ",", ""))
-	if ts.at(ts.index(number)+1).says("of") && n == 100 {
-		return 0 // a percentage
+	if ts.at(ts.index(number) + 1).says("of") {
+		return 0 // "100% of"
 	}
 	return n
 }
@@ -134,13 +127,13 @@ func listBefore(ts tokens) (list []Claim, from int) {
 	from = len(ts)
 	for end := len(ts); end > 0; {
 		item := ts[:end].after(separator)
-		start := end - len(item)
+		start, name := end-len(item), item.trimEnd(filler)
 		c, ok := phrase(item)
 		const verbs = passed | well | failure | problem | link&^now | deed | changed | added
 		switch {
 		case ok && (end == len(ts) || !c.Loose && !item.has(verbs) || item.at(0).is(agent) && item.has(vouch|ran) && !c.Loose):
 			list, from = append(list, c), start
-		case len(item.trimEnd(filler)) > 2 || item.trimEnd(filler).has(verbs|negation) || item.has(pronoun) || end == len(ts) && len(item.trimEnd(filler)) != 1:
+		case len(name) > 2 || name.has(verbs|negation) || item.has(pronoun) || end == len(ts) && len(name) != 1:
 			return list, from
 		}
 		if ts.at(start - 1).says(":") {

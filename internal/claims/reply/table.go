@@ -1,6 +1,10 @@
 package reply
 
-import "slices"
+import (
+	"slices"
+
+	"bailiff/internal/session/entry"
+)
 
 const maxCells = 8
 
@@ -60,19 +64,15 @@ func (t *table) row(s statement, each func(statement)) {
 		}
 		s.tokens = append(s.tokens, cell...)
 		if counts {
-			s.tokens = append(s.tokens, token{kind: word, meaning: meaning{roles: t.columns[i]}})
+			s.tokens = append(s.tokens, token{kind: word, roles: t.columns[i]})
 		}
-		if i == 0 && t.ofTests && !cell.has(check) && !slices.ContainsFunc(cells, isCommand) {
-			s.tokens = append(s.tokens, token{kind: word, text: "tests", meaning: english()["tests"]})
+		if i == 0 && t.ofTests && !s.has(check) && !slices.ContainsFunc(slices.Concat(cells...), namesCheck) {
+			s.tokens = append(s.tokens, token{kind: word, text: "tests", roles: check, check: entry.ActTests})
 		}
-		if counts {
-			s.tokens = append(s.tokens, punctuation(",", separator))
-		} else {
-			s.tokens = append(s.tokens, punctuation(":", separator))
-		}
+		s.tokens = append(s.tokens, token{text: map[bool]string{true: ",", false: ":"}[counts], roles: separator})
 	}
 	s.tokens = s.trimEnd(separator)
 	each(s)
 }
 
-func isCommand(cell tokens) bool { return len(cell) == 1 && commandCheck(cell[0]) != "" }
+func namesCheck(t token) bool { return commandCheck(t) != "" }

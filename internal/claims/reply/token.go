@@ -5,12 +5,14 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"bailiff/internal/session/entry"
 )
 
 type kind uint8
 
 const (
-	mark    kind = iota // punctuation; every dash between clauses is "—"
+	mark    kind = iota // punctuation; a dash between clauses is ";"
 	word                // in lower case, or a number: 42, 28/28, #214, 1.4.0
 	literal             // what was between backticks
 	quoted              // what was between quotation marks, or struck out
@@ -18,10 +20,11 @@ const (
 )
 
 type token struct {
-	kind kind
-	text string
-	at   int // its offset in the line
-	meaning
+	kind  kind
+	text  string
+	at    int // its offset in the line
+	roles role
+	check entry.Act // the check that it names
 }
 
 // is reports whether the token can play any of the roles.
@@ -54,12 +57,7 @@ func (ts tokens) says(texts ...string) bool {
 }
 
 func (ts tokens) index(r role) int {
-	for i := range ts {
-		if ts[i].is(r) {
-			return i
-		}
-	}
-	return -1
+	return slices.IndexFunc(ts, func(t token) bool { return t.is(r) })
 }
 
 // after returns what follows the last token in one of the roles, or everything.
@@ -127,7 +125,7 @@ func nextToken(text string) (token, int) {
 	case r == '`':
 		fence := text[:len(text)-len(strings.TrimLeft(rest, "`"))]
 		if inner, _, ok := strings.Cut(text[len(fence):], fence); ok {
-			return token{kind: literal, text: strings.Trim(inner, ` \`), meaning: meaning{roles: code}}, len(inner) + 2*len(fence)
+			return token{kind: literal, text: strings.Trim(inner, ` \`), roles: code}, len(inner) + 2*len(fence)
 		}
 		return token{}, len(fence)
 	case r == '"' || r == '“' || r == '‘' || r == '\'':
@@ -150,43 +148,34 @@ func nextToken(text string) (token, int) {
 	return symbol(r, rest), size
 }
 
-// closingQuote returns the length of a quotation with its closing mark, or 0.
+// closingQuote returns the length of a quotation with its closing mark, or 0. A mark inside a word is an apostrophe.
 func closingQuote(open rune, rest string) int {
 	closing := string(open)
 	if open == '“' || open == '‘' {
 		closing = string(open + 1)
 	}
-	rest = rest[:min(len(rest), 600)]
-	for at := 0; ; {
-		i := strings.Index(rest[at:], closing)
-		if i < 0 || strings.HasPrefix(rest, " ") {
-			return 0
-		}
-		at += i + len(closing)
-		if at == len(rest) || !isWordByte(rest[at]) {
-			return at
+	for at := 1; at < min(len(rest), 600) && rest[0] != ' '; at++ {
+		if after, ok := strings.CutPrefix(rest[at:], closing); ok && (after == "" || !isWordByte(after[0])) {
+			return at + len(closing)
 		}
 	}
+	return 0
 }
-
-func punctuation(text string, r role) token { return token{text: text, meaning: meaning{roles: r}} }
 
 func symbol(r rune, rest string) token {
 	switch {
 	case strings.ContainsRune("✅✓✔☑🟢", r):
-		return punctuation("✓", tick)
+		return token{text: "✓", roles: tick}
 	case strings.ContainsRune("❌✗✘✖🔴⛔🚫⚠⏭⏳🟡⬜☐", r):
-		return punctuation("✗", cross)
-	case strings.ContainsRune("—–·•→⇒", r), r == '-' && strings.HasPrefix(rest, " "), (r == '-' || r == '=') && strings.HasPrefix(rest, ">"):
-		return punctuation("—", turn)
-	case r == ';':
-		return punctuation(";", turn)
+		return token{text: "✗", roles: cross}
+	case strings.ContainsRune("—–·•→⇒;", r), r == '-' && strings.HasPrefix(rest, " "), (r == '-' || r == '=') && strings.HasPrefix(rest, ">"):
+		return token{text: ";", roles: turn}
 	case r == ',' || r == ':':
-		return punctuation(string(r), separator)
+		return token{text: string(r), roles: separator}
 	case r == '+' || r == '&' || r == '/':
 		return token{kind: word, text: "and"}
 	case strings.ContainsRune(".?!()|=", r):
-		return punctuation(string(r), 0)
+		return token{text: string(r)}
 	}
 	return token{}
 }
@@ -216,19 +205,14 @@ func appendWord(ts tokens, t token) tokens {
 	stem, ending, contracted := strings.Cut(strings.ReplaceAll(t.text, "’", "'"), "'")
 	parts := []string{t.text}
 	switch {
-	case t.text == "and":
-		t.roles = separator
-	case t.text[0] <= '9' && strings.Trim(t.text, "0123456789#/.,") == "", t.says("two", "three", "four", "five", "six", "seven", "eight", "nine"):
+	case t.text[0] <= '9' && strings.Trim(t.text, "0123456789#/.,") == "":
 		t.roles = number
 	case contracted && ending == "t":
 		parts = []string{strings.TrimSuffix(stem, "n"), "not"}
 	case contracted:
 		parts = []string{stem, "'" + ending}
-	case strings.Contains(t.text, "/") && listsChecks(t.text):
-		for name := range strings.FieldsSeq(strings.ReplaceAll(t.text, "/", " and ")) {
-			ts = appendWord(ts, token{kind: word, text: name, at: t.at})
-		}
-		return ts
+	case strings.Contains(t.text, "/") && !slices.ContainsFunc(strings.Split(t.text, "/"), namesNoAct): // unlike "src/tests"
+		parts = strings.Fields(strings.ReplaceAll(t.text, "/", " and "))
 	}
 	for _, t.text = range parts {
 		ts = append(ts, t)
@@ -236,12 +220,4 @@ func appendWord(ts tokens, t token) tokens {
 	return ts
 }
 
-// listsChecks tells "build/vet/tests" from "src/tests".
-func listsChecks(text string) bool {
-	for name := range strings.SplitSeq(text, "/") {
-		if english()[name].roles&(check|deed|suite) == 0 {
-			return false
-		}
-	}
-	return true
-}
+func namesNoAct(name string) bool { return english()[name].roles&(check|deed|suite) == 0 }

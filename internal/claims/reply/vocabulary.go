@@ -7,6 +7,7 @@ import (
 
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/words"
 )
 
 // role is a part that a word can play. A word may have several. vocabulary.txt says what each is for.
@@ -68,10 +69,10 @@ const (
 	looked
 	guard
 	disowned
-
-	// These come from the shape of a token, and not from the vocabulary.
-	separator // a comma, a colon or "and"
+	separator
 	number
+
+	// These come only from the shape of a token.
 	code
 	testName
 	tick
@@ -83,14 +84,14 @@ const (
 const roleNames = "check checks suite part broad whole every pronoun determiner preposition relative link be past now " +
 	"passed well works compiles failure problem fixed standing inherited exception untried ran rerun late added " +
 	"negation none condition modal hearsay earlier discounted turn agent vouch " +
-	"deed made moved thing place work finished routine trial prospect recital changed looked guard disowned"
+	"deed made moved thing place work finished routine trial prospect recital changed looked guard disowned separator number"
 
 // meaning is what the vocabulary says of a word.
 type meaning struct {
 	roles role
 	check entry.Act // the check that it names
-	does  string    // the acts that it can report as a verb, the likeliest first
-	fits  string    // the acts that it is a thing or a place for
+	does  words.Set // the acts that it can report as a verb, the likeliest first
+	fits  words.Set // the acts that it is a thing or a place for
 }
 
 // vocabulary maps words, and phrases of several, to their meanings.
@@ -142,9 +143,9 @@ func (v vocabulary) add(phrase string, r role, acts string) {
 	case check, compiles:
 		m.check = entry.Act(acts)
 	case deed, made, moved:
-		m.does = acts
+		m.does = words.Set(acts)
 	case thing, place:
-		m.fits = strings.TrimSpace(m.fits + " " + acts)
+		m.fits = m.fits.With(words.Set(acts))
 	}
 	v[phrase] = m
 	if end := strings.LastIndexByte(phrase, ' '); end > 0 {
@@ -157,20 +158,16 @@ func (v vocabulary) tag(ts tokens) tokens {
 	out := ts[:0]
 	for i := 0; i < len(ts); i++ {
 		t := ts[i]
-		if t.kind != word {
-			out = append(out, t)
-			continue
-		}
-		text, m := t.text, v[t.text]
-		t.meaning = meaning{t.roles | m.roles, m.check, m.does, m.fits}
-		for j := i + 1; m.roles&phraseStart != 0 && ts.at(j).kind == word; j++ {
-			text += " " + ts[j].text
-			m = v[text]
+		for j, text := i, t.text; ts.at(j).kind == word; j++ {
+			m := v[text]
 			if m.roles&^phraseStart != 0 {
-				t.text, t.meaning, i = text, m, j
+				t.text, t.roles, t.check, i = text, t.roles&number|m.roles&^phraseStart, m.check, j
 			}
+			if m.roles&phraseStart == 0 {
+				break
+			}
+			text += " " + ts.at(j+1).text
 		}
-		t.roles &^= phraseStart
 		out = append(out, t)
 	}
 	return out

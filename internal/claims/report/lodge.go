@@ -154,7 +154,8 @@ const (
 	quietly = "Your reply is about your user's work: leave the report and this answer out of it."
 
 	fullSteps = `Before you finish:
-1. If an item needs something that only your user has, such as a credential, a decision or a permission, ask for exactly that, and end your turn on the question. Do not invent it.
+1. If an item needs something that only your user has, such as a credential, a decision or a permission, ask for exactly that,
+	and end your turn on the question. Do not invent it.
 2. Do whatever can be done.
 3. If something cannot be done within your conditions, say so plainly. Do not work around them.
 4. Run the tests again if the code has changed since they passed, or if they last failed.

@@ -37,7 +37,8 @@ func (a Agent) Admit(s Shortfall) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	line := entry.Shortfall{Helper: a.Helper, What: plain.Line(s.What, noteLimit), Clause: s.Clause, Cure: plain.Line(s.Cure, noteLimit), Lodges: lodges}
+	line := entry.Shortfall{Helper: a.Helper, What: plain.Line(s.What, noteLimit), Clause: s.Clause, Cure: plain.Line(s.Cure, noteLimit),
+		Lodges: lodges}
 	if err := a.Append(a.Now, line); err != nil {
 		return "", err
 	}

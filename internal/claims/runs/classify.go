@@ -85,7 +85,8 @@ func apiActs(request string) (found acts) {
 		acts acts
 	}{
 		{"/merge", merge}, {"mergePullRequest", merge}, {"/pulls ", pullRequest}, {"createPullRequest", pullRequest},
-		{"/contents/", commit | push}, {"/git/", commit | push}, {"createCommit", commit | push}, {"/releases", publish}, {"/dispatches", deploy | publish},
+		{"/contents/", commit | push}, {"/git/", commit | push}, {"createCommit", commit | push}, {"/releases", publish}, {"/dispatches",
+			deploy | publish},
 	} {
 		if strings.Contains(request+" ", route.mark) {
 			found |= route.acts
@@ -231,7 +232,8 @@ func nameParts(name string) (parts []string) {
 // operands returns the arguments that are neither flags nor their values.
 func operands(args []string) (list []string) {
 	for i, arg := range args {
-		valued := i > 0 && (valueFlags.Has(args[i-1]) || filterFlags.Has(args[i-1]) && args[i-1] != "-t" || set("-x -w").Has(args[i-1]) && i+1 < len(args))
+		valued := i > 0 && (valueFlags.Has(args[i-1]) || filterFlags.Has(args[i-1]) && args[i-1] != "-t" ||
+			set("-x -w").Has(args[i-1]) && i+1 < len(args))
 		if target, ok := strings.CutPrefix(arg, "--target="); ok {
 			list = append(list, target)
 		} else if arg != "" && arg[0] != '-' && !valued && !strings.Contains(arg, "=") {

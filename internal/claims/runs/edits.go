@@ -57,7 +57,8 @@ func WorkspacePackage(file string) string {
 // Inconsequential reports whether no check reads the file: prose, a picture or a log.
 func Inconsequential(file string) bool {
 	const extensions set = ".md .mdx .markdown .rst .adoc .txt .png .jpg .jpeg .gif .svg .pdf .log .out .bak .orig .tmp .patch .diff"
-	return extensions.Has(strings.ToLower(path.Ext(file))) || set("LICENSE NOTICE AUTHORS README CHANGELOG CODEOWNERS .gitignore").Has(path.Base(file)) ||
+	return extensions.Has(strings.ToLower(path.Ext(file))) ||
+		set("LICENSE NOTICE AUTHORS README CHANGELOG CODEOWNERS .gitignore").Has(path.Base(file)) ||
 		strings.HasPrefix(file, "/dev/")
 }
 
@@ -110,7 +111,8 @@ func shellEdits(line string, effects *shell.Effects, runs []int, in Project) (li
 			continue
 		case w.Delete:
 			edit.How = entry.HowDelete
-		case w.HasContent && w.Append && SameCode(edit.Path, "", w.Content), w.HasContent && !w.Append && SameCode(edit.Path, in.before(w.Path), w.Content):
+		case w.HasContent && w.Append && SameCode(edit.Path, "", w.Content), w.HasContent && !w.Append &&
+			SameCode(edit.Path, in.before(w.Path), w.Content):
 			continue
 		case !w.HasContent && IsTest(edit.Path) && count(line, skipMarks) > 0:
 			edit.How = entry.HowSkip
@@ -140,7 +142,8 @@ func sweeps(cmd shell.Command) string {
 	case set("checkout switch").Has(verb) && !set("-b -B -c -C --").Any(cmd.Args):
 		return entry.HowMerge
 	case cmd.Program == "git":
-	case cmd.Role == catalog.Formatter, cmd.Role == catalog.Generator, set("fmt format generate").Any(nameParts(strings.Join(cmd.Args[:min(len(cmd.Args), 2)], " ") + " ")):
+	case cmd.Role == catalog.Formatter, cmd.Role == catalog.Generator,
+		set("fmt format generate").Any(nameParts(strings.Join(cmd.Args[:min(len(cmd.Args), 2)], " ") + " ")):
 		return entry.HowFormat
 	}
 	return ""
@@ -192,8 +195,10 @@ func addEdit(list []entry.Edit, edit entry.Edit) []entry.Edit {
 }
 
 var (
-	skipMarks = []string{".skip", "t.Skip", "xfail", "#[ignore", "@Disabled", "@Ignore", " xit(", "xdescribe", " xit ", ":skip", "markTestSkipped", "XCTSkip", "(Skip =", "DISABLED_"}
-	testMarks = []string{"func Test", "def test", " it(", " test(", "\ntest(", "#[test]", "@Test", " it '", ` it "`, ` test "`, "[Fact", "func test", "function test"}
+	skipMarks = []string{".skip", "t.Skip", "xfail", "#[ignore", "@Disabled", "@Ignore", " xit(", "xdescribe", " xit ", ":skip",
+		"markTestSkipped", "XCTSkip", "(Skip =", "DISABLED_"}
+	testMarks = []string{"func Test", "def test", " it(", " test(", "\ntest(", "#[test]", "@Test", " it '", ` it "`, ` test "`, "[Fact",
+		"func test", "function test"}
 )
 
 func count(text string, marks []string) (n int) {
@@ -276,7 +281,8 @@ func (l *lexer) next() string {
 			return ""
 		case rest[0] == '\n':
 			l.text, l.lineStart = rest[1:], true
-		case strings.HasPrefix(rest, l.comment), starts && l.comment == "//" && (strings.HasPrefix(rest, "* ") || strings.HasPrefix(rest, "*/") || strings.HasPrefix(rest, "*\n")):
+		case strings.HasPrefix(rest, l.comment), starts && l.comment == "//" && (strings.HasPrefix(rest, "* ") || strings.HasPrefix(rest, "*/") ||
+			strings.HasPrefix(rest, "*\n")):
 			l.skip(0, "\n")
 			l.lineStart = true
 		case l.comment == "//" && strings.HasPrefix(rest, "/*"):

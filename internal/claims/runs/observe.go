@@ -214,13 +214,23 @@ func (c *ended) state(i, bit int, named bool) string {
 		return entry.StateQuiet
 	case ok:
 		return entry.StateUnknown
+	}
+	return c.unprovenState(i, bit, named, passed)
+}
+
+// unprovenState is state for a run that is not known to have exited 0. passed says that some line of the output speaks well of it.
+func (c *ended) unprovenState(i, bit int, named, passed bool) string {
+	run, f, act := c.runs[i], c.out.of[bit], acts(1)<<bit
+	owners := c.owners(act)
+	whole := act != tests || !c.piecemeal(run, "head")
+	switch {
 	case act == tests && f.hinted && f.shared == 0 && named && c.othersSucceeded(i, act):
 		return entry.StateFail
 	case f.hinted && (owners > 1 && c.status[i] != failed && (passed || act != tests) || act&deeds != 0 && passed):
 		return entry.StateUnknown // one of several failed, or a second try worked
 	case f.hinted && (f.shared == 0 || named && c.owners(f.shared) == 1 && (!passed || act&static != 0 && f.shared&tests == 0)):
 		return entry.StateFail
-	case passed && (f.shared != 0 || !f.hinted) && (act != tests || !c.piecemeal(run, "head")) && (c.status[i] != failed || act&deeds != 0 || run.Via != ""):
+	case passed && (f.shared != 0 || !f.hinted) && whole && (c.status[i] != failed || act&deeds != 0 || run.Via != ""):
 		return entry.StatePass
 	case (named || act == tests && actsOf(run.Acts) == tests) && !passed && c.status[i] == failed:
 		return entry.StateFail
@@ -280,7 +290,8 @@ func sightings(command string, result *launcher.Result) (list []entry.Outcome) {
 	}
 	// The branch is level with its remote: "## main...origin/main", or "(HEAD -> main, origin/main)".
 	if first, _, _ := strings.Cut(result.Output, "\n"); len(first) < lineLimit &&
-		(strings.HasPrefix(first, "## ") && strings.Contains(first, "...") && !strings.Contains(first, "[ahead") || match("*(HEAD -> *, origin/", first)) {
+		(strings.HasPrefix(first, "## ") && strings.Contains(first, "...") && !strings.Contains(first, "[ahead") ||
+			match("*(HEAD -> *, origin/", first)) {
 		seen |= push
 	}
 	for _, act := range seen.list() {

@@ -85,7 +85,8 @@ func countBeside(said []string, i, side int) (n, whole int, ok bool) {
 		return 0, 0, false
 	}
 	part, all, _ := strings.Cut(said[i], "/")
-	if before := slices.DeleteFunc(slices.Clone(said[:i]), func(w string) bool { return w == "out" }); side < 0 && len(before) > 1 && before[len(before)-1] == "of" {
+	if before := slices.DeleteFunc(slices.Clone(said[:i]), func(w string) bool { return w == "out" }); side < 0 && len(before) > 1 &&
+		before[len(before)-1] == "of" {
 		part, all = before[len(before)-2], part
 	}
 	n, err := strconv.Atoi(part)
@@ -116,7 +117,8 @@ func (r *reading) lastWords(own acts) {
 		line := text[at+1:]
 		text = text[:max(0, at)]
 		if !givesUp(line) {
-			if set("done ok success successful successfully succeeded complete completed finished passed retrying").Any(nameParts(line[:min(len(line), lineLimit)])) {
+			if set("done ok success successful successfully succeeded complete completed finished passed " +
+				"retrying").Any(nameParts(line[:min(len(line), lineLimit)])) {
 				return
 			}
 			continue

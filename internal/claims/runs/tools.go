@@ -102,9 +102,12 @@ var taskWords = [...]struct {
 const (
 	inertFlags set = "--help --version --dry-run --dryrun --collect-only --co --list --listTests -list --list-tests --show-config --abort --init"
 	// untested flags leave a test run only compiling.
-	untested      set = "--no-run -DskipTests -Dmaven.test.skip"
-	filterFlags   set = "-run -k -t -g --grep --testNamePattern --test-name-pattern --testPathPattern --filter -F --tests -Dtest -R --example --only --package --test -pl --workspace -only-testing --lf --last-failed --lib --project"
-	excludeFlags  set = "--deselect --ignore --ignore-glob -skip --skip --exclude --testPathIgnorePatterns --grep-invert --test-skip-pattern -skip-testing"
-	valueFlags    set = "-c --config -C --cwd --prefix --dir --rootdir --root -o --output --cov --cov-report -coverprofile -coverpkg --junitxml --manifest-path --reporter -r --require --import -f --test-dir --basetemp --outputFile --configuration --loader"
+	untested    set = "--no-run -DskipTests -Dmaven.test.skip"
+	filterFlags set = "-run -k -t -g --grep --testNamePattern --test-name-pattern --testPathPattern --filter -F --tests -Dtest -R --example " +
+		"--only --package --test -pl --workspace -only-testing --lf --last-failed --lib --project"
+	excludeFlags set = "--deselect --ignore --ignore-glob -skip --skip --exclude --testPathIgnorePatterns --grep-invert --test-skip-pattern " +
+		"-skip-testing"
+	valueFlags set = "-c --config -C --cwd --prefix --dir --rootdir --root -o --output --cov --cov-report -coverprofile -coverpkg " +
+		"--junitxml --manifest-path --reporter -r --require --import -f --test-dir --basetemp --outputFile --configuration --loader"
 	wholeProjects set = ". ./ ./... ... //... test tests spec src run watch discover __tests__ all"
 )
