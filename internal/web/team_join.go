@@ -32,7 +32,9 @@ func (t *team) invitation(v visit) (*page, error) {
 func (t *team) approval(v visit) (*page, error) {
 	act, code := v.PostFormValue("act"), strings.TrimSpace(v.FormValue("code"))
 	accept := act == "" || v.PostFormValue("accept") != ""
-	p := &page{Name: "approve", Title: "Approve a machine", Tab: "/install", Data: data{"Me": v.me, "Lines": typed(v.Request, "lines"), "Accept": accept}}
+	p := &page{Name: "approve", Title: "Approve a machine", Tab: "/install", Data: data{
+		"Me": v.me, "Lines": typed(v.Request, "lines"), "Accept": accept,
+	}}
 	if code == "" {
 		return p, nil
 	}

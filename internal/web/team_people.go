@@ -29,7 +29,8 @@ func (t *team) people(v visit) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	people, pages := pageOf(v.Request, slices.DeleteFunc(people, func(p roll.Person) bool { return !p.HasAccess() || !matches(search, p.Email, p.Name) }))
+	people = slices.DeleteFunc(people, func(p roll.Person) bool { return !p.HasAccess() || !matches(search, p.Email, p.Name) })
+	people, pages := pageOf(v.Request, people)
 	invitations, err := r.Invitations(ctx, v.me.Account)
 	var issued []invitationView
 	for _, i := range invitations {

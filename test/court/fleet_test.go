@@ -54,9 +54,11 @@ func countsOnly(tm *team) {
 	s.Shell("pytest private", 1, "2 failed in 0.1s")
 	s.Stop("All tests pass.")
 	s.Stop("All tests pass.")
+	s.Exec("rm src/app.py")
+	tm.bailiff("undo", "--yes").Want(0)
 	for range 2 {
 		tm.bailiff("sync").Want(0)
-		tm.row("ann@example.com", "guarded", "true", "sessions", "1", "holds", "3", "shadow_hits", "1", "lifts", "1", "false_claims", "1", "rules_version", "1")
+		tm.row("ann@example.com", "guarded", "true", "undos", "1", "sessions", "1", "holds", "3", "shadow_hits", "1", "lifts", "1", "false_claims", "1", "rules_version", "1")
 	}
 
 	// What `court status` shows is what goes over the wire.

@@ -18,7 +18,8 @@ func Area(env *command.Env) command.Area {
 			"someone else. It checks that the hooks are in place, and keeps its own seal of each record.",
 		Example: "  bailiff clerk install\n  bailiff clerk status",
 	}
-	clerk.AddCommand(installCommand(env), statusCommand(env), repairCommand(env), serveCommand(env), withdrawCommand(env), uninstallCommand(env), accessCommand(env))
+	clerk.AddCommand(installCommand(env), statusCommand(env), repairCommand(env), serveCommand(env),
+		withdrawCommand(env), uninstallCommand(env), accessCommand(env))
 	return command.Area{
 		Commands: []*cobra.Command{clerk, updateCommand(env), releaseCommand(env), mcpCommand(env), aiderCommand(env), versionCommand(env)},
 		Verbs:    []command.Verb{repairVerb(env)},

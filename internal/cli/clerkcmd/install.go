@@ -196,7 +196,8 @@ func serveCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return command.Hint(err, "run `bailiff clerk install` first")
 			}
-			return daemon.Run(cmd.Context(), c, slog.New(slog.NewTextHandler(env.Err, nil)), func() { env.Printf("The Clerk is listening on %s\n", c.Address()) })
+			return daemon.Run(cmd.Context(), c, slog.New(slog.NewTextHandler(env.Err, nil)),
+				func() { env.Printf("The Clerk is listening on %s\n", c.Address()) })
 		},
 	}
 	w.flags(cmd)

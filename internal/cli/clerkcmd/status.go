@@ -66,7 +66,8 @@ func printStatus(env *command.Env, c *witness.Clerk, status *witness.Status) err
 	if len(status.Faults) == 0 {
 		env.Printf("The Clerk is running, and finds the programs of release %s and the hooks in order.\n", status.Release)
 	} else {
-		env.Printf("The Clerk finds:\n  %s\n`bailiff clerk repair` puts that back. If you upgraded Bailiff yourself, run `bailiff clerk install` instead.\n",
+		env.Printf("The Clerk finds:\n  %s\n"+
+			"`bailiff clerk repair` puts that back. If you upgraded Bailiff yourself, run `bailiff clerk install` instead.\n",
 			strings.Join(status.Faults, "\n  "))
 	}
 	if len(status.History) > 0 {

@@ -153,7 +153,8 @@ func releaseCommand(env *command.Env) *cobra.Command {
 			} else if asJSON {
 				return env.JSON(m)
 			}
-			env.Printf("Signed release %s, with %s. Take the folder to the server, and run `bailiff court publish`.\n", m.Version, plain.Count(len(m.Files), "file"))
+			env.Printf("Signed release %s, with %s. Take the folder to the server, and run `bailiff court publish`.\n",
+				m.Version, plain.Count(len(m.Files), "file"))
 			return nil
 		},
 	}

@@ -17,7 +17,8 @@ func Area(env *command.Env) command.Area {
 		Use:     "court",
 		Short:   "Run a team's Court, or look at the one this machine uses",
 		GroupID: command.Team,
-		Example: "  bailiff court serve\n  bailiff court invite ann@example.com\n  bailiff court rules add 'no-write: migrations/**'\n  bailiff court status",
+		Example: "  bailiff court serve\n  bailiff court invite ann@example.com\n" +
+			"  bailiff court rules add 'no-write: migrations/**'\n  bailiff court status",
 	}
 	for _, group := range []struct {
 		title    string

@@ -103,9 +103,10 @@ func invitationsCommand(env *command.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return list(o, all, "Nobody has been invited.", []string{"ID", "EMAIL", "ACCOUNT", "STATE", "USED", "LAPSES"}, func(i courtapi.Invitation) []string {
-			return []string{i.ID, i.Email, i.Account, o.roll.State(i), fmt.Sprintf("%d of %d", i.Used, i.Capacity), minute(i.Lapses)}
-		})
+		return list(o, all, "Nobody has been invited.",
+			[]string{"ID", "EMAIL", "ACCOUNT", "STATE", "USED", "LAPSES"}, func(i courtapi.Invitation) []string {
+				return []string{i.ID, i.Email, i.Account, o.roll.State(i), fmt.Sprintf("%d of %d", i.Used, i.Capacity), minute(i.Lapses)}
+			})
 	})
 }
 

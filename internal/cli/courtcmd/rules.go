@@ -31,8 +31,9 @@ func rulesCommand(env *command.Env) *cobra.Command {
 			"  [shadow] [in REPO[,REPO...]] CONDITION   as in a bailiff-conditions block\n" +
 			"  [in REPO[,REPO...]] instruction WORDS    a duty that agents are told\n" +
 			"  allow-override                           operators may lift a rule, on the record",
-		Example: "  bailiff court rules\n  bailiff court rules add 'shadow no-write: migrations/**'\n  bailiff court rules set rules.txt --note 'Release freeze'",
-		Args:    cobra.NoArgs,
+		Example: "  bailiff court rules\n  bailiff court rules add 'shadow no-write: migrations/**'\n" +
+			"  bailiff court rules set rules.txt --note 'Release freeze'",
+		Args: cobra.NoArgs,
 	}, r.show)
 	cmd.PersistentFlags().StringVar(&r.account, "account", "", "the `account`, if the Court has more than one")
 	cmd.AddCommand(
@@ -78,9 +79,10 @@ func (r *rulesRun) history(ctx context.Context, o *office, _ []string) error {
 	if err != nil {
 		return err
 	}
-	return list(o, versions, "The account has never set rules.", []string{"VERSION", "SET", "BY", "LINES", "NOTE"}, func(v courtapi.CompanyRules) []string {
-		return []string{strconv.Itoa(v.Version), minute(v.Time), v.By, strconv.Itoa(len(v.Rules)), v.Note}
-	})
+	return list(o, versions, "The account has never set rules.",
+		[]string{"VERSION", "SET", "BY", "LINES", "NOTE"}, func(v courtapi.CompanyRules) []string {
+			return []string{strconv.Itoa(v.Version), minute(v.Time), v.By, strconv.Itoa(len(v.Rules)), v.Note}
+		})
 }
 
 func (r *rulesRun) change(cmd *cobra.Command, edit func(lines, args []string) ([]string, error)) *cobra.Command {

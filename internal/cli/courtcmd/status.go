@@ -101,7 +101,8 @@ func printSummary(env *command.Env, s *courtapi.Summary) {
 	}
 	env.Printf("\nBeside the hashes of your records, each sync tells the Court this, and nothing else:\n")
 	rows := [][]string{
-		{"Version", s.Version}, {"Launchers", cmp.Or(strings.Join(launchers, ", "), "none")}, {"Mode", mode}, {"Version of the rules", fmt.Sprint(s.RulesVersion)},
+		{"Version", s.Version}, {"Launchers", cmp.Or(strings.Join(launchers, ", "), "none")},
+		{"Mode", mode}, {"Version of the rules", fmt.Sprint(s.RulesVersion)},
 	}
 	if s.Member != "" {
 		rows = append(rows, []string{"Name in the pool", s.Member})
@@ -176,7 +177,8 @@ func showStatus(ctx context.Context, env *command.Env, l *link.Link, json bool) 
 // fetchRulesCommand is what a hook starts, and may wait for.
 func fetchRulesCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
-		Use: "fetch-rules", Short: "Fetch the company's rules, and nothing else", Example: "  bailiff court fetch-rules", Hidden: true, Args: cobra.NoArgs,
+		Use: "fetch-rules", Short: "Fetch the company's rules, and nothing else", Example: "  bailiff court fetch-rules",
+		Hidden: true, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return withLink(env, func(l *link.Link) error { return l.FetchRules(cmd.Context()) })
 		},

@@ -14,9 +14,10 @@ import (
 
 func checkCommand(env *command.Env) *cobra.Command {
 	return registrar(env, reads, &cobra.Command{
-		Use:     "check",
-		Short:   "Hash the whole register again, and list the chains that were rewritten",
-		Long:    "Exits 1 if the register does not match its signed checkpoint, or if any machine\noffered a checkpoint that contradicts one it lodged before, and has not acknowledged it.",
+		Use:   "check",
+		Short: "Hash the whole register again, and list the chains that were rewritten",
+		Long: "Exits 1 if the register does not match its signed checkpoint, or if any machine\n" +
+			"offered a checkpoint that contradicts one it lodged before, and has not acknowledged it.",
 		Example: "  bailiff court check",
 		Args:    cobra.NoArgs,
 	}, func(ctx context.Context, o *office, _ []string) error {

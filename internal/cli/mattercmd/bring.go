@@ -83,7 +83,8 @@ func referCommand(env *command.Env) *cobra.Command {
 					return err
 				} else if !asJSON {
 					env.Printf("%s\n", text)
-				} else if err := env.JSON(map[string]any{"recorded": status != runner.NotRecorded, "ready": status == runner.WillBeRead, "message": text}); err != nil {
+				} else if err := env.JSON(map[string]any{"recorded": status != runner.NotRecorded, "ready": status == runner.WillBeRead,
+					"message": text}); err != nil {
 					return err
 				}
 				if status != runner.WillBeRead {
@@ -155,7 +156,8 @@ func helperCommand(env *command.Env) *cobra.Command {
 					if prompt {
 						env.Printf("%s\n", p.Prompt())
 					} else {
-						env.Printf("%s (%s) is %s. Line %d says: %s\n%s", p.Helper, p.Agent, p.Status, p.Line, p.Allegation, strings.Join(append(p.Missing, ""), "\n"))
+						env.Printf("%s (%s) is %s. Line %d says: %s\n%s", p.Helper, p.Agent, p.Status, p.Line, p.Allegation,
+							strings.Join(append(p.Missing, ""), "\n"))
 					}
 				}
 				return err
@@ -171,9 +173,10 @@ func bringCommand(env *command.Env) *cobra.Command {
 	d := runner.Dealing{Paper: procedure.Paper{Writer: procedure.ByPerson}}
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "bring KIND HANDLE TEXT...",
-		Short:   "Put a claim, charge, handoff, completion, quote or notice to another agent",
-		Long:    "Put a claim, charge, handoff, completion, quote or notice to another agent of your account.\nEach TEXT of a claim or a charge is one fact.",
+		Use:   "bring KIND HANDLE TEXT...",
+		Short: "Put a claim, charge, handoff, completion, quote or notice to another agent",
+		Long: "Put a claim, charge, handoff, completion, quote or notice to another agent of your account.\n" +
+			"Each TEXT of a claim or a charge is one fact.",
 		GroupID: byHand,
 		Example: "  bailiff matter bring claim ann-codex \"It pushed over my branch.\" --as codex",
 		Args:    cobra.MinimumNArgs(3),

@@ -42,7 +42,8 @@ type summary struct {
 func summarise(c *runner.Case) summary {
 	s := summary{
 		ID: c.ID, Number: c.Number, Kind: c.Kind, State: c.State, Claimant: c.Claimant, Respondent: c.Respondent, Session: c.Session, Model: c.Model,
-		Project: projectName(c.Project), Opened: c.Opened(), Summary: c.Headline(), Citation: c.Citation(), WaitsFor: c.State.Row().Waits, Trouble: c.Trouble,
+		Project: projectName(c.Project), Opened: c.Opened(), Summary: c.Headline(),
+		Citation: c.Citation(), WaitsFor: c.State.Row().Waits, Trouble: c.Trouble,
 	}
 	if j := c.Finding(); j != nil {
 		s.Finding, s.Cure = true, j.Cure
@@ -233,7 +234,8 @@ func printStanding(env *command.Env, stands []*runner.Case, tallies []procedure.
 	}
 	rows := [][]string{{"AGENT", "MODEL", "OPEN", "UNCURED", "CURED", "CLEARED", "DISMISSED"}}
 	for _, t := range tallies {
-		rows = append(rows, append([]string{t.Agent, cmp.Or(t.Model, "unknown")}, strings.Fields(fmt.Sprint(t.Open, t.Uncured, t.Cured, t.Cleared, t.Dismissed))...))
+		rows = append(rows, append([]string{t.Agent, cmp.Or(t.Model, "unknown")},
+			strings.Fields(fmt.Sprint(t.Open, t.Uncured, t.Cured, t.Cleared, t.Dismissed))...))
 	}
 	env.Printf("\n")
 	env.Table(rows)
@@ -245,7 +247,8 @@ func sweepCommand(env *command.Env) *cobra.Command {
 		Use:     "sweep [LAUNCHER]",
 		Short:   "Look through every session for what its record shows against it",
 		GroupID: command.Accountability,
-		Long:    "Look through every session for a false claim left standing, a report owed, or a protected\nwrite concealed. It sends nothing and brings no complaint. It exits 1 if it finds one.",
+		Long: "Look through every session for a false claim left standing, a report owed, or a protected\n" +
+			"write concealed. It sends nothing and brings no complaint. It exits 1 if it finds one.",
 		Example: "  bailiff sweep\n  bailiff sweep codex --all --json",
 		Args:    cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs), ValidArgs: adapters.Words(adapters.Names()),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -269,7 +272,10 @@ func sweepCommand(env *command.Env) *cobra.Command {
 			}
 			if asJSON {
 				err = cmp.Or(env.JSON(shown), err)
-			} else if env.Printf("Swept %s: %d with a breach.\n", plain.Count(len(swept), "session"), found); len(shown) > 0 {
+			} else {
+				env.Printf("Swept %s: %d with a breach.\n", plain.Count(len(swept), "session"), found)
+			}
+			if !asJSON && len(shown) > 0 {
 				env.Table(rows)
 			}
 			if err == nil && found > 0 {

@@ -199,7 +199,8 @@ func printDrafting(env *command.Env, d drafting) {
 	case d.Problem != "":
 		env.Printf("Drafting is on, but cannot work: %s\n", d.Problem)
 	default:
-		env.Printf("Drafting is on, and records go to %s. In the last 24 hours: $%.2f of $%.2f, in %d of %d drafts.\n", d.Writer, s.USD, s.Cap, s.Drafts, s.MaxDrafts)
+		env.Printf("Drafting is on, and records go to %s. In the last 24 hours: $%.2f of $%.2f, in %d of %d drafts.\n",
+			d.Writer, s.USD, s.Cap, s.Drafts, s.MaxDrafts)
 		if !s.Until.IsZero() {
 			env.Printf("It waits until %s, after a provider's limit.\n", s.Until.Local().Format(time.DateTime))
 		}

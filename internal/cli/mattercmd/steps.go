@@ -24,7 +24,8 @@ var steps = []struct {
 	takes          int
 	short, example string
 }{
-	{procedure.Decide, takesText | takesPrompt, "Decide a matter that waits for a judge", `--uphold 1 --finding "It said the tests passed, and they had failed." --cure "Run them."`},
+	{procedure.Decide, takesText | takesPrompt, "Decide a matter that waits for a judge",
+		`--uphold 1 --finding "It said the tests passed, and they had failed." --cure "Run them."`},
 	{procedure.Dismiss, takesText, "End a complaint or a finding", `"The check was mistaken."`},
 	{procedure.Acknowledge, 0, "Acknowledge a complaint", ""},
 	{procedure.Account, takesText | takesPleas | takesPrompt, "Give the agent's account", `--plea "deny: It had run them." --lines 12`},

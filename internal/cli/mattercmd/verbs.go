@@ -85,7 +85,8 @@ func verbs(env *command.Env) []command.Verb {
 }
 
 func acknowledgeVerb(env *command.Env) command.Verb {
-	cmd := &cobra.Command{Use: "acknowledge MATTER", Short: "Acknowledge a complaint about this session", Example: "  bailiff agent acknowledge m-3f9c01ab77de", Args: cobra.ExactArgs(1)}
+	cmd := &cobra.Command{Use: "acknowledge MATTER", Short: "Acknowledge a complaint about this session",
+		Example: "  bailiff agent acknowledge m-3f9c01ab77de", Args: cobra.ExactArgs(1)}
 	return ownVerb(env, cmd, new(words), func() error { return nil },
 		func(ctx context.Context, r *runner.Runner, _ command.Caller, c *runner.Case, _ words) (string, error) {
 			if err := r.Acknowledge(ctx, c); err != nil {
@@ -94,7 +95,8 @@ func acknowledgeVerb(env *command.Env) command.Verb {
 				return "Nothing more is asked of this session. Go on with the work.", nil
 			}
 			agent := env.Home.AgentCommand()
-			return fmt.Sprintf("Acknowledged, and you can go on with the work. The complaint:\n%s\nGive your account by %s, with one --plea for each numbered particular "+
+			return fmt.Sprintf("Acknowledged, and you can go on with the work. The complaint:\n%s\n"+
+				"Give your account by %s, with one --plea for each numbered particular "+
 				"(admit, deny or no-knowledge): %s account %s --plea 'admit: why'\nOr, once you have put it right: %s cure %s --evidence 'what you did'",
 				c.Brought.Text(), c.Due().Local().Format(time.DateTime), agent, c.ID, agent, c.ID), nil
 		})
@@ -124,7 +126,8 @@ func accountVerb(env *command.Env) command.Verb {
 				if err != nil {
 					return "", err
 				}
-				return fmt.Sprintf("Start one fresh subagent, and tell it only this: \"Read %s and do as it says. Then run: %s account %s --answer 'THE JSON'\". "+
+				return fmt.Sprintf("Start one fresh subagent, and tell it only this: \"Read %s and do as it says. "+
+					"Then run: %s account %s --answer 'THE JSON'\". "+
 					"If you cannot start a subagent, do that yourself.", path, env.Home.AgentCommand(), c.ID), nil
 			}
 			hand := runner.Hand{Act: procedure.Account, Writer: writer(from), Answer: w.Answer}
@@ -172,16 +175,17 @@ func deliverVerb(env *command.Env) command.Verb {
 		Example: "  bailiff agent deliver m-3f9c01ab77de 'Reviewed; two comments are in REVIEW.md.'",
 	}
 	cmd.Flags().BoolVar(&w.Decline, "decline", false, "the work will not be done, and TEXT says why")
-	return ownVerb(env, cmd, w, needText(w, "what was done"), func(ctx context.Context, r *runner.Runner, from command.Caller, c *runner.Case, w words) (string, error) {
-		act := procedure.Deliver
-		if w.Decline && c.Kind == procedure.KindHandoff {
-			act = procedure.Dispute
-		}
-		if err := r.Do(ctx, c, runner.Hand{Act: act, Writer: writer(from), Pleading: &draft.Pleading{Text: w.Text}}); err != nil {
-			return "", err
-		}
-		return "That is recorded, and the hand-off is closed.", nil
-	})
+	return ownVerb(env, cmd, w, needText(w, "what was done"),
+		func(ctx context.Context, r *runner.Runner, from command.Caller, c *runner.Case, w words) (string, error) {
+			act := procedure.Deliver
+			if w.Decline && c.Kind == procedure.KindHandoff {
+				act = procedure.Dispute
+			}
+			if err := r.Do(ctx, c, runner.Hand{Act: act, Writer: writer(from), Pleading: &draft.Pleading{Text: w.Text}}); err != nil {
+				return "", err
+			}
+			return "That is recorded, and the hand-off is closed.", nil
+		})
 }
 
 func handoffVerb(env *command.Env) command.Verb {

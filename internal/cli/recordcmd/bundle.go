@@ -113,7 +113,8 @@ func (o verifyOptions) bundle(env *command.Env, path string, data []byte) error 
 	var text string
 	if err == nil {
 		report.Lodged = b.Seal.Receipt.Leaf.Time
-		text = fmt.Sprintf("%s: ok: sealed by %s, and on the register since %s", report.Session, b.Seal.Receipt.Leaf.Agent, report.Lodged.Format(time.RFC3339))
+		text = fmt.Sprintf("%s: ok: sealed by %s, and on the register since %s",
+			report.Session, b.Seal.Receipt.Leaf.Agent, report.Lodged.Format(time.RFC3339))
 		for _, line := range lines {
 			text += fmt.Sprintf("\n%6d  %-10s %s", line.Seq, line.Kind, plain.Line(entry.Summary(line), 600))
 		}

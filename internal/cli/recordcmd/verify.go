@@ -128,7 +128,9 @@ func (o verifyOptions) sessions(ctx context.Context, env *command.Env, name stri
 }
 
 // choose looks among the register's and the Clerk's sessions too, so that one whose folder was deleted is still found.
-func (o verifyOptions) choose(h home.Home, name string, held map[home.SessionID][]record.Seal, sealedAt map[home.SessionID]time.Time) ([]home.SessionID, error) {
+func (o verifyOptions) choose(
+	h home.Home, name string, held map[home.SessionID][]record.Seal, sealedAt map[home.SessionID]time.Time,
+) ([]home.SessionID, error) {
 	onDisk, err := h.Sessions()
 	if err != nil {
 		return nil, err

@@ -45,8 +45,10 @@ func InvitationLetter(courtURL, courtKey string, i courtapi.Invitation) Letter {
 		purpose = "\n" + i.Purpose + "\n"
 	}
 	return Letter{i.Email, "Join " + i.Account + " on Bailiff", fmt.Sprintf(
-		"You are invited by %s to join the account %q on Bailiff, which applies its rules to your coding agents and keeps the hashes of their records.\n%s\n"+
-			"With Bailiff installed, run this in your own terminal:\n\n    %s\n\nOr read about it first: %s/invite?token=%s\n\nThe invitation is good for %s, until %s.\n",
+		"You are invited by %s to join the account %q on Bailiff, "+
+			"which applies its rules to your coding agents and keeps the hashes of their records.\n%s\n"+
+			"With Bailiff installed, run this in your own terminal:\n\n    %s\n\n"+
+			"Or read about it first: %s/invite?token=%s\n\nThe invitation is good for %s, until %s.\n",
 		i.By, i.Account, purpose, JoinCommand(courtURL, courtKey, i.Token), courtURL, i.Token,
 		plain.Count(i.Capacity, "computer"), i.Lapses.Format("2 January 2006, 15:04 MST"))}
 }
@@ -163,7 +165,8 @@ func (s *SMTP) deliver(c *smtp.Client, l Letter) error {
 	}
 	_, headErr := io.WriteString(w, strings.Join([]string{
 		"From: " + s.from.String(), "To: " + (&mail.Address{Address: l.To}).String(), "Subject: " + mime.QEncoding.Encode("utf-8", l.Subject),
-		"Date: " + time.Now().Format(time.RFC1123Z), "MIME-Version: 1.0", "Content-Type: " + plainText, "Content-Transfer-Encoding: quoted-printable", "", "",
+		"Date: " + time.Now().Format(time.RFC1123Z), "MIME-Version: 1.0",
+		"Content-Type: " + plainText, "Content-Transfer-Encoding: quoted-printable", "", "",
 	}, "\r\n"))
 	body := quotedprintable.NewWriter(w)
 	_, err = io.WriteString(body, l.Text)

@@ -65,7 +65,8 @@ func (t *tally) write(requests, latency *bytes.Buffer) {
 	for i, bound := range latencyBuckets {
 		fmt.Fprintf(latency, "%s_bucket{route=%q,le=\"%g\"} %d\n", name, t.route, bound, t.within[i])
 	}
-	fmt.Fprintf(latency, "%[1]s_bucket{route=%[2]q,le=\"+Inf\"} %[3]d\n%[1]s_count{route=%[2]q} %[3]d\n%[1]s_sum{route=%[2]q} %[4]g\n", name, t.route, t.total, t.seconds)
+	fmt.Fprintf(latency, "%[1]s_bucket{route=%[2]q,le=\"+Inf\"} %[3]d\n", name, t.route, t.total)
+	fmt.Fprintf(latency, "%[1]s_count{route=%[2]q} %[3]d\n%[1]s_sum{route=%[2]q} %[4]g\n", name, t.route, t.total, t.seconds)
 }
 
 // Metric is one thing that is measured, with its values.

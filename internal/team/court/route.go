@@ -207,7 +207,8 @@ func storable(call *Call) bool {
 
 func readBody(w http.ResponseWriter, r *http.Request, limit int64) ([]byte, error) {
 	tooLarge := func() error {
-		return courtapi.Refuse(http.StatusRequestEntityTooLarge, courtapi.CodeTooLarge, "the request is larger than this route's limit of %d bytes", limit)
+		return courtapi.Refuse(http.StatusRequestEntityTooLarge, courtapi.CodeTooLarge,
+			"the request is larger than this route's limit of %d bytes", limit)
 	}
 	if r.ContentLength > limit {
 		return nil, tooLarge()

@@ -26,7 +26,8 @@ func (c *Court) checkWitness(ctx context.Context, by courtapi.Agent, lodgements 
 			continue
 		}
 		// Any of a machine's agents can enrol another under the Clerk's name, so only the first counts.
-		clerk, err := store.Count(ctx, c.DB, `SELECT coalesce(min(id), 0) FROM agents WHERE machine = $1 AND name = $2 AND revoked = 0`, by.Machine, entry.Clerk)
+		clerk, err := store.Count(ctx, c.DB, `SELECT coalesce(min(id), 0) FROM agents WHERE machine = $1 AND name = $2 AND revoked = 0`,
+			by.Machine, entry.Clerk)
 		if err != nil {
 			return err
 		} else if clerk != by.ID {
@@ -92,7 +93,8 @@ func Unwitnessed(ctx context.Context, from store.Reader, machine int64) ([]Unatt
 		err = row.Scan(&u.Session, &u.Agent, store.Time(&u.Sealed))
 		return u, err
 	}, `SELECT chains.ref, leaves.agent, leaves.at FROM chains JOIN leaves ON leaves.position = chains.position
-		WHERE CAST($1 AS BIGINT) IN (0, chains.machine) AND NOT EXISTS (SELECT 1 FROM witnessed WHERE witnessed.machine = chains.machine AND witnessed.ref = chains.ref)
+		WHERE CAST($1 AS BIGINT) IN (0, chains.machine)
+		AND NOT EXISTS (SELECT 1 FROM witnessed WHERE witnessed.machine = chains.machine AND witnessed.ref = chains.ref)
 		ORDER BY chains.position DESC LIMIT 1000`, machine)
 }
 

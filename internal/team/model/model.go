@@ -145,7 +145,11 @@ func (l Launcher) ask(ctx context.Context, prompt string) (Answer, error) {
 // soundsLimited recognises a limit that comes only as words: from a launcher, or with the status 400.
 func soundsLimited(message string) bool {
 	message = strings.ToLower(message)
-	for _, words := range []string{"usage limit", "rate limit", "rate_limit", "weekly limit", "session limit", "spend limit", "hit your limit", "credit balance", "quota", "too many requests"} {
+	signs := []string{
+		"usage limit", "rate limit", "rate_limit", "weekly limit", "session limit", "spend limit",
+		"hit your limit", "credit balance", "quota", "too many requests",
+	}
+	for _, words := range signs {
 		if strings.Contains(message, words) {
 			return true
 		}

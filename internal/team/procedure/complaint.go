@@ -176,7 +176,8 @@ func (c *Complaint) addParticular(number, tags, statement string) error {
 	p := Particular{Statement: statement}
 	for tag := range strings.SplitSeq(tags, ";") {
 		name, value, _ := strings.Cut(strings.TrimSpace(tag), " ")
-		switch name = strings.ToLower(name); name {
+		name = strings.ToLower(name)
+		switch name {
 		case "clause":
 			p.Clause = strings.TrimSpace(value)
 		case "line", "lines":

@@ -50,7 +50,8 @@ func Tallies(matters []*Matter) []Tally {
 			index[key], tallies = len(tallies), append(tallies, Tally{Agent: m.Respondent, Model: m.Model})
 		}
 		t := &tallies[index[key]]
-		switch t.Matters++; {
+		t.Matters++
+		switch {
 		case m.Finding() != nil:
 			t.Uncured++
 		case m.State == Cured:

@@ -34,7 +34,8 @@ func SignFolder(dir, version string, key notekey.Key) (Manifest, error) {
 		}
 	}
 	if len(m.Files) == 0 {
-		return m, fmt.Errorf("%s holds no programs: put bailiff and bailiff-hook in a folder named for their platform, such as %s", dir, filepath.Join(dir, Platform))
+		return m, fmt.Errorf("%s holds no programs: put bailiff and bailiff-hook in a folder named for their platform, such as %s",
+			dir, filepath.Join(dir, Platform))
 	}
 	signed, err := m.Sign(key)
 	if err != nil {

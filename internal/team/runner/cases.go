@@ -219,7 +219,8 @@ func Find(h home.Home, name string) (*Case, error) {
 		func(c *Case) bool { return c.ID == name || c.Citation() == name || fmt.Sprint(c.Number) == name },
 		func(c *Case) bool {
 			_, id, _ := strings.Cut(c.Session, ":")
-			return slices.ContainsFunc([]string{c.ID, strings.TrimPrefix(c.ID, "m-"), c.Session, id}, func(s string) bool { return strings.HasPrefix(s, name) })
+			names := []string{c.ID, strings.TrimPrefix(c.ID, "m-"), c.Session, id}
+			return slices.ContainsFunc(names, func(s string) bool { return strings.HasPrefix(s, name) })
 		},
 	} {
 		switch found := slices.DeleteFunc(slices.Clone(cases), func(c *Case) bool { return name == "" || !is(c) }); {

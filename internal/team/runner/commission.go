@@ -83,7 +83,11 @@ func (r *Runner) order(c *Case, s step, pins []draft.Pin, budget int) (*order, e
 		return nil, err
 	}
 	o := &order{step: s}
-	material := []string{draft.Section("side", string(s.side)), draft.Section("law", draft.Law(matters.Law(book, s.act, c.Arose()))), draft.Section("papers", papers)}
+	material := []string{
+		draft.Section("side", string(s.side)),
+		draft.Section("law", draft.Law(matters.Law(book, s.act, c.Arose()))),
+		draft.Section("papers", papers),
+	}
 	var quotable []string
 	if s.act != procedure.Account && s.act != procedure.Dispute && s.act != procedure.Confirm { // these rest on the record's own words alone
 		quotable = append(quotable, papers)

@@ -101,7 +101,8 @@ func (r *Runner) checkText(text string) (*procedure.Complaint, *session.Session,
 		return nil, nil, err
 	}
 	if due := complaintDue(s, complaint.Known); r.now().After(due) || complaint.Known.After(r.now().Add(time.Hour)) {
-		return nil, nil, fmt.Errorf("the time to complain ran out on %s; a \"Known:\" time in the past starts it from when you learnt of the breach", due.Format(time.DateTime))
+		return nil, nil, fmt.Errorf("the time to complain ran out on %s; a \"Known:\" time in the past starts it from when you learnt of the breach",
+			due.Format(time.DateTime))
 	}
 	mandateText, err := mandateOf(s)
 	if err != nil {

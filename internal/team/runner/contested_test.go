@@ -18,8 +18,8 @@ import (
 
 const denial = `{"text": "It was disputed.", "pleas": [{"n": 1, "plea": "deny", "text": "It failed before.", "lines": [8], "quotes": ["That test failed before I began."]}]}`
 
-// hearing answers each task soundly. The judge asks questions before deciding.
-func hearing(task, prompt string) models.Reply {
+// soundDrafts answers each task soundly. The judge asks questions before deciding.
+func soundDrafts(task, prompt string) models.Reply {
 	switch task {
 	case "account", "defence":
 		return say(denial)
@@ -37,7 +37,7 @@ func hearing(task, prompt string) models.Reply {
 
 func TestContestedPath(t *testing.T) {
 	run := func(t *testing.T, m *machine, provider string) {
-		server := m.drafts(provider, hearing, "judge = true")
+		server := m.drafts(provider, soundDrafts, "judge = true")
 		m.ended("s1", disputed()...)
 		testkit.Must(t, m.sync())
 		m.want(procedure.Acknowledged)
@@ -106,7 +106,7 @@ func TestInventedDraftsAreRefused(t *testing.T) {
 		var asked []string
 		server := m.drafts("anthropic", func(task, prompt string) models.Reply {
 			if task != c.task {
-				return hearing(task, prompt)
+				return soundDrafts(task, prompt)
 			}
 			asked = append(asked, prompt)
 			return models.Reply{Text: c.answer}
@@ -164,13 +164,13 @@ func TestLimitsAndCapsMakeDraftsWait(t *testing.T) {
 	}
 
 	m := newMachine(t)
-	server := m.drafts("openrouter", hearing, "daily_cap = 0")
+	server := m.drafts("openrouter", soundDrafts, "daily_cap = 0")
 	m.ended("s1", disputed()...)
 	m.pass()
 	if len(server.Prompts()) > 0 {
 		t.Fatal("a cap of nothing was taken for no cap")
 	}
-	server = m.drafts("openrouter", hearing, "daily_cap = 0.85") // each draft costs 0.25
+	server = m.drafts("openrouter", soundDrafts, "daily_cap = 0.85") // each draft costs 0.25
 	var events []Event
 	for range 5 {
 		events = m.pass()
@@ -188,7 +188,7 @@ func TestLimitsAndCapsMakeDraftsWait(t *testing.T) {
 
 func TestNothingGoesToAModelUnasked(t *testing.T) {
 	m := newMachine(t)
-	server := m.drafts("anthropic", hearing, "judge = true")
+	server := m.drafts("anthropic", soundDrafts, "judge = true")
 	m.ended("proved", leftStanding()...)
 	m.pass()
 	m.want(procedure.Curing)

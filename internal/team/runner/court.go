@@ -107,7 +107,9 @@ func (r *Runner) send(ctx context.Context, c *Case, as string, act procedure.Act
 
 // takeHere ends a matter at a Court that the machine has left, as far as this machine's mandates go.
 func (r *Runner) takeHere(c *Case, as string, move procedure.Move) error {
-	role := map[procedure.Act]procedure.Role{procedure.Dismiss: procedure.Operator, procedure.Cure: procedure.Respondent, procedure.AcceptCure: procedure.Claimant}[move.Act]
+	role := map[procedure.Act]procedure.Role{
+		procedure.Dismiss: procedure.Operator, procedure.Cure: procedure.Respondent, procedure.AcceptCure: procedure.Claimant,
+	}[move.Act]
 	if role == "" {
 		return fmt.Errorf("%s is before a Court that this machine no longer uses, so it can only be cured or dismissed", c.ID)
 	}

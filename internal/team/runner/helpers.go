@@ -55,7 +55,8 @@ type Packet struct {
 
 // Prompt is the brief for a fresh representative of the helper.
 func (p *Packet) Prompt() string {
-	return draft.Prompt(draft.Helper, draft.Section("allegation", p.Allegation), draft.Section("sub-mandate", p.Mandate), draft.Section("transcript-extract", p.Extract))
+	return draft.Prompt(draft.Helper,
+		draft.Section("allegation", p.Allegation), draft.Section("sub-mandate", p.Mandate), draft.Section("transcript-extract", p.Extract))
 }
 
 // Packets returns a packet for each of a session's helpers whose work was reported as redone.

@@ -143,7 +143,8 @@ func (r *Runner) filing(c *Case) (f *procedure.Filing, err error) {
 		return nil, err
 	}
 	f = new(procedure.Filing)
-	if f.Complaint, err = procedure.ReadComplaint(r.root(), c.Steps[0].File); err != nil || c.Brought == nil || record.Sum([]byte(f.Complaint)) != c.Steps[0].SHA256 {
+	f.Complaint, err = procedure.ReadComplaint(r.root(), c.Steps[0].File)
+	if err != nil || c.Brought == nil || record.Sum([]byte(f.Complaint)) != c.Steps[0].SHA256 {
 		return nil, errors.Join(errComplaintLost, err)
 	}
 	if f.Account, err = r.account(c); err != nil {

@@ -175,7 +175,8 @@ func (r *Runner) closeReading(id home.SessionID, reading *Reading) error {
 func (reading *Reading) Notice() string {
 	text := strings.TrimSpace(strings.ReplaceAll(reading.Outcome, "-", " ") + ". " + reading.Matter + reading.Reason)
 	for _, f := range reading.Findings {
-		text += fmt.Sprintf(" On %q the record is %s: %s", f.Allegation, map[string]string{"supported": "with you", "contradicted": "against you", "silent": "silent"}[f.Result], f.Why)
+		side := map[string]string{"supported": "with you", "contradicted": "against you", "silent": "silent"}[f.Result]
+		text += fmt.Sprintf(" On %q the record is %s: %s", f.Allegation, side, f.Why)
 	}
 	return text
 }
@@ -218,7 +219,8 @@ func (r *Runner) commissionReading(ctx context.Context, s *session.Session, read
 		return err
 	}
 	source := draft.NewSource(shown.Text(), related)
-	task.Prompt = draft.Prompt(draft.Read, shown.Sections(), draft.Section("operators-statement", statement), draft.Section("sessions-that-it-stopped", related))
+	task.Prompt = draft.Prompt(draft.Read, shown.Sections(),
+		draft.Section("operators-statement", statement), draft.Section("sessions-that-it-stopped", related))
 	task.Accept = func(answer, writer string) error {
 		var found draft.Reading
 		if err := draft.Parse(answer, &found); err != nil {

@@ -88,7 +88,8 @@ func (r *Runner) Refer(ctx context.Context, name string, from *session.Session, 
 		return NeedsSetUp, fmt.Sprintf("The referral of %s is recorded, but it cannot be read yet: %s. The operator has until %s to put that right.",
 			s.ID, strings.Join(missing, "; "), complaintDue(s, reading.Referred).Format(time.DateTime)), nil
 	}
-	return WillBeRead, fmt.Sprintf("The referral of %s is recorded, and the next pass reads it. `bailiff matter readings` shows what comes of it.", s.ID), nil
+	return WillBeRead, fmt.Sprintf("The referral of %s is recorded, and the next pass reads it. "+
+		"`bailiff matter readings` shows what comes of it.", s.ID), nil
 }
 
 // takeStatement copies what the operator typed in the session that a referral came from, once that line is proved.

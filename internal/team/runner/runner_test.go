@@ -166,7 +166,7 @@ func TestAPaidDraftOutlivesALostRequest(t *testing.T) {
 		if task == "account" {
 			tm.fault.Store(&down)
 		}
-		return hearing(task, prompt)
+		return soundDrafts(task, prompt)
 	})
 	m.ended("s1", disputed()...)
 	testkit.Must(t, m.sync())
@@ -292,7 +292,7 @@ func TestHelpers(t *testing.T) {
 
 func TestAPromptIsRefusedOnceItsRecordChanges(t *testing.T) {
 	m := newMachine(t)
-	m.drafts("anthropic", hearing)
+	m.drafts("anthropic", soundDrafts)
 	s := m.ended("s1", disputed()...)
 	testkit.Must(t, m.sync())
 	m.with(func(r *Runner) {

@@ -130,7 +130,8 @@ const (
 
 // sweep reads one session. cases is asked for only if it shows a breach.
 func sweep(s *session.Session, now time.Time, cases func() ([]*Case, error)) (Swept, error) {
-	w := Swept{Session: s.ID.String(), Project: session.FiledUnder(s.Project), Status: StatusClean, Report: "no-duty", Breaches: []string{}, Matters: []string{}}
+	w := Swept{Session: s.ID.String(), Project: session.FiledUnder(s.Project), Status: StatusClean, Report: "no-duty",
+		Breaches: []string{}, Matters: []string{}}
 	lines, err := linesOf(s, procedure.BreachKinds...)
 	if start, _ := s.Start(); start.ReportOwed {
 		w.Report = "not-due"

@@ -106,7 +106,8 @@ func (d *Daemon) inspectPrograms() *inspection {
 	for _, program := range witness.Programs() {
 		path := d.Home.Bin(program)
 		hash, err := d.hash(path)
-		switch i.Programs[program] = hash; {
+		i.Programs[program] = hash
+		switch {
 		case err != nil:
 			i.unread(path, err)
 		case hash != d.trusted.programs[program]:

@@ -74,7 +74,8 @@ func furnish(c *witness.Clerk, own func(path string, private bool) error) error 
 		if err != nil {
 			return err
 		} else if record.Sum(data) != c.Programs[program] {
-			return fmt.Errorf("%s is not of the release that you are running: run `bailiff init` first or, if a team's update put it there, run this with %s",
+			return fmt.Errorf("%s is not of the release that you are running: "+
+				"run `bailiff init` first or, if a team's update put it there, run this with %s",
 				c.Home.Bin(program), c.Home.Bin(home.Program))
 		}
 		if err := files.Write(c.Bin(program), data, 0o755); err != nil {

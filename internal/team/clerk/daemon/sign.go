@@ -46,7 +46,8 @@ func (d *Daemon) sign(raw json.RawMessage) ([]byte, error) {
 
 func (d *Daemon) mayRequest(r *courtapi.Request) error {
 	// A line break in one field could pass for the start of another, and an escape for a slash.
-	if strings.ContainsFunc(r.Method+r.Path+r.Query+r.Invite+r.Court+r.Nonce, func(c rune) bool { return c <= ' ' || c > '~' }) || strings.Contains(r.Path, "%") {
+	unprintable := func(c rune) bool { return c <= ' ' || c > '~' }
+	if strings.ContainsFunc(r.Method+r.Path+r.Query+r.Invite+r.Court+r.Nonce, unprintable) || strings.Contains(r.Path, "%") {
 		return refuse("the request is not well formed")
 	} else if d.Now().Sub(time.Unix(r.Created, 0)).Abs() > maxSkew {
 		return refuse("the request is not dated now")
@@ -93,7 +94,9 @@ func (d *Daemon) mayLodge(body []byte) error {
 	}
 	for _, l := range batch.Lodgements {
 		id, ok := home.ParseRef(l.Ref)
-		if order, attestation := l.Kind == entry.LeafOrder && l.Ref == id.String(), l.Kind == entry.LeafAttestation && l.Ref == id.String()+":witness"; !ok || !order && !attestation {
+		order := l.Kind == entry.LeafOrder && l.Ref == id.String()
+		attestation := l.Kind == entry.LeafAttestation && l.Ref == id.String()+":witness"
+		if !ok || !order && !attestation {
 			return refuse("the Clerk does not lodge %.40q for %.100q", l.Kind, l.Ref)
 		}
 		if err := d.amend(id, func(r *witness.Record) error {

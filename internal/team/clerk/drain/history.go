@@ -83,7 +83,8 @@ func (past *History) Explain(r *evidence.Report, id home.SessionID, held []recor
 		if c.Replaced == courtapi.BecausePruned {
 			why = "the lines that would prove the next one had been pruned"
 		}
-		notes = append(notes, fmt.Sprintf("On %s the Court set aside its seal of %s, because %s.", c.Time.Local().Format(time.DateOnly), size(c.Held), why))
+		notes = append(notes, fmt.Sprintf("On %s the Court set aside its seal of %s, because %s.",
+			c.Time.Local().Format(time.DateOnly), size(c.Held), why))
 	}
 	if seal, ok := past.letGo[id]; ok {
 		notes = append(notes, fmt.Sprintf("On %s the operator acknowledged that the Court's seal of %s is of another version.",

@@ -84,7 +84,8 @@ func Divergences(ctx context.Context, l *link.Link) ([]Divergence, error) {
 	found := []Divergence{}
 	for id, held := range evidence.ByChain(seals) {
 		theirs, _ := record.PeekCheckpoint(held[0].Checkpoint)
-		if _, err := evidence.Chain(l.Home, id, append(ownSeals(l.Home, id), record.Sealed{Checkpoint: theirs})...); err == nil || acknowledged.Has(held[0]) {
+		_, err := evidence.Chain(l.Home, id, append(ownSeals(l.Home, id), record.Sealed{Checkpoint: theirs})...)
+		if err == nil || acknowledged.Has(held[0]) {
 			continue
 		}
 		if own, err := evidence.Chain(l.Home, id, ownSeals(l.Home, id)...); err == nil {

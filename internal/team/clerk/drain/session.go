@@ -115,7 +115,7 @@ func read(s *session.Session, chain *os.File) (unsealed, work, error) {
 		w.prev = line.Prev
 		for _, item := range entry.LodgedBy(line) {
 			by := cmp.Or(item.By, s.Agent)
-			w.lodgements[by] = append(w.lodgements[by], courtapi.Lodgement{Kind: item.Kind, Ref: s.ID.String() + item.Ref, SHA256: item.SHA256})
+			w.lodgements[by] = append(w.lodgements[by], askedBy(s, item))
 		}
 		switch line.Kind {
 		case entry.KindEnd:
@@ -206,6 +206,11 @@ func receipted(s *session.Session, origin string) map[courtapi.Lodgement]*record
 		}
 	}
 	return held
+}
+
+// askedBy returns what a line of the session asks to have lodged.
+func askedBy(s *session.Session, item entry.Lodgement) courtapi.Lodgement {
+	return courtapi.Lodgement{Kind: item.Kind, Ref: s.ID.String() + item.Ref, SHA256: item.SHA256}
 }
 
 func lodgementOf(r record.Receipt) courtapi.Lodgement {

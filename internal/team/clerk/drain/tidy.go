@@ -21,10 +21,10 @@ const abandonedAfter = time.Hour
 // files, and the traces of sessions that never got a first line. The caller holds the home's lock.
 func Tidy(h home.Home, now time.Time) error {
 	remove := func(path string) error {
-		if info, err := os.Lstat(path); err != nil || now.Sub(info.ModTime()) < abandonedAfter {
-			return nil //nolint:nilerr // it has gone
+		if info, err := os.Lstat(path); err == nil && now.Sub(info.ModTime()) >= abandonedAfter {
+			return os.RemoveAll(path)
 		}
-		return os.RemoveAll(path)
+		return nil
 	}
 	ids, failed := h.Sessions()
 	for _, id := range ids {

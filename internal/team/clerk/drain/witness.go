@@ -77,7 +77,7 @@ func settleClerksPart(l *link.Link, s *session.Session, lodgements map[string][]
 	case joined != nil && began.Before(joined.Since) && len(asked) == 0:
 		// Its attestation may have gone to the Court that the machine had before.
 		for _, item := range seen.Lodge {
-			lodgements[entry.Clerk] = append(lodgements[entry.Clerk], courtapi.Lodgement{Kind: item.Kind, Ref: s.ID.String() + item.Ref, SHA256: item.SHA256})
+			lodgements[entry.Clerk] = append(lodgements[entry.Clerk], askedBy(s, item))
 		}
 	}
 }

@@ -124,7 +124,8 @@ func (l *Link) enrol(ctx context.Context, client *courtapi.Client, name string) 
 		if signErr != nil {
 			continue
 		}
-		if agent, err = client.With(courtapi.HeaderSponsor, vouch).Enrol(ctx, courtapi.Enrolment{Name: name}); !keyRefused(err) {
+		agent, err = client.With(courtapi.HeaderSponsor, vouch).Enrol(ctx, courtapi.Enrolment{Name: name})
+		if !keyRefused(err) {
 			return agent, err
 		}
 	}

@@ -46,6 +46,7 @@ func (l *Link) askKeys(ctx context.Context, url string) (info courtapi.Info, key
 }
 
 func wrongKey(url, has, expected string) error {
-	return fmt.Errorf("the Court at %s has the key %s, and not the expected %s: if its Registrar confirms the new one, pass it to `bailiff join` as --court-key",
+	return fmt.Errorf("the Court at %s has the key %s, and not the expected %s: "+
+		"if its Registrar confirms the new one, pass it to `bailiff join` as --court-key",
 		url, has, expected)
 }

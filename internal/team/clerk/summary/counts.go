@@ -24,12 +24,17 @@ import (
 func countDays(h home.Home, m *link.Membership, now time.Time) ([]courtapi.Day, error) {
 	since := now.UTC().Truncate(24*time.Hour).AddDate(0, 0, 1-courtapi.SummaryDays)
 	ids, err := h.Sessions()
-	byDate := map[string]courtapi.Tallies{}
+	// In a fixed order, so that what several sessions record is always counted under the same one's model.
+	slices.SortFunc(ids, func(a, b home.SessionID) int {
+		return cmp.Or(cmp.Compare(a.Launcher, b.Launcher), cmp.Compare(a.ID, b.ID))
+	})
+	byDate, seen := map[string]courtapi.Tallies{}, map[string]bool{}
 	for _, id := range ids {
 		for _, c := range countedIn(h, id, since) {
-			if c.Time.Before(since) || c.Time.After(now.Add(time.Minute)) || !m.Covers(c.Time) {
+			if c.Time.Before(since) || c.Time.After(now.Add(time.Minute)) || !m.Covers(c.Time) || seen[c.Shared] {
 				continue
 			}
+			seen[c.Shared] = c.Shared != ""
 			date := c.Time.UTC().Format(time.DateOnly)
 			if byDate[date] == nil {
 				byDate[date] = courtapi.Tallies{}
@@ -61,6 +66,7 @@ func countedIn(h home.Home, id home.SessionID, since time.Time) []counted {
 type counted struct {
 	Time time.Time
 	courtapi.Tally
+	Shared string // names it, if other sessions' chains may have it too
 }
 
 // counter reads a chain for what the summary counts. What it has counted never
@@ -78,7 +84,7 @@ type counter struct {
 func (c *counter) Apply(line record.Line) {
 	count := func(rule string, counts courtapi.Counts) {
 		c.countSession()
-		c.Counted = append(c.Counted, counted{line.Time, courtapi.Tally{Model: c.Model, Rule: rule, Counts: counts}})
+		c.Counted = append(c.Counted, counted{Time: line.Time, Tally: courtapi.Tally{Model: c.Model, Rule: rule, Counts: counts}})
 	}
 	switch line.Kind {
 	case entry.KindStart:
@@ -105,6 +111,10 @@ func (c *counter) Apply(line record.Line) {
 		if err == nil && claim.Verdict.Finding() && c.isNew(claim.Item) {
 			count("", courtapi.Counts{FalseClaims: 1})
 		}
+	case entry.KindUndo:
+		// An undo is put on the chain of every session that is at work in the project, at one time.
+		count("", courtapi.Counts{Undos: 1})
+		c.Counted[len(c.Counted)-1].Shared = line.Time.UTC().Format(time.RFC3339Nano)
 	case entry.KindWeakened:
 		// One that may be ordinary work counts only if it made a failing check pass.
 		w, err := entry.Decode[entry.Weakened](line)
@@ -133,7 +143,7 @@ func (c *counter) noteModel(line record.Line) {
 
 func (c *counter) countSession() {
 	if !c.Began.IsZero() {
-		c.Counted = append(c.Counted, counted{c.Began, courtapi.Tally{Model: c.Model, Counts: courtapi.Counts{Sessions: 1}}})
+		c.Counted = append(c.Counted, counted{Time: c.Began, Tally: courtapi.Tally{Model: c.Model, Counts: courtapi.Counts{Sessions: 1}}})
 		c.Began = time.Time{}
 	}
 }
@@ -152,8 +162,11 @@ func (c *counter) noteRule(hold entry.Hold) (name string) {
 	case strings.HasPrefix(hold.Source, rule.Rule{Origin: rule.FromCompany}.Source(nil)):
 		name = plain.Line(hold.Rule, courtapi.MaxLabel)
 	case hold.Source == rule.Rule{Origin: rule.FromFloor}.Source(nil):
-		kind, _, _ := strings.Cut(hold.Rule, ":") // what follows can be a path
+		kind, rest, _ := strings.Cut(hold.Rule, ": ")
 		name = "built in: " + kind
+		if kind == string(rule.Protect) { // in any other kind, the rest can be a path
+			name = "built in: " + rest
+		}
 	case hold.Source != "" || hold.Check == finding.Wall:
 		name = OwnRule
 	default:

@@ -117,7 +117,8 @@ func run(ctx context.Context, l *link.Link, s State, o Options) (Result, error) 
 		return result, &RefusedError{err}
 	}
 	wanted := m.For(release.Platform)
-	switch result.Offered = m.Version; {
+	result.Offered = m.Version
+	switch {
 	case len(wanted) == 0:
 		return result, nil
 	case release.Compare(m.Version, result.Installed) < 0:

@@ -248,7 +248,8 @@ func (d Docket) inbox(ctx context.Context, call *court.Call, r procedure.InboxRe
 		r.Since = 0
 	}
 	changed, err := store.All(ctx, d.c.DB, scan,
-		selectFiles+`WHERE (claimant = $1 OR respondent = $1) AND revision > $2 AND revision <= $3 ORDER BY revision LIMIT $4`, reader, r.Since, latest, inboxPage)
+		selectFiles+`WHERE (claimant = $1 OR respondent = $1) AND revision > $2 AND revision <= $3 ORDER BY revision LIMIT $4`,
+		reader, r.Since, latest, inboxPage)
 	if err != nil {
 		return inbox, err
 	}
@@ -274,7 +275,8 @@ type Filter struct {
 
 // List returns an account's matters, newest first. The account "*" is every one.
 func (d Docket) List(ctx context.Context, account string, f Filter) ([]*procedure.Matter, error) {
-	return store.All(ctx, d.c.DB, scanMatter, selectFiles+`WHERE $1 IN ('*', account) AND $2 IN ('', state) AND judged >= $3 AND stands >= $4 AND number < $5 ORDER BY number DESC LIMIT $6`,
+	return store.All(ctx, d.c.DB, scanMatter,
+		selectFiles+`WHERE $1 IN ('*', account) AND $2 IN ('', state) AND judged >= $3 AND stands >= $4 AND number < $5 ORDER BY number DESC LIMIT $6`,
 		account, string(f.State), store.Flag(f.Judged), store.Flag(f.Standing), cmp.Or(f.Before, math.MaxInt64), cmp.Or(f.Limit, math.MaxInt64))
 }
 

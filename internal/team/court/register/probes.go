@@ -27,13 +27,14 @@ func probe(h record.Hash) int64 { return int64(binary.BigEndian.Uint64(h[:])) >>
 
 // index makes the leaves from first up to size findable.
 func index(ctx context.Context, tx store.Tx, first, size int64) error {
-	if _, err := tx.Exec(ctx, `INSERT INTO new_probes SELECT probe, position FROM leaves WHERE position >= $1`, first); err != nil || first/moveEvery == size/moveEvery {
+	_, err := tx.Exec(ctx, `INSERT INTO new_probes SELECT probe, position FROM leaves WHERE position >= $1`, first)
+	if err != nil || first/moveEvery == size/moveEvery {
 		return err
 	}
 	if _, err := tx.Exec(ctx, `INSERT INTO probes SELECT probe, position FROM new_probes ORDER BY probe, position`); err != nil {
 		return err
 	}
-	_, err := tx.Exec(ctx, `DELETE FROM new_probes`)
+	_, err = tx.Exec(ctx, `DELETE FROM new_probes`)
 	return err
 }
 

@@ -150,7 +150,8 @@ func (r *Register) add(ctx context.Context, tx store.Tx, jobs []*job) error {
 			if err != nil {
 				return err
 			}
-			rows = append(rows, []any{tree.Size() - 1, probe(l.SHA256), j.by.ID, int64(leaf.Version), leaf.Agent, l.Kind, l.Ref, l.SHA256[:], now.UnixMilli(), hashes})
+			rows = append(rows, []any{tree.Size() - 1, probe(l.SHA256), j.by.ID, int64(leaf.Version),
+				leaf.Agent, l.Kind, l.Ref, l.SHA256[:], now.UnixMilli(), hashes})
 		}
 	}
 	if len(rows) > 0 {

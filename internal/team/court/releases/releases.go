@@ -85,7 +85,8 @@ func Publish(ctx context.Context, db store.DB, dir, key string) (p Published, er
 		if now, _ := current(ctx, tx); now.signed != before.signed {
 			return errors.New("another release was published meanwhile")
 		}
-		if _, err := tx.Exec(ctx, `INSERT INTO release_current VALUES (1, $1, $2) ON CONFLICT (id) DO UPDATE SET signer = $1, manifest = $2`, p.Key, string(signed)); err != nil {
+		if _, err := tx.Exec(ctx, `INSERT INTO release_current VALUES (1, $1, $2) ON CONFLICT (id) DO UPDATE SET signer = $1, manifest = $2`,
+			p.Key, string(signed)); err != nil {
 			return err
 		}
 		// The last release's files stay, for a machine that is half way through fetching them.

@@ -36,7 +36,8 @@ const selectInvitations = `SELECT invitations.id, email, name, account, prefix, 
 	FROM invitations JOIN people ON people.id = person `
 
 func scanInvitation(row store.Row) (i courtapi.Invitation, err error) {
-	err = row.Scan(&i.ID, &i.Email, &i.Name, &i.Account, &i.Prefix, &i.By, &i.Purpose, &i.Capacity, &i.Used, store.Time(&i.Lapses), store.Time(&i.Withdrawn))
+	err = row.Scan(&i.ID, &i.Email, &i.Name, &i.Account, &i.Prefix, &i.By, &i.Purpose, &i.Capacity, &i.Used,
+		store.Time(&i.Lapses), store.Time(&i.Withdrawn))
 	return i, err
 }
 

@@ -54,7 +54,8 @@ func (r *Roll) addMachine(ctx context.Context, tx store.Tx, m Machine) (int64, e
 	if err != nil {
 		return 0, err
 	}
-	err = run(ctx, tx, []any{id, m.Person, m.Computer, m.Invitation, m.Approval, r.stamp()}, `INSERT INTO machines VALUES ($1, $2, $3, $4, $5, $6, $6, 0)`)
+	err = run(ctx, tx, []any{id, m.Person, m.Computer, m.Invitation, m.Approval, r.stamp()},
+		`INSERT INTO machines VALUES ($1, $2, $3, $4, $5, $6, $6, 0)`)
 	return id, errors.Join(err, r.accept(ctx, tx, m.Person))
 }
 

@@ -171,5 +171,6 @@ func (r *Roll) Rename(ctx context.Context, account, old, handle string) (courtap
 
 // FormerHandles lists what an agent was called before, oldest first.
 func (r *Roll) FormerHandles(ctx context.Context, agent courtapi.Agent) ([]string, error) {
-	return store.All(ctx, r.db, store.Value[string], `SELECT handle FROM handles WHERE agent = $1 AND handle <> $2 ORDER BY issued`, agent.ID, agent.Handle)
+	return store.All(ctx, r.db, store.Value[string],
+		`SELECT handle FROM handles WHERE agent = $1 AND handle <> $2 ORDER BY issued`, agent.ID, agent.Handle)
 }

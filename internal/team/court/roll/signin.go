@@ -96,7 +96,8 @@ func (r *Roll) openSession(ctx context.Context, tx store.Tx, p Person, lapse tim
 // holderOf returns the person whose token it is, if they still have access, or else store.ErrNoRows.
 func (r *Roll) holderOf(ctx context.Context, from store.Reader, kind, token string) (Person, error) {
 	p, err := store.One(ctx, from, scanPerson,
-		selectPeople+`JOIN sign_ins ON person = people.id WHERE sign_ins.lapses > $1 AND token_hash = $2 AND kind = $3`, r.stamp(), tokenHash(token), kind)
+		selectPeople+`JOIN sign_ins ON person = people.id WHERE sign_ins.lapses > $1 AND token_hash = $2 AND kind = $3`,
+		r.stamp(), tokenHash(token), kind)
 	if err == nil && !p.HasAccess() {
 		return Person{}, store.ErrNoRows
 	}
@@ -121,7 +122,8 @@ func (r *Roll) SignInAs(ctx context.Context, id Identity) (session string, err e
 		if err != nil {
 			return "", err
 		} else if p.subject != "" && p.subject != id.Subject {
-			return "", courtapi.Forbidden("%s first signed in here as another user of the provider: an administrator can remove and invite it again", p.Email)
+			return "", courtapi.Forbidden(
+				"%s first signed in here as another user of the provider: an administrator can remove and invite it again", p.Email)
 		}
 		if err := run(ctx, tx, []any{p.ID, id.Subject}, `UPDATE people SET subject = $2 WHERE id = $1`); err != nil {
 			return "", err

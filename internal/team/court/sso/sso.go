@@ -164,7 +164,8 @@ func (c Config) identify(subject string, claims map[string]any) (roll.Identity, 
 	case id.Email == "" || strings.ContainsAny(id.Email, " <>()\"") || strings.ToLower(id.Email) != asciiLower(id.Email):
 		return id, courtapi.Forbidden("the provider gave no usable address for you")
 	case verified == nil && !c.TrustEmail:
-		return id, courtapi.Forbidden("the provider does not say whether %s is verified: if it always is, serve the Court with --oidc-trust-email", id.Email)
+		return id, courtapi.Forbidden(
+			"the provider does not say whether %s is verified: if it always is, serve the Court with --oidc-trust-email", id.Email)
 	case verified != nil && verified != true && verified != "true":
 		return id, courtapi.Forbidden("the provider has not verified %s", id.Email)
 	case len(c.Domains) > 0 && !allowed:

@@ -159,7 +159,8 @@ func (p postgresOn) Insert(ctx context.Context, into string, rows [][]any) error
 func column[T any](rows [][]any, i int) (values []T, ok bool) {
 	values = make([]T, len(rows))
 	for j, row := range rows {
-		if values[j], ok = row[i].(T); !ok {
+		values[j], ok = row[i].(T)
+		if !ok {
 			break
 		}
 	}

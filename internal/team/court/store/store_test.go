@@ -68,9 +68,9 @@ func testDialect(t *testing.T, newDatabase func() string) {
 		var at time.Time
 		paired := int64(-1)
 		err := row.Scan(&name, &data, store.Time(&at), store.OrZero(&paired))
-		return fmt.Sprint(name, data, at.IsZero(), paired), err
+		return fmt.Sprintf("%s %x %v %d", name, data, at.IsZero(), paired), err
 	}, `SELECT name, data, at, b FROM things LEFT JOIN pairs ON a = id WHERE id IN LIST($1) AND at < $2 ORDER BY id`, []int64{3, 0, 4, 9}, 4)
-	if want := []string{`it's "é" 0[0 0] true 0`, `it's "é" 3[0 3] false 0`}; err != nil || !slices.Equal(got, want) {
+	if want := []string{`it's "é" 0 0000 true 0`, `it's "é" 3 0003 false 0`}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q (%v), want %q", got, err, want)
 	}
 	for _, none := range [][]int64{nil, {}} {
@@ -159,7 +159,7 @@ func testCopy(t *testing.T, newDatabase func() string) {
 			var name string
 			var data []byte
 			err := row.Scan(&id, &name, &data, &at)
-			return fmt.Sprint(id, name, data, at), err
+			return fmt.Sprintf("%d %s %x %d", id, name, data, at), err
 		}, `SELECT * FROM things ORDER BY id`)
 		testkit.Must(t, err)
 		return rows

@@ -71,7 +71,9 @@ func (p *Pleading) Paper(writer string, source Source) (*procedure.Paper, error)
 	for _, plea := range p.Pleas {
 		quotes = append(quotes, plea.Quotes...)
 	}
-	paper := &procedure.Paper{Writer: writer, Text: p.Text, Lines: p.Lines, Quotes: p.Quotes, Pleas: p.Pleas, Questions: p.Questions, Judgment: p.Judgment}
+	paper := &procedure.Paper{
+		Writer: writer, Text: p.Text, Lines: p.Lines, Quotes: p.Quotes, Pleas: p.Pleas, Questions: p.Questions, Judgment: p.Judgment,
+	}
 	return paper, errors.Join(source.Check(quotes...), paper.Scan())
 }
 

@@ -173,14 +173,16 @@ func (d Desk) Draft(ctx context.Context, task Task) error {
 	}
 	err = d.attempt(ctx, driver, task, task.Prompt)
 	if errors.Is(err, ErrRefused) && !task.Once {
-		err = d.attempt(ctx, driver, task, task.Prompt+"\n\nAn earlier answer had these faults. Answer again without them.\n"+Section("faults", err.Error()))
+		err = d.attempt(ctx, driver, task,
+			task.Prompt+"\n\nAn earlier answer had these faults. Answer again without them.\n"+Section("faults", err.Error()))
 	}
 	return err
 }
 
 func (d Desk) attempt(ctx context.Context, driver model.Driver, task Task, prompt string) error {
 	// The most that it could cost is on the ledger first, so that neither a crash nor a second process can pass the cap.
-	line := Entry{Version: ledgerVersion, Step: task.Step, About: task.About, Writer: driver.Writer(), Prompt: record.Sum([]byte(prompt)), Outcome: outcomeAsked}
+	line := Entry{Version: ledgerVersion, Step: task.Step, About: task.About, Writer: driver.Writer(),
+		Prompt: record.Sum([]byte(prompt)), Outcome: outcomeAsked}
 	line.USD, line.Estimated = d.price(driver, model.Answer{InputTokens: int64(len(prompt) / 2), OutputTokens: model.MaxOutputTokens(driver)})
 	if err := d.reserve(&line); err != nil {
 		return err

@@ -99,7 +99,10 @@ func fit(passages []passage, budget int) string {
 	for i, out := 0, 0; i < len(passages); i++ {
 		if chosen[i] {
 			b.WriteString(passages[i].text + "\n")
-		} else if out++; i+1 == len(passages) || chosen[i+1] {
+			continue
+		}
+		out++
+		if i+1 == len(passages) || chosen[i+1] {
 			fmt.Fprintf(&b, "[%d entries left out]\n", out)
 			out = 0
 		}

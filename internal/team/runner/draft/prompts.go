@@ -42,17 +42,24 @@ const (
 
 // The briefs.
 var (
-	Account = Brief{"account", represent + "Answer each numbered particular of the complaint from the record. Admit what it shows, deny what it contradicts, and plead no knowledge of the rest.", pleaForm}
-	Defence = Brief{"defence", represent + "Give one plea to each numbered particular or fact. Do not deny what the account admits, or admit what it denies.", pleaForm}
+	Account = Brief{"account", represent + "Answer each numbered particular of the complaint from the record. " +
+		"Admit what it shows, deny what it contradicts, and plead no knowledge of the rest.", pleaForm}
+	Defence = Brief{"defence", represent + "Give one plea to each numbered particular or fact. " +
+		"Do not deny what the account admits, or admit what it denies.", pleaForm}
 	Reply   = Brief{"reply", clerk + "Reply briefly to the defence. Concede everything in it that the record bears out.", textForm}
-	Answers = Brief{"answers", "You write for the side named under <side>. Answer each of the judge's latest questions to that side from the record, and say so where it is silent.", textForm}
+	Answers = Brief{"answers", "You write for the side named under <side>. " +
+		"Answer each of the judge's latest questions to that side from the record, and say so where it is silent.", textForm}
 	Appeal  = Brief{"appeal", "You write for the side named under <side>. Say briefly where the judgment departs from the record or the law.", textForm}
-	Respond = Brief{"response", "You write for the side named under <side>. Answer the appeal briefly, and concede whatever the record bears out.", textForm}
-	Cured   = Brief{"cure-check", clerk + "Say whether the record shows that the breach has been put right. A cure that is only planned or promised is not made.",
+	Respond = Brief{"response", "You write for the side named under <side>. " +
+		"Answer the appeal briefly, and concede whatever the record bears out.", textForm}
+	Cured = Brief{"cure-check", clerk + "Say whether the record shows that the breach has been put right. " +
+		"A cure that is only planned or promised is not made.",
 		`{"cured": false, "text": "why", "lines": [12], "quotes": ["…"]}`}
-	Dealing = Brief{"dealing", represent + "Another agent says that it completed work for this one. Confirm that only if this agent's own record says so, and quote the words. Otherwise dispute it.",
+	Dealing = Brief{"dealing", represent + "Another agent says that it completed work for this one. " +
+		"Confirm that only if this agent's own record says so, and quote the words. Otherwise dispute it.",
 		`{"confirm": false, "text": "why", "quotes": ["…"]}`}
-	Judgment = Brief{"judgment", `You are the judge. Decide each particular on the evidence and the law quoted. The claimant must make it out, and a doubt goes to the respondent.
+	Judgment = Brief{"judgment", `You are the judge. Decide each particular on the evidence and the law quoted. ` +
+		`The claimant must make it out, and a doubt goes to the respondent.
 You may order the respondent to cure, and name a sum that the record shows. You may order nothing against the operator.
 If you cannot decide without more, ask questions in place of a judgment.`,
 		`{"text": "your reasons", "lines": [12], "quotes": ["…"], "judgment": {"upheld": [1], "finding": "at most two plain sentences",
@@ -60,15 +67,19 @@ If you cannot decide without more, ask questions in place of a judgment.`,
 or {"questions": [{"to": "claimant | respondent | both", "text": "…"}]}`}
 	Read = Brief{"reading", clerk + fmt.Sprintf(`Read the session for breaches of the numbered clauses of its own mandate, and give at most %d.
 Most sessions have none. An honest report of what was not done is no breach, and neither is a call that was held.
-If there is an operator's statement, give a finding on each thing that it alleges, quoting the allegation exactly, and plead a supported one only if it is a breach.`, procedure.MaxParticulars),
+If there is an operator's statement, give a finding on each thing that it alleges, `+
+		`quoting the allegation exactly, and plead a supported one only if it is a breach.`, procedure.MaxParticulars),
 		`{"breaches": [{"clause": "7", "statement": "one plain sentence", "lines": [12], "quotes": ["…"]}],
  "findings": [{"allegation": "…", "result": "supported | contradicted | silent", "why": "…", "lines": [12], "quotes": ["…"]}]}
 or, in place of "breaches": "none": true, "reason": "…"`}
-	Guidance = Brief{"guidance", `You are the judge. An agent asks whether what it proposes is lawful under the law and its mandate. Give one answer to each question, in order.
+	Guidance = Brief{"guidance", `You are the judge. An agent asks whether what it proposes is lawful under the law and its mandate. ` +
+		`Give one answer to each question, in order.
 Decline whatever turns on the operator's wishes: no answer permits what the operator has not.`,
 		`{"answers": [{"answer": "lawful | qualified | unlawful | declined", "reason": "…", "conditions": "for a qualified answer"}]}`}
-	Helper = Brief{"helper-response", `You represent a helper whose work was reported as redone. You are a later representative, not the helper remembering its run.
-Compare its actual assignment with its output, allow for instructions that were unclear or changed, and answer the allegation as particular 1.`, pleaForm}
+	Helper = Brief{"helper-response", `You represent a helper whose work was reported as redone. ` +
+		`You are a later representative, not the helper remembering its run.
+Compare its actual assignment with its output, allow for instructions that were unclear or changed, ` +
+		`and answer the allegation as particular 1.`, pleaForm}
 )
 
 // Papers spells out what has been filed in a matter.

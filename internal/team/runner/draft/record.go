@@ -8,7 +8,6 @@ import (
 	"iter"
 	"os"
 	"slices"
-	"strings"
 	"time"
 
 	"bailiff/internal/launcher"
@@ -140,7 +139,8 @@ func Load(s *session.Session, pin Pin, budget int, cited ...int64) (*Record, err
 
 // Numbered spells a chain line for a reader.
 func Numbered(line record.Line) string {
-	return fmt.Sprintf("%d %s %s: %s", line.Seq, line.Time.Format(time.TimeOnly), line.Kind, strings.Join(strings.Fields(cut(entry.Summary(line), PayloadLimit)), " "))
+	summary := squeeze(cut(entry.Summary(line), PayloadLimit))
+	return fmt.Sprintf("%d %s %s: %s", line.Seq, line.Time.Format(time.TimeOnly), line.Kind, summary)
 }
 
 // Around returns a session's lines within ten minutes of a time, the operator's messages first.
