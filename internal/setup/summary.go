@@ -4,6 +4,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"bailiff/internal/launcher"
@@ -21,9 +22,21 @@ func Summary(l *link.Link) (courtapi.Summary, error) {
 	if err != nil {
 		return courtapi.Summary{}, err
 	}
-	m.Project = string(l.Home) // it speaks for the machine, and not for whichever project the command ran in
+	// It speaks for the machine, and so must be the same from any project's terminal as from the background.
+	m.Project = string(l.Home)
+	m.Getenv = func(name string) string {
+		for _, variable := range l.Home.Environ() {
+			if value, ok := strings.CutPrefix(variable, name+"="); ok {
+				return value
+			}
+		}
+		return ""
+	}
 	launchers := []courtapi.Launcher{}
 	for _, p := range m.Profiles() {
+		if !inUse(p) { // it is only on this PATH, and was never started
+			continue
+		}
 		guarded := len(m.silencersButTrust(p)) == 0 && !m.usedUntrusted(p, l.Joined().Since)
 		launchers = append(launchers, courtapi.Launcher{Name: string(p.Launcher), Guarded: guarded})
 	}

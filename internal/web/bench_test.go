@@ -8,6 +8,7 @@ import (
 	"math"
 	"net/http"
 	"net/http/httptest"
+	"os"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -16,14 +17,24 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/shirou/gopsutil/v4/process"
+
 	"bailiff/internal/team/court"
 	"bailiff/internal/team/court/modules"
 	"bailiff/internal/team/court/register"
+	"bailiff/internal/team/court/store"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/courttest"
 	"bailiff/internal/testkit/pg"
 )
+
+// processorTime is the seconds that this process has run for. Unlike the time on the clock, other work on the machine adds little to it.
+func processorTime(b *testing.B) float64 {
+	times, err := (&process.Process{Pid: int32(os.Getpid())}).Times()
+	testkit.Must(b, err)
+	return times.User + times.System
+}
 
 func benchPages(b *testing.B, h http.Handler, root string, paths []string, headers ...string) {
 	for _, path := range paths {
@@ -31,6 +42,7 @@ func benchPages(b *testing.B, h http.Handler, root string, paths []string, heade
 			for ask(h, root+path, nil, headers...).Header().Get("Refresh") != "" {
 			}
 			var slowest time.Duration
+			busy := processorTime(b)
 			for b.Loop() {
 				start := time.Now()
 				if w := ask(h, root+path, nil, headers...); w.Code != http.StatusOK {
@@ -39,6 +51,7 @@ func benchPages(b *testing.B, h http.Handler, root string, paths []string, heade
 				slowest = max(slowest, time.Since(start))
 			}
 			b.ReportMetric(slowest.Seconds()*1000, "slowest-ms")
+			b.ReportMetric((processorTime(b)-busy)*1000/float64(b.N), "cpu-ms")
 		})
 	}
 }
@@ -89,11 +102,37 @@ func BenchmarkFleet(b *testing.B) {
 	} {
 		b.Run(database.name, func(b *testing.B) {
 			c := courttest.Open(b, court.Options{Database: database.make(b), Modules: modules.All(), URL: "http://example.com", WriteAllowance: 1 << 30})
-			clerks := sampleFleet(b, c, 5000, 90)
+			clerks := sampleFleet(b, c, 200, 90)
+			multiplyFleet(b, c, 200, 25)
 			benchPages(b, Team(c.Court, nil), "/", []string{"", "?days=90", "machines", "machines?days=90&person=" + clerks[9].Email, "people", "rules"},
 				"Cookie", cookieOf(b, c, clerks[0].Email))
 			b.Run("receipts", func(b *testing.B) { benchReceiptsBesideSummaries(b, c, clerks) })
 		})
+	}
+}
+
+// multiplyFleet copies the rows of the first machines and their people, which takes seconds where reporting for each would take minutes.
+func multiplyFleet(b *testing.B, c *courttest.Court, first, times int64) {
+	for n := int64(1); n < times; n++ {
+		testkit.Must(b, c.DB.Write(b.Context(), func(tx store.Tx) (err error) {
+			for _, statement := range []string{
+				`INSERT INTO people SELECT id + $1, account, (id + $1) || email, name, prefix, proven, admin, added, removed, accepted, subject, pool FROM people WHERE id <= $2`,
+				`INSERT INTO invitations SELECT (person + $1) || id, (person + $1) || token_hash, person + $1, invited_by, purpose, capacity, used, issued, lapses, withdrawn, admits, promotes
+					FROM invitations WHERE person <= $2`,
+				`INSERT INTO machines SELECT id + $1, person + $1, computer, invitation, approval, joined, seen, revoked FROM machines WHERE id <= $2`,
+				`INSERT INTO agents SELECT id + $1, machine + $1, name, handle, sponsor, vouched, enrolled, revoked FROM agents WHERE id <= $2`,
+				`INSERT INTO fleet_machines SELECT machine + $1, reported, version, launchers, observing, paused_until, rules_version, left_at, week FROM fleet_machines WHERE machine <= $2`,
+				`INSERT INTO fleet_days SELECT machine + $1, member, day, tallies FROM fleet_days WHERE machine <= $2`,
+			} {
+				if _, err := tx.Exec(b.Context(), statement, n*first, first); err != nil {
+					return err
+				}
+			}
+			return nil
+		}))
+	}
+	if rows, err := store.Count(b.Context(), c.DB, `SELECT count(*) FROM fleet_days`); err != nil || rows != first*times*90 {
+		b.Fatalf("there are %d days (%v)", rows, err)
 	}
 }
 

@@ -32,8 +32,11 @@ func (h Home) Wake() error {
 // leaves out the hook's, which a project can set.
 func (h Home) Environ() []string {
 	env := []string{"HOME=" + h.User(), "USERPROFILE=" + h.User(), "PATH=/usr/local/bin:/usr/bin:/bin"}
-	if root := os.Getenv("SystemRoot"); root != "" {
-		env = append(env, "SystemRoot="+root)
+	// Windows needs the first. The second keeps a test's background work away from the machine's own launcher settings.
+	for _, name := range []string{"SystemRoot", "BAILIFF_SYSTEM_ROOT"} {
+		if value := os.Getenv(name); value != "" {
+			env = append(env, name+"="+value)
+		}
 	}
 	return env
 }
