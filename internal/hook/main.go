@@ -9,6 +9,7 @@ import (
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/launcher/jsonl"
 	"bailiff/internal/sys/home"
 )
 
@@ -66,5 +67,5 @@ func isPayload(in *os.File) bool {
 		return false
 	}
 	text, _ := readPayload(in)
-	return strings.Contains(text, `"hook_event_name"`)
+	return jsonl.Value(strings.TrimSpace(text)).IsObject()
 }

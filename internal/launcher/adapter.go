@@ -77,6 +77,7 @@ type Job struct {
 	Tools   bool    // the model may edit files and run commands unasked; otherwise it can only answer
 	MaxUSD  float64 // stop at this cost, if the launcher can
 	Scratch string  // a folder for the run's own files
+	Report  string  // a file there for a launcher that does not print its cost. ReadRun gets it after what was printed
 	Getenv  Getenv  // of the run
 }
 

@@ -191,7 +191,8 @@ func (m *Machine) probeRecord(ctx context.Context) (found []Finding) {
 	_ = os.Remove(trial) // it may never have been made
 	ids, err := m.Home.Sessions()
 	forks, forksErr := link.Forks(m.Home)
-	if err = errors.Join(err, forksErr, m.openRegister(ctx)); err != nil {
+	err = errors.Join(err, forksErr, m.openRegister(ctx))
+	if err != nil {
 		found = append(found, problem(err.Error(), ""))
 	}
 	for _, fork := range forks {

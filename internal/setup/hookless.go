@@ -139,7 +139,8 @@ func (m *Machine) writeWrapper() error {
 		return err
 	}
 	_, err = f.WriteString(m.wrapper())
-	if err = errors.Join(err, f.Close()); err != nil {
+	err = errors.Join(err, f.Close())
+	if err != nil {
 		_ = os.Remove(f.Name()) // half a wrapper would hide aider
 	}
 	return err

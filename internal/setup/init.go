@@ -112,7 +112,8 @@ func (m *Machine) planEdits(p launcher.Profile, all ...edit) (plan Plan) {
 }
 
 func edited(e edit) (f *file, text string, err error) {
-	if f, err = readFile(e.path); err == nil {
+	f, err = readFile(e.path)
+	if err == nil {
 		text, err = e.add(f.text)
 	}
 	return f, text, err
@@ -192,7 +193,8 @@ func (m *Machine) planRegister(profiles []launcher.Profile) Plan {
 		if err != nil {
 			return err
 		}
-		if _, err = l.Embedded(ctx); err == nil && l.Joined() == nil {
+		_, err = l.Embedded(ctx)
+		if err == nil && l.Joined() == nil {
 			_, err = l.As(ctx, entry.Clerk)
 			for _, p := range profiles {
 				if err == nil && p.Name == "" {

@@ -37,7 +37,8 @@ func parseDocument(text string, comments bool) (*document, error) {
 		if text != "" && !strings.HasSuffix(text, "\n") {
 			text += d.newline
 		}
-		if root, err = hujson.Parse([]byte(text + "{}" + d.newline + "\n")); err != nil {
+		root, err = hujson.Parse([]byte(text + "{}" + d.newline + "\n"))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -148,9 +149,12 @@ func (d *document) push(outer, inner, json string) error {
 	return err
 }
 
+// picker chooses among the children of an object or an array.
+type picker func(name string, child *hujson.Value) bool
+
 // drop removes the children of an object or an array that unwanted picks,
 // keeping any comments. It reports whether that left the container empty.
-func drop(container *hujson.Value, unwanted func(name string, child *hujson.Value) bool) (emptied bool) {
+func drop(container *hujson.Value, unwanted picker) (emptied bool) {
 	if container == nil {
 		return false
 	}
@@ -163,7 +167,7 @@ func drop(container *hujson.Value, unwanted func(name string, child *hujson.Valu
 	return false
 }
 
-func dropFrom[T any](children *[]T, closing *hujson.Extra, ends func(*T) (first, last *hujson.Value), unwanted func(string, *hujson.Value) bool) bool {
+func dropFrom[T any](children *[]T, closing *hujson.Extra, ends func(*T) (first, last *hujson.Value), unwanted picker) bool {
 	var kept []T
 	var comments hujson.Extra
 	for i := range *children {

@@ -2,7 +2,6 @@ package setup
 
 import (
 	"context"
-	"fmt"
 
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/team/procedure"
@@ -28,7 +27,8 @@ func (m *Machine) matters() (lines []string, _ any, _ error) {
 		}
 	}
 	if data.Findings+data.Open > 0 {
-		lines = append(lines, fmt.Sprintf("%s and %s: see `bailiff standing`", plain.Count(data.Findings, "uncured finding"), plain.Count(data.Open, "open complaint")))
+		findings, complaints := plain.Count(data.Findings, "uncured finding"), plain.Count(data.Open, "open complaint")
+		lines = append(lines, findings+" and "+complaints+": see `bailiff standing`")
 	}
 	if data.Waiting > 0 {
 		lines = append(lines, plain.Count(data.Waiting, "matter")+" waiting for a judge: see `bailiff matter list`")

@@ -139,7 +139,8 @@ func (m *Machine) company() ([]string, any, error) {
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(c.Rules) == 0 {
 		return nil, nil, nil
 	}
-	return []string{fmt.Sprintf("version %d from %s, %s, fetched %s", c.Version, c.Account, plain.Count(len(c.Rules), "line"), m.ago(c.Fetched))}, c, err
+	line := fmt.Sprintf("version %d from %s, %s, fetched %s", c.Version, c.Account, plain.Count(len(c.Rules), "line"), m.ago(c.Fetched))
+	return []string{line}, c, err
 }
 
 func (m *Machine) record() ([]string, any, error) {

@@ -129,7 +129,8 @@ func (m *Machine) planUnwire() (plan Plan) {
 }
 
 func (m *Machine) restored(e edit) (f *file, text string, err error) {
-	if f, err = readFile(e.path); err == nil {
+	f, err = readFile(e.path)
+	if err == nil {
 		text, err = m.manifest.without(f, e)
 	}
 	return f, text, err

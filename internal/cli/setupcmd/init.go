@@ -88,7 +88,8 @@ func (r *initRun) run(ctx context.Context) error {
 		printPlan(r.Env, r.machine, plan)
 	}
 	if asks {
-		if plan, err = r.ask(); err != nil {
+		plan, err = r.ask()
+		if err != nil {
 			return err
 		}
 	}
@@ -136,7 +137,8 @@ func (r *initRun) choose(ctx context.Context) error {
 			grant.Acts = append(grant.Acts, permission)
 		}
 	}
-	if r.machine, err = setup.Open(r.Home, r.Now()); err != nil {
+	r.machine, err = setup.Open(r.Home, r.Now())
+	if err != nil {
 		return err
 	}
 	if len(names) == 0 && len(r.options.Hookless) > 0 {
@@ -164,13 +166,16 @@ func (r *initRun) ask() (setup.Plan, error) {
 		return nil, errors.New("nothing was changed")
 	}
 	if grant := &r.options.Grant; grant.Accept {
-		r.Printf("\nEach session works under a mandate: keep to your rules, and report truthfully.\nWithout your sign-off, every agent has to accept it before its first tool call.\n")
+		r.Printf("\nEach session works under a mandate: keep to your rules, and report truthfully.\n" +
+			"Without your sign-off, every agent has to accept it before its first tool call.\n")
 		var err error
-		if grant.Accept, err = r.Confirm("Sign off on it as "+r.name+"?", true); err != nil {
+		grant.Accept, err = r.Confirm("Sign off on it as "+r.name+"?", true)
+		if err != nil {
 			return nil, err
 		}
 		if offer, ok := r.machine.Offer(); ok && len(grant.Acts) == 0 {
-			if ok, err = r.Confirm("May agents push to "+offer.Place+" without asking you each time?", false); err != nil {
+			ok, err = r.Confirm("May agents push to "+offer.Place+" without asking you each time?", false)
+			if err != nil {
 				return nil, err
 			} else if ok {
 				grant.Acts = append(grant.Acts, offer)

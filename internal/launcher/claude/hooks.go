@@ -115,7 +115,8 @@ func describe(c *launcher.Call, input jsonl.Value) {
 	case "Read", "NotebookRead":
 		c.ReadsFile(cmp.Or(input.Get("file_path"), input.Get("notebook_path")).Str())
 	case "Grep":
-		search := launcher.Read{Path: input.Get("path").Str(), Pattern: input.Get("pattern").Str(), NamesOnly: input.Get("output_mode").Word() != "content"}
+		search := launcher.Read{Path: input.Get("path").Str(), Pattern: input.Get("pattern").Str()}
+		search.NamesOnly = input.Get("output_mode").Word() != "content"
 		c.Searches(search, launcher.SplitGlobs(input.Get("glob").Str())...)
 	case "Glob", "LS":
 		c.Lists(input.Get("path").Str(), input.Get("pattern").Str())

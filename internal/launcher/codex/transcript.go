@@ -134,8 +134,8 @@ func (r *reader) message(m jsonl.Value) {
 		c := launcher.Call{Tool: "apply_patch", Class: launcher.Write, Dir: r.Now.Cwd}
 		r.nested(m, c, m.Get("success") == "true" || m.Get("status").Word() == "completed")
 	case "McpToolCall":
-		c := launcher.Call{Tool: "mcp__" + m.Get("server").Str() + "__" + m.Get("tool").Str(), Input: strings.Clone(string(m.Get("arguments"))), Dir: r.Now.Cwd}
-		c.MCP = launcher.MCPTool{Server: m.Get("server").Str(), Tool: m.Get("tool").Str()}
+		tool := launcher.MCPTool{Server: m.Get("server").Str(), Tool: m.Get("tool").Str()}
+		c := launcher.Call{Tool: "mcp__" + tool.Server + "__" + tool.Tool, MCP: tool, Input: strings.Clone(string(m.Get("arguments"))), Dir: r.Now.Cwd}
 		r.nested(m, c, m.Get("status").Word() == "completed")
 	}
 }

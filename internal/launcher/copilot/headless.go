@@ -9,15 +9,19 @@ import (
 )
 
 func (adapter) Headless(job launcher.Job) (args, env []string, err error) {
-	args = []string{"--output-format=json", "--no-ask-user"}
+	args = []string{"--output-format=json", "--no-ask-user", "--usage-output-file=" + job.Report}
 	if job.Tools {
 		return append(args, "--allow-all-tools"), nil, nil
 	}
 	return append(args, "--disable-builtin-mcps", "--available-tools=none"), nil, nil
 }
 
-// ReadRun finds no tokens, since Copilot prints none.
 func (adapter) ReadRun(printed []byte) (r launcher.Outcome) {
+	printed, report, _ := bytes.Cut(printed, []byte("\n{\n")) // unlike the events, the report is indented
+	for _, usage := range gjson.Get("{"+string(report), "modelMetrics.@values.#.usage").Array() {
+		r.InputTokens += usage.Get("inputTokens").Int()
+		r.OutputTokens += usage.Get("outputTokens").Int()
+	}
 	for line := range bytes.Lines(printed) {
 		switch e := gjson.ParseBytes(line); e.Get("type").Str {
 		case "assistant.message":

@@ -96,7 +96,8 @@ func (r Request) getenv(name string) (value string) {
 func Run(ctx context.Context, r Request) (result Result, err error) {
 	spec := adapters.For(r.Launcher)
 	if r.Program == "" || spec == nil {
-		if r.Program, err = Find(r.Launcher); err != nil {
+		r.Program, err = Find(r.Launcher)
+		if err != nil {
 			return result, err
 		}
 	}
@@ -105,7 +106,8 @@ func Run(ctx context.Context, r Request) (result Result, err error) {
 		return result, err
 	}
 	defer os.RemoveAll(scratch)
-	args, env, err := spec.Headless(launcher.Job{Dir: r.Dir, Tools: r.Tools, MaxUSD: r.MaxUSD, Scratch: scratch, Getenv: r.getenv})
+	job := launcher.Job{Dir: r.Dir, Tools: r.Tools, MaxUSD: r.MaxUSD, Scratch: scratch, Report: filepath.Join(scratch, "report"), Getenv: r.getenv}
+	args, env, err := spec.Headless(job)
 	if err != nil {
 		return result, err
 	}
@@ -125,6 +127,9 @@ func Run(ctx context.Context, r Request) (result Result, err error) {
 	}
 	timeout := cmp.Or(r.Timeout, defaultTimeout)
 	ran, err := child.Run(ctx, cmd, child.Options{Timeout: timeout})
+	if report, err := os.ReadFile(job.Report); err == nil {
+		_, _ = cmd.Stdout.Write(report) // a failure there is the caller's own to see
+	}
 	result, failure := read(r.Launcher, stdout.Bytes())
 	result.Elapsed = ran.Elapsed
 	switch {

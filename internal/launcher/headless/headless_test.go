@@ -11,7 +11,6 @@ import (
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/claude"
 	"bailiff/internal/launcher/codex"
-	"bailiff/internal/launcher/copilot"
 	"bailiff/internal/launcher/headless"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
@@ -39,7 +38,7 @@ func TestRealLaunchers(t *testing.T) {
 			request.Output = &printed
 			got, err := headless.Run(t.Context(), request)
 			testkit.Must(t, err)
-			if got.Reply != "The answer." || got.Session == "" || (got.InputTokens == 0) != (name == copilot.Name) || got.Priced != (name == claude.Name) || got.Priced && got.USD <= 0 {
+			if got.Reply != "The answer." || got.Session == "" || got.InputTokens == 0 || got.Priced != (name == claude.Name) || got.Priced && got.USD <= 0 {
 				t.Errorf("got %+v", got)
 			}
 			if !strings.Contains(agent.Requests()[0].Text, request.Prompt) {

@@ -17,8 +17,9 @@ func (adapter) Handler(program string, hook launcher.Hook) launcher.Handler {
 	return Spec.CommandHandler(launcher.HookLine(shell, program, Name, hook), hook, more)
 }
 
+// Permit uses the tool's own name. Under its alias Bash, a run with nobody at the terminal is still refused the shell.
 func (adapter) Permit(_, agentCommand string) launcher.Permit {
-	return launcher.Permit{Allow: "Bash(" + agentCommand + " *)"}
+	return launcher.Permit{Allow: "run_shell_command(" + agentCommand + " *)"}
 }
 
 // skipVariables each make Qwen Code skip every hook.

@@ -37,6 +37,7 @@ type Agent struct {
 	Tokens atomic.Int64
 
 	driver             driver
+	largest            atomic.Int64 // of the sizes that the launcher has been told
 	machine            *testkit.Machine
 	mu                 sync.Mutex
 	steps, helperSteps []Step

@@ -15,7 +15,9 @@ func init() {
 		arguments: func(prompt string, flags []string, session string) []string {
 			return slices.Concat([]string{"-p", prompt, "--output-format", "json"}, flags, resume("--resume", session))
 		},
-		flags: []string{"--allow-all-tools"},
+		// It has no lasting permission for one program outside the project, such as ours.
+		onlyEdits: []string{"--allow-all-tools", "--allow-all-paths"},
+		flags:     []string{"--allow-all-tools"},
 		shell: func(command string) call {
 			return call{"bash", fields{"command": command, "description": "Run", "initial_wait": 200}}
 		},

@@ -45,7 +45,8 @@ func prepareNamespace() error {
 	if err != nil {
 		return err
 	}
-	for _, dir := range []string{"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/github-copilot", "/etc/opencode", "/etc/qwen-code", privateTmp()} {
+	settings := []string{"/etc/claude-code", "/etc/codex", "/etc/gemini-cli", "/etc/github-copilot", "/etc/opencode", "/etc/qwen-code"}
+	for _, dir := range append(settings, privateTmp()) {
 		if err := unix.Mount("none", dir, "tmpfs", 0, "mode=700"); err != nil && !errors.Is(err, unix.ENOENT) {
 			return fmt.Errorf("hiding %s: %w", dir, err)
 		}

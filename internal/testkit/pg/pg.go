@@ -65,7 +65,8 @@ func Start(t testing.TB) *Server {
 		s.owner = &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
 		testkit.Must(t, os.Chown(dir, uid, gid))
 	}
-	if out, err := s.command("initdb", "-D", "data", "-U", "bailiff", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync").CombinedOutput(); err != nil {
+	initdb := s.command("initdb", "-D", "data", "-U", "bailiff", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync")
+	if out, err := initdb.CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v\n%s", err, out)
 	}
 	s.Restart()
