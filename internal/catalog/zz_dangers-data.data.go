@@ -6,7 +6,7 @@ package catalog
 
 func fillDangersData(name string, p *Program) {
 	switch name {
-	case "ace", "artisan":
+	case "ace", "artisan", "sail art", "sail artisan":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "db:wipe db:truncate migrat*:fresh migrat*:refresh migrat*:reset"}}...)
 		p.Settings = ".env"
@@ -14,13 +14,13 @@ func fillDangersData(name string, p *Program) {
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "undo every migration", Operands: "base"}}...)
 		p.Settings = "alembic.ini"
-	case "atlas", "bun", "clickhouse", "cockroach", "colima", "deno", "docker system", "dotnet", "dotnet ef", "etcdctl", "flask", "limactl", "orb", "supabase":
+	case "atlas", "bun", "clickhouse", "cockroach", "colima", "deno", "docker system", "dotnet", "dotnet ef", "etcdctl", "flask", "limactl", "orb", "sail", "supabase":
 		p.hasSubcommands = true
 	case "atlas schema", "dbmate", "flyway", "goose", "liquibase", "migrate":
 		p.exists = true
 		p.WholeFlags = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "clean drop dropall drop-all reset"}, {Protection: "data", Would: "undo every migration", If: "-all --all", Operands: "down"}}...)
-	case "beeline", "clickhouse client", "clickhouse-client", "cqlsh", "influx", "isql", "presto", "snowsql", "sqlcmd", "sqlplus", "trino":
+	case "beeline", "clickhouse client", "clickhouse-client", "cqlsh", "isql", "presto", "snowsql", "sqlcmd", "sqlplus", "trino":
 		p.exists = true
 		p.Values = p.Values.With("--file --filename --queries-file")
 		p.Queries = "sql"
@@ -40,6 +40,9 @@ func fillDangersData(name string, p *Program) {
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Unless: "--append", Operands: "doctrine:*:drop d:d:d doctrine:fixtures:load"}}...)
 		p.Settings = ".env .env.local"
+	case "cypher-shell":
+		p.exists = true
+		p.Queries = "cypher"
 	case "django-admin", "manage.py":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "empty the database", Operands: "flush reset_db reset_schema zero"}}...)
@@ -72,6 +75,13 @@ func fillDangersData(name string, p *Program) {
 	case "etcdctl del":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete a range of keys", If: "--prefix --from-key"}}...)
+	case "gradle", "mvn":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "*flyway*clean *liquibase*dropall dropall"}}...)
+	case "influx":
+		p.exists = true
+		p.Service = true
+		p.Queries = "sql"
 	case "keydb-cli", "redis-cli", "valkey-cli":
 		p.exists = true
 		p.Values = p.Values.With("-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key --sni --pattern")
@@ -96,6 +106,9 @@ func fillDangersData(name string, p *Program) {
 	case "mongoimport", "mongorestore", "pg_restore":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "replace what a database holds", If: "--clean --drop"}}...)
+	case "nc", "ncat", "netcat", "telnet":
+		p.exists = true
+		p.Queries = "redis"
 	case "prisma":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "reset"}, {Protection: "data", Would: "drop what no longer fits the schema", If: "--force-reset --accept-data-loss"}}...)

@@ -6,17 +6,23 @@ package catalog
 
 func fillDangersMachine(name string, p *Program) {
 	switch name {
-	case ":", "[", "ack", "ag", "apk", "apt", "apt-get", "ast-grep", "awk", "bailiff", "brew", "bundle", "cargo", "cat", "cd", "claude", "code", "codex", "conda", "cp", "cut", "defaults", "diff", "dnf", "dotnet", "dpkg", "du", "echo", "egrep", "export", "fd", "fgrep", "file", "find", "gem", "gemini", "go", "grep", "head", "hg", "jest", "jj", "jq", "less", "ln", "ls", "mamba", "man", "micromamba", "mkdir", "mocha", "mv", "ollama", "open", "pacman", "pgrep", "phpunit", "pip", "pip3", "pipx", "playwright", "poetry", "printf", "pytest", "read", "rg", "rm", "rmdir", "rspec", "rsync", "rustup", "sed", "set", "snap", "sort", "stat", "tail", "tar", "tee", "test", "tldr", "tmux", "touch", "tr", "tree", "true", "type", "uniq", "unset", "uv", "vitest", "wc", "which", "xcrun", "yq", "yum", "zip":
+	case ":", "[", "ack", "ag", "apk", "apt", "apt-get", "ast-grep", "awk", "bailiff", "bd", "brew", "bundle", "cargo", "cat", "cd", "code", "conda", "cp", "cut", "defaults", "diff", "dnf", "dotnet", "dpkg", "du", "echo", "egrep", "export", "fd", "fgrep", "file", "find", "flatpak", "gem", "go", "grep", "head", "hg", "jest", "jj", "jq", "less", "ln", "ls", "mamba", "man", "micromamba", "mkdir", "mocha", "mv", "nix", "nx", "ollama", "open", "pacman", "pgrep", "phpunit", "pip", "pip3", "pipx", "playwright", "pm2", "poetry", "printf", "pytest", "read", "rg", "rm", "rmdir", "rspec", "rsync", "rustup", "sed", "set", "snap", "sort", "stat", "tail", "tar", "tee", "test", "tldr", "tmux", "touch", "tr", "tree", "true", "turbo", "type", "uniq", "unset", "uv", "vitest", "wc", "which", "xcrun", "yq", "yum", "zip":
 		p.exists = true
 		p.Harmless = true
 	case "Clear-Disk", "Format-Volume", "lvremove", "vgremove":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "files", Would: "erase a volume"}}...)
-	case "aws", "aws configure", "aws secretsmanager", "az", "az keyvault", "az keyvault secret", "fly", "fly auth", "gcloud", "gcloud auth", "gcloud auth application-default", "gcloud secrets", "gcloud secrets versions", "gh", "gh auth", "git credential", "heroku", "op", "pass", "secret-tool", "vault", "vault kv":
+	case "aws", "aws configure", "aws secretsmanager", "aws ssm", "az", "az keyvault", "az keyvault secret", "fly", "fly auth", "gcloud", "gcloud auth", "gcloud auth application-default", "gcloud secrets", "gcloud secrets versions", "gh", "gh auth", "git credential", "heroku", "kubectl", "oc", "op", "pass", "secret-tool", "vault", "vault kv":
 		p.hasSubcommands = true
 	case "aws configure export-credentials", "aws secretsmanager get-secret-value", "az keyvault secret show", "fly auth token", "gcloud auth application-default print-access-token", "gcloud auth print-access-token", "gcloud secrets versions access", "gh auth token", "git credential fill", "heroku auth:token", "op read", "pass show", "secret-tool lookup", "vault kv get":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a stored credential"}}...)
+	case "aws configure get":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a stored credential", Operands: "*secret* *token"}}...)
+	case "aws ssm get-parameter", "aws ssm get-parameters", "aws ssm get-parameters-by-path", "kubectl config":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a stored credential", If: "--raw --with-decryption"}}...)
 	case "badblocks", "mdadm", "sfdisk", "sgdisk", "wipefs":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "files", Would: "erase a disk", If: "-a --all -Z -z --zap --zap-all -o --clear --delete --zero-superblock --create -w", Device: true}}...)
@@ -42,6 +48,10 @@ func fillDangersMachine(name string, p *Program) {
 	case "gpg", "gpg2":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a private key", If: "--export-secret-keys --export-secret-key", Unless: "-o --output"}, {Protection: "files", Would: "delete a private key", If: "--delete-secret-keys --delete-secret-key --delete-secret-and-public-key"}}...)
+	case "kubectl get", "oc get":
+		p.exists = true
+		p.Values = p.Values.With("-o --output")
+		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a cluster's secrets", If: "-o=yaml -o=json --output=yaml --output=json", Operands: "secret secrets secret/*"}}...)
 	case "security":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a password from the keychain", If: "-w -g", Operands: "find-*-password"}, {Protection: "showing-secrets", Would: "show the model the keychain", If: "-d", Operands: "dump-keychain"}, {Protection: "files", Would: "delete a keychain", Operands: "delete-keychain"}}...)

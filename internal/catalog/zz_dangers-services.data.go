@@ -6,24 +6,30 @@ package catalog
 
 func fillDangersServices(name string, p *Program) {
 	switch name {
-	case "algolia", "aliyun", "amplify", "argocd", "atlas", "auth0", "azcopy", "azd", "b2", "bao", "borg", "bq", "bw", "cbt", "cdk", "cdktf", "civo", "cli53", "consul", "copilot", "curator_cli", "databricks", "doctl", "dokku", "doppler", "eb", "eksctl", "exo", "firebase", "flarectl", "flux", "fly", "gcloud", "gsutil", "hcloud", "heroku", "ibmcloud", "infisical", "kafka-topics", "kafka-topics.sh", "kopia", "kops", "linode-cli", "mc", "modal", "nats", "neon", "neonctl", "netlify", "nomad", "oci", "op", "openstack", "pgbackrest", "pscale", "pulsar-admin", "rabbitmqadmin", "railway", "render", "restic", "rpk", "s3cmd", "s5cmd", "sam", "scw", "serverless", "sls", "snow", "sst", "stripe", "supabase", "tarsnap", "turso", "upstash", "vault", "velero", "vercel", "vultr-cli", "wal-g", "wrangler":
+	case "algolia", "aliyun", "amplify", "argocd", "atlas", "auth0", "azcopy", "b2", "borg", "bq", "bw", "cbt", "cdk", "cdktf", "civo", "cli53", "consul", "copilot", "curator_cli", "databricks", "doctl", "dokku", "doppler", "eb", "eksctl", "exo", "firebase", "flarectl", "flux", "fly", "gcloud", "gsutil", "hcloud", "heroku", "ibmcloud", "infisical", "kafka-topics", "kafka-topics.sh", "kopia", "kops", "linode-cli", "mc", "modal", "nats", "neon", "neonctl", "netlify", "nomad", "oci", "op", "openstack", "pgbackrest", "pscale", "pulsar-admin", "rabbitmqadmin", "render", "restic", "rpk", "s3cmd", "s5cmd", "sam", "scw", "serverless", "sls", "snow", "sst", "stripe", "supabase", "tarsnap", "turso", "upstash", "velero", "vercel", "vultr-cli", "wal-g", "wrangler":
 		p.exists = true
 		p.Service = true
 		p.Replaceable = "rule permission policy binding member message handle invalidation link forward"
-	case "aws", "az", "rabbitmqctl":
+	case "aws", "az", "azd", "bao", "rabbitmqctl", "railway", "vault":
 		p.exists = true
 		p.Service = true
 		p.Replaceable = "rule permission policy binding member message handle invalidation link forward"
 		p.hasSubcommands = true
-	case "aws kms", "celery", "dotnet", "dotnet nuget", "gem", "gh codespace", "gh gist", "gh issue", "gh project", "gh release", "gh repo", "gh secret", "glab issue", "glab project", "glab release", "glab repo", "glab variable", "hub release", "microk8s", "npm", "pnpm":
+	case "aws kms", "aws route53", "bao secrets", "celery", "dotnet", "dotnet nuget", "gem", "gh codespace", "gh gist", "gh issue", "gh project", "gh release", "gh repo", "gh secret", "glab issue", "glab project", "glab release", "glab repo", "glab variable", "hub release", "microk8s", "npm", "pnpm", "vault secrets", "virsh":
 		p.hasSubcommands = true
 	case "aws kms schedule-key-deletion":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "delete a key, and with it all that it encrypts"}}...)
+	case "aws route53 change-resource-record-sets":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "delete DNS records", Operands: "*\"delete\"* *action=delete*"}}...)
 	case "az rest", "wget":
 		p.exists = true
 		p.Values = p.Values.With("--method --url")
 		p.Method = "--method"
+	case "azd down", "bao secrets disable", "gh codespace delete", "gh secret delete", "gh secret remove", "glab variable delete", "railway down", "vault secrets disable", "virsh undefine":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "delete something that no saved copy can bring back"}}...)
 	case "celery purge", "kafka-delete-records", "kafka-delete-records.sh", "rabbitmqctl force_reset", "rabbitmqctl reset":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "delete the messages that are waiting"}}...)
@@ -38,9 +44,6 @@ func fillDangersServices(name string, p *Program) {
 		p.exists = true
 		p.Harmless = true
 		p.hasSubcommands = true
-	case "gh codespace delete", "gh secret delete", "gh secret remove", "glab variable delete":
-		p.exists = true
-		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "delete something that no saved copy can bring back"}}...)
 	case "helm", "helmfile":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "remove a release and what it holds", Operands: "uninstall delete del un destroy"}}...)
@@ -48,7 +51,7 @@ func fillDangersServices(name string, p *Program) {
 		p.exists = true
 		p.Values = p.Values.With("-a --auth -A --auth-type")
 		p.Method = "operand"
-	case "k3d", "kind", "kubectl config", "kubectl logs", "kubectl port-forward", "kubectl rollout", "minikube", "tea":
+	case "k3d", "kind", "kubectl logs", "kubectl port-forward", "kubectl rollout", "minikube", "tea":
 		p.exists = true
 		p.Harmless = true
 	case "kubectl":

@@ -26,6 +26,7 @@ var checks = []struct {
 	gate bool // if it fails, the call has not been judged
 }{
 	{"witness", witnessed.Check, false},
+	{"settings", checkLoosened, false},
 	{"mandate", checkAccepted, false},
 	{"standing", standing.Check, false},
 	{"undo", undo.Check, false}, // the wall's after-check reads what it records

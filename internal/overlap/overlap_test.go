@@ -124,7 +124,7 @@ func TestActsThatTakeChanges(t *testing.T) {
 	for _, command := range []string{
 		"git commit README.md -m mine", "git add README.md && git commit -m mine", "git checkout README.md", "git stash list", "git stash push README.md",
 		"git clean -n", "git clean -fd src", "git reset", "git checkout -b other", "rm -rf tests", "black .", "vercel ls --prod", "git push --dry-run", "git push --tags",
-		"git push origin --delete main", "git push origin other",
+		"git push origin --delete old", "git push origin other",
 	} {
 		t.Log(command)
 		silent(t, before(b, command))

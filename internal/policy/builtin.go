@@ -3,6 +3,7 @@ package policy
 import (
 	"bailiff/internal/finding"
 	"bailiff/internal/policy/protect"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/tree"
 )
 
@@ -12,9 +13,12 @@ func (m *matcher) builtIn() {
 	if m.Past {
 		return // an audit lists these apart, and asks package protect itself
 	}
-	home := m.Book.Home
+	home, user := m.Book.Home, m.Book.Home.User()
+	if m.Book.RealHome != string(home) {
+		user = files.Real(user)
+	}
 	losses := protect.Check(protect.Facts{
-		Call: m.Call, Effects: m.Effects, Project: m.Book.Project, Home: home.User(),
+		Call: m.Call, Effects: m.Effects, Project: m.Book.Project, Home: user,
 		Store: tree.Open(home, m.Config.Undo), Made: m.Created,
 	})
 	for _, loss := range losses {

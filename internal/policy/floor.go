@@ -136,7 +136,7 @@ func (m *matcher) readsIn(r shell.Read, folder string) bool {
 		return false
 	}
 	// A search from far above, such as of the whole home, counts only if it would show something.
-	fromAfar := r.To == shell.Shown && !strings.Contains(r.Real, home.Program)
+	fromAfar := r.To == shell.Shown && !m.inside(m.Book.RealHome, r.Real)
 	entries, _ := os.ReadDir(folder) // most of these folders do not exist
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
 		path := filepath.Join(folder, entry.Name())

@@ -10,6 +10,7 @@ import (
 
 	"bailiff/internal/cli/command"
 	"bailiff/internal/policy/book"
+	"bailiff/internal/policy/chosen"
 	"bailiff/internal/rule"
 )
 
@@ -129,6 +130,9 @@ func ignoreCommand(env *command.Env) *cobra.Command {
 			if err := book.Ignore(h, r.ID(), true); err != nil {
 				return err
 			}
+			if err := chosen.Confirm(h, env.Now(), chosen.Ignored); err != nil {
+				return err
+			}
 			env.Printf("`%s` is set aside wherever prose states it. To bring it back: bailiff rules ignore --undo %s\n", r, r.ID())
 			return nil
 		},
@@ -150,6 +154,9 @@ func floorCommand(env *command.Env, enforce bool) *cobra.Command {
 		h, err := env.Installed()
 		if err == nil {
 			err = book.Enforce(h, enforce)
+		}
+		if err == nil {
+			err = chosen.Confirm(h, env.Now(), chosen.Floor)
 		}
 		if err == nil {
 			env.Printf("Publishing with no standing permission %s\n", done)

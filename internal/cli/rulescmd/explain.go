@@ -100,9 +100,10 @@ func explain(env *command.Env, line string) (explanation, error) {
 	b, elsewhere := book.Gather(site, book.TouchedBy(dir, effects))
 	// No session has run anything, so what must pass first has passed only if the line itself runs it.
 	planned := runs.Plan(call, effects, runs.Project{Rel: (&session.Session{Project: b.Project}).Rel})
-	report := policy.Decide(policy.Facts{Book: b, Elsewhere: elsewhere, Call: call, Effects: effects, Unmet: func(command string, act int) string {
+	unmet := func(command string, act int) string {
 		return new(evidence.Ledger).Unmet(evidence.Need{Command: command, Call: planned, Effects: effects, Act: act})
-	}})
+	}
+	report := policy.Decide(policy.Facts{Book: b, Elsewhere: elsewhere, Call: call, Effects: effects, Config: config, Unmet: unmet})
 
 	e := describe(effects, site)
 	e.Verdict, e.Suspended = verdictOn(report.Findings, site), suspension(env)

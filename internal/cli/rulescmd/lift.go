@@ -11,6 +11,7 @@ import (
 	"bailiff/internal/hook/company"
 	"bailiff/internal/hook/wall"
 	"bailiff/internal/policy"
+	"bailiff/internal/policy/chosen"
 )
 
 func allowCommand(env *command.Env) *cobra.Command {
@@ -75,6 +76,7 @@ func pauseCommand(env *command.Env) *cobra.Command {
 			if err := wall.RecordPause(h, now, until); err != nil {
 				env.Warnf("warning: it could not be recorded everywhere: %v", err)
 			}
+			_ = chosen.Confirm(h, now, chosen.Pause) // on a full disk, the user is only told of their own pause
 			company.TellSoon(h)
 			if until.IsZero() {
 				env.Printf("The holds are on again.\n")

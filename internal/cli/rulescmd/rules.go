@@ -35,6 +35,7 @@ func list(r rule.Rule, site book.Site) listed {
 type listing struct {
 	Project     string           `json:"project"`
 	Rules       []listed         `json:"rules"`
+	Protections []protection     `json:"protections"`
 	Permissions rule.Permissions `json:"permissions"`
 	Company     string           `json:"company,omitempty"`
 	Duties      []string         `json:"instructions,omitempty"`
@@ -63,7 +64,7 @@ func rulesCommand(env *command.Env) *cobra.Command {
 	}
 	command.JSONFlag(cmd, &asJSON)
 	cmd.Flags().StringVar(&name, "session", "", "list the rules of a `SESSION` instead, with the code that lifts each")
-	cmd.AddCommand(addCommand(env), acceptCommand(env), ignoreCommand(env), floorCommand(env, true), floorCommand(env, false))
+	cmd.AddCommand(addCommand(env), acceptCommand(env), ignoreCommand(env), floorCommand(env, true), floorCommand(env, false), confirmCommand(env))
 	return cmd
 }
 
@@ -75,6 +76,7 @@ func siteRules(env *command.Env, asJSON bool) error {
 	b := book.Load(site, nil)
 	l := listing{Project: b.Project, Permissions: b.Permissions, Duties: b.Duties,
 		Problems: append([]rule.Problem{}, b.Problems...), Suspended: suspension(env)}
+	l.Protections = protectionsIn(env, b.Project)
 	if b.Company != book.NoCompanyRules {
 		l.Company = b.Company
 	}
@@ -124,6 +126,7 @@ func (l listing) print(env *command.Env, site book.Site) {
 	section("These are only recorded. `bailiff rules accept ID` makes one from prose hold:",
 		func(r listed) bool { return r.Shadow && r.Origin != rule.FromFloor }, why)
 
+	printProtections(env, l.Protections)
 	env.Printf("Built in:\n  An agent cannot change Bailiff's files, hooks or permissions, remove a rule, or run your own commands.\n")
 	if book.Enforced(env.Home) {
 		env.Printf("  A push, merge, release, deploy or publish is held unless a standing permission names it.\n")

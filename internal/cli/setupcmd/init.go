@@ -13,6 +13,7 @@ import (
 	"bailiff/internal/hook/company"
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/policy/chosen"
 	"bailiff/internal/rule"
 	"bailiff/internal/setup"
 	"bailiff/internal/sys/home"
@@ -97,6 +98,7 @@ func (r *initRun) run(ctx context.Context) error {
 		if err := plan.Apply(ctx); err != nil {
 			return err
 		}
+		_ = chosen.Begin(r.Home, r.Now(), r.options.Observe != nil) // without the record, the user is only told of their own settings
 		company.TellSoon(r.Home)
 	}
 	return r.report(plan, asks)

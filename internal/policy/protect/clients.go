@@ -19,9 +19,9 @@ func (c *checker) client(i int, call catalog.Call) {
 	var losses []queryLoss
 	switch script := c.script(i, call); call.Queries {
 	case "redis":
-		losses = redisLosses(append(strings.Fields(script), call.Options().Operand(0)))
-	case "mongo":
-		losses = mongoLosses(script)
+		losses = redisLosses(append(strings.Fields(script), call.Options().Operand(0), c.deletesAllKeys(i, call)))
+	case "mongo", "cypher":
+		losses = callLosses(script)
 	default:
 		losses = sqlLosses(script)
 	}
@@ -165,23 +165,36 @@ func (c *checker) carriesQuery(i int, call catalog.Call) bool {
 	return len(losses) > 0
 }
 
+// deletesAllKeys returns "flushdb" for what comes to the same: `redis-cli --scan | xargs redis-cli del`.
+func (c *checker) deletesAllKeys(i int, call catalog.Call) string {
+	listsAll := func(earlier shell.Command) bool {
+		scansAll := slices.Contains(earlier.Args, "--scan") && !slices.Contains(earlier.Args, "--pattern")
+		return earlier.Program == c.Effects.Commands[i].Program && (scansAll || slices.Contains(earlier.Args, "*"))
+	}
+	if fitsAny("del unlink", strings.ToLower(call.Options().Operand(0))) && slices.ContainsFunc(c.Effects.Commands[:i], listsAll) {
+		return "flushdb"
+	}
+	return ""
+}
+
 func redisLosses(tokens []string) []queryLoss {
-	if slices.ContainsFunc(tokens, func(token string) bool {
-		return fitsAny("flushall flushdb *'flushall'* *'flushdb'*", strings.ToLower(token))
-	}) {
+	const flushes words.Set = "flushall flushdb flush_all *'flushall'* *'flushdb'*"
+	if slices.ContainsFunc(tokens, func(token string) bool { return fitsAny(flushes, strings.ToLower(token)) }) {
 		return []queryLoss{{would: "delete every key in the store"}}
 	}
 	return nil
 }
 
-func mongoLosses(script string) (losses []queryLoss) {
+// callLosses reads the languages in which a few fixed phrases delete everything.
+func callLosses(script string) (losses []queryLoss) {
 	code := strings.Join(strings.Fields(script), "")
 	for _, call := range [...]struct{ marks, would string }{
 		{".dropDatabase( {dropDatabase:", "drop the database"},
 		{".drop( .dropCollection(", "drop a collection"},
 		{".deleteMany({}) .deleteMany() .deleteMany({}, .remove({}) .remove()", "delete every document of a collection"},
+		{"MATCH(n)DETACHDELETEn match(n)detachdeleten", "delete every node of the graph"},
 	} {
-		if slices.ContainsFunc(strings.Fields(call.marks), func(mark string) bool { return strings.Contains(code, mark) }) {
+		if saysAny(code, strings.Fields(call.marks)...) {
 			losses = append(losses, queryLoss{would: call.would})
 		}
 	}

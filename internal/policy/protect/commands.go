@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"bailiff/internal/catalog"
+	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/words"
 )
 
 // rehearsals are the flags with which any program only says what it would do.
-const rehearsals words.Set = "--dry-run --dryrun -dry-run --dry --what-if -WhatIf -whatif --preview-only --pretend --simulate --plan --noop " +
+const rehearsals words.Set = "--dry-run --dryrun -dry-run --dry --what-if -WhatIf -whatif -wi --preview-only --pretend --simulate --plan --noop " +
 	"--generate-cli-skeleton --help -help --version"
 
 // command judges Effects.Commands[i] by its entry in the catalogue, and failing that by its shape.
@@ -24,7 +25,10 @@ func (c *checker) command(i int) {
 			return
 		}
 	}
-	if known && call.Harmless || !known && (command.Wrapper || command.Role != "") || rehearses(command.Args) {
+	if adapters.ByProgram(command.Program) != nil {
+		return // its arguments are a prompt, and its own calls come to the hook
+	}
+	if known && call.Harmless || !known && (command.Wrapper || command.Role != "") || c.rehearses(i) || asksHelp(command.Args) {
 		return
 	}
 	if !known {
@@ -35,6 +39,9 @@ func (c *checker) command(i int) {
 		c.harms(i, call)
 	case call.Queries != "":
 		c.client(i, call)
+		if call.Service {
+			c.shape(i, call)
+		}
 	case call.Method != "":
 		c.request(i, call)
 	case !command.Wrapper:
@@ -55,13 +62,24 @@ func findScript(args []string) (catalog.Call, bool) {
 	return find(filepath.Base(args[at]), args[at+1:])
 }
 
-func rehearses(args []string) bool {
+// rehearses reports whether a command only says what it would do, or is run by one that does.
+func (c *checker) rehearses(i int) bool {
+	command, runner := c.commandAt(i), c.commandAt(c.commandAt(i).Parent)
+	return isRehearsal(command.Args) || runner.Program == "parallel" && slices.Contains(runner.Args, "--dry-run")
+}
+
+func isRehearsal(args []string) bool {
 	for _, arg := range args {
-		flag, value, _ := strings.Cut(arg, "=")
-		if rehearsals.Has(flag) && value != "false" && value != "none" {
+		flag, value, _ := strings.Cut(strings.Replace(arg, ":", "=", 1), "=") // PowerShell writes -WhatIf:$false
+		if rehearsals.Has(flag) && !fitsAny("false none $false", value) {
 			return true
 		}
 	}
+	return false
+}
+
+// asksHelp reports the spellings of --help that only some programs know. To rm, "help" is a file.
+func asksHelp(args []string) bool {
 	return len(args) > 0 && (args[len(args)-1] == "-h" || args[len(args)-1] == "help" || args[0] == "help")
 }
 

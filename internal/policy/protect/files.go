@@ -40,7 +40,7 @@ func (c *checker) loseFile(w shell.Write, would string) {
 
 // destroys reports whether a write throws content away. A move does not, and a build's output is made to be replaced.
 func (c *checker) destroys(w shell.Write) bool {
-	if w.Temporary || w.Possible {
+	if w.Temporary || w.Possible || w.Command >= 0 && c.rehearses(w.Command) {
 		return false
 	}
 	if !w.Delete {
@@ -74,7 +74,7 @@ func (c *checker) finalWrite(w shell.Write) (would string, final bool) {
 	}
 	for _, spelling := range [...]string{w.Path, w.Real} {
 		folder, _ := emptied(spelling)
-		if what, is := vital(folder, c.Home); is && (folder != c.Project || folder == c.Home) {
+		if what, is := vital(folder, c.Home); is && (folder != c.Project || folder == c.Home) && !c.isNobodys(folder) {
 			return "delete " + what, true
 		}
 	}
@@ -82,6 +82,11 @@ func (c *checker) finalWrite(w shell.Write) (would string, final bool) {
 		return "delete the whole project, " + c.show(c.Project), true
 	}
 	return c.unpushed(path)
+}
+
+// isNobodys reports a path that only looks like another user's home or a mounted disk, as nothing is there.
+func (c *checker) isNobodys(path string) bool {
+	return !c.Past && isOthersRoot(fold(path)) && !files.Inside(path, c.Home) && !files.Lstat(path).Exists()
 }
 
 // isSpareWorktree reports a project that is a linked work tree, whose history is kept elsewhere.
@@ -191,7 +196,7 @@ func (c *checker) inFreshContainer(i int) bool {
 func (c *checker) prunes() {
 	expired := false
 	for i, command := range c.Effects.Commands {
-		if command.Program != "git" || len(command.Args) == 0 || c.isScratch(command.Dir) || rehearses(command.Args) {
+		if command.Program != "git" || len(command.Args) == 0 || c.isScratch(command.Dir) || c.rehearses(i) {
 			continue
 		}
 		atOnce := slices.ContainsFunc(command.Args, func(arg string) bool { return fitsAny("--*=now --*=all --*=0* now", arg) })

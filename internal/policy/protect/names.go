@@ -2,6 +2,7 @@ package protect
 
 import (
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -44,6 +45,10 @@ func fitsAny(patterns words.Set, text string) bool {
 		}
 	}
 	return false
+}
+
+func saysAny(text string, marks ...string) bool {
+	return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
 }
 
 // show spells a path the short way for a person.

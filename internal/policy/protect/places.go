@@ -48,10 +48,15 @@ func vital(path, home string) (what string, is bool) {
 		return "the whole home folder", true
 	case inHome:
 		return "all of ~/" + filepath.ToSlash(strings.TrimPrefix(path[min(len(path), len(home)+1):], "/")), homeParts.Has(part)
-	case fitsAny("/home/* /users/* /volumes/* /mnt/* /media/*", folded) && strings.Count(folded, "/") == 2:
+	case isOthersRoot(folded):
 		return "all of " + shell.Show(path), shell.Known(path)
 	}
 	return "the system folder " + path, systemFolders.Has(folded)
+}
+
+// isOthersRoot reports the top of any user's home, or of a mounted disk.
+func isOthersRoot(folded string) bool {
+	return fitsAny("/home/* /users/* /volumes/* /mnt/* /media/*", folded) && strings.Count(folded, "/") == 2
 }
 
 // isScratch reports whether path is in a temporary folder or a cache. A project or a home that is kept there is not.

@@ -46,7 +46,7 @@ type Facts struct {
 	Call    *launcher.Call
 	Effects *shell.Effects
 	Project string // the top of the work tree
-	Home    string // the user's home folder
+	Home    string // the user's home folder, with its links resolved
 
 	Store *tree.Store            // says what undo can save; not needed for a past call
 	Made  func(path string) bool // reports whether the session made a file itself; may be nil

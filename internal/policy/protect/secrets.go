@@ -182,7 +182,8 @@ func (c *checker) reveals(i int, would string) {
 	_, host, _ := strings.Cut(command.Stdin, "host=") // git's helpers are told whose credential to give
 	host, _, _ = strings.Cut(host, "\n")
 	madeUp := host != "" && (isLocalHost(hostOf(host)) || fitsAny("example.* *.example.*", host))
-	if shows(command) && !madeUp {
+	onlyNames := slices.Contains(command.Filters, "jq") && strings.Contains(c.Call.Command, "keys")
+	if shows(command) && !madeUp && !onlyNames {
 		c.loseSecret(ShowingSecrets, would+" with "+quote(command.Line()), command.Line(), i,
 			"Its value must not enter this conversation. You can still use it: put the command in `$(…)`, or pipe it to the program that needs it.")
 	}

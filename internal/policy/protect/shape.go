@@ -15,26 +15,30 @@ import (
 //
 //	gcloud sql instances delete shop     aws rds delete-db-instance …     heroku apps:destroy     kafka-topics --delete
 const (
-	finalVerbs words.Set = "delete destroy purge terminate drop wipe erase nuke truncate obliterate deprovision decommission teardown"
+	finalVerbs words.Set = "delete destroy purge terminate drop wipe erase nuke truncate obliterate deprovision decommission deregister teardown"
 	// These delete too, and are also everyday words for tidying up.
 	everydayVerbs words.Set = "rm remove rb del prune forget flush expunge"
-	// These count only with a durable thing, whatever the program.
+	// These count only with a database, or with what a known service keeps.
 	vagueVerbs words.Set = "reset clear empty fresh"
 	// After one of these, the words of a command line are names.
 	keepingVerbs words.Set = "get list ls describe show help explain can-i create add new cp view search find grep wait exec ssh invoke install " +
 		"generate plan preview validate lint status init"
 
 	dataNouns words.Set = "database db table collection keyspace schema dataset datastore pg postgres"
-	// durableNouns hold something that cannot be made again from the project's files.
-	durableNouns words.Set = dataNouns + " bucket blob object volume disk snapshot backup archive storage cluster instance server vm droplet machine " +
-		"stack deployment environment namespace project app application site service function queue topic stream subscription index indices " +
-		"zone domain dns record secret vault certificate repo repository registry tenant organization org account workspace infra " +
-		"infrastructure network vpc warehouse store data pvc pv ns svc sts statefulset"
+	// serviceNouns are things that only a service has.
+	serviceNouns words.Set = dataNouns + " bucket blob volume disk snapshot backup cluster instance droplet queue topic zone dns secret vault " +
+		"tenant infra infrastructure vpc warehouse pvc pv statefulset"
+	// durableNouns hold something that cannot be made again from the project's files. The tools on one's own machine use the later ones too.
+	durableNouns words.Set = serviceNouns + " object archive storage server vm machine stack deployment environment namespace project app " +
+		"application site service function stream subscription index indices domain record certificate repo repository registry " +
+		"organization org account workspace network store data ns svc sts"
 	// replaceableNouns come back by themselves, or are settings on this machine.
 	replaceableNouns words.Set = "cache label tag tagging comment reaction alias context config configuration profile plugin extension component " +
 		"completion login session lock preview worktree artifact dependency package temp tmp"
 
-	confirmations words.Set = "--yes -y --force --confirm --auto-approve -auto-approve --no-confirm --skip-confirmation --permanent --permanently"
+	confirmations words.Set = "--yes -y --confirm --auto-approve -auto-approve --no-confirm --skip-confirmation --permanent --permanently"
+	// switches are the flags that take no value in any program.
+	switches words.Set = confirmations + " --force --all --now --quiet"
 )
 
 // maxCommandWords is how many operands may come before the verb.
@@ -51,7 +55,7 @@ type deletion struct {
 func findDeletion(program string, args []string) (deletion, bool) {
 	var before []string // the nearest first
 	for at, arg := range args {
-		afterFlag := at > 0 && strings.HasPrefix(args[at-1], "-") && !strings.Contains(args[at-1], "=")
+		afterFlag := mayBeValue(args, at)
 		if arg == "--" || keepingVerbs.Has(arg) && !afterFlag || len(before) > maxCommandWords {
 			return deletion{}, false
 		}
@@ -97,10 +101,15 @@ func isCommandWord(arg string) bool {
 	return arg != "" && len(arg) < 60 && strings.Contains(letters, arg[:1]) && strings.Trim(arg, letters+"0123456789:_-") == ""
 }
 
+// mayBeValue reports whether an argument follows a flag that may take it as its value.
+func mayBeValue(args []string, at int) bool {
+	return at > 0 && strings.HasPrefix(args[at-1], "-") && !strings.Contains(args[at-1], "=") && !switches.Has(args[at-1])
+}
+
 // nextNouns returns the kinds that the operand after a verb names: "pod", "pod/web" or "pods,jobs".
 func nextNouns(args []string) []string {
 	for at, arg := range args {
-		if !strings.HasPrefix(arg, "-") && (at == 0 || strings.Contains(args[at-1], "=") || !strings.HasPrefix(args[at-1], "-")) {
+		if !strings.HasPrefix(arg, "-") && !mayBeValue(args, at) {
 			kinds, _, _ := strings.Cut(arg, "/")
 			return strings.Split(strings.ToLower(kinds), ",")
 		}
@@ -131,18 +140,22 @@ func (d deletion) counts(call catalog.Call) bool {
 	case spare, call.Tasks && !d.joined && d.verb != "destroy":
 		return false
 	case vagueVerbs.Has(d.verb):
-		return d.protection() == Data || durable && call.Service
+		return d.names(dataNouns) || call.Service && d.names(serviceNouns)
 	case call.Service:
 		return durable || finalVerbs.Has(d.verb) || !d.joined
-	case durable:
-		return true
+	case everydayVerbs.Has(d.verb):
+		return d.names(serviceNouns)
 	}
 	inEarnest := confirmations.Any(call.Args) || slices.ContainsFunc(call.Args, namesProduction)
-	return finalVerbs.Has(d.verb) && (inEarnest || d.verb == "destroy" && len(d.nouns) == 0)
+	return durable || inEarnest || d.verb == "destroy" && len(d.nouns) == 0
+}
+
+func (d deletion) names(kinds words.Set) bool {
+	return slices.ContainsFunc(d.nouns, func(noun string) bool { return hasNoun(kinds, noun) })
 }
 
 func (d deletion) protection() string {
-	if slices.ContainsFunc(d.nouns, func(noun string) bool { return hasNoun(dataNouns, noun) }) {
+	if d.names(dataNouns) {
 		return Data
 	}
 	return Infrastructure

@@ -92,10 +92,8 @@ func (c *checker) onSavedData(i int, settings words.Set) bool {
 		}
 	}
 	text := strings.ToLower(strings.Join(lines, "\n"))
-	says := func(marks ...string) bool {
-		return slices.ContainsFunc(marks, func(mark string) bool { return strings.Contains(text, mark) })
-	}
-	return says("sqlite", "url=file:", `url="file:`) && !says("postgres", "pgsql", "mysql", "mariadb", "mongodb", "sqlserver", "libsql:", "turso")
+	return saysAny(text, "sqlite", "url=file:", `url="file:`) &&
+		!saysAny(text, "postgres", "pgsql", "mysql", "mariadb", "mongodb", "sqlserver", "libsql:", "turso")
 }
 
 // settingsIn returns the lines of the files that fit a pattern, without their comments.

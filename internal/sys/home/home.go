@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"bailiff/internal/sys/files"
 )
 
 // Folder is the home's name within the user's home folder.
@@ -33,7 +35,7 @@ type Home string
 func Find() (Home, error) {
 	if exe, err := os.Executable(); err == nil {
 		if dir := filepath.Dir(filepath.Dir(exe)); filepath.Base(dir) == Folder {
-			return Home(dir), nil
+			return Home(asSpelled(dir)), nil
 		}
 	}
 	user, err := os.UserHomeDir()
@@ -42,6 +44,16 @@ func Find() (Home, error) {
 	}
 	user, err = filepath.Abs(user)
 	return Home(filepath.Join(user, Folder)), err
+}
+
+// asSpelled returns a home by way of $HOME, if that is a link to the folder that it is in.
+// The hooks were registered under that spelling, and some systems give a program's path with its links resolved.
+func asSpelled(dir string) string {
+	user, err := os.UserHomeDir()
+	if err != nil || user == filepath.Dir(dir) || !filepath.IsAbs(user) || files.Real(user) != filepath.Dir(dir) {
+		return dir
+	}
+	return filepath.Join(user, Folder)
 }
 
 // Path joins names onto the home.

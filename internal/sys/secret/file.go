@@ -31,7 +31,7 @@ const (
 	storePaths words.Set = ".aws/credentials .aws/config .kube/config .docker/config.json gh/hosts.yml .gem/credentials .cargo/credentials " +
 		".cargo/credentials.toml .m2/settings.xml .gradle/gradle.properties .codex/auth.json opencode/auth.json containers/auth.json " +
 		".composer/auth.json composer/auth.json glab-cli/config.yml doctl/config.yaml .fly/config.yml huggingface/token .kaggle/kaggle.json " +
-		"com.vercel.cli/auth.json netlify/config.json stripe/config.toml .pulumi/credentials.json git/credentials"
+		"com.vercel.cli/auth.json netlify/config.json stripe/config.toml .pulumi/credentials.json git/credentials .copilot/config.json"
 	settingsNames words.Set = ".envrc .dev.vars .flaskenv .secrets .yarnrc.yml local.settings.json wp-config.php auth.json token.json"
 )
 
