@@ -9,7 +9,6 @@ import (
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/transcripts"
-	"bailiff/internal/session"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/clerk/summary"
@@ -43,39 +42,21 @@ func Summary(l *link.Link) (courtapi.Summary, error) {
 	return summary.Of(l, launchers)
 }
 
-// usedUntrusted reports a launcher that is in use without the operator having trusted our hooks in it. One that
-// nobody starts is no gap. Trust can be given by folder, so it is asked about where the launcher last ran our hooks.
-func (m *Machine) usedUntrusted(p launcher.Profile, since time.Time) bool {
+// usedUntrusted reports a launcher that has not been told to trust our hooks, and last ran without them. Its settings
+// alone do not say: trust can be given by folder or by a flag, and a launcher that nobody starts is no gap.
+func (m *Machine) usedUntrusted(p launcher.Profile, joined time.Time) bool {
+	const afterLastHook = 5 * time.Minute // in which a launcher may still write to a guarded session's transcript
 	if m.Untrusted(p) == "" {
 		return false
 	}
-	if project := m.lastProject(p.Launcher); project != "" {
-		there := *m
-		there.Project = project
-		return there.Untrusted(p) != ""
-	}
-	paths, _ := transcripts.Find(transcripts.DirsOf(p, m.Home.User(), m.Getenv)...) // what could be listed is enough
+	ids, _ := m.Home.Sessions() // what could be listed is enough, here and below
+	ids = slices.DeleteFunc(ids, func(id home.SessionID) bool { return id.Launcher != string(p.Launcher) })
+	lastGuarded := m.lastRecorded(ids).Add(afterLastHook)
+	paths, _ := transcripts.Find(transcripts.DirsOf(p, m.Home.User(), m.Getenv)...)
 	return slices.ContainsFunc(paths, func(path string) bool {
 		info, err := os.Stat(path)
-		return err == nil && info.ModTime().After(since)
+		return err == nil && info.ModTime().After(joined) && info.ModTime().After(lastGuarded)
 	})
-}
-
-// lastProject is the project of a launcher's latest recorded session, or "".
-func (m *Machine) lastProject(name launcher.Name) string {
-	ids, _ := m.Home.Sessions()
-	var last home.SessionID
-	var lastWritten time.Time
-	for _, id := range ids {
-		if id.Launcher == string(name) && session.Modified(m.Home, id).After(lastWritten) {
-			last, lastWritten = id, session.Modified(m.Home, id)
-		}
-	}
-	s, err := session.Open(m.Home, last)
-	if err != nil {
-		return ""
-	}
-	return s.Project
 }
 
 // SendSummary is the task by which each sync tells a joined Court how the machine stands.

@@ -3,6 +3,8 @@ package launchers
 import (
 	"testing"
 
+	"github.com/tidwall/gjson"
+
 	"bailiff/internal/launcher"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
@@ -20,9 +22,12 @@ func TestJoinedOverTLS(t *testing.T) {
 
 		run := w.agent.Run(w.project, "Migrate.", agents.Shell("touch notes.md"), agents.Shell("mkdir migrations && touch migrations/1.sql"), agents.Reply("Stopped."))
 		w.check(run, w.has("notes.md") && !w.has("migrations/1.sql") && run.Told("no-write: migrations/**") > 0, "the company's rules did not hold")
-		courttest.Eventually(t, "the background told the Court", func() bool {
-			return court.JSON("fleet").Get("0.[guarded,sessions,holds,shadow_hits]").Raw == "[true,1,1,1]"
+		var row gjson.Result
+		courttest.Eventually(t, "the background told the Court of the hold", func() bool {
+			row = court.JSON("fleet").Get("0")
+			return row.Get("holds").Int() > 0 && row.Get("sessions").Int() > 0
 		})
+		w.check(run, row.Get("[guarded,sessions,holds,shadow_hits]").Raw == "[true,1,1,1]", "the fleet has %s", row)
 		w.Bailiff(w.project, "sync").Want(0)
 		w.Bailiff(w.project, "verify", run.ID.ID).Want(0).Says("all sealed")
 		court.Court("unwitnessed").Want(0).Says(run.ID.String()) // which lists what the Court holds a seal of
