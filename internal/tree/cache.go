@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"encoding/binary"
 	"runtime"
 	"strings"
@@ -15,7 +16,7 @@ import (
 const cacheFormat = "look 1"
 
 // filesPerThread is the number of files for which it pays to start another thread.
-const filesPerThread = 700
+const filesPerThread = 500
 
 // A seen is what the latest look learned of one folder, kept so that the next can tell by
 // stamps alone that nothing in it changed. A look's folders are listed each before its subfolders.
@@ -30,6 +31,7 @@ type seen struct {
 	loose  int    // how many of its files git does not track
 
 	rules   uint64 // stands for the ignore rules, attributes and limits from above
+	ignored bool   // git ignores it
 	own     uint64 // the same, with those of the folder itself
 	tracked uint64 // stands for what git's index says of the files under it; zero if it has none
 	// For the top of a repository: the files that git's settings are in, their stamp, and what they say.
@@ -37,9 +39,7 @@ type seen struct {
 	gitStamp uint64
 	settings uint64
 
-	// These are not stored.
-	changed bool // the disk no longer agrees, here or in a folder below
-	sound   bool // its list has been read from the store
+	changed bool // the disk no longer agrees, here or in a folder below. It is not stored
 }
 
 func (s *Store) cachePath(root string) string {
@@ -70,6 +70,7 @@ func loadCache(path string) (root string, folders []seen) {
 			path: r.String(), names: r.String(), stamps: r.String(), entry: r.String(), gaps: r.String(), gitFiles: r.String(),
 			below: int(r.Number()), loose: int(r.Number()),
 			stamp: r.Number(), rules: r.Number(), own: r.Number(), tracked: r.Number(), gitStamp: r.Number(), settings: r.Number(),
+			ignored: r.Bool(),
 		}
 	}
 	return root, folders
@@ -92,6 +93,7 @@ func (s *Store) saveCache(path, root string, folders []seen) error {
 		for _, n := range [...]uint64{uint64(f.below), uint64(f.loose), f.stamp, f.rules, f.own, f.tracked, f.gitStamp, f.settings} {
 			w.Number(n)
 		}
+		w.Bool(f.ignored)
 	}
 	return s.Home.Into(path, func(path string) error {
 		unlock, err := files.Lock(path+lockSuffix, time.Second)
@@ -103,30 +105,40 @@ func (s *Store) saveCache(path, root string, folders []seen) error {
 	})
 }
 
-// eachFile calls visit with the name and stamp of each of the folder's files, until it returns false.
-func (f *seen) eachFile(visit func(name string, stamp uint64) bool) bool {
+// stampsByName returns the stamps of the folder's files.
+func (f *seen) stampsByName() map[string]uint64 {
+	found := make(map[string]uint64, len(f.stamps)/8)
 	for names, stamps := f.names, f.stamps; len(stamps) >= 8; stamps = stamps[8:] {
 		var name string
 		name, names, _ = strings.Cut(names, "\x00")
-		if !visit(name, binary.LittleEndian.Uint64([]byte(stamps[:8]))) {
-			return false
-		}
+		found[name] = firstStamp(stamps)
 	}
-	return true
+	return found
 }
 
+func firstStamp(stamps string) uint64 { return binary.LittleEndian.Uint64([]byte(stamps[:8])) }
+
 // stillHolds reports whether the folder and its files have the stamps that they had. It is where a look spends its time.
-func (f *seen) stillHolds(root string) bool {
+func (f *seen) stillHolds(root files.Folder) bool {
 	if f.stamp == unwatched {
 		return true
 	}
-	dir, ok := files.OpenFolder(join(root, f.path))
+	dir, ok := root.Open(cmp.Or(f.path, "."))
 	if !ok {
 		return false
 	}
 	defer dir.Close()
-	return dir.Stat().Stamp == f.stamp && (f.gitFiles == "" || stampOf(f.gitFiles) == f.gitStamp) &&
-		f.eachFile(func(name string, stamp uint64) bool { return stamp != 0 && dir.Lstat(name).Stamp == stamp })
+	if dir.Stat().Stamp != f.stamp || f.gitFiles != "" && stampOf(f.gitFiles) != f.gitStamp {
+		return false
+	}
+	stamps := f.stamps
+	return dir.Stamps(f.names, func(stamp uint64) bool {
+		if len(stamps) < 8 || stamp == 0 || stamp != firstStamp(stamps) {
+			return false
+		}
+		stamps = stamps[8:]
+		return true
+	})
 }
 
 // unwatched is the stamp of a folder that stays left out whatever happens in it. No real stamp is so small.
@@ -141,8 +153,8 @@ func stampOf(paths string) (stamp uint64) {
 }
 
 // markChanged compares every folder with the disk, on several threads if there are many.
-func markChanged(root string, folders []seen) {
-	const batch = 8
+func markChanged(root files.Folder, folders []seen) {
+	const batch = 4
 	var next atomic.Int64
 	work := func() {
 		for end := int(next.Add(batch)); end-batch < len(folders); end = int(next.Add(batch)) {
@@ -169,6 +181,12 @@ func markChanged(root string, folders []seen) {
 		}
 		folders[i].changed = nextChanged <= i+folders[i].below
 	}
+}
+
+// isSame reports whether two folders would be stored alike.
+func (f seen) isSame(other seen) bool {
+	f.changed = other.changed
+	return f == other
 }
 
 // subfolders splits the folders of one subtree into those of each subfolder of its top, by name.

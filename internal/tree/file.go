@@ -70,6 +70,15 @@ func (sc *scan) file(at place, name string, info files.Info, known Entry) (e Ent
 	return e, e.Unsaved != NoTime
 }
 
+// stillIs reports whether a file that was too fresh to trust at the latest look has turned out to be as it was then.
+func (sc *scan) stillIs(was Entry, path string, info files.Info) bool {
+	if was.Content == "" || was.Unsaved != 0 || was.Mode != info.Mode || was.Size != info.Size {
+		return false
+	}
+	content, err := readFile(path, was.IsLink(), info.Size)
+	return err == nil && hashOf(content) == was.Content
+}
+
 func (f sighting) stages(object Hash) bool { return f.isTracked && f.staged.Object() == string(object) }
 
 func gitModeOf(info files.Info) uint32 {

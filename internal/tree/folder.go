@@ -97,6 +97,12 @@ func (sc *scan) visit(at place, old []seen, now *seen) Entry {
 		now.tracked = digest(at.tracked())
 	}
 	isKnown := len(old) > 0 && unpacked(was.entry).Unsaved == 0
+	if isKnown && was.rules == at.rules {
+		at.ignored = was.ignored
+	} else if at.path != "" && at.repo != nil && !at.ignored {
+		at.ignored = at.repo.ignore().Names(at.name, true)
+	}
+	at.rules, now.ignored = files.Mix(at.rules, bit(at.ignored)), at.ignored
 	e.Unsaved = sc.leavesOut(&at, path, isKnown, now.tracked != 0)
 	if e.Unsaved.Expected() && e.Unsaved != 0 {
 		now.stamp, e.Mode = unwatched, fs.ModeDir|0o755
@@ -111,18 +117,19 @@ func (sc *scan) visit(at place, old []seen, now *seen) Entry {
 	if e.Unsaved != 0 {
 		return e
 	}
-	entries := sc.entries(at, listing, old, now)
+	earlier := sc.earlierFiles(at, old, now)
+	entries := sc.entries(at, listing, earlier, subfolders(old), now)
+	if earlier.entries != nil && slices.Equal(entries, earlier.entries) {
+		before := unpacked(was.entry)
+		e.Content, e.Object, e.Size = before.Content, before.Object, before.Size
+		return e
+	}
 	stored := fill(&e, entries, at.hashSize())
 	sc.remember(e.Content, entries)
-	if sc.Home != "" && sc.purpose != weighing && sc.failed == nil && !sc.isStored(e.Content, was) {
+	if sc.Home != "" && sc.purpose != weighing && sc.failed == nil {
 		sc.failed = sc.put(e.Content, stored)
 	}
 	return e
-}
-
-// isStored reports whether a folder's list is the one that the latest look stored, and was found whole in this one.
-func (sc *scan) isStored(list Hash, was *seen) bool {
-	return was.entry != "" && was.sound && unpacked(was.entry).Content == list
 }
 
 // trusted returns a file's stamp, or zero if the file could yet change and keep it.
@@ -203,15 +210,13 @@ func has(listing []fs.DirEntry, name string) bool {
 }
 
 // entries returns the entries for a folder's listing, and notes its files in now.
-func (sc *scan) entries(at place, listing []fs.DirEntry, old []seen, now *seen) []Entry {
+func (sc *scan) entries(at place, listing []fs.DirEntry, earlier earlier, subtrees map[string][]seen, now *seen) []Entry {
 	dir, ok := files.OpenFolder(join(sc.root, at.path))
 	if !ok {
 		now.stamp = 0
 		return nil
 	}
 	defer dir.Close()
-	earlier := sc.earlierFiles(at, old, now)
-	subtrees := subfolders(old)
 	entries := make([]Entry, 0, len(listing))
 	var names, stamps []byte
 	for _, d := range listing {
@@ -266,14 +271,9 @@ func (sc *scan) earlierFiles(at place, old []seen, now *seen) earlier {
 		return earlier{}
 	}
 	was := &old[0]
-	entries, err := sc.Store.list(unpacked(was.entry))
-	was.sound = err == nil
-	found := earlier{entries: entries, stamps: make(map[string]uint64, len(was.stamps)/8)}
+	entries, _ := sc.list(unpacked(was.entry)) // without it, every file is read again
+	found := earlier{entries: entries, stamps: was.stampsByName()}
 	found.stands = was.own == now.own && was.tracked == now.tracked && was.gitStamp == now.gitStamp
-	was.eachFile(func(name string, stamp uint64) bool {
-		found.stamps[name] = stamp
-		return true
-	})
 	return found
 }
 
@@ -282,6 +282,9 @@ func (l earlier) again(sc *scan, at place, name string, info files.Info) (e Entr
 	was := find(l.entries, name)
 	untouched := was.Exists() && l.stamps[name] == info.Stamp
 	if untouched && l.stands {
+		return was, true
+	}
+	if l.stands && l.stamps[name] == 0 && sc.stillIs(was, join(sc.root, slashJoin(at.path, name)), info) {
 		return was, true
 	}
 	known := Entry{}

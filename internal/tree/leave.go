@@ -17,7 +17,7 @@ const (
 	alwaysFits = 100     // a folder this small is taken on until the tree has twice its share
 )
 
-// leavesOut says why a folder is not to be entered, if it is not, and settles whether git ignores it.
+// leavesOut says why a folder is not to be entered, if it is not.
 // isKnown says that the latest look entered it, and isTracked that git has files in it.
 func (sc *scan) leavesOut(at *place, path string, isKnown, isTracked bool) Reason {
 	name, isTop := filepath.Base(path), at.path == ""
@@ -26,10 +26,6 @@ func (sc *scan) leavesOut(at *place, path string, isKnown, isTracked bool) Reaso
 			return Repository
 		}
 		at.inGitDir, at.repo = true, nil
-	}
-	if !isTop && at.repo != nil && !at.ignored {
-		at.ignored = at.repo.ignore().Names(at.name, true)
-		at.rules = files.Mix(at.rules, bit(at.ignored))
 	}
 	switch {
 	case path == string(sc.Home):

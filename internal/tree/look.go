@@ -37,9 +37,11 @@ func (s *Store) Watch(dir string, scope Scope) (State, error) {
 
 func (sc *scan) look(cache string) (State, error) {
 	s, root := sc.Store, sc.root
-	if !filepath.IsAbs(root) || !files.Stat(root).Dir {
-		return State{}, fmt.Errorf("%s is not a folder", root)
+	dir, ok := files.OpenFolder(root)
+	if !ok {
+		return State{}, fmt.Errorf("%s is not a folder that can be read", root)
 	}
+	defer dir.Close()
 	if s.Home != "" && !sc.watching && files.Inside(root, s.Home.User()) {
 		return State{}, ErrTooWide
 	}
@@ -47,14 +49,14 @@ func (sc *scan) look(cache string) (State, error) {
 	if s.Home != "" {
 		_, old = loadCache(cache)
 	}
-	markChanged(root, old)
+	markChanged(dir, old)
 	top := sc.top(old)
 	if sc.failed != nil {
 		return State{}, fmt.Errorf("saving the state of %s: %w", root, sc.failed)
 	}
 	state := StateOf(top)
 	state.Gaps = gapsOf(root, sc.folders)
-	if sc.listed && s.Home != "" {
+	if sc.listed && s.Home != "" && !slices.EqualFunc(old, sc.folders, seen.isSame) {
 		// Without either of these the state is still right: the next look does more work, and its ID is not found again.
 		if !sc.watching && (len(old) == 0 || old[0].entry != sc.folders[0].entry) {
 			_ = s.name(state)

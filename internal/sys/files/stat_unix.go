@@ -17,6 +17,12 @@ func OpenFolder(path string) (Folder, bool) {
 	return Folder(fd), err == nil
 }
 
+// Open opens a folder by its path from this one, with slashes.
+func (d Folder) Open(path string) (Folder, bool) {
+	fd, err := unix.Openat(int(d), path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+	return Folder(fd), err == nil
+}
+
 // Close closes the folder.
 func (d Folder) Close() { _ = unix.Close(int(d)) }
 
@@ -50,9 +56,13 @@ func statAt(fd int, name string, flags int) Info {
 	return infoOf(&st)
 }
 
+func stampOf(st *unix.Stat_t) uint64 {
+	return Mix(st.Ino, uint64(st.Size), uint64(st.Mtim.Nano()), uint64(st.Ctim.Nano()))
+}
+
 func infoOf(st *unix.Stat_t) Info {
 	info := Info{Mode: fs.FileMode(st.Mode & 0o777), Size: st.Size, modified: st.Mtim.Nano(), changed: st.Ctim.Nano()}
-	info.Stamp = Mix(st.Ino, uint64(st.Size), uint64(info.modified), uint64(info.changed))
+	info.Stamp = stampOf(st)
 	switch st.Mode & unix.S_IFMT {
 	case unix.S_IFREG:
 	case unix.S_IFDIR:

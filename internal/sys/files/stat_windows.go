@@ -3,6 +3,7 @@ package files
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"golang.org/x/sys/windows"
 )
@@ -12,6 +13,9 @@ type Folder string
 
 // OpenFolder opens the folder that path leads to.
 func OpenFolder(path string) (Folder, bool) { return Folder(path), Stat(path).Dir }
+
+// Open opens a folder by its path from this one, with slashes.
+func (d Folder) Open(path string) (Folder, bool) { return OpenFolder(filepath.Join(string(d), path)) }
 
 // Close closes the folder.
 func (Folder) Close() {}
