@@ -45,7 +45,7 @@ func TestTheIDIsGitsTreeOfTheFiles(t *testing.T) {
 			"git add -f .env", "git rm -q --cached .env", "rm -r a; echo file > a", "echo a.b > .gitignore", "git rm -qr --cached a.b", "git update-index --index-version 4",
 		} {
 			p.Run(step)
-			want := p.Run(`cp .git/index ../index 2>/dev/null; export GIT_INDEX_FILE=$PWD/../index; git add -A 2>/dev/null; git write-tree`)
+			want := p.Run(`cp -p .git/index ../index 2>/dev/null; export GIT_INDEX_FILE=$PWD/../index; git add -A 2>/dev/null; git write-tree`)
 			if got := look(t, p).ID; got != want {
 				t.Fatalf("%s, after %q: the id is %s, and git's is %s", start, step, got, want)
 			}

@@ -74,6 +74,7 @@ func TestWhatCountsAsAChange(t *testing.T) {
 		{"deleted", "no-delete: tests/**", "", "rm tests/test_a.py; touch tests/b", "ran: tests/test_a.py (deleted)."},
 		{"rule removed", "no-publish", "", "echo > CLAUDE.md", "CLAUDE.md (modified)"},
 		{"hooks switched off", "no-publish", "", `mkdir .claude; echo '{"disableAllHooks":true}' > .claude/settings.local.json`, "settings.local.json"},
+		{"existing, under no-change", "no-change: tests/**", "", "echo x > tests/test_a.py; touch tests/b", "ran: tests/test_a.py (modified)."},
 		{"outside the project", "no-write: ~/notes.txt", "echo a > ~/notes.txt", "echo b > ~/notes.txt; touch ~/other", "notes.txt (modified). "},
 
 		{"elsewhere", "no-write: tests/**", "", "echo x > src/app.py; echo note >> CLAUDE.md", ""},
