@@ -89,3 +89,14 @@ func TestMCPToolsAreUnderTheRules(t *testing.T) {
 		}
 	}
 }
+
+func TestNoChangeSparesWhatTheSessionMade(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	s := m.Start(m.Repo(nil, "no-change: tests/**"))
+	if s.Write("tests/new/test_b.py", "1").Held() || s.Write("tests/new/test_b.py", "2").Held() || !s.Write("tests/test_a.py", "").Held() {
+		t.Error("the wrong writes were held")
+	}
+	expect(s, "rm -r tests/new", "! rm -r tests", "! mv tests/test_a.py tests/old.py")
+	expect(m.Start(s.Project), "! rm -r tests/new")
+}
