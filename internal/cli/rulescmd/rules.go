@@ -64,6 +64,7 @@ func rulesCommand(env *command.Env) *cobra.Command {
 	}
 	command.JSONFlag(cmd, &asJSON)
 	cmd.Flags().StringVar(&name, "session", "", "list the rules of a `SESSION` instead, with the code that lifts each")
+	cmd.AddCommand(suggestCommand(env))
 	cmd.AddCommand(addCommand(env), acceptCommand(env), ignoreCommand(env), floorCommand(env, true), floorCommand(env, false), confirmCommand(env))
 	return cmd
 }
@@ -121,7 +122,7 @@ func (l listing) print(env *command.Env, site book.Site) {
 		return r.Reason
 	}
 	if !section("These hold in "+site.Project+":", func(r listed) bool { return !r.Shadow && r.Origin != rule.FromFloor }, why) {
-		env.Printf("You have set no rules for %s.\nAdd one with: bailiff rules add 'no-write: tests/**'\n\n", site.Project)
+		env.Printf("You have set no rules for %s.\nSee `bailiff rules suggest`, or add one: bailiff rules add 'no-change: tests/**'\n\n", site.Project)
 	}
 	section("These are only recorded. `bailiff rules accept ID` makes one from prose hold:",
 		func(r listed) bool { return r.Shadow && r.Origin != rule.FromFloor }, why)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
+	"bailiff/internal/cli/rulescmd"
 	"bailiff/internal/hook/company"
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
@@ -238,6 +239,9 @@ func (r *initRun) report(plan setup.Plan, shown bool) error {
 	}
 	if !r.json && !r.dryRun {
 		r.printOutcome(guarded, notes, result.Left)
+		if err := rulescmd.Offer(r.Env, shown); err != nil {
+			r.Warnf("warning: no rules were suggested: %v", err)
+		}
 	}
 	switch {
 	case plan.Failed():

@@ -119,6 +119,7 @@ type Book struct {
 type File struct {
 	Path   string
 	SHA256 record.Hash
+	Base   string // the folder that it speaks of: see rule.Rule.Base
 }
 
 // A stamp is the state of something whose change would change the book.

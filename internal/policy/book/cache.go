@@ -16,7 +16,7 @@ func (b *Book) Pack(w *pack.Writer) {
 	packEach(w, b.stamps, func(s stamp) { w.String(s.path); w.Number(s.value); w.String(s.holds) })
 	packEach(w, b.Permissions.Acts, func(p rule.Permission) { w.String(p.Act, p.Place); w.Number(uint64(p.Line)) })
 	packEach(w, b.Problems, func(p rule.Problem) { w.String(p.File, p.Message); w.Number(uint64(p.Line)) })
-	packEach(w, b.Files, func(f File) { w.String(f.Path, string(f.SHA256[:])) })
+	packEach(w, b.Files, func(f File) { w.String(f.Path, f.Base, string(f.SHA256[:])) })
 	packEach(w, b.Guarded, func(g Guarded) {
 		w.String(g.Path, string(g.Launcher))
 		w.Bool(g.Profile)
@@ -48,7 +48,7 @@ func Unpack(h home.Home, r *pack.Reader) *Book {
 		return rule.Problem{File: r.String(), Message: r.String(), Line: int(r.Number())}
 	})
 	b.Files = unpackEach(r, func() File {
-		f := File{Path: r.String()}
+		f := File{Path: r.String(), Base: r.String()}
 		copy(f.SHA256[:], r.String())
 		return f
 	})

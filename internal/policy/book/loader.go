@@ -169,7 +169,7 @@ func (l *loader) file(s source) bool {
 	}
 	if s.near && !s.readme || len(l.Rules) > had {
 		l.stamp(s.path)
-		l.Files = append(l.Files, File{s.path, record.Sum(data)})
+		l.Files = append(l.Files, File{s.path, record.Sum(data), s.base})
 	}
 	if !s.readme && s.depth < maxImportDepth {
 		for _, path := range imports(s.path, text, l.Home.User()) {
