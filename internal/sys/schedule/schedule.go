@@ -16,6 +16,7 @@ import (
 
 	"bailiff/internal/sys/child"
 	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/launchd"
 	"bailiff/internal/sys/plain"
 )
 
@@ -75,8 +76,7 @@ func (s System) Enable(ctx context.Context, j Job) error {
 	}
 	switch s {
 	case Launchd:
-		_, _ = run(ctx, "", "launchctl", "bootout", j.domain()+"/"+Name) // it fails if there is no earlier one
-		return each(ctx, []string{"launchctl", "bootstrap", j.domain(), j.plistPath()})
+		return launchd.Reload(ctx, func(ctx context.Context, argv ...string) error { return each(ctx, argv) }, j.domain(), Name, j.plistPath())
 	case Systemd:
 		return each(ctx, systemctl("daemon-reload"), systemctl("enable", "--now", Name+".timer"))
 	case Cron:

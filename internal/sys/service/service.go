@@ -18,6 +18,7 @@ import (
 
 	"bailiff/internal/sys/child"
 	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/launchd"
 	"bailiff/internal/sys/plain"
 )
 
@@ -118,8 +119,7 @@ func (m Manager) Start(ctx context.Context, s Service) error {
 		return err
 	}
 	if m.OS == "darwin" {
-		_, _ = m.Run(ctx, "launchctl", "bootout", "system/"+s.Name) // it fails if the service is not loaded
-		return m.each(ctx, []string{"launchctl", "bootstrap", "system", path})
+		return launchd.Reload(ctx, func(ctx context.Context, argv ...string) error { return m.each(ctx, argv) }, "system", s.Name, path)
 	}
 	return m.each(ctx, []string{"systemctl", "daemon-reload"}, []string{"systemctl", "enable", s.Name}, []string{"systemctl", "restart", s.Name})
 }
