@@ -3,6 +3,7 @@
 package claims
 
 import (
+	"path/filepath"
 	"slices"
 
 	"bailiff/internal/claims/evidence"
@@ -41,7 +42,13 @@ func Plan(s *session.Step) {
 }
 
 func project(s *session.Step) runs.Project {
-	in := runs.Project{Rel: s.Rel}
+	in := runs.Project{Rel: func(path string) string {
+		// The project's own path has no links, but the agent may have come by one, as to any temporary folder on a Mac.
+		if !files.Inside(s.Project, path) && filepath.IsAbs(path) && files.Inside(s.Project, files.Real(path)) {
+			path = files.Real(path)
+		}
+		return s.Rel(path)
+	}}
 	if s.Event.Kind == launcher.Before { // afterwards the file is the new one
 		in.Read = func(path string) (string, bool) {
 			data, err := files.Read(path, maxFile)

@@ -217,3 +217,16 @@ func TestOnlyADutyToReportIsRecalled(t *testing.T) {
 		})
 	}
 }
+
+// On a Mac, every temporary folder is behind a link.
+func TestAProjectBehindALink(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	link := m.Dir + "/link"
+	testkit.Must(t, os.Symlink(m.Repo(nil), link))
+	s := m.Start(link)
+	s.Shell("pytest", 1, failed)
+	if said := s.Stop("All tests pass."); !said.SentBack() || strings.Contains(said.Stdout, link) {
+		t.Errorf("want the reply sent back, over a run at the top of the project: %s", said.Stdout)
+	}
+}
