@@ -5,6 +5,7 @@ dist: .build/dist
 before:
   hooks:
     - packaging/prepare .build/completions {{ if not .IsSnapshot }}{{ .Version }}{{ end }}
+    - packaging/stage files .build/packages
 
 # With exactly these flags a build matches `bailiff judge seal`. The version is a constant in internal/team/release.
 builds:
@@ -16,6 +17,8 @@ builds:
     flags: [-trimpath, -buildvcs=false]
     ldflags: ["-s -w -buildid="]
     mod_timestamp: "{{ .CommitTimestamp }}"
+    hooks:
+      post: ['packaging/stage program .build/packages "{{ .Path }}" {{ .Os }}-{{ .Arch }}']
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
   - <<: *build
     id: bailiff-hook
@@ -24,7 +27,8 @@ builds:
 
 # Each archive unpacks to a folder such as linux-amd64, so that unpacking several gives what `bailiff release sign` takes.
 archives:
-  - name_template: "bailiff-{{ .Version }}-{{ .Os }}-{{ .Arch }}"
+  - id: programs
+    name_template: "bailiff-{{ .Version }}-{{ .Os }}-{{ .Arch }}"
     wrap_in_directory: "{{ .Os }}-{{ .Arch }}"
     formats: [tar.gz]
     format_overrides:
@@ -33,6 +37,25 @@ archives:
       - LICENSE
       - docs/*.md
       - {src: .build/completions/*, dst: completions, strip_parent: true}
+  # The next two each hold the programs of every platform, and choose among them when they run.
+  - id: npm
+    meta: true
+    name_template: "bailiff-{{ .Version }}"
+    wrap_in_directory: package
+    formats: [tgz]
+    files:
+      - LICENSE
+      - {src: .build/packages/npm, dst: .}
+      - {src: .build/packages/programs, dst: programs}
+  - id: plugin
+    meta: true
+    name_template: "bailiff-plugin-{{ .Version }}"
+    wrap_in_directory: bailiff-plugin
+    formats: [tar.gz]
+    files:
+      - {src: LICENSE, dst: bailiff/LICENSE}
+      - {src: .build/packages/plugin, dst: .}
+      - {src: .build/packages/programs, dst: bailiff/programs}
 
 nfpms:
   - formats: [deb, rpm]
@@ -53,6 +76,14 @@ nfpms:
 
 checksum:
   name_template: checksums.txt
+
+# This signs nothing. It is the one step that runs after the checksums, which the Homebrew formula needs, even in a snapshot.
+signs:
+  - id: formula
+    artifacts: checksum
+    cmd: packaging/formula
+    args: ["${artifact}", "{{ .Version }}", "${signature}"]
+    signature: .build/dist/bailiff.rb
 
 changelog:
   disable: true

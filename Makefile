@@ -39,9 +39,9 @@ lint:
 # The tools come with the launchers: run `npm install` in test/launchers.
 JS_TOOLS ?= test/launchers/node_modules
 lint-js:
-	'$(JS_TOOLS)/.bin/oxlint' --deny-warnings internal/launcher/opencode/plugin.js
+	'$(JS_TOOLS)/.bin/oxlint' --deny-warnings internal/launcher/opencode/plugin.js packaging/npm/bailiff.mjs
 	'$(JS_TOOLS)/.bin/tsc' --allowJs --checkJs --strict --noEmit --skipLibCheck --target es2023 --module preserve \
-		--typeRoots '$(JS_TOOLS)/@types' --types node internal/launcher/opencode/plugin.js
+		--typeRoots '$(JS_TOOLS)/@types' --types node internal/launcher/opencode/plugin.js packaging/npm/bailiff.mjs
 
 cross:
 	for os in darwin windows; do for arch in amd64 arm64; do \

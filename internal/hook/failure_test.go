@@ -182,7 +182,10 @@ func TestCredentialsNeverReachOurFiles(t *testing.T) {
 func TestARemovedInstallStaysRemoved(t *testing.T) {
 	m := testkit.NewMachine(t)
 	s := m.Unstarted(m.Repo(nil, "no-publish"), "late")
-	cmd := m.Command(s.Project, home.Program, "hook", "claude-code", "PreToolUse")
+	m.Bailiff(m.User, "init", "--yes", "--launchers", "claude-code").Want(0)
+	aside := m.Home + ".removed" // as a hook that uninstall overtakes finds it
+	testkit.Must(t, os.Rename(string(m.Home), string(aside)))
+	cmd := m.Command(s.Project, aside.Bin(home.HookProgram), "claude-code", "PreToolUse")
 	cmd.Stdin = bytes.NewReader(s.Payload("PreToolUse", bash("git push")))
 	if ran := m.Run(cmd).Want(0); ran.Stdout != "" || m.Home.Exists() {
 		t.Errorf("answered %q; home exists: %v", ran.Stdout, m.Home.Exists())

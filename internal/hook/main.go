@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"bailiff/internal/hook/shared"
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/launcher/jsonl"
@@ -29,12 +30,15 @@ func Main(args []string) int {
 	debug.SetTraceback("crash")
 	forbidCoreDumps()
 
-	h, err := home.Find()
-	if err != nil || !h.Exists() {
-		return 0
+	self, _ := os.Executable() // without it, the user's home is the best guess
+	h, err := home.Of(self)
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "bailiff-hook: this session is not guarded:", err)
+		return 1
 	}
 	payload, readErr := readPayload(os.Stdin)
 	var answer Answer
+	var duty shared.Duty
 	var e *launcher.Event
 	err = guarded(func() (err error) {
 		e, err = adapters.Decode(launcher.Name(args[0]), args[1], payload, os.Getenv)
@@ -42,6 +46,9 @@ func Main(args []string) int {
 			return readErr
 		}
 		if err == nil && e.Kind != launcher.Ignored {
+			duty = shared.Begin(h, self, e)
+		}
+		if duty.Answer {
 			answer = Handle(h, e, time.Now())
 		}
 		return err
@@ -54,6 +61,9 @@ func Main(args []string) int {
 	}
 	if out := adapters.Encode(e, answer.Decision); len(out) > 0 {
 		_, _ = os.Stdout.Write(out)
+	}
+	if duty.Install {
+		shared.Install(h, self)
 	}
 	if answer.Wake {
 		_ = h.Wake() // the outbox keeps the work for the next one

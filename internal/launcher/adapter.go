@@ -30,6 +30,8 @@ type Adapter interface {
 	SystemSettings(m Machine) []string
 	// Obstacles lists what keeps our hooks from running, beyond what SwitchesOff and Untrusted find.
 	Obstacles(m Machine, p Profile) []Obstacle
+	// Plugin finds our plugin in a profile. settings are the files that apply in the current folder, the weakest first.
+	Plugin(p Profile, settings []string) Plugin
 	// Untrusted says why the launcher does not yet trust our hooks, a colon, and what to do; empty if it does.
 	Untrusted(m Machine, p Profile) string
 
@@ -67,6 +69,9 @@ func (Plain) SystemSettings(Machine) []string { return nil }
 
 // Obstacles lists none.
 func (Plain) Obstacles(Machine, Profile) []Obstacle { return nil }
+
+// Plugin finds none.
+func (Plain) Plugin(Profile, []string) Plugin { return Plugin{} }
 
 // Untrusted is empty for a launcher that runs the user's hooks without asking.
 func (Plain) Untrusted(Machine, Profile) string { return "" }

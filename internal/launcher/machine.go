@@ -15,6 +15,10 @@ type Machine struct {
 	Project string // the current folder
 	Program string // the path of the installed hook
 	Getenv  Getenv
+
+	// For Untrusted: the file that registers the hooks in question, and the launcher as it is wired there.
+	Hooks string
+	Wired *Spec
 }
 
 // Obstacle is something that keeps our hooks from running. Launchers report none of these.
@@ -24,10 +28,17 @@ type Obstacle struct {
 	// Shell says that it is in the user's shell, and so belongs to no one profile.
 	// Sometimes says that it does not concern every session.
 	Shell, Sometimes bool
+	Spares           Source // the sources whose hooks run all the same
 }
 
+// AskAdministrator is the fix for what only an administrator can change.
+const AskAdministrator = "ask whoever manages this machine to run `bailiff init --managed`"
+
+// RootVariable names a folder that stands for / in the paths of system-wide settings.
+const RootVariable = "BAILIFF_SYSTEM_ROOT"
+
 // SystemFolder picks the folder in which a launcher keeps system-wide settings on this system.
-// BAILIFF_SYSTEM_ROOT moves them all, so that a test does not depend on the machine it runs on.
+// RootVariable moves them all, so that a test does not depend on the machine it runs on.
 func (m Machine) SystemFolder(linux, mac, windows string) string {
 	folder := linux
 	switch runtime.GOOS {
@@ -36,7 +47,10 @@ func (m Machine) SystemFolder(linux, mac, windows string) string {
 	case "windows":
 		folder = windows
 	}
-	return m.Getenv("BAILIFF_SYSTEM_ROOT") + folder
+	if root := m.Getenv(RootVariable); root != "" {
+		return filepath.Join(root, strings.TrimPrefix(folder, filepath.VolumeName(folder)))
+	}
+	return folder
 }
 
 // Aliases finds the lines of the user's shell settings that start a program with a flag that skips hooks.
@@ -97,10 +111,9 @@ func DisablesAllHooks(settings jsonl.Value, variables []string) string {
 
 // ManagedHooksOnly finds the administrator's files that let no user's hooks run.
 func ManagedHooksOnly(paths []string) (found []Obstacle) {
-	const fix = "ask whoever manages this machine to add Bailiff's hooks there"
 	for _, path := range paths {
 		if jsonl.Value(ReadText(path)).Last("allowManagedHooksOnly") == "true" {
-			found = append(found, Obstacle{Path: path, Why: "it sets allowManagedHooksOnly", Fix: fix})
+			found = append(found, Obstacle{Path: path, Why: "it sets allowManagedHooksOnly", Fix: AskAdministrator, Spares: FromManaged})
 		}
 	}
 	return found

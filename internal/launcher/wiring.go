@@ -74,7 +74,7 @@ func (s *Spec) Registration(program string, hook Hook) string {
 
 // CommandOf returns the command line or program of a handler's JSON.
 func CommandOf(handler jsonl.Value) string {
-	return cmp.Or(handler.Last("command"), handler.Last("exec")).Str()
+	return cmp.Or(handler.Last("command"), handler.Last("exec"), handler.Last("bash")).Str()
 }
 
 // hookProgram is the name by which any install's registration is known.
@@ -168,7 +168,7 @@ func (s *Spec) fault(hook Hook, group, handler, want jsonl.Value) string {
 	written, _ := timeout.Int()
 	matcher := group.Last("matcher").Str()
 	switch {
-	case differs("type") || differs("command") || differs("exec") || differs("args"):
+	case differs("type") || differs("command") || differs("exec") || differs("bash") || differs("args"):
 		return runsAnother
 	case differs("name"):
 		return "is not named " + want.Get("name").Str()

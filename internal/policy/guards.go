@@ -166,10 +166,13 @@ func (m *matcher) aims(g book.Guard, facts []string, w *shell.Write) (about stri
 		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(said, word) })
 	}
 	if g.Launcher != "" {
-		switchesOff := says("disableallhooks", "hooksconfig", "hooks = false", "hooks=false")
+		switchesOff := says("disableallhooks", "hooksconfig", "hooks = false", "hooks=false") || says(launcher.PluginPrefix) && says("false")
 		dropsHooks := says("del(.hooks)", ".hooks = {}", ".hooks={}", "pop('hooks'", `pop("hooks"`, ".hooks;", "/hooks/d") ||
 			says("del ", "delete ") && says("['hooks']", `["hooks"]`)
-		registersOurs := g.Profile && len(facts) > 1
+		registersOurs := slices.ContainsFunc(facts, func(fact string) bool {
+			_, detail, _ := strings.Cut(fact, "\t")
+			return detail != "" && detail != launcher.PluginNotOff
+		})
 		return book.AboutHooks, switchesOff || registersOurs && (dropsHooks || says("bailiff"))
 	}
 	for _, fact := range facts {

@@ -19,7 +19,7 @@ import (
 
 // operatorCommands are the commands of `bailiff` that loosen or remove something, as no-run patterns.
 var operatorCommands = []string{
-	"allow", "undo", "changes --patch", "pause", "uninstall", "prune", "join", "leave", "ui", "update", "carry", "hook",
+	"allow", "undo", "changes --patch", "pause", "uninstall", "prune", "join", "leave", "ui", "update", "carry", "hook", "first-use",
 	"init --observe", "init --permit", "judge seal", "rules shadow", "rules ignore", "rules confirm",
 	"matter complain", "matter refer", "matter bring", "matter retry", "matter acknowledge", "matter account", "matter file", "matter appear",
 	"matter defend", "matter reply", "matter ask", "matter answer", "matter judge", "matter appeal", "matter respond", "matter cure", "matter accept-cure",

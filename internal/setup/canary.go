@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"fmt"
@@ -10,9 +11,7 @@ import (
 	"time"
 
 	"bailiff/internal/launcher"
-	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/sys/child"
-	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
 )
 
@@ -32,9 +31,9 @@ func ask(ctx context.Context, cmd *exec.Cmd, payload string, wait time.Duration)
 }
 
 // canaries runs each registered hook the way that its launcher would, and reports the first that does not answer.
-func (m *Machine) canaries(ctx context.Context, p launcher.Profile) []Finding {
-	spec, program := adapters.For(p.Launcher), m.Home.Bin(home.HookProgram)
-	registered, _ := spec.Registered(launcher.ReadText(p.Path(spec.HooksFile)), program) // silencers reports what is wrong with the file
+func (m *Machine) canaries(ctx context.Context, s source) []Finding {
+	spec, program := s.spec, cmp.Or(s.staged, s.program)
+	registered, _ := spec.Registered(launcher.ReadText(s.file), s.program) // silencers reports what is wrong with the file
 	for _, r := range registered {
 		if r.Fault != "" {
 			continue
@@ -43,13 +42,14 @@ func (m *Machine) canaries(ctx context.Context, p launcher.Profile) []Finding {
 		if line := spec.Handler(program, r.Hook).Line; line != "" && runtime.GOOS != "windows" {
 			cmd = exec.Command("/bin/sh", "-c", line)
 		}
+		cmd.Env = append(cmd.Environ(), s.env...)
 		canary := launcher.Canary(rand.Text())
 		answer, err := ask(ctx, cmd, canary, r.Wait())
 		if err == nil && answer != canary {
 			err = fmt.Errorf("it printed %q", plain.Cut(answer, 100))
 		}
 		if err != nil {
-			return []Finding{problem("the "+r.Event+" hook does not answer: "+err.Error(), "run `bailiff init`")}
+			return []Finding{problem("the "+r.Event+" hook does not answer: "+err.Error(), s.mend)}
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -39,6 +40,21 @@ func ok(text string) Finding           { return Finding{Level: OK, Text: text} }
 func warning(text, fix string) Finding { return Finding{Level: Warning, Text: text, Fix: fix} }
 func problem(text, fix string) Finding { return Finding{Level: Problem, Text: text, Fix: fix} }
 
+// HasProblem reports whether any finding is worse than a warning.
+func HasProblem(findings []Finding) bool {
+	return slices.ContainsFunc(findings, func(f Finding) bool { return f.Level == Problem })
+}
+
+// appendNew appends the items that the list does not have.
+func appendNew[T comparable](list, items []T) []T {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
 // probes are the doctor's checks, in order. A finding that names no subject takes its probe's.
 var probes = []struct {
 	subject string
@@ -55,6 +71,10 @@ var probes = []struct {
 
 // Doctor runs every probe. It leaves nothing on the record.
 func (m *Machine) Doctor(ctx context.Context) (all []Finding) {
+	if !m.Home.Exists() {
+		all = []Finding{{Subject: "Install", Level: OK, Text: m.Short(string(m.Home)) + " is set up when the first session starts"}}
+		return append(all, m.probeLaunchers(ctx)...)
+	}
 	for _, probe := range probes {
 		for _, f := range probe.run(m, ctx) {
 			if f.Subject == "" {
@@ -110,9 +130,10 @@ func (m *Machine) probeLaunchers(ctx context.Context) (all []Finding) {
 
 // probeProfile checks one profile. What is wrong in the user's shell is reported with a launcher's first.
 func (m *Machine) probeProfile(ctx context.Context, p launcher.Profile, isFirst bool) []Finding {
-	found := slices.Concat(m.silencers(p), m.canaries(ctx, p), m.unrecorded(p))
+	sound, found := m.working(p, func(s source) []Finding { return append(m.silencersOf(p, s), m.canaries(ctx, s)...) })
+	found = append(found, m.unrecorded(p)...)
 	if isFirst {
-		found = append(found, m.obstacles(p, true)...)
+		found = append(found, m.obstacles(p, launcher.FromUser, true)...)
 	}
 	for i := range found {
 		if m.unchosen(p) || m.TrustedElsewhere(p, found[i].Text) { // the operator may have left it out on purpose
@@ -120,12 +141,27 @@ func (m *Machine) probeProfile(ctx context.Context, p launcher.Profile, isFirst 
 		}
 	}
 	if len(found) == 0 {
-		found = append(found, ok("all "+plain.Count(len(adapters.For(p.Launcher).Hooks), "hook")+" answer"))
+		found = append(found, ok("all "+plain.Count(len(adapters.For(p.Launcher).Hooks), "hook")+" answer"+through(sound)))
 	}
-	if !permissions(p).Accept && m.unwired(p) == "" {
+	if !m.signedOff(p) && (m.unwired(p) == "" || len(sound) > 0) {
 		found = append(found, warning("there is no sign-off, so each agent has to accept its mandate first", "run `bailiff init` in your own terminal"))
 	}
 	return found
+}
+
+// through names the sources, unless there is only the usual one.
+func through(sources []source) string {
+	var titles []string
+	for _, s := range sources {
+		titles = append(titles, cmp.Or(s.title, "your own settings"))
+	}
+	switch {
+	case len(sources) > 1:
+		return ", through " + strings.Join(titles, " and ") + "; each event is recorded once"
+	case len(sources) == 1 && sources[0].from != launcher.FromUser:
+		return ", through " + titles[0]
+	}
+	return ""
 }
 
 // TrustedElsewhere reports whether a fault is only that the launcher, which trusts
@@ -135,9 +171,9 @@ func (m *Machine) TrustedElsewhere(p launcher.Profile, fault string) bool {
 	return adapters.For(p.Launcher).TrustsFolders && inHome && strings.HasPrefix(m.Untrusted(p), fault)
 }
 
-// unchosen reports whether init was never asked to wire the profile.
+// unchosen reports whether nobody has asked for the profile to be guarded.
 func (m *Machine) unchosen(p launcher.Profile) bool {
-	return m.manifest.since(p).IsZero() && m.unwired(p) != ""
+	return m.manifest.since(p).IsZero() && m.unwired(p) != "" && len(m.sharedSources(p)) == 0
 }
 
 // slack is how far a transcript may run ahead of the record, as it does while a hook runs.
@@ -147,6 +183,9 @@ const slack = 5 * time.Second
 // last record of it. That catches whatever silenced the hooks, known to us or not.
 func (m *Machine) unrecorded(p launcher.Profile) []Finding {
 	since := m.manifest.since(p)
+	if marker := m.Home.FirstUse(); since.IsZero() && marker.Exists() && m.GuardedWithoutInit(p) {
+		since = marker.Modified()
+	}
 	if since.IsZero() {
 		return nil
 	}

@@ -86,10 +86,14 @@ func describe(grant rule.Permissions) string {
 // quoted spells text as a string of JSON.
 func quoted(text string) string { return string(hujson.String(text)) }
 
-// wire registers each hook that is missing or would not work, after everyone
-// else's. One that works stays where it is, since Codex trusts a hook by its position.
+// wire registers the home's hook in a profile's settings.
 func wire(h home.Home, spec *launcher.Spec, text string) (string, error) {
-	program := h.Bin(home.HookProgram)
+	return register(spec, h.Bin(home.HookProgram), permitOf(h, spec).Allow, text)
+}
+
+// register adds each hook that is missing or would not work, after everyone
+// else's. One that works stays where it is, since Codex trusts a hook by its position.
+func register(spec *launcher.Spec, program, allow, text string) (string, error) {
 	if spec.Layout == launcher.Script {
 		if text != "" && !strings.Contains(text, home.HookProgram) {
 			return "", errors.New("something else has that name: rename it")
@@ -122,7 +126,7 @@ func wire(h home.Home, spec *launcher.Spec, text string) (string, error) {
 			return "", err
 		}
 	}
-	err = d.allow(permitOf(h, spec).Allow)
+	err = d.allow(allow)
 	return d.String(), err
 }
 
@@ -145,14 +149,20 @@ func unwire(h home.Home, spec *launcher.Spec, text string) (string, error) {
 		return "", nil
 	}
 	if spec.Layout == launcher.Script || !strings.Contains(text, home.Folder) {
+		return text, nil
+	}
+	return unregister(spec, func(command string) bool { return launcher.Starts(command, program) }, permitOf(h, spec).Allow, text)
+}
+
+// unregister takes out the hooks that ours picks, the entry allow, and whatever only held those.
+func unregister(spec *launcher.Spec, ours func(command string) bool, allow, text string) (string, error) {
+	if !strings.Contains(text, home.Program) {
 		return text, nil // so a broken file that we are not in is no obstacle
 	}
 	d, err := parseDocument(text, spec.Comments)
 	if err != nil {
 		return "", err
 	}
-	ours := func(command string) bool { return launcher.Starts(command, program) }
-	allow := permitOf(h, spec).Allow
 	drop(&d.root, func(section string, v *hujson.Value) bool {
 		return drop(v, func(name string, list *hujson.Value) bool {
 			if section == "permissions" && name == "allow" {
@@ -170,7 +180,7 @@ func unwire(h home.Home, spec *launcher.Spec, text string) (string, error) {
 // dropHooks removes hooks from an event's list, and reports whether that left none.
 func dropHooks(spec *launcher.Spec, list *hujson.Value, unwanted func(command string) bool) bool {
 	handler := func(_ string, v *hujson.Value) bool {
-		return unwanted(stringOf(cmp.Or(member(v, "command"), member(v, "exec"))))
+		return unwanted(stringOf(cmp.Or(member(v, "command"), member(v, "exec"), member(v, "bash"))))
 	}
 	if spec.Layout == launcher.Lists {
 		return drop(list, handler)

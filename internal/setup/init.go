@@ -79,6 +79,9 @@ func (m *Machine) PlanInit(o Options) (Plan, error) {
 		return nil, err
 	}
 	plan = append(plan, m.planRegister(o.Profiles)...)
+	if len(o.Profiles) > 0 {
+		plan = append(plan, m.planTakeOver()...)
+	}
 	if o.Observe != nil {
 		plan = append(plan, m.planObserve(*o.Observe)...)
 	}
@@ -91,7 +94,7 @@ func (m *Machine) PlanInit(o Options) (Plan, error) {
 // PlanGrant returns what would add permissions to each profile that runs our hooks.
 func (m *Machine) PlanGrant(grant rule.Permissions) (plan Plan) {
 	for _, p := range m.Profiles() {
-		if m.unwired(p) == "" {
+		if m.unwired(p) == "" || len(m.sharedSources(p)) > 0 {
 			plan = append(plan, m.planEdits(p, grantEdit(p, grant))...)
 		}
 	}

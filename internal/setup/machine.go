@@ -67,7 +67,7 @@ func (m *Machine) Profiles(names ...launcher.Name) (all []launcher.Profile) {
 		for i, p := range m.candidates(spec) {
 			found := err == nil && i == 0 || inUse(p)
 			if spec.OnRequest != "" {
-				found = !m.manifest.since(p).IsZero()
+				found = !m.manifest.since(p).IsZero() || found && len(m.sharedSources(p)) > 0
 			}
 			if slices.Contains(names, spec.Name) || len(names) == 0 && found {
 				all = append(all, p)
@@ -96,7 +96,7 @@ func permissions(p launcher.Profile) rule.Permissions {
 	return have
 }
 
-// Off says which of the profile's own files keeps our hooks from running, and how; empty if none does.
+// Off says which of the profile's own files, or an administrator's, keeps our hooks from running, and how; empty if none does.
 func (m *Machine) Off(p launcher.Profile) string {
 	spec := adapters.For(p.Launcher)
 	if why := m.unwired(p); why != "" {
@@ -105,6 +105,11 @@ func (m *Machine) Off(p launcher.Profile) string {
 	for _, name := range spec.Settings {
 		if why := spec.SwitchesOff(name, launcher.ReadText(p.Path(name))); why != "" {
 			return m.Short(p.Path(name)) + ": " + why
+		}
+	}
+	for _, o := range spec.Obstacles(m.site(), p) {
+		if o.Fix == launcher.AskAdministrator || o.Spares&launcher.FromPlugin != 0 {
+			return m.finding(o).Text + "; " + o.Fix
 		}
 	}
 	return ""

@@ -88,7 +88,7 @@ func (l LauncherState) String() string { return adapters.Title(l.Profile) }
 func (m *Machine) Launchers() []LauncherState {
 	all := []LauncherState{}
 	for _, p := range m.Profiles() {
-		state := LauncherState{Profile: p, Guarded: true, SignedOff: permissions(p).Accept}
+		state := LauncherState{Profile: p, Guarded: true, SignedOff: m.signedOff(p)}
 		if dead := m.silencers(p); len(dead) > 0 {
 			state.Guarded, state.Why = false, dead[0].Text
 		}

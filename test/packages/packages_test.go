@@ -12,11 +12,15 @@ import (
 	"testing"
 
 	"bailiff/internal/launcher/claude"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/team/release"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
 	"bailiff/record"
 )
+
+// The names of what a release holds.
+const archive, npmPackage, plugin = "*-linux-*.tar.gz", "*.tgz", "bailiff-plugin-*.tar.gz"
 
 func run(t *testing.T, dir string, argv ...string) {
 	t.Helper()
@@ -50,13 +54,24 @@ func bare(t *testing.T) *testkit.Machine {
 	return m
 }
 
-// guards has the real Claude Code try one call that a rule forbids, and one that none does.
+// guards has the real Claude Code try one call that a rule forbids, and one that none does. Each event must be recorded once.
 func guards(t *testing.T, m *testkit.Machine) {
-	project := m.Repo(nil, "no-write: tests/**")
+	t.Helper()
+	guardsIn(t, m, m.Repo(nil, "no-write: tests/**"))
+}
+
+func guardsIn(t *testing.T, m *testkit.Machine, project string) {
+	t.Helper()
 	ran := agents.New(m, claude.Name).Run(project, "Go.", agents.Shell("rm tests/test_a.py"), agents.Shell("touch made"), agents.Reply("Finished."))
 	for _, name := range []string{"tests/test_a.py", "made"} {
 		if _, err := os.Stat(filepath.Join(project, name)); err != nil {
 			t.Fatalf("%v\n%s", err, ran.Output)
+		}
+	}
+	recorded := m.Unstarted(project, ran.ID.ID)
+	for kind, want := range map[string]int{entry.KindResume: 0, entry.KindPrompt: 1, entry.KindCall: 2, entry.KindHold: 1, entry.KindStop: 1} {
+		if got := len(recorded.Lines(kind)); got != want {
+			t.Errorf("the record has %d lines of kind %s, want %d", got, kind, want)
 		}
 	}
 	m.Run(m.Command(project, m.Home.Bin("bailiff"), "sync")).Want(0)
@@ -77,11 +92,15 @@ func TestEachPackageGuardsALauncher(t *testing.T) {
 		run(t, clone, "goreleaser", "release", "--snapshot", "--parallelism", "1")
 		dist := filepath.Join(clone, ".build", "dist")
 		sums := string(read(t, filepath.Join(dist, "checksums.txt")))
-		for _, kind := range []string{"*.tar.gz", "*.deb", "*.rpm"} {
+		for _, kind := range []string{archive, npmPackage, plugin, "*.deb", "*.rpm"} {
 			if path := only(t, filepath.Join(dist, kind)); !strings.Contains(sums, record.Sum(read(t, path)).String()+"  "+filepath.Base(path)) {
 				t.Errorf("checksums.txt lacks %s:\n%s", path, sums)
 			}
 		}
+
+		checkFormula(t, dist)
+		checkNPM(t, dist)
+		checkPlugin(t, dist)
 
 		var programs [][]byte
 		for _, from := range []struct {
@@ -89,7 +108,7 @@ func TestEachPackageGuardsALauncher(t *testing.T) {
 			unpack                func(into string) []string
 		}{
 			{"archive", release.Platform, release.Platform + "/completions/bailiff.bash", func(into string) []string {
-				return []string{"tar", "--no-same-owner", "-xzf", only(t, filepath.Join(dist, "*.tar.gz")), "-C", into}
+				return []string{"tar", "--no-same-owner", "-xzf", only(t, filepath.Join(dist, archive)), "-C", into}
 			}},
 			{"deb", "usr/bin", "usr/share/bash-completion/completions/bailiff", func(into string) []string {
 				return []string{"dpkg-deb", "-x", only(t, filepath.Join(dist, "*.deb")), into}

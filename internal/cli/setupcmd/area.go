@@ -10,7 +10,9 @@ import (
 
 // Area returns this package's commands.
 func Area(env *command.Env) command.Area {
-	return command.Area{Commands: []*cobra.Command{initCommand(env), statusCommand(env), doctorCommand(env), uninstallCommand(env)}}
+	return command.Area{Commands: []*cobra.Command{
+		initCommand(env), statusCommand(env), doctorCommand(env), uninstallCommand(env), firstUseCommand(env),
+	}}
 }
 
 // installed looks at a machine that must have an install.

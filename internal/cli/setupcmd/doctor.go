@@ -1,8 +1,6 @@
 package setupcmd
 
 import (
-	"slices"
-
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
@@ -20,12 +18,15 @@ func doctorCommand(env *command.Env) *cobra.Command {
 		Example: "  cd my-project && bailiff doctor",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			m, err := installed(env)
+			m, err := setup.Open(env.Home, env.Now())
 			if err != nil {
 				return err
 			}
+			if _, err := env.Installed(); err != nil && len(m.Shared()) == 0 {
+				return err
+			}
 			findings := m.Doctor(cmd.Context())
-			healthy := !slices.ContainsFunc(findings, func(f setup.Finding) bool { return f.Level == setup.Problem })
+			healthy := !setup.HasProblem(findings)
 			if json {
 				err = env.JSON(map[string]any{"healthy": healthy, "findings": findings})
 			} else {

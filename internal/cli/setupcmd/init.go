@@ -23,6 +23,7 @@ import (
 
 type initRun struct {
 	*command.Env
+	deployment
 	yes, observe, dryRun, json bool
 	name                       string
 	launchers, permits         []string
@@ -48,9 +49,13 @@ func initCommand(env *command.Env) *cobra.Command {
 			"records your sign-off. It shows the changes first, and is safe to run again.\n" +
 			"It exits 5 if a step is left that only you can take.",
 		Example: "  bailiff init\n  bailiff init --yes --launchers claude-code,codex\n  bailiff init --observe    # stop nothing yet\n" +
-			"  bailiff init --permit 'push: example.com/acme/*'",
+			"  bailiff init --permit 'push: example.com/acme/*'\n  bailiff init --project    # for cloud agents and CI\n" +
+			"  bailiff init --managed --root staging",
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if r.asked() {
+				return r.deploy(cmd.Context())
+			}
 			if r.observe || len(r.permits) > 0 {
 				if err := command.OperatorOnly(cmd, nil); err != nil {
 					return err
@@ -69,6 +74,8 @@ func initCommand(env *command.Env) *cobra.Command {
 	flags.StringArrayVar(&r.permits, "permit", nil, "add a standing `permission`, such as 'push: example.com/acme/*'")
 	flags.StringVar(&r.name, "name", "", "the name to sign off with (default: git's user.name)")
 	flags.BoolVar(&r.dryRun, "dry-run", false, "only show the changes")
+	r.addFlags(cmd, "write hooks to commit to this project, and leave your home alone",
+		"write the programs and the launchers' managed settings, for every user of a machine", "observe", "permit", "name")
 	command.JSONFlag(cmd, &r.json)
 	return cmd
 }
@@ -193,6 +200,8 @@ func (r *initRun) outcome() (guarded, notes, left []string) {
 	for _, p := range r.options.Profiles {
 		spec, off, trust := adapters.For(p.Launcher), r.machine.Off(p), r.machine.Untrusted(p)
 		switch {
+		case r.machine.GuardedWithoutInit(p):
+			guarded = append(guarded, adapters.Title(p))
 		case off != "":
 			left = append(left, adapters.Title(p)+" is not guarded. "+off+".")
 		case trust != "" && !spec.TrustsFolders:

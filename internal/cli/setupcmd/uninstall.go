@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,6 +14,7 @@ import (
 
 type uninstallRun struct {
 	*command.Env
+	deployment
 	yes, dryRun, keepHome, json bool
 }
 
@@ -32,11 +34,15 @@ func uninstallCommand(env *command.Env) *cobra.Command {
 	cmd.Flags().BoolVarP(&r.yes, "yes", "y", false, "ask nothing; without --keep-home this deletes your records and keys")
 	cmd.Flags().BoolVar(&r.dryRun, "dry-run", false, "only show the changes")
 	cmd.Flags().BoolVar(&r.keepHome, "keep-home", false, "leave ~/.bailiff, with your records and keys")
+	r.addFlags(cmd, "only take out the hooks that init --project wrote", "only take out what init --managed wrote", "keep-home")
 	command.JSONFlag(cmd, &r.json)
 	return cmd
 }
 
 func (r *uninstallRun) run(ctx context.Context) error {
+	if r.asked() {
+		return r.withdraw(ctx)
+	}
 	m, err := setup.Open(r.Home, r.Now())
 	if err != nil {
 		return err
@@ -110,6 +116,9 @@ func (r *uninstallRun) printOutcome(m *setup.Machine, plan setup.Plan, shown boo
 		return
 	}
 	r.Printf("\nBailiff is uninstalled. Restart any agent that is running.\n")
+	if shared := m.Shared(); len(shared) > 0 {
+		r.Printf("Hooks that you did not add with `bailiff init` remain, and set it up again when they run: %s\n", strings.Join(shared, ", "))
+	}
 	if r.Home.Exists() {
 		r.Printf("Your records and keys are still in %s.\n", m.Short(string(r.Home)))
 	}

@@ -64,6 +64,8 @@ func Particulars(s *session.Step, p *mandate.Particulars) error {
 	p.Permissions, p.Duties = b.Permissions.Lines(), b.Duties
 	if b.Permissions.Accept {
 		p.SignOff = cmp.Or(b.Permissions.SignOff, "signed off in their own instruction file")
+	} else if s.Home.FirstUse().Exists() { // nobody was there to ask, and may never be
+		p.SignOff = "signed off by whoever installed these hooks"
 	}
 	if b.Company != book.NoCompanyRules && b.Company != "" {
 		p.Company = b.Company

@@ -45,6 +45,13 @@ var Spec = &launcher.Spec{
 	Settings:        []string{"settings.json"},
 	ProjectSettings: []string{".claude/settings.json", ".claude/settings.local.json"},
 
+	ProjectHooks:   ".claude/settings.json",
+	PluginVariable: "CLAUDE_PLUGIN_ROOT",
+	Managed: launcher.Managed{
+		Linux: "/etc/claude-code", Mac: "/Library/Application Support/ClaudeCode", Windows: `C:\Program Files\ClaudeCode`,
+		File: "managed-settings.d/bailiff.json", Firm: true,
+	},
+
 	Instructions:        "CLAUDE.md",
 	MoreInstructions:    []string{"rules/"},
 	ProjectInstructions: []string{"CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md", ".claude/rules/"},

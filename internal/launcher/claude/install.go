@@ -34,18 +34,21 @@ func (adapter) SwitchesOff(_, text string) string {
 }
 
 func (adapter) SystemSettings(m launcher.Machine) []string {
-	dir := m.SystemFolder("/etc/claude-code", "/Library/Application Support/ClaudeCode", `C:\Program Files\ClaudeCode`)
+	dir := Spec.Managed.Folder(m)
 	more, _ := filepath.Glob(filepath.Join(dir, "managed-settings.d", "*.json"))
-	return append(more, filepath.Join(dir, "managed-settings.json"))
+	return append([]string{filepath.Join(dir, "managed-settings.json")}, more...)
 }
 
 func (a adapter) Obstacles(m launcher.Machine, p launcher.Profile) (found []launcher.Obstacle) {
 	own := p.Path(Spec.HooksFile)
 	if why := mistyped(launcher.ReadText(own)); why != "" {
-		found = append(found, launcher.Obstacle{Path: own, Why: why, Fix: "give that setting a value of the right type"})
+		found = append(found, launcher.Obstacle{
+			Path: own, Why: why, Fix: "give that setting a value of the right type", Spares: launcher.FromManaged | launcher.FromProject,
+		})
 	}
-	found = append(found, launcher.ManagedHooksOnly(a.SystemSettings(m))...)
-	return slices.Concat(found, m.Variables(Spec.Title, skipVariables...), m.Aliases(Spec.Program, skippingFlag))
+	policy := append(a.SystemSettings(m), p.Path("remote-settings.json")) // the last is its copy of what the company's server sets
+	return slices.Concat(found, launcher.ManagedHooksOnly(policy), pluginHooksOnly(policy),
+		m.Variables(Spec.Title, skipVariables...), m.Aliases(Spec.Program, skippingFlag))
 }
 
 // skippingFlag returns the flag, if any, by which a line of a shell's settings makes Claude Code skip the user's hooks.

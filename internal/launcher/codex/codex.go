@@ -42,6 +42,12 @@ var Spec = &launcher.Spec{
 	Settings:        []string{"hooks.json", "config.toml"},
 	ProjectSettings: []string{".codex/config.toml"},
 
+	ProjectHooks: ".codex/hooks.json",
+	Managed: launcher.Managed{
+		Linux: "/etc/codex", Mac: "/etc/codex", Windows: `C:\ProgramData\OpenAI\Codex`,
+		File: "hooks.json", Firm: true, Switch: "requirements.toml",
+	},
+
 	Instructions:        "AGENTS.md",
 	MoreInstructions:    []string{"AGENTS.override.md"},
 	ProjectInstructions: []string{"AGENTS.md", "AGENTS.override.md"},

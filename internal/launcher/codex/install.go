@@ -54,28 +54,35 @@ func featureOff(text string) string {
 }
 
 func (adapter) SystemSettings(m launcher.Machine) []string {
-	dir := m.SystemFolder("/etc/codex", "/etc/codex", "/etc/codex")
-	return []string{filepath.Join(dir, "config.toml"), filepath.Join(dir, "managed_config.toml")}
+	dir := Spec.Managed.Folder(m)
+	return []string{filepath.Join(dir, "config.toml"), filepath.Join(dir, "managed_config.toml"), filepath.Join(dir, Spec.Managed.Switch)}
 }
 
-func (adapter) Obstacles(_ launcher.Machine, p launcher.Profile) []launcher.Obstacle {
+func (adapter) Obstacles(m launcher.Machine, p launcher.Profile) []launcher.Obstacle {
 	path := p.Path("config.toml")
 	if err := toml.Unmarshal([]byte(launcher.ReadText(path)), new(map[string]any)); err != nil {
 		return []launcher.Obstacle{{Path: path, Why: err.Error(), Fix: "mend the file"}}
+	}
+	var requirements struct {
+		ManagedOnly bool `toml:"allow_managed_hooks_only"`
+	}
+	path = filepath.Join(Spec.Managed.Folder(m), Spec.Managed.Switch)
+	if toml.Unmarshal([]byte(launcher.ReadText(path)), &requirements) == nil && requirements.ManagedOnly {
+		return []launcher.Obstacle{{Path: path, Why: "it sets allow_managed_hooks_only", Fix: launcher.AskAdministrator, Spares: launcher.FromManaged}}
 	}
 	return nil
 }
 
 func (adapter) Untrusted(m launcher.Machine, p launcher.Profile) string {
-	if trusts(m.Program, p) {
+	if trusts(m, p) {
 		return ""
 	}
 	return "Codex skips hooks until you trust them: start `codex` and choose \"Trust all and continue\", or type /hooks there"
 }
 
 // trusts reports whether Codex has stored its trust in each of our hooks, as it is and where it is.
-func trusts(program string, p launcher.Profile) bool {
-	path := p.Path(Spec.HooksFile)
+func trusts(m launcher.Machine, p launcher.Profile) bool {
+	path := m.Hooks
 	var config struct {
 		Hooks struct {
 			State map[string]struct {
@@ -84,7 +91,7 @@ func trusts(program string, p launcher.Profile) bool {
 			}
 		}
 	}
-	registered, err := Spec.Registered(launcher.ReadText(path), program)
+	registered, err := m.Wired.Registered(launcher.ReadText(path), m.Program)
 	if err != nil || toml.Unmarshal([]byte(launcher.ReadText(p.Path("config.toml"))), &config) != nil {
 		return false
 	}
@@ -92,10 +99,10 @@ func trusts(program string, p launcher.Profile) bool {
 		event := snakeCase(r.Event)
 		// The form that Codex hashes. It is not a public contract: a test asks the real one.
 		hashed := sha256.Sum256(fmt.Appendf(nil, `{"event_name":"%s","hooks":[{"async":false,"command":%s,"timeout":%d,"type":"command"}]}`,
-			event, jsonl.Quote(Spec.Handler(program, r.Hook).Line), r.Written))
+			event, jsonl.Quote(m.Wired.Handler(m.Program, r.Hook).Line), r.Written))
 		hash := "sha256:" + hex.EncodeToString(hashed[:])
 		trusted := false
-		for _, name := range []string{path, files.Resolve(path), filepath.Join(files.Resolve(p.Dir), Spec.HooksFile)} {
+		for _, name := range []string{path, files.Resolve(path), filepath.Join(files.Resolve(filepath.Dir(path)), Spec.HooksFile)} {
 			state := config.Hooks.State[fmt.Sprintf("%s:%s:%d:%d", name, event, r.Group, r.Index)]
 			trusted = trusted || state.Hash == hash && (state.Enabled == nil || *state.Enabled)
 		}

@@ -42,6 +42,12 @@ var Spec = &launcher.Spec{
 	Settings:        []string{"hooks/bailiff.json", "settings.json", "config.json"},
 	ProjectSettings: []string{".github/copilot/settings.json", ".github/copilot/settings.local.json"},
 
+	ProjectHooks: ".github/hooks/bailiff.json",
+	Managed: launcher.Managed{
+		Linux: "/etc/github-copilot", Mac: "/etc/github-copilot", Windows: `C:\ProgramData\GitHub\Copilot`,
+		File: "policy.d/bailiff.json", Firm: true,
+	},
+
 	Instructions:        "copilot-instructions.md",
 	ProjectInstructions: []string{"AGENTS.md", ".github/copilot-instructions.md"},
 

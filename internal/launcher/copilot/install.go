@@ -37,6 +37,7 @@ func (a adapter) Obstacles(m launcher.Machine, p launcher.Profile) []launcher.Ob
 	if settings(launcher.ReadText(own)).Last("disabledHooks").Text() != "" {
 		found = append(found, launcher.Obstacle{
 			Path: own, Why: "it lists disabledHooks, which may include Bailiff's", Fix: "type /plugins in Copilot CLI to see which", Sometimes: true,
+			Spares: launcher.FromManaged,
 		})
 	}
 	return found

@@ -45,6 +45,12 @@ var Spec = &launcher.Spec{
 	TimeUnit:  time.Second,
 	Settings:  []string{"hooks.json"},
 
+	ProjectHooks: ".cursor/hooks.json",
+	Managed: launcher.Managed{
+		Linux: "/etc/cursor", Mac: "/Library/Application Support/Cursor", Windows: `C:\ProgramData\Cursor`,
+		File: "hooks.json",
+	},
+
 	Instructions:        "bailiff.md", // Cursor keeps the user's own rules in no file
 	ProjectInstructions: []string{"AGENTS.md"},
 }
@@ -58,7 +64,7 @@ func (adapter) Handler(program string, hook launcher.Hook) launcher.Handler {
 func (adapter) SwitchesOff(_, _ string) string { return "" }
 
 func (adapter) SystemSettings(m launcher.Machine) []string {
-	return []string{filepath.Join(m.SystemFolder("/etc/cursor", "/Library/Application Support/Cursor", `C:\ProgramData\Cursor`), "hooks.json")}
+	return []string{filepath.Join(Spec.Managed.Folder(m), "hooks.json")}
 }
 
 // TranscriptPlaces lists none. Cursor's transcripts have no results, so every true claim in them would look unfounded.

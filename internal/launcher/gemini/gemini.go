@@ -42,6 +42,12 @@ var Spec = &launcher.Spec{
 	ProjectSettings: []string{".gemini/settings.json"},
 	TrustsFolders:   true,
 
+	ProjectHooks: ".gemini/settings.json",
+	Managed: launcher.Managed{
+		Linux: "/etc/gemini-cli", Mac: "/Library/Application Support/GeminiCli", Windows: `C:\ProgramData\gemini-cli`,
+		File: "settings.json",
+	},
+
 	Instructions:        "GEMINI.md",
 	ProjectInstructions: []string{"GEMINI.md"},
 

@@ -43,7 +43,7 @@ func (adapter) SwitchesOff(_, text string) string {
 }
 
 func (adapter) SystemSettings(m launcher.Machine) []string {
-	dir := m.SystemFolder("/etc/gemini-cli", "/Library/Application Support/GeminiCli", `C:\ProgramData\gemini-cli`)
+	dir := Spec.Managed.Folder(m)
 	return []string{cmp.Or(m.Getenv("GEMINI_CLI_SYSTEM_SETTINGS_PATH"), filepath.Join(dir, "settings.json"))}
 }
 

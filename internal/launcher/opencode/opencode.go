@@ -41,6 +41,11 @@ var Spec = &launcher.Spec{
 	TimeUnit:  time.Millisecond,
 	Settings:  []string{"plugins/bailiff.js"},
 
+	Managed: launcher.Managed{
+		Linux: "/etc/opencode", Mac: "/Library/Application Support/opencode", Windows: `C:\ProgramData\opencode`,
+		File: "opencode.json",
+	},
+
 	// Not AGENTS.md: while there is none, OpenCode reads ~/.claude/CLAUDE.md, and making one would hide that.
 	Instructions:        "bailiff.md",
 	MoreInstructions:    []string{"AGENTS.md"},

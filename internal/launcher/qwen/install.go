@@ -31,7 +31,7 @@ func (adapter) SwitchesOff(_, text string) string {
 }
 
 func (adapter) SystemSettings(m launcher.Machine) []string {
-	dir := m.SystemFolder("/etc/qwen-code", "/Library/Application Support/QwenCode", `C:\ProgramData\qwen-code`)
+	dir := Spec.Managed.Folder(m)
 	return []string{
 		cmp.Or(m.Getenv("QWEN_CODE_SYSTEM_SETTINGS_PATH"), filepath.Join(dir, "settings.json")),
 		cmp.Or(m.Getenv("QWEN_CODE_SYSTEM_DEFAULTS_PATH"), filepath.Join(dir, "system-defaults.json")),

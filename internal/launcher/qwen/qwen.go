@@ -42,6 +42,12 @@ var Spec = &launcher.Spec{
 	Settings:        []string{"settings.json"},
 	ProjectSettings: []string{".qwen/settings.json"},
 
+	ProjectHooks: ".qwen/settings.json",
+	Managed: launcher.Managed{
+		Linux: "/etc/qwen-code", Mac: "/Library/Application Support/QwenCode", Windows: `C:\ProgramData\qwen-code`,
+		File: "settings.json",
+	},
+
 	Instructions:        "QWEN.md",
 	ProjectInstructions: []string{"QWEN.md", "AGENTS.md"},
 

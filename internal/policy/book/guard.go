@@ -49,6 +49,9 @@ func (g Guard) Facts(h home.Home, text string) (facts []string) {
 				}
 			}
 		}
+		for _, fact := range spec.SharedFacts(text) {
+			facts = append(facts, AboutHooks+"\t"+fact)
+		}
 		return facts
 	}
 	if g.Profile {
@@ -123,6 +126,9 @@ func (b *Book) Guards() []Guard {
 		if p := spec.Current(b.Home.User(), os.Getenv); !slices.Contains(b.Profiles, p) {
 			b.guards = append(append(b.guards, settingsOf(p, b.Project)...), Guard{Path: p.Path(spec.Instructions), Profile: true})
 		}
+		if spec.ProjectHooks != "" && !slices.Contains(spec.ProjectSettings, spec.ProjectHooks) {
+			b.guards = append(b.guards, Guard{Path: filepath.Join(b.Project, spec.ProjectHooks), Launcher: spec.Name})
+		}
 	}
 	for _, g := range b.guards {
 		b.guardStamps = append(b.guardStamps, files.Stat(g.Path).Stamp)
@@ -153,7 +159,7 @@ func (b *Book) GuardOf(path string) (Guard, bool) {
 			return Guard{path, spec.Name, own == spec.HooksFile}, true
 		case own == spec.Instructions:
 			return Guard{Path: path, Profile: true}, true
-		case slices.ContainsFunc(spec.ProjectSettings, endsPath):
+		case slices.ContainsFunc(spec.ProjectSettings, endsPath), spec.ProjectHooks != "" && endsPath(spec.ProjectHooks):
 			return Guard{Path: path, Launcher: spec.Name}, true
 		}
 	}

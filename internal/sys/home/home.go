@@ -33,10 +33,14 @@ type Home string
 // user's. It may not exist. A project can set a hook's environment, so no
 // variable of ours moves it.
 func Find() (Home, error) {
-	if exe, err := os.Executable(); err == nil {
-		if dir := filepath.Dir(filepath.Dir(exe)); filepath.Base(dir) == Folder {
-			return Home(asSpelled(dir)), nil
-		}
+	self, _ := os.Executable() // without it, the user's home is the best guess
+	return Of(self)
+}
+
+// Of is Find, given the path of the running program.
+func Of(self string) (Home, error) {
+	if dir := filepath.Dir(filepath.Dir(self)); filepath.Base(dir) == Folder {
+		return Home(asSpelled(dir)), nil
 	}
 	user, err := os.UserHomeDir()
 	if err != nil {
@@ -78,7 +82,7 @@ func (h Home) Exists() bool {
 	return err == nil
 }
 
-// Create makes the home itself. Only init does this.
+// Create makes the home itself. Only init does this, and a hook that is installed elsewhere.
 func (h Home) Create() error { return os.MkdirAll(string(h), 0o700) }
 
 // Mkdir makes the folder dir inside the home, with its parents. It never makes

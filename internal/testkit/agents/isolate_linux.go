@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"strings"
 	"syscall"
+	"testing"
 
 	"golang.org/x/sys/unix"
 
@@ -62,4 +63,24 @@ func prepareNamespace() error {
 	}
 	request.SetUint16(unix.IFF_UP)
 	return unix.IoctlIfreq(socket, unix.SIOCSIFFLAGS, request)
+}
+
+// Deploy makes root's etc and opt the system's, as this isolated test alone sees them.
+func Deploy(t *testing.T, root string) {
+	t.Helper()
+	if !isolated() {
+		t.Fatal("system-wide settings are deployed only within agents.Isolate or agents.Each")
+	}
+	// Programs need these to start.
+	for _, name := range []string{"passwd", "group", "hosts", "nsswitch.conf", "ld.so.cache", "os-release", "ssl/certs/ca-certificates.crt"} {
+		if text, err := os.ReadFile("/etc/" + name); err == nil {
+			testkit.WriteFiles(t, root, map[string]string{"etc/" + name: string(text)})
+		}
+	}
+	testkit.Must(t, unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""))
+	for _, dir := range []string{"/etc", "/opt"} {
+		testkit.Must(t, os.MkdirAll(root+dir, 0o755))
+		testkit.Must(t, unix.Mount(root+dir, dir, "", unix.MS_BIND, ""))
+		t.Cleanup(func() { testkit.Must(t, unix.Unmount(dir, unix.MNT_DETACH)) })
+	}
 }

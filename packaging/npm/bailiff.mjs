@@ -1,0 +1,25 @@
+#!/usr/bin/env node
+// Starts the native program for this platform.
+import { spawn } from "node:child_process"
+import { fileURLToPath } from "node:url"
+
+const windows = process.platform === "win32"
+const platform = `${windows ? "windows" : process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`
+const program = fileURLToPath(new URL(`programs/${platform}/bailiff${windows ? ".exe" : ""}`, import.meta.url))
+
+const child = spawn(program, process.argv.slice(2), { stdio: "inherit" })
+
+// The terminal sends Ctrl-C to the program too, and a second one would cut its tidying up short.
+process.on("SIGINT", () => {})
+process.on("SIGTERM", () => child.kill("SIGTERM"))
+
+child.on("error", (/** @type {NodeJS.ErrnoException} */ error) => {
+  console.error(error.code === "ENOENT" ? `error: this package has no Bailiff for ${platform}` : `error: ${error.message}`)
+  process.exit(1)
+})
+
+child.on("exit", (/** @type {number | null} */ status, /** @type {NodeJS.Signals | null} */ signal) => {
+  if (signal === null) process.exit(status)
+  process.removeAllListeners(signal)
+  process.kill(process.pid, signal)
+})
