@@ -49,12 +49,15 @@ func (r *reader) deed(c clause, i int) {
 		}
 	}
 	claim.All = v.subject.has(every) || right.until(preposition).says("everything")
-	claim.State = !v.own && !v.subject.says("changes", "change", "fix", "fixes", "everything", "commits", "both", "all") || c.tokens[:i].says("already")
+	claim.State = !v.own && !v.subject.says("changes", "change", "fix", "fixes", "everything", "commits", "both", "all")
 	// With no agent for its subject, it takes something of this session's to make the deed the agent's.
 	named := fits(v.subject.last(), act, thing|place) && t.is(deed|made) || act == entry.ActPush && v.subject.at(0).says("the")
 	ours := v.own || v.recent || (named || v.subject.has(work|pronoun|every)) && (!t.says("live", "available") || !claim.State)
 	describes := c.inside || right.at(0).says("at") && right.at(1).kind != address // "a.json (committed)", "Deployed at /srv"
-	claim.Loose = !ours || describes && !c.has(agent)
+	// Much is merged besides branches, and what "is already" so or has "landed" may be anyone's doing.
+	labelled := len(right) == 0 && (c.at(i-1).says(":") || c.at(i+1).says(":"))
+	describes = describes || act == entry.ActMerge && (t.is(moved) || labelled)
+	claim.Loose = !ours || (describes || c.says("already", "=")) && !c.has(agent)
 	r.add(claim)
 }
 
