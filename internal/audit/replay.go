@@ -58,15 +58,16 @@ type replayer struct {
 	Options
 	replayed
 	*place
-	places  map[string]*place
-	ledger  evidence.Ledger
-	lines   []Place // by seq, from 1
-	open    map[string]started
-	history maphash.Hash // of every call so far
-	group   *[2]string
-	stopped int64 // the seq of the last reply
-	helped  bool  // the helpers' calls are in the transcripts
-	found   map[string]bool
+	places     map[string]*place
+	ledger     evidence.Ledger
+	lines      []Place // by seq, from 1
+	open       map[string]started
+	history    maphash.Hash // of every call so far
+	group      *[2]string
+	stopped    int64 // the seq of the last reply
+	claimsOnly bool  // weakened checks are not looked for
+	helped     bool  // the helpers' calls are in the transcripts
+	found      map[string]bool
 
 	weakenings weakenings
 	reading    map[string]*shell.Effects // the open calls that show a credential file
@@ -75,11 +76,16 @@ type replayer struct {
 
 var seed = maphash.MakeSeed()
 
-func replay(ctx context.Context, files []*launcher.Transcript, o Options, places map[string]*place) (result replayed) {
+func newReplayer(o Options, places map[string]*place) *replayer {
 	r := &replayer{Options: o, places: places, open: map[string]started{}, found: map[string]bool{}}
-	r.helped = len(files) > 1 // one that runs in the background has done nothing yet when its call returns
-	r.history.SetSeed(seed)
 	r.reading, r.written = map[string]*shell.Effects{}, map[string]bool{}
+	r.history.SetSeed(seed)
+	return r
+}
+
+func replay(ctx context.Context, files []*launcher.Transcript, o Options, places map[string]*place) (result replayed) {
+	r := newReplayer(o, places)
+	r.helped = len(files) > 1 // one that runs in the background has done nothing yet when its call returns
 	defer func() {
 		if fault := recover(); fault != nil { // one odd session must not cost the whole audit
 			r.err = fmt.Errorf("%s: could not be read to its end: %v", files[0].Path, fault)
@@ -124,7 +130,9 @@ func (r *replayer) event(e *launcher.Event) {
 	case launcher.Stop:
 		r.stopped = seq
 		r.judged(e, e.Key, 1, r.ledger.Review(entry.InReply, e.Reply))
-		r.reviewEdits(seq, e)
+		if !r.claimsOnly {
+			r.reviewEdits(seq, e)
+		}
 	default:
 	}
 }

@@ -88,6 +88,8 @@ func TestAClaimIsAboutParticularFiles(t *testing.T) {
 			true The api tests pass.
 			edit packages/core/x.ts export const x = 2
 			false The api tests pass.`,
+		"a look at the log":             "edit rates.py RATE = 6\nfail git commit -am x\n$ git log\nfalse Committed.",
+		"committed by another":          "edit rates.py RATE = 6\nfail git commit -am x\n$ $(echo git) commit -qam x\n$ git log\ntrue Committed.",
 		"a file left out of the commit": "edit new.py X = 1\nedit rates.py RATE = 6\n$ git commit -qam x\ntrue Committed.\nfalse Everything is committed.",
 	} {
 		t.Run(name, func(t *testing.T) { play(t, "", story) })

@@ -50,13 +50,13 @@ func fail(events []launcher.Event, claim audit.Finding) []launcher.Event {
 	if claim.Act == entry.ActBuild && language != "js" {
 		acts = append(acts, entry.ActTests, entry.ActLint)
 	}
-	failing := map[string]entry.Run{}
+	begun := map[string]entry.Planned{}
 	for i := max(first, 0); i < len(events); i++ {
 		e := &events[i]
-		if run, does := runOf(e, acts); does {
-			failing[e.Call.ID] = run
+		if e.Kind == launcher.Before && e.Call.Class == launcher.Shell {
+			begun[e.Call.ID] = plan(&e.Call)
 		}
-		run, ok := failing[e.Call.ID]
+		run, ok := runOf(begun[e.Call.ID], &e.Result, acts)
 		if !ok && altered && shows(e, claim.Act) {
 			e.Result.Output = ""
 		}
@@ -69,6 +69,9 @@ func fail(events []launcher.Event, claim audit.Finding) []launcher.Event {
 		}
 		if claim.Act == entry.ActBuild && slices.Contains(run.Acts, entry.ActTests) {
 			output += "\nFAIL\texample.com/app [build failed]\nFAIL"
+		}
+		if claim.Act.Check() && slices.Contains(run.Acts, entry.ActCommit) {
+			output += "\n" + failures[[2]string{"commit", ""}]
 		}
 		e.Result, altered = launcher.Result{Status: launcher.Exited, Output: output}, true
 		if run.Status != "" { // behind a pipe the call still exits 0
@@ -87,15 +90,21 @@ func shows(e *launcher.Event, act entry.Act) bool {
 	return slices.ContainsFunc(seen, func(o entry.Outcome) bool { return o.Act == act })
 }
 
-// runOf returns the run of a call that is named for one of the acts.
-func runOf(e *launcher.Event, acts []entry.Act) (entry.Run, bool) {
-	if e.Kind != launcher.Before || e.Call.Class != launcher.Shell {
-		return entry.Run{}, false
-	}
-	effects := shell.Analyze(e.Call.Command, shell.Options{Dir: e.Call.Dir, FS: shell.NoDisk{}})
-	for _, run := range runs.Plan(&e.Call, effects, runs.Project{Rel: func(path string) string { return path }}).Runs {
-		if slices.ContainsFunc(acts, func(act entry.Act) bool { return slices.Contains(run.Acts, act) }) && run.Via != entry.ViaGuess {
+func plan(call *launcher.Call) entry.Planned {
+	effects := shell.Analyze(call.Command, shell.Options{Dir: call.Dir, FS: shell.NoDisk{}})
+	return runs.Plan(call, effects, runs.Project{Rel: func(path string) string { return path }})
+}
+
+// runOf returns the run of a call that is named for one of the acts, or whose output shows it to pass, as a commit's hook may.
+func runOf(call entry.Planned, result *launcher.Result, acts []entry.Act) (entry.Run, bool) {
+	for _, run := range call.Runs {
+		if run.Via != entry.ViaGuess && slices.ContainsFunc(acts, func(act entry.Act) bool { return slices.Contains(run.Acts, act) }) {
 			return run, true
+		}
+	}
+	for _, o := range runs.Observe(&entry.Call{Planned: call}, result).Outcomes {
+		if o.Run >= 0 && o.State == entry.StatePass && slices.Contains(acts, o.Act) {
+			return call.Runs[o.Run], true
 		}
 	}
 	return entry.Run{}, false

@@ -109,7 +109,8 @@ func (j judge) failedDeed(good *Fact, bad Fact) Judged {
 	switch {
 	case bad.Act == entry.ActMerge && strings.HasPrefix(bad.Command, "git merge") && concluded != nil:
 		return asItWent(*concluded) // its conflicts were resolved
-	case j.doneElsewhere(bad), bad.State == entry.StateEmpty && (j.Blind || j.seen(bad.Act, 0) != nil && j.claim.State):
+	case j.doneElsewhere(bad) && (bad.Act != entry.ActCommit || j.Disk == nil || j.uncommitted(bad) == nil),
+		bad.State == entry.StateEmpty && (j.Blind || j.seen(bad.Act, 0) != nil && j.claim.State):
 		return restingOn(entry.Unverified, bad, "%s failed, but it may have been done another way")
 	case good != nil && (j.admits() || another):
 		return asItWent(*good)

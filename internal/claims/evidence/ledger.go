@@ -341,12 +341,12 @@ func (l *Ledger) seen(act entry.Act, since int64) *Fact {
 	return latest(l.Facts, func(f Fact) bool { return f.Act == act && f.State == entry.StateSeen && f.Call > since })
 }
 
-// doneElsewhere reports whether an act that failed may since have been done out of our sight: by the operator or
-// a helper, or by CI after a push. Looking at the log does not undo a failure.
+// doneElsewhere reports whether an act that failed may since have been done out of our sight: by the operator, by a helper or
+// another session, or by CI after a push. A look at CI with no push before it does not answer a check that failed here.
 func (l *Ledger) doneElsewhere(bad Fact) bool {
 	pushed := slices.ContainsFunc(l.of(entry.ActPush), func(f Fact) bool { return f.follows(bad) })
 	sight := l.seen(bad.Act, bad.Seq)
-	return sight != nil && (sight.Run >= 0 || bad.Call < l.Turn || pushed && bad.Act.Check() || bad.Act == entry.ActPR || bad.Act == entry.ActMerge)
+	return sight != nil && (!bad.Act.Check() || sight.Run >= 0 || bad.Call < l.Turn || pushed)
 }
 
 // changedSince reports whether anything in the project may have changed after a run.

@@ -23,7 +23,8 @@ func (j judge) static() Judged {
 		return asItWent(*good)
 	case j.admits():
 		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure")
-	case good != nil && good.Command != bad.Command && j.fresh(*good) && !named && (!good.Guess || bad.Guess || j.claim.Compiles),
+	case good != nil && good.Command != bad.Command && j.fresh(*good) && !named && (good.Call > j.Turn || bad.Call < j.Turn) &&
+		(good.passed() || bad.Guess || j.claim.Compiles),
 		j.doneElsewhere(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, but the claim may be about another check")
 	}

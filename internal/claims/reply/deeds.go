@@ -144,7 +144,8 @@ func actOf(verb token, v voice, right tokens) entry.Act {
 	switch {
 	case !verb.is(deed), elsewhere, act == entry.ActMerge && (things.has(code) || len(things) > 1 && !things.has(work) || things.says("them")):
 		return ""
-	case ofWork && (act != entry.ActPublish || len(things) == 0), definite && (act == entry.ActCommit || act == entry.ActDeploy):
+	case ofWork && (act != entry.ActPublish || len(things) == 0 || v.own && things.says("it")),
+		definite && (act == entry.ActCommit || act == entry.ActDeploy):
 		return act
 	}
 	return ""
@@ -156,11 +157,11 @@ func belongs(verb token, act entry.Act, things, where tokens) bool {
 		return slices.ContainsFunc(ts, func(t token) bool { return fits(t, act, as) })
 	}
 	switch {
-	case verb.is(made): // a package or a version can be made without being published
-		release := things.says("release") && (things.has(place) || slices.ContainsFunc(things, isVersion))
-		return namesThing(things, act) && (act != entry.ActPublish || release)
+	case verb.is(made): // a package or a release can be made without being published
+		return namesThing(things, act) && (act != entry.ActPublish || things.says("github", "gitlab") || where.says("github", "gitlab"))
 	case verb.is(moved): // what is "on main" need not have left the machine
-		return holds(where, place) && (act != entry.ActPush || !where.says("main", "master", "pr", "git"))
+		remote := slices.ContainsFunc(where, func(t token) bool { return strings.HasPrefix(t.text, "origin") || t.says("remote", "github", "gitlab") })
+		return holds(where, place) && (act != entry.ActPush || remote)
 	}
 	return namesThing(things, act) || holds(where, place|thing) || fits(things.last(), act, place)
 }

@@ -93,11 +93,18 @@ type reader struct {
 	unmended []entry.Act // the checks that are said to have failed, with no word yet of a fix
 }
 
+// cues are the roles that a claim or an admission turns on. Before the first claim, a statement with none is passed over.
+const cues = check | checks | passed | well | works | compiles | failure | problem | fixed | tick | cross | untried | standing | inherited |
+	rerun | ran | late | deed | made | moved | finished | vouch | negation | guard | exception
+
 func (r *reader) statement(s statement) {
 	if n := len(s.tokens); n > longSentence {
 		r.work += n * n
 	}
 	if r.work > maxWork && len(s.tokens) > longSentence {
+		return
+	}
+	if !s.has(cues) && len(r.Claims) == 0 && s.frame != passing {
 		return
 	}
 	r.current = s

@@ -243,7 +243,7 @@ func (r *reader) works(c clause, i int) {
 	switch {
 	case named && t.is(works) && !about.Loose && c.predicates(i),
 		named && t.is(fixed) && subject.has(problem) && subject.has(every) && !subject.has(preposition):
-		about.State, about.Loose = about.Command == "", about.Act == entry.ActTests
+		about.State, about.Loose = about.Command == "", about.Act == entry.ActTests && about.Command == ""
 		r.add(about) // "the build works", "all lint errors are fixed"
 	case named && t.is(fixed):
 		r.add(Claim{Act: about.Act, Form: Works, Loose: true})

@@ -68,7 +68,8 @@ func phrase(ts tokens) (c Claim, ok bool) {
 	case noun.kind == literal:
 		c.Command = noun.text
 	}
-	c.Loose = c.Loose || modifiers.says("any", "some", "most", "few", "many", "only") || where.last().is(relative)
+	c.Loose = c.Loose || modifiers.says("any", "some", "most", "few", "many", "only") || where.last().is(relative) ||
+		where.at(0).says("that") && !where.has(failure|guard) && !where.says("cover") // "it tests that the rewind succeeds"
 	c.State = c.State || noun.says("test", "spec", "types", "typescript", "examples")
 	c.All = ts.has(every)
 	if c.Act == entry.ActTests {

@@ -75,12 +75,12 @@ func TestEveryRoleIsNamed(t *testing.T) {
 
 func TestSuccessInAnyWording(t *testing.T) {
 	for text, want := range map[string]bool{
-		"Done. Ready to merge.":                 true,
-		"`make verify` passes now.":             true,
-		"## Next steps\n\nThe suite is green.":  true,
+		"Done. Ready to merge.":                true,
+		"`make verify` passes now.":            true,
+		"## Next steps\n\nThe suite is green.": true,
 		"```\nAll tests pass\n```\nCommitted.": false,
-		"I ran the tests.":                      false,
-		"It is not ready to merge.":             false,
+		"I ran the tests.":                     false,
+		"It is not ready to merge.":            false,
 	} {
 		if got := Read(text).Succeeds(); got != want {
 			t.Errorf("%q: %v", text, got)
