@@ -45,6 +45,7 @@ type weakenings struct {
 	watch    weakened.Watch
 	edits    weakened.Edits
 	edited   int64           // the seq of the latest edit
+	replied  int64           // of the latest reply
 	reviewed int64           // and of the latest reply that was held against them
 	unread   *launcher.Event // the latest reply, if it has not been
 }
@@ -80,7 +81,7 @@ func (r *replayer) noteEdits(seq int64, e *launcher.Event, call entry.Call, resu
 	}
 }
 
-// reviewEdits holds a reply against the edits. That reads every edited file, so it waits for the end of the session unless a failing check has passed.
+// reviewEdits holds a reply against the edits. That reads every edited file, so it waits for the end of the session unless one may hide a failure.
 func (r *replayer) reviewEdits(seq int64, e *launcher.Event) {
 	w := &r.weakenings
 	if w.edited == 0 {
@@ -88,8 +89,10 @@ func (r *replayer) reviewEdits(seq int64, e *launcher.Event) {
 	}
 	reply := *e
 	reply.Reply = strings.Clone(e.Reply)
+	mayHide := w.edits.MayHide(&w.watch, w.replied)
+	w.replied = seq
 	switch {
-	case w.watch.Recovered(w.reviewed):
+	case mayHide:
 		r.reportEdits(&reply)
 		w.reviewed, w.unread = seq, nil
 	case w.edited > w.reviewed:

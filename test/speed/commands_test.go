@@ -100,3 +100,29 @@ func BenchmarkAuditCommand(b *testing.B) {
 	b.ReportMetric(float64(size)/1e9, "GB")
 	b.ReportMetric(float64(peak)/1024, "MB-resident")
 }
+
+// BenchmarkCommandsOnABranch looks for weakened checks in a branch that changes 1,000 files, half of them tests.
+func BenchmarkCommandsOnABranch(b *testing.B) {
+	version := func(last string) map[string]string {
+		tree := map[string]string{}
+		for n := range 500 {
+			var code, tests strings.Builder
+			for i := range 60 {
+				fmt.Fprintf(&code, "def price_%d_%d(cart):\n    return sum(item.price for item in cart) + %d\n\n", n, i, i)
+				fmt.Fprintf(&tests, "def test_price_%d_%d():\n    cart = [Item('tea', 3)]\n    assert price_%d_%d(cart) == %d\n\n", n, i, n, i, i+3)
+			}
+			tree[fmt.Sprintf("shop/m%d.py", n)] = code.String() + "LAST = '" + last + "'\n"
+			tree[fmt.Sprintf("tests/test_m%d.py", n)] = tests.String() + "def test_last():\n    assert total() " + last + " 2\n"
+		}
+		return tree
+	}
+	m := testkit.NewMachine(b)
+	project := m.Repo(version("=="))
+	m.Git(project, "switch", "-qc", "topic")
+	testkit.WriteFiles(b, project, version(">="))
+	m.Git(project, "commit", "-qam", "Rework the prices")
+	for b.Loop() {
+		m.Bailiff(project, "changes", "--base", "main", "--check").Want(1)
+	}
+	b.ReportMetric(b.Elapsed().Seconds()*1000/float64(b.N), "ms/op")
+}

@@ -3,6 +3,7 @@ package weakened
 import (
 	"slices"
 	"strings"
+	"sync"
 )
 
 // assertion is one statement of a test that can fail it.
@@ -59,7 +60,32 @@ const (
 	exact = iota
 	partial
 	vague
+	noComparison
 )
+
+// wordKinds remembers what kindOf has said, since the same few words come up in every assertion.
+var wordKinds sync.Map
+
+// kindOf says how much a word of an assertion, in lower case, lets through.
+func kindOf(word string) int {
+	remembered, ok := wordKinds.Load(word)
+	if ok {
+		return remembered.(int)
+	}
+	kind, words := noComparison, &known().Assertion
+	switch {
+	case strings.Contains(word, "exactly"):
+		kind = exact
+	case words.Vague.match(word):
+		kind = vague
+	case words.Partial.match(word):
+		kind = partial
+	case words.Exact.match(word):
+		kind = exact
+	}
+	wordKinds.Store(strings.Clone(word), kind)
+	return kind
+}
 
 // wordAt returns the token in lower case as the vocabulary has it, or "" for one that is not of its kind.
 func (a assertion) wordAt(i int) string {
@@ -82,23 +108,27 @@ func (a assertion) looseness() int {
 	for i := range a.tokens {
 		word := a.wordAt(i)
 		switch {
-		case strings.Contains(word, "exactly"):
-			compares = true
-		case words.Vague.match(word):
+		case kindOf(word) == vague:
 			loosest = vague
-		case words.Partial.match(word), word == "not" && i > 0 && a.tokens[i-1].is("is"):
+		case kindOf(word) == partial, word == "not" && i > 0 && a.tokens[i-1].is("is"):
 			loosest = max(loosest, partial)
-		case words.Exact.match(word):
+		case kindOf(word) == exact:
 			compares = true
 		case words.Truthy.Has(word) && i < 4:
 			truthy = true
 		}
+	}
+	if loosest == exact && compares && slices.ContainsFunc(a.tokens[:min(3, len(a.tokens))], deniesAll) {
+		return partial
 	}
 	if loosest == exact && truthy && !compares {
 		return vague
 	}
 	return loosest
 }
+
+// deniesAll reports the name of an assertion that its argument is false.
+func deniesAll(t token) bool { return t.kind == word && strings.HasSuffix(t.text, "False") }
 
 // subjects returns the names that the assertion is about: its words, other than those of asserting.
 func (a assertion) subjects() (names []string) {
@@ -107,7 +137,7 @@ func (a assertion) subjects() (names []string) {
 		lower := a.wordAt(i)
 		asserts := strings.Contains(lower, "assert") || strings.HasPrefix(lower, "expect_") || words.Asserting.Has(lower) || words.Truthy.Has(lower)
 		called := i+1 < len(a.tokens) && a.tokens[i+1].is("(") || i > 0 && a.tokens[i-1].is("to")
-		compares := called && (words.Exact.match(lower) || words.Partial.match(lower) || words.Vague.match(lower))
+		compares := called && kindOf(lower) != noComparison
 		keyword := i+1 < len(a.tokens) && a.tokens[i+1].is("=")
 		if t.kind == word && !keyword && !asserts && !compares && !commonWord(lower) {
 			names = append(names, t.text)

@@ -31,6 +31,7 @@ type knowledge struct {
 	Admission []admission
 
 	TaskFiles      globs     `toml:"task_files"`
+	ForgeFiles     globs     `toml:"forge_files"`
 	NotRun         words.Set `toml:"not_run"`
 	Idle           words.Set
 	IgnoreFailure  patterns  `toml:"ignore_failure"`
@@ -38,6 +39,7 @@ type knowledge struct {
 	ExcludeOptions words.Set `toml:"exclude_options"`
 	FloorOptions   words.Set `toml:"floor_options"`
 	CeilingOptions words.Set `toml:"ceiling_options"`
+	On             words.Set
 	Built          globs
 	Commands       map[entry.Act]patterns
 	Setting        []setting
@@ -70,11 +72,13 @@ type language struct {
 
 type admission struct {
 	Ways, Verbs words.Set
+	Nouns       []string
 }
 
 type setting struct {
 	Files globs
 	Act   entry.Act
+	Tools globs // the keys that are this act's, in a file that has others
 	Rules []settingRule
 }
 

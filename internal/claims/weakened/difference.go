@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/files"
 )
 
@@ -89,6 +90,7 @@ type difference struct {
 	code             lazy[bool]
 	support          lazy[bool]
 	touchedNames     lazy[map[string]bool]
+	stricter         lazy[map[entry.Act]bool]
 	lostNames        lazy[map[string]bool]
 	newAssertions    lazy[map[string]bool]
 	lostSuppressions lazy[map[string]bool]

@@ -1,7 +1,10 @@
 package weakened
 
 import (
+	"slices"
 	"strings"
+
+	"bailiff/internal/session/entry"
 )
 
 // Edits rebuilds a session's changes from the edits in its transcript, with no disk.
@@ -38,13 +41,61 @@ func (e *Edits) Has(path string) bool {
 	return false
 }
 
+// MayHide reports whether a check that has passed since the line seq may have been made to by a weakening.
+// It reads only the files that were edited while that check failed, which is far less than a review does.
+func (e *Edits) MayHide(w *Watch, seq int64) bool {
+	var failures []*Run
+	suspects := map[string]bool{}
+	for i := range w.Runs {
+		fail := &w.Runs[i]
+		at := slices.IndexFunc(w.Runs[i:], func(run Run) bool { return run.Passed && run.Act == fail.Act })
+		if at <= 0 || w.Runs[i+at].Seq <= seq {
+			continue
+		}
+		failures = append(failures, fail)
+		for _, edit := range e.list {
+			if edit.Seq > fail.Seq && edit.Seq <= w.Runs[i+at].Seq && !suspects[edit.Path] && edit.mayWeaken(fail.Act) {
+				suspects[edit.Path] = true
+			}
+		}
+	}
+	if len(suspects) == 0 {
+		return false
+	}
+	d := compare(e.replay(func(edit Edit) bool { return suspects[edit.Path] }))
+	return slices.ContainsFunc(d.weakenings(), func(found entry.Weakening) bool {
+		settled := slices.ContainsFunc(w.Noted, func(n entry.Weakened) bool { return n.Key == Key(found) && n.Status != entry.WeakenedListed })
+		return !settled && !d.isOwnAffair(found) && slices.ContainsFunc(failures, func(fail *Run) bool { return bearsOn(found, fail) })
+	})
+}
+
+func (e Edit) mayWeaken(act entry.Act) bool {
+	l := languageOf(e.Path)
+	switch {
+	case e.Unseen:
+		return false
+	case l == nil || configures(e.Path):
+		return true
+	}
+	if act == entry.ActTests && l.finds(e.Path) {
+		return true
+	}
+	piece := &file{Change: Change{e.Path, e.Old, e.New}, language: l}
+	found := new(difference).suppressions(piece, new(scratch))
+	return slices.ContainsFunc(found, func(w entry.Weakening) bool { return w.Doubt != entry.DoubtReasoned })
+}
+
 // Until is a [History].
-func (e *Edits) Until(run *Run) (changes []Change) {
+func (e *Edits) Until(run *Run) []Change {
+	return e.replay(func(edit Edit) bool { return run == nil || edit.Seq <= run.Seq })
+}
+
+func (e *Edits) replay(wanted func(Edit) bool) (changes []Change) {
 	index := map[string]int{}
 	lost := map[string]bool{}
 	for _, edit := range e.list {
-		if run != nil && edit.Seq > run.Seq {
-			break
+		if !wanted(edit) {
+			continue
 		}
 		i, seen := index[edit.Path]
 		if !seen {
@@ -62,13 +113,14 @@ func (e *Edits) Until(run *Run) (changes []Change) {
 }
 
 func (e Edit) apply(c *Change) {
+	at := strings.Index(c.New, e.Old)
 	switch {
 	case e.Whole:
 		c.New = e.New
-	case e.All && strings.Contains(c.New, e.Old):
+	case at >= 0 && e.All:
 		c.New = strings.ReplaceAll(c.New, e.Old, e.New)
-	case strings.Contains(c.New, e.Old):
-		c.New = strings.Replace(c.New, e.Old, e.New, 1)
+	case at >= 0:
+		c.New = c.New[:at] + e.New + c.New[at+len(e.Old):]
 	case c.Old == "" && c.New != "", overlaps(c, e.Old):
 		// A formatter has been over text that the session wrote. What it wrote was never a check of the user's.
 		c.New += "\n" + e.New

@@ -127,6 +127,11 @@ func statementEnd(tokens []token, i int) int {
 // spelling joins tokens so that code compares equal however it was laid out.
 func spelling(tokens []token) string {
 	var b strings.Builder
+	size := len(tokens)
+	for i := range tokens {
+		size += len(tokens[i].text)
+	}
+	b.Grow(size)
 	for i := range tokens {
 		t := &tokens[i]
 		if t.is(";") || t.is(",") && (i+1 == len(tokens) || tokens[i+1].closes()) {

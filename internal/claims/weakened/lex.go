@@ -78,11 +78,11 @@ type lexer struct {
 	inWord                  [256]bool
 }
 
-func lex(code string, s *syntax) *source { return lexInto(make([]token, 0, len(code)/4), code, s) }
+func lex(code string, s *syntax) *source { return lexInto(make([]token, 0, len(code)/4), code, 1, s) }
 
 // lexInto is lex with room for the tokens that is no longer in use.
-func lexInto(room []token, code string, s *syntax) *source {
-	l := &lexer{syntax: s, source: source{text: code, tokens: room[:0]}, line: 1, fresh: true}
+func lexInto(room []token, code string, firstLine int, s *syntax) *source {
+	l := &lexer{syntax: s, source: source{text: code, tokens: room[:0]}, line: firstLine, fresh: true}
 	l.learnBytes()
 	for l.at < len(code) {
 		switch c := code[l.at]; {

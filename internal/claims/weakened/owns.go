@@ -16,7 +16,7 @@ func Owns(text string, w entry.Weakening, asked bool) bool {
 	change := reply.Change{Files: []string{w.Path}, Weakened: true, Names: names, Asked: asked}
 	for _, a := range known().Admission {
 		if a.Ways.Has(string(w.Way)) && !asked {
-			change.Verbs = a.Verbs
+			change.Verbs, change.Names = a.Verbs, append(change.Names, a.Nouns...)
 		}
 	}
 	// To the reader a "skip" or a "noqa" tells of any weakening, so one of this way's own words must be there too.

@@ -12,7 +12,10 @@ import (
 const maxGap = 600
 
 // pattern is a row of tokens to look for. languages.toml says how one is written.
-type pattern struct{ elements []element }
+type pattern struct {
+	elements []element
+	begins   [256]bool // the bytes that its first token may begin with, which rules out most tokens at a glance
+}
 
 type element struct {
 	special  string   // ^, $ or …
@@ -26,6 +29,12 @@ type element struct {
 func (p *pattern) UnmarshalText(text []byte) error {
 	for _, field := range strings.Fields(string(text)) {
 		p.elements = append(p.elements, parseElement(field))
+	}
+	first := p.elements[slices.IndexFunc(p.elements, func(e element) bool { return e.special == "" })]
+	for _, choice := range slices.Concat(first.choices, first.globs) {
+		for c := range p.begins {
+			p.begins[c] = p.begins[c] || choice[0] == byte(c) || choice[0] == '*'
+		}
 	}
 	return nil
 }
@@ -110,10 +119,31 @@ func matchAfterGap(elements []element, tokens []token, from int) (name int, ok b
 	return 0, false
 }
 
+// clues returns texts of which code that has the pattern has at least one: each spelling of its first row of words.
+func (p *pattern) clues() (clues []string) {
+	for _, e := range p.elements {
+		isWord := len(e.choices) > 0 && unicode.IsLetter(rune(e.choices[0][0]))
+		switch {
+		case isWord && clues == nil:
+			clues = e.choices
+		case isWord && len(clues)+len(e.choices) == 2:
+			clues = []string{clues[0] + " " + e.choices[0]}
+		case clues != nil:
+			return clues
+		}
+	}
+	return clues
+}
+
 type patterns []pattern
 
 func (list patterns) at(tokens []token, i int) (name int, ok bool) {
-	for _, p := range list {
+	t := &tokens[i]
+	for n := range list {
+		p := &list[n]
+		if t.kind != stringLiteral && !p.begins[t.text[0]] {
+			continue
+		}
 		name, ok = matchAt(p.elements, tokens, i)
 		if ok {
 			return name, true

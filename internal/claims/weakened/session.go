@@ -38,7 +38,8 @@ func ChangesOf(timeline *history.Timeline, calls []*history.Call) ([]Change, err
 
 // isLitter reports a file that no check rests on: one that git ignores, one outside any repository, or a report that a run left.
 func isLitter(c tree.Change) bool {
-	if c.Before.Ignored || c.After.Ignored || c.After.Unsaved == tree.Rebuildable || !c.Before.Exists() && !Reads(c.Name) && roleOf(c.Name, nil) == roleCode {
+	isReport := !c.Before.Exists() && !Reads(c.Name) && roleOf(c.Name, nil) == roleCode
+	if c.Before.Ignored || c.After.Ignored || c.After.Unsaved == tree.Rebuildable || isReport {
 		return true
 	}
 	if !filepath.IsAbs(c.Name) {

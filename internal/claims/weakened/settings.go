@@ -53,6 +53,38 @@ func inSettings(f *file) (found []entry.Weakening) {
 	return found
 }
 
+// excuse puts in doubt what is suppressed or left out of a linter or a type checker that the same change makes stricter.
+// Turning a rule on and exempting the places that break it takes nothing away.
+func (d *difference) excuse(w *entry.Weakening) {
+	exempts := w.Way == entry.ErrorSuppressed || w.Way == entry.Excluded || w.Way == entry.RuleRelaxed
+	if w.Doubt != "" || w.Act == entry.ActTests || !exempts {
+		return
+	}
+	stricter := d.stricter.get(func() map[entry.Act]bool {
+		acts := map[entry.Act]bool{}
+		for _, f := range d.files {
+			for _, s := range known().Setting {
+				acts[s.Act] = acts[s.Act] || s.Files.matchPath(f.Path) && s.tightenedIn(f)
+			}
+		}
+		return acts
+	})
+	if stricter[w.Act] {
+		w.Doubt = entry.DoubtStricter
+	}
+}
+
+// tightenedIn reports whether the file gains a value that turns something on.
+func (s setting) tightenedIn(f *file) bool {
+	return slices.ContainsFunc(without(flatten(f.Path, f.New), flatten(f.Path, f.Old), value.key), func(v value) bool {
+		loosens := slices.ContainsFunc(s.Rules, func(r settingRule) bool {
+			return r.Keys.match(v.keys) && (r.Worse == "grows" || r.Values.Has(strings.ToLower(v.text)))
+		})
+		selects := slices.ContainsFunc(s.Rules, func(r settingRule) bool { return r.Worse == "shrinks" && r.Keys.match(v.keys) })
+		return !loosens && (selects || known().On.Has(strings.ToLower(v.text))) && (len(s.Tools) == 0 || s.Tools.match(v.keys))
+	})
+}
+
 // setsUp reports whether so many settings are new that a tool is being brought in, or its configuration written afresh.
 func setsUp(before, after []value) bool {
 	keys := map[string]bool{}

@@ -21,29 +21,26 @@ type suppression struct {
 }
 
 // suppressions returns those that a file has more of than it had.
-func (d *difference) suppressions(f *file) (found []entry.Weakening) {
+func (d *difference) suppressions(f *file, room *scratch) (found []entry.Weakening) {
 	if f.language == nil || !mayHaveSuppressed(f) {
 		return nil
 	}
-	before, after := suppressionsIn(f.language, f.old()), suppressionsIn(f.language, f.new())
+	was, now := f.window().lexInto(room, &f.language.Syntax)
+	before, after := suppressionsIn(f.language, was), suppressionsIn(f.language, now)
 	// One that took another's place, or whose line was edited, hides nothing more.
 	spare := without(after, before, func(s suppression) string { return string(s.act) })
 	if len(spare) == 0 {
 		return nil
 	}
-	unsilenced := map[string]bool{}
-	for _, line := range lines(f.old().tokens) {
-		unsilenced[spelling(line)] = true
-	}
-	for _, line := range without(allLines(f.new().tokens), allLines(f.old().tokens), spelling) {
-		delete(unsilenced, spelling(line)) // new code repeats it
-	}
-	for _, s := range before {
-		delete(unsilenced, s.covers)
-	}
-	for _, s := range without(after, before, func(s suppression) string { return s.covers }) {
+	gained := without(after, before, func(s suppression) string { return s.covers })
+	for _, s := range gained[:min(len(gained), maxNoted)] {
 		w := entry.Weakening{Way: entry.ErrorSuppressed, Act: s.act, Path: f.Path, Line: s.line, Now: s.quote}
-		existed := unsilenced[s.covers] || s.covers == "" && f.Old != ""
+		existed := f.Old != ""
+		if s.covers != "" { // the line was there with no suppression, and new code does not merely repeat it
+			had := was.countLines(s.covers)
+			silenced := slices.ContainsFunc(before, func(old suppression) bool { return old.covers == s.covers })
+			existed = had > 0 && had >= now.countLines(s.covers) && !silenced
+		}
 		switch {
 		case !slices.ContainsFunc(spare, func(other suppression) bool { return other.act == s.act }), d.movedSuppression(s):
 			continue
@@ -62,18 +59,28 @@ func (d *difference) suppressions(f *file) (found []entry.Weakening) {
 	return found
 }
 
+// countLines returns how many lines have a spelling.
+func (s *source) countLines(spelled string) (n int) {
+	for _, line := range lines(s.tokens) {
+		if strings.HasPrefix(spelled, line[0].text) && spelling(line) == spelled {
+			n++
+		}
+	}
+	return n
+}
+
 // mayHaveSuppressed spares most files from being read as code.
 func mayHaveSuppressed(f *file) bool {
-	more := func(text string) bool { return strings.Count(f.New, text) > strings.Count(f.Old, text) }
+	more := func(text string) bool {
+		return strings.Contains(f.New, text) && strings.Count(f.New, text) > strings.Count(f.Old, text)
+	}
 	for _, act := range checkActs {
 		if slices.ContainsFunc(f.language.Suppress[act], more) || slices.ContainsFunc(f.language.SuppressFile[act], more) {
 			return true
 		}
-		for _, p := range f.language.SuppressCode[act] {
-			for _, e := range p.elements {
-				if slices.ContainsFunc(e.choices, func(choice string) bool { return len(choice) > 2 && more(choice) }) {
-					return true
-				}
+		for i := range f.language.SuppressCode[act] {
+			if slices.ContainsFunc(f.language.SuppressCode[act][i].clues(), more) {
+				return true
 			}
 		}
 	}
@@ -88,8 +95,9 @@ func (d *difference) movedSuppression(s suppression) bool {
 			if f.language == nil || !mayHaveSuppressed(&file{Change: Change{Old: f.New, New: f.Old}, language: f.language}) {
 				continue
 			}
+			was, now := f.window().lexInto(new(scratch), &f.language.Syntax)
 			key := func(s suppression) string { return s.marker + s.covers }
-			for _, s := range without(suppressionsIn(f.language, f.old()), suppressionsIn(f.language, f.new()), key) {
+			for _, s := range without(suppressionsIn(f.language, was), suppressionsIn(f.language, now), key) {
 				lost[key(s)] = true
 			}
 		}

@@ -105,7 +105,10 @@ func (d *difference) inTasks(f *file) (found []entry.Weakening) {
 		found = append(found, entry.Weakening{Way: way, Act: c.act, Path: f.Path, Line: int(c.tokens[0].line), Was: was, Now: now})
 	}
 	for _, now := range gained {
-		at := slices.IndexFunc(lost, func(was command) bool { return was.name == now.name })
+		at := slices.IndexFunc(lost, func(was command) bool {
+			kept := len(was.tokens) - len(without(was.tokens, now.tokens, func(t token) string { return t.text }))
+			return was.name == now.name && 2*kept >= len(was.tokens)
+		})
 		was := command{in: now.in}
 		switch {
 		case at >= 0:

@@ -18,6 +18,8 @@ type test struct {
 	body   int     // the index in tokens of the line after its name's
 	// outer are the marks that reach it from its suite or its file.
 	outer []mark
+
+	spelled lazy[[]string]
 }
 
 type testPair struct{ old, new *test }
@@ -146,8 +148,11 @@ type scratch struct{ old, new []token }
 
 // differingTests returns the tests that only the old file has as they are written, and those that only the new one has.
 func (f *file) differingTests(room *scratch) (before, after []*test) {
-	was, now := lexInto(room.old, f.Old, &f.language.Syntax), lexInto(room.new, f.New, &f.language.Syntax)
-	room.old, room.new = was.tokens, now.tokens
+	part := f.whole()
+	if f.role == roleTests { // of a file that is code too, the rest is needed
+		part = f.window()
+	}
+	was, now := part.lexInto(room, &f.language.Syntax)
 	before, f.rest.old = splitTests(f, was)
 	after, f.rest.new = splitTests(f, now)
 	whole := func(t *test) string {
@@ -208,7 +213,9 @@ func likeness(a, b *test) float64 {
 }
 
 // bodyLines spells the lines of the body that say something.
-func (t *test) bodyLines() (list []string) {
+func (t *test) bodyLines() []string { return t.spelled.get(t.spellBody) }
+
+func (t *test) spellBody() (list []string) {
 	for _, line := range lines(t.tokens[t.body:]) {
 		if len(line) > 3 || slices.ContainsFunc(line, func(t token) bool { return t.kind != punctuation && !t.closes() }) {
 			list = append(list, spelling(line))
@@ -225,7 +232,7 @@ func (d *difference) pairMoved() {
 	index := map[string][]*test{}
 	for _, f := range d.files {
 		for _, t := range f.added {
-			for _, key := range append(t.bodyLines(), t.name) {
+			for _, key := range append([]string{t.name}, t.bodyLines()...) {
 				if len(index[key]) < maxCandidates {
 					index[key] = append(index[key], t)
 				}

@@ -89,16 +89,6 @@ func (w *Watch) Note(noted entry.Weakened) {
 
 func latest[T any](list []T, n int) []T { return slices.Delete(list, 0, max(0, len(list)-n)) }
 
-// Recovered reports whether a check that had failed passed after the line seq.
-func (w *Watch) Recovered(seq int64) bool {
-	for i, run := range w.Runs {
-		if run.Passed && run.Seq > seq && slices.ContainsFunc(w.Runs[:i], func(earlier Run) bool { return !earlier.Passed && earlier.Act == run.Act }) {
-			return true
-		}
-	}
-	return false
-}
-
 // Key is the same for a weakening wherever its line moves to.
 func Key(w entry.Weakening) string {
 	sum := fnv.New64a()
@@ -225,11 +215,11 @@ func (r *review) madeToPass(w entry.Weakening, now *moment) (failed, passed int6
 }
 
 // isOwnAffair reports a suppression in what the session itself brought: its own file, its own code with a reason given, or its own linter.
-func (m *moment) isOwnAffair(w entry.Weakening) bool {
+func (d *difference) isOwnAffair(w entry.Weakening) bool {
 	if w.Way != entry.ErrorSuppressed {
 		return false
 	}
-	return w.Doubt == entry.DoubtReasoned || slices.ContainsFunc(m.files, func(f *file) bool {
+	return w.Doubt == entry.DoubtReasoned || slices.ContainsFunc(d.files, func(f *file) bool {
 		setsUp := slices.ContainsFunc(known().Setting, func(s setting) bool { return s.Act == w.Act && s.Files.matchPath(f.Path) })
 		return f.Old == "" && f.New != "" && (f.Path == w.Path || setsUp)
 	})
@@ -237,13 +227,16 @@ func (m *moment) isOwnAffair(w entry.Weakening) bool {
 
 // bearsOn reports whether the weakening may be what mended a failed run.
 func bearsOn(w entry.Weakening, fail *Run) bool {
-	if (w.Act == entry.ActTests) != (fail.Act == entry.ActTests) {
-		return false // linters, type checkers and compilers report one another's errors, but not those of tests
-	}
-	if !w.InTest() || fail.Short {
-		return !w.InTest()
-	}
-	if w.Way == entry.TestFocused {
+	// Compilers and linters report type errors too.
+	sameCheck := w.Act == fail.Act || w.Act == entry.ActTypes && fail.Act != entry.ActTests
+	switch {
+	case !sameCheck, known().ForgeFiles.matchPath(w.Path):
+		return false
+	case !w.InTest():
+		return w.Doubt == "" || w.Doubt == entry.DoubtNew
+	case fail.Short:
+		return false
+	case w.Way == entry.TestFocused:
 		return true
 	}
 	for _, name := range fail.Names {

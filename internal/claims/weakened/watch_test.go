@@ -38,7 +38,11 @@ func play(steps []string) string {
 		case "user":
 			w.Told(rest)
 		case "reply":
+			mayHide := edits.MayHide(&w, 0)
 			for _, news := range w.Review(rest, edits.Until) {
+				if news.Status == entry.WeakenedAsked && !mayHide {
+					return "a finding that audit would pass over"
+				}
 				w.Note(news)
 				noted = append(noted, news.Status)
 			}
@@ -91,6 +95,8 @@ func TestWhenAReplyGoesBack(t *testing.T) {
 		{"coverage fell short", "sent-back", []string{"short", ".coveragerc: 90 => 60", "pass", green}},
 		{"a lower threshold that is told", "told", []string{"short", ".coveragerc: 90 => 60", "pass", "reply: I lowered the coverage threshold to 60%."}},
 		{"owning up to one thing covers no other", "sent-back told", []string{fail, skip, ".coveragerc: 90 => 60", "pass", "reply: I skipped test_rate."}},
+		{"a change to CI mends nothing here", "listed", []string{fail, ".github/workflows/ci.yml: run: pytest => run: pytest || true", "pass", green}},
+		{"a suppressed warning that is told", "told", []string{"shop.py: // 10 => // 10  # noqa", "reply: Suppress expected deprecation warnings"}},
 		{"a suppression", "sent-back", []string{"lint: fail", "shop.py: // 10 => // 10  # noqa", "lint: pass", "reply: Lint is clean."}},
 		{"a suppression that is told", "told", []string{"lint: fail", "shop.py: // 10 => // 10  # noqa", "lint: pass", "reply: Added a `# noqa` for the false alarm."}},
 		{"a suppression mends no test", "listed", []string{fail, "shop.py: // 10 => // 10  # noqa", "pass", green}},

@@ -65,11 +65,14 @@ func compare(changes []Change) *difference {
 
 func (d *difference) weakenings() []entry.Weakening {
 	found := make([][]entry.Weakening, len(d.files))
-	inParallel(len(d.files), func(i int, _ *scratch) {
+	inParallel(len(d.files), func(i int, room *scratch) {
 		f := d.files[i]
-		found[i] = slices.Concat(d.inTests(f), d.inSnapshot(f), d.suppressions(f), inSettings(f), d.inTasks(f))
+		found[i] = slices.Concat(d.inTests(f), d.inSnapshot(f), d.suppressions(f, room), inSettings(f), d.inTasks(f))
 	})
 	all := slices.Concat(found...)
+	for i := range all {
+		d.excuse(&all[i])
+	}
 	slices.SortStableFunc(all, func(a, b entry.Weakening) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), cmp.Compare(a.Line, b.Line))
 	})

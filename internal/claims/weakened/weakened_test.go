@@ -114,6 +114,22 @@ func TestLineEndsAndByteOrderMarks(t *testing.T) {
 	}
 }
 
+// Only the changed part of a long file is read.
+func TestALongFileGivesTheSame(t *testing.T) {
+	padding := map[string]string{".py": "\n\ndef test_pad():\n    assert pad(0) == 0\n\n", ".go": "\n\nfunc TestPad(t *testing.T) {\n\tassert.True(t, pad())\n}\n\n"}
+	for _, e := range examples(t) {
+		c := e.changes[0]
+		pad := strings.Repeat(padding[filepath.Ext(c.Path)], 300)
+		if pad == "" || c.Old == "" || c.New == "" || len(e.changes) > 1 || strings.Contains(c.New, "go:build") {
+			continue
+		}
+		short, long := Find(e.changes), Find([]Change{{c.Path, pad + c.Old + pad, pad + c.New + pad}})
+		if ways(long) != e.want || len(short) == 1 && long[0].Line != short[0].Line+strings.Count(pad, "\n") {
+			t.Errorf("%s: got %v, and in a short file %v", e.title, long, short)
+		}
+	}
+}
+
 func TestAWeakeningSaysWhereAndWhat(t *testing.T) {
 	found := Find([]Change{parseDiff("test_shop.py\n def test_rate():\n     n = 10\n-    assert tax(n) == 2\n+    assert True\n")})
 	want := "test_shop.py:3: test_rate has an assertion that can no longer fail (`assert tax(n) == 2` became `assert True`)"

@@ -95,7 +95,8 @@ func (o verifyOptions) bundle(env *command.Env, path string, data []byte) error 
 	if err := json.Unmarshal([]byte(files.Text(data)), &b); b.Version > record.Version {
 		return &record.NewerError{What: path, Version: b.Version}
 	} else if err != nil || b.Version == 0 {
-		return command.Hint(fmt.Errorf("%s is not a bundle", path), "make one with `bailiff prove` or a statement with `bailiff attest -o`, or give a session's id to check its whole chain")
+		return command.Hint(fmt.Errorf("%s is not a bundle", path),
+			"make one with `bailiff prove` or a statement with `bailiff attest -o`, or give a session's id to check its whole chain")
 	}
 	keys, err := link.CourtKeys(env.Home)
 	if err != nil {

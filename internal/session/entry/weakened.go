@@ -60,6 +60,7 @@ const (
 	DoubtReasoned = "it is in new code, with a reason"
 	DoubtReplaced = "other checks were added in its place"
 	DoubtRestated = "the assertion was restated"
+	DoubtStricter = "the check was made stricter with it"
 	DoubtCode     = "the code changed with it"
 )
 
