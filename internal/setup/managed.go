@@ -176,7 +176,8 @@ func keepHooksOn(path string) edit {
 		newline := newlineOf(text)
 		rest := strings.TrimPrefix(text, bom)
 		for _, changed := range []string{
-			strings.Replace(text, "[features]"+newline, "[features]"+newline+plain+newline, 1),
+			strings.Replace(text, "[features]\n", "[features]\n"+plain+newline, 1),
+			strings.Replace(text, "[features]\r\n", "[features]\r\n"+plain+newline, 1),
 			strings.TrimSuffix(text, rest) + dotted + newline + rest,
 		} {
 			if on, err := hooksSwitch(changed); err == nil && on == true {
