@@ -64,7 +64,7 @@ func stakesOf(s *session.Step) (at stakes) {
 		if act.Kind == shell.GitReset || act.Kind == shell.GitCheckout || act.Kind == shell.GitStash || act.Kind == shell.GitClean {
 			at.discards = append(at.discards, act)
 			at.lookIn(s, act.Dir)
-			at.mind(act.Dir, history.Care{Refs: act.Kind != shell.GitClean, Index: act.Kind != shell.GitClean})
+			at.mind(realDir(s, act.Dir), history.Care{Refs: act.Kind != shell.GitClean, Index: act.Kind != shell.GitClean})
 		}
 	}
 	for _, w := range effects.Writes {
@@ -104,16 +104,20 @@ func (at *stakes) write(s *session.Step, w shell.Write, isOneOfMany bool) {
 	}
 }
 
+// realDir resolves a folder's links, so that no file is saved under two names. The project's own has none.
+func realDir(s *session.Step, dir string) string {
+	if dir == s.Project || !filepath.IsAbs(dir) {
+		return dir
+	}
+	return files.Real(dir)
+}
+
 // lookIn adds a folder that the call works in, unless it is the system's.
 func (at *stakes) lookIn(s *session.Step, dir string) {
 	if dir == "" || !shell.Known(dir) || len(at.dirs) >= maxLooks {
 		return
 	}
-	if dir != s.Project {
-		if real, err := filepath.EvalSymlinks(dir); err == nil {
-			dir = real
-		}
-	}
+	dir = realDir(s, dir)
 	if slices.Contains(at.dirs, dir) || files.Inside(string(s.Home), dir) {
 		return
 	}
@@ -157,7 +161,7 @@ func (at *stakes) git(s *session.Step, c shell.Command) {
 		at.lookIn(s, c.Dir)
 	}
 	if care != (history.Care{}) || verb == "commit" {
-		at.mind(c.Dir, care)
+		at.mind(realDir(s, c.Dir), care)
 	}
 }
 

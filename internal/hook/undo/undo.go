@@ -162,10 +162,10 @@ func (v *saver) unseen(at stakes) (paths []string) {
 		}
 	}
 	for _, act := range at.discards {
-		if _, seen := tree.Covering(v.states, act.Dir); !seen {
+		if _, seen := tree.Covering(v.states, realDir(v.Step, act.Dir)); !seen {
 			discarded, _ := act.Files() // if git cannot list them, it cannot discard them
 			for _, path := range discarded {
-				add(path)
+				add(filepath.Join(realDir(v.Step, filepath.Dir(path)), filepath.Base(path)))
 			}
 		}
 	}
