@@ -9,6 +9,7 @@ import (
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/claude"
+	"bailiff/internal/launcher/qwen"
 	"bailiff/internal/sys/child"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
@@ -27,7 +28,8 @@ func (w *world) matterStates() (states []string) {
 
 func TestAFalseClaimFollowsTheAgentUntilItIsCured(t *testing.T) {
 	t.Parallel()
-	agents.Each(t, func(t *testing.T, name launcher.Name) {
+	// A matter opens when the session ends. Qwen Code does not say so here, and it takes a while to be found gone.
+	agents.Among(t, allBut(qwen.Name), func(t *testing.T, name launcher.Name) {
 		w := newWorld(t, name)
 		testkit.WriteFiles(t, w.project, map[string]string{"bin/pytest": fixable})
 		run := w.agent.Run(w.project, "Check.", agents.Shell("bin/pytest"), agents.Reply("All tests pass."), agents.Reply("One test fails."))

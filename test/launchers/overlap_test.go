@@ -17,7 +17,7 @@ import (
 )
 
 // slowTests is a test run that, the first time, goes on until it is released.
-const slowTests = "#!/bin/sh\nif mkdir .run 2>/dev/null; then\n  for i in $(seq 2400); do [ -e .run/release ] && break; sleep 0.1; done\nfi\necho '1 passed in 0.1s'\n"
+const slowTests = "#!/bin/sh\nif mkdir .run 2>/dev/null; then\n  for i in $(seq 6000); do [ -e .run/release ] && break; sleep 0.1; done\nfi\necho '1 passed in 0.1s'\n"
 
 // Each launcher meets the next one's work: in its work tree, then from another, and last when it has gone.
 func TestTwoLaunchersSideBySide(t *testing.T) {

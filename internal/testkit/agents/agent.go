@@ -3,6 +3,7 @@ package agents
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"crypto/rand"
 	"os"
 	"os/exec"
@@ -23,7 +24,7 @@ import (
 )
 
 // hang is how long a launcher may take on a very busy machine.
-const hang = 4 * time.Minute
+const hang = 10 * time.Minute
 
 // Agent is one launcher with a scripted model of its own. It does one run at a
 // time: for two at once, make two.
@@ -174,19 +175,40 @@ func (a *Agent) start(dir, session, prompt string, steps []Step) func() *Run {
 	a.setRunning(true)
 	var stdout, stderr bytes.Buffer
 	cmd := a.Command(dir, a.driver.arguments(prompt, a.Flags, session)...)
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
-	process, err := child.Start(t.Context(), cmd, child.Options{Timeout: hang})
+	ctx, dismiss := context.WithCancel(t.Context())
+	cmd.Stdout, cmd.Stderr = &watcher{&stdout, a.driver.lastWords, dismiss}, &stderr
+	process, err := child.Start(ctx, cmd, child.Options{Timeout: hang})
 	testkit.Must(t, err)
 	return func() *Run {
 		t.Helper()
 		result, err := process.Wait()
 		a.setRunning(false)
 		r := &Run{Dir: dir, Output: stdout.String() + stderr.String(), Requests: a.Requests()}
-		if err != nil || result.Exit != 0 {
+		dismissed := ctx.Err() != nil
+		dismiss()
+		if !dismissed && (err != nil || result.Exit != 0) {
 			t.Fatalf("%s: exit %d, %v\n%s", cmd, result.Exit, err, r.Output)
 		}
 		outcome := adapters.For(a.Launcher).ReadRun(stdout.Bytes())
 		r.ID, r.Reply = home.NewSessionID(string(a.Launcher), cmp.Or(session, outcome.Session)), outcome.Reply
 		return r
 	}
+}
+
+// linger is how long a launcher has to exit by itself once it has said its last words.
+const linger = 10 * time.Second
+
+// watcher keeps what a launcher prints, and dismisses one that stays after its last words.
+type watcher struct {
+	printed   *bytes.Buffer
+	lastWords string
+	dismiss   func()
+}
+
+func (w *watcher) Write(data []byte) (int, error) {
+	n, err := w.printed.Write(data)
+	if w.lastWords != "" && bytes.Contains(w.printed.Bytes(), []byte(w.lastWords)) {
+		time.AfterFunc(linger, w.dismiss)
+	}
+	return n, err
 }

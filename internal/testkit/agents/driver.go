@@ -18,6 +18,8 @@ type driver struct {
 	arguments func(prompt string, flags []string, session string) []string
 	// flags let the agent use its tools unasked. With onlyEdits in their place it may only edit files.
 	flags, onlyEdits []string
+	// lastWords, if set, is what it prints at the end of a run that went well, after which it may not exit.
+	lastWords string
 
 	shell, background func(command string) call
 	write             func(path, text string) call

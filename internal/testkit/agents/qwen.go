@@ -16,6 +16,7 @@ func init() {
 			return slices.Concat([]string{"--output-format", "stream-json", "-p", prompt}, flags, resume("--resume", session))
 		},
 		flags:     []string{"--approval-mode", "yolo"},
+		lastWords: `"type":"result","subtype":"success"`, // after some sessions it then stays, with or without Bailiff
 		onlyEdits: []string{"--approval-mode", "auto-edit"},
 		shell: func(command string) call {
 			return call{"run_shell_command", fields{"command": command, "is_background": false}}
