@@ -29,11 +29,24 @@ import (
 	"bailiff/internal/testkit/pg"
 )
 
-// processorTime is the seconds that this process has run for. Unlike the time on the clock, other work on the machine adds little to it.
-func processorTime(b *testing.B) float64 {
-	times, err := (&process.Process{Pid: int32(os.Getpid())}).Times()
-	testkit.Must(b, err)
-	return times.User + times.System
+// timeProcessors returns a function that says how many milliseconds this process and its descendants, such as PostgreSQL,
+// have run for since. Unlike the time on the clock, other work on the machine adds little to that.
+func timeProcessors() func() float64 {
+	all := []*process.Process{{Pid: int32(os.Getpid())}}
+	for i := 0; i < len(all); i++ {
+		children, _ := all[i].Children()
+		all = append(all, children...)
+	}
+	sum := func() (ms float64) {
+		for _, p := range all {
+			if times, err := p.Times(); err == nil {
+				ms += (times.User + times.System) * 1000
+			}
+		}
+		return ms
+	}
+	before := sum()
+	return func() float64 { return sum() - before }
 }
 
 func benchPages(b *testing.B, h http.Handler, root string, paths []string, headers ...string) {
@@ -42,7 +55,7 @@ func benchPages(b *testing.B, h http.Handler, root string, paths []string, heade
 			for ask(h, root+path, nil, headers...).Header().Get("Refresh") != "" {
 			}
 			var slowest time.Duration
-			busy := processorTime(b)
+			busy := timeProcessors()
 			for b.Loop() {
 				start := time.Now()
 				if w := ask(h, root+path, nil, headers...); w.Code != http.StatusOK {
@@ -51,7 +64,7 @@ func benchPages(b *testing.B, h http.Handler, root string, paths []string, heade
 				slowest = max(slowest, time.Since(start))
 			}
 			b.ReportMetric(slowest.Seconds()*1000, "slowest-ms")
-			b.ReportMetric((processorTime(b)-busy)*1000/float64(b.N), "cpu-ms")
+			b.ReportMetric(busy()/float64(b.N), "cpu-ms")
 		})
 	}
 }
@@ -104,6 +117,9 @@ func BenchmarkFleet(b *testing.B) {
 			c := courttest.Open(b, court.Options{Database: database.make(b), Modules: modules.All(), URL: "http://example.com", WriteAllowance: 1 << 30})
 			clerks := sampleFleet(b, c, 200, 90)
 			multiplyFleet(b, c, 200, 25)
+			if store.IsPostgres(c.Database) { // or it would do this by itself, in the middle of the timing
+				testkit.Must(b, c.DB.Each(b.Context(), nil, "VACUUM ANALYZE"))
+			}
 			benchPages(b, Team(c.Court, nil), "/", []string{"", "?days=90", "machines", "machines?days=90&person=" + clerks[9].Email, "people", "rules"},
 				"Cookie", cookieOf(b, c, clerks[0].Email))
 			b.Run("receipts", func(b *testing.B) { benchReceiptsBesideSummaries(b, c, clerks) })
@@ -136,7 +152,7 @@ func multiplyFleet(b *testing.B, c *courttest.Court, first, times int64) {
 	}
 }
 
-// summariesASecond is each of 5,000 machines having news every five minutes.
+// summariesASecond is each of 5,000 machines having news every five minutes. Once an hour, one sends all its days.
 const summariesASecond = 5000.0 / 300
 
 func benchReceiptsBesideSummaries(b *testing.B, c *courttest.Court, clerks []courttest.Agent) {
@@ -146,7 +162,10 @@ func benchReceiptsBesideSummaries(b *testing.B, c *courttest.Court, clerks []cou
 	prepare := func() (requests []*http.Request) {
 		for range int(math.Ceil(summariesASecond * turn.Seconds())) {
 			i := int(next.Add(1))
-			s := sampleSummary(i%len(clerks), c.Now(), courtapi.SummaryDays)
+			s := sampleSummary(i%len(clerks), c.Now(), 1)
+			if i%12 == 0 {
+				s = sampleSummary(i%len(clerks), c.Now(), courtapi.SummaryDays)
+			}
 			s.Days[len(s.Days)-1].Tallies[2].Holds += int64(i)
 			body, _ := json.Marshal(s)
 			r, err := clerks[i%len(clerks)].NewRequest(b.Context(), http.MethodPost, courtapi.SummaryPath, body)
@@ -190,6 +209,15 @@ func benchReceiptsBesideSummaries(b *testing.B, c *courttest.Court, clerks []cou
 			ratios = append(ratios, lodge(summaries)/alone[len(alone)-1])
 		}
 	}
+	var summaries []*http.Request
+	for len(summaries) < 500 {
+		summaries = append(summaries, prepare()...)
+	}
+	busy := timeProcessors()
+	for _, r := range summaries {
+		c.ServeHTTP(httptest.NewRecorder(), r)
+	}
+	b.ReportMetric(busy()/float64(len(summaries)), "cpu-ms/summary")
 	slices.Sort(alone)
 	slices.Sort(ratios)
 	b.ReportMetric(alone[len(alone)/2], "receipts/s-alone")

@@ -1,6 +1,7 @@
 package courtcmd
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -33,7 +34,7 @@ func fleetCommand(env *command.Env) *cobra.Command {
 			}
 			return []string{
 				fmt.Sprint(m.ID, " ", m.Computer), marked(m.Email, m.Pool, "pool"), guarded, fmt.Sprint(m.Sessions), fmt.Sprint(m.Holds),
-				fmt.Sprint(m.ShadowHits), fmt.Sprint(m.FalseClaims), minute(m.Seen), strings.Join(m.Attention, "; "),
+				fmt.Sprint(m.ShadowHits), fmt.Sprint(m.FalseClaims), minute(m.Seen), cmp.Or(strings.Join(m.Attention, "; "), "-"),
 			}
 		})
 	})
@@ -55,7 +56,7 @@ func eventsCommand(env *command.Env) *cobra.Command {
 			return err
 		}
 		return list(o, all, "Nothing has happened yet.", []string{"WHEN", "ACCOUNT", "EVENT", "BY", "SUBJECT", "DETAIL"}, func(e events.Event) []string {
-			return []string{minute(e.Time), e.Account, string(e.Kind), e.By, e.Subject, e.Detail}
+			return []string{minute(e.Time), e.Account, string(e.Kind), e.By, e.Subject, cmp.Or(e.Detail, "-")}
 		})
 	})
 	cmd.Flags().StringVar(&account, "account", roll.Any, "only this `account`")

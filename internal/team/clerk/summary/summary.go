@@ -7,7 +7,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
+	"reflect"
+	"slices"
 	"time"
 
 	"bailiff/internal/rule"
@@ -15,7 +16,6 @@ import (
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/team/release"
-	"bailiff/record"
 )
 
 // Of returns the summary that a joined machine would send now.
@@ -35,26 +35,38 @@ func Of(l *link.Link, launchers []courtapi.Launcher) (courtapi.Summary, error) {
 }
 
 const (
-	// sentFile holds the hash of the last summary that the Court took, and changed when it did.
-	sentFile  = "summary-sent"
-	heartbeat = time.Hour
+	// sentFile is a cache of what the Court last took.
+	sentFile = "summary-sent.v1"
+	// wholeEvery is how often the background sends every day, which mends whatever a Court has lost.
+	wholeEvery = time.Hour
 )
 
-// Send gives the Court a summary. The background sends one that has not changed only once an hour.
+// sent is what the Court last took.
+type sent struct {
+	Summary courtapi.Summary
+	Joined  time.Time // when the machine joined that Court
+	Whole   time.Time // when all the days last went
+}
+
+// Send gives the Court a summary. Within the hour, the background sends only the days that have changed, and nothing if nothing has.
 func Send(ctx context.Context, l *link.Link, s courtapi.Summary) error {
-	body, err := json.Marshal(s)
-	if err != nil {
-		return err
+	var last sent
+	cached, _ := files.LoadCache(l.Home.Path(sentFile))
+	_ = json.Unmarshal(cached, &last) // without it, everything is sent
+	now, news := sent{s, l.Joined().Since, l.Now()}, s
+	if !l.Eager && last.Joined.Equal(now.Joined) && now.Whole.Sub(last.Whole).Abs() < wholeEvery {
+		if reflect.DeepEqual(s, last.Summary) {
+			return nil
+		}
+		now.Whole = last.Whole
+		news.Days = slices.DeleteFunc(slices.Clone(s.Days), func(day courtapi.Day) bool {
+			return slices.ContainsFunc(last.Summary.Days, func(old courtapi.Day) bool { return reflect.DeepEqual(day, old) })
+		})
 	}
-	path := l.Home.Path(sentFile)
-	mark := record.Sum(fmt.Append(body, l.Joined().Since)).String()
-	last, _ := files.Read(path, 1<<10)
-	if info, err := os.Stat(path); err == nil && !l.Eager && string(last) == mark && l.Now().Sub(info.ModTime()).Abs() < heartbeat {
-		return nil
-	}
-	err = l.AsAny(ctx, func(a *link.Agent) error { return a.Do(ctx, http.MethodPost, courtapi.SummaryPath, s, nil) })
+	err := l.AsAny(ctx, func(a *link.Agent) error { return a.Do(ctx, http.MethodPost, courtapi.SummaryPath, news, nil) })
 	if err != nil && !courtapi.NoRoute(err) {
 		return fmt.Errorf("sending the summary: %w", err)
 	}
-	return files.Replace(path, []byte(mark))
+	cached, _ = json.Marshal(now) // plain data
+	return files.SaveCache(l.Home.Path(sentFile), cached)
 }

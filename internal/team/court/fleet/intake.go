@@ -25,7 +25,7 @@ const (
 )
 
 // intake stores summaries. Those that arrive together share a transaction, which does not wait for the disk:
-// a machine sends its last two weeks every time, so what a power cut loses comes again.
+// a machine sends its last two weeks every hour, so what a power cut loses comes again.
 type intake struct {
 	*court.Court
 	group store.Group[*report]
@@ -54,12 +54,14 @@ func (in *intake) receive(ctx context.Context, call *court.Call, s courtapi.Summ
 	if err != nil {
 		return court.None{}, err
 	}
-	// Most days were sent before. They are left out here, so that receipts do not wait while they are compared.
-	stored, err := storedDays(ctx, in.DB, r.from.Machine, r.member, dayOf(in.Now())-courtapi.SummaryDays)
-	if err != nil {
-		return court.None{}, err
+	// Of a whole summary, most days were sent before. They are left out here, so that receipts do not wait while they are compared.
+	if len(r.days) > 1 {
+		stored, err := storedDays(ctx, in.DB, r.from.Machine, r.member, dayOf(in.Now())-courtapi.SummaryDays)
+		if err != nil {
+			return court.None{}, err
+		}
+		maps.DeleteFunc(r.days, func(day int64, sent courtapi.Tallies) bool { return len(growth(stored[day], sent)) == 0 })
 	}
-	maps.DeleteFunc(r.days, func(day int64, sent courtapi.Tallies) bool { return len(growth(stored[day], sent)) == 0 })
 	if err := in.group.Do(ctx, r); err != nil {
 		return court.None{}, err
 	}

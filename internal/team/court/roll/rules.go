@@ -50,8 +50,10 @@ func (r *Roll) RulesHistory(ctx context.Context, account string) ([]courtapi.Com
 
 // CheckRule reports why a line cannot be one of an account's rules.
 func CheckRule(line string) error {
-	if len(line) > maxRuleLength || plain.Text(line) != line {
-		return fmt.Errorf("a rule is at most %d bytes of plain text", maxRuleLength)
+	if len(line) > maxRuleLength {
+		return fmt.Errorf("a rule is at most %d bytes", maxRuleLength)
+	} else if plain.Text(line) != line {
+		return fmt.Errorf("%.80q has a control or invisible character, and a rule is one line of plain text", line)
 	}
 	return rule.CheckCompanyLine(line)
 }
