@@ -75,6 +75,8 @@ type Syntax struct {
 	Leading Words `toml:"leading" catalog:"joined"`
 	// Attached holds the short flags whose value, if any, is the rest of their word: sed's "-i.bak".
 	Attached Words `toml:"attached"`
+	// Shortened holds the long flags that matter to us and that it also takes by their first letters: git's "--har".
+	Shortened Words `toml:"shortened"`
 	// WholeFlags says that "-abc" is one flag, not three.
 	WholeFlags bool `toml:"whole-flags"`
 	// InOrder says that the first operand ends the flags.

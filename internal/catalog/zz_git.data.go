@@ -64,6 +64,7 @@ func fillGit(name string, p *Program) {
 		p.exists = true
 		p.Values = p.Values.With("-m --message -F --file -C -c --author --date -t --template --fixup --squash --trailer --cleanup")
 		p.Attached = "-S -u"
+		p.Shortened = "--no-verify --amend"
 		p.Synonyms = append(p.Synonyms, []Words{"-n --no-verify", "-a --all", "-m --message", "-s --signoff"}...)
 	case "git config":
 		p.exists = true
@@ -86,6 +87,7 @@ func fillGit(name string, p *Program) {
 	case "git push", "git send-pack":
 		p.exists = true
 		p.Values = p.Values.With("-o --push-option --repo --receive-pack --exec")
+		p.Shortened = "--force --force-with-lease --mirror --delete --prune --dry-run"
 		p.Synonyms = append(p.Synonyms, []Words{"-d --delete", "-n --dry-run", "-u --set-upstream"}...)
 		p.Means = append(p.Means, []Meaning{{Prefix: "+", As: "--force"}, {Prefix: ":", As: "--delete"}}...)
 	case "git rebase":
@@ -95,6 +97,9 @@ func fillGit(name string, p *Program) {
 	case "git remote":
 		p.exists = true
 		p.Values = p.Values.With("-t -m")
+	case "git reset":
+		p.exists = true
+		p.Shortened = "--hard"
 	case "git restore":
 		p.exists = true
 		p.Values = p.Values.With("-s --source")

@@ -78,6 +78,7 @@ type analyzer struct {
 
 	bodies        []string // large here-documents, kept from the parser
 	work, nesting int
+	carried       int // how often contents have been handed on
 	firstRead     time.Time
 	spoke         bool                 // the running command's output has been accounted for
 	substituted   result               // of the latest command substitution

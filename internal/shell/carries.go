@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"bailiff/internal/shell/lex"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
 )
 
@@ -58,7 +59,7 @@ func (g GitAct) Files() ([]string, error) {
 // specsMatch reports whether file is picked by one of git's path patterns, made absolute.
 func specsMatch(specs []string, file string) bool {
 	return slices.ContainsFunc(specs, func(spec string) bool {
-		if _, ok := within(spec, file); ok {
+		if files.Inside(spec, file) {
 			return true
 		}
 		return strings.ContainsAny(spec, "*?[") && lex.Match(filepath.ToSlash(spec), filepath.ToSlash(file))

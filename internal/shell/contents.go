@@ -13,8 +13,10 @@ import (
 // through pipes, substitutions, variables and copies, to where they end up.
 
 const (
+	maxStdinFiles    = 32
 	maxReads         = 2 * maxCommands
-	maxResolvedReads = 1000 // past it, links are not followed
+	maxResolvedReads = 1000   // past it, links are not followed
+	maxCarried       = 30_000 // times that a file's contents are handed on; past it they are only known to be read
 )
 
 // content is the text of one file on its way.
@@ -59,8 +61,10 @@ func (c contents) reduced(to Extent) contents {
 
 // whole returns the files from which nothing was picked.
 func (c contents) whole() contents {
-	return slices.DeleteFunc(slices.Clone(c), func(one content) bool { return !one.filter.Whole() || one.Extent != Contents })
+	return slices.DeleteFunc(slices.Clone(c), func(one content) bool { return !one.isWhole() })
 }
+
+func (c content) isWhole() bool { return c.filter.Whole() && c.Extent == Contents }
 
 // reading records that a file is read, and returns its contents to be passed on.
 func (a *analyzer) reading(name string) contents { return a.readingAs(name, Read{}) }
@@ -87,7 +91,7 @@ func (a *analyzer) readingAs(name string, r Read) contents {
 	case name == "-" || name == "/dev/stdin":
 		return a.incoming()
 	case device(name):
-		return a.copies[name] // a process substitution
+		return a.carry(a.copies[name]) // a process substitution
 	}
 	r, ok := a.locateRead(name, r)
 	if !ok {
@@ -132,18 +136,18 @@ func (a *analyzer) copiedTo(r Read) contents {
 	a.work += len(a.copyOrder) >> 4
 	for _, copied := range a.copyOrder {
 		if a.work > 2*budget {
-			return a.copies[r.Real]
+			return a.carry(a.copies[r.Real])
 		}
 		rest, inCopy := files.Below(copied, r.Real)
 		switch {
 		case inCopy && rest != "": // a file in the copy of a folder
-			for _, original := range a.copies[copied] {
+			for _, original := range a.carry(a.copies[copied]) {
 				original.Path, original.Real = filepath.Join(original.Path, rest), filepath.Join(original.Real, rest)
 				original.Tree, original.pick, original.index = r.Tree, nil, -1
 				all = append(all, original)
 			}
 		case r.Covers(copied):
-			all = append(all, a.copies[copied]...)
+			all = append(all, a.carry(a.copies[copied])...)
 		}
 	}
 	return all
@@ -154,7 +158,17 @@ func (a *analyzer) incoming() contents {
 	if a.at.in == nil {
 		return nil
 	}
-	return a.at.in.contents
+	return a.carry(a.at.in.contents)
+}
+
+// carry charges for handing contents on to one more command, and drops them once that has gone on too long.
+func (a *analyzer) carry(c contents) contents {
+	a.carried += len(c)
+	if len(c) > 0 && a.carried > maxCarried {
+		a.opaque("more reads than can be followed")
+		return nil
+	}
+	return c
 }
 
 // pass writes contents to the standard output.
@@ -203,14 +217,13 @@ func (a *analyzer) hold(real string, c contents) {
 // deliver records where contents end up. The first destination takes over the
 // record that reading made, and any other gets a record of its own.
 func (a *analyzer) deliver(c contents, to Destination, file string) {
-	a.work += len(c) >> 4
 	for _, one := range c {
 		one.To, one.Copy = to, file
 		switch {
 		case one.index >= 0 && a.e.Reads[one.index].To == Used:
 			one.Command = a.e.Reads[one.index].Command
 			a.e.Reads[one.index] = one.Read
-		case to != Used && len(a.e.Reads) < maxReads:
+		case to != Used && len(a.e.Reads) < maxReads/2: // the other half is kept for files that are yet to be read
 			a.e.Reads = append(a.e.Reads, one.Read)
 		}
 	}
@@ -236,28 +249,33 @@ func (a *analyzer) quotedIn(args ...string) contents {
 	var all contents
 	for _, o := range a.at.origins {
 		if len(o.contents) > 0 && slices.ContainsFunc(args, func(arg string) bool { return arg != "" && strings.HasSuffix(o.word, arg) }) {
-			all = append(all, o.contents...)
+			all = append(all, a.carry(o.contents)...)
 		}
 	}
 	return all
 }
 
+// namedBy reports whether a word of the running command is just this variable of the environment.
+func (a *analyzer) namedBy(word, variable string) bool {
+	return slices.ContainsFunc(a.at.origins, func(o origin) bool { return o.word == word && o.unset == variable })
+}
+
 // contentsOf returns what a variable's value gives away of the files that it came from.
-func contentsOf(b *binding, value string) contents {
+func (a *analyzer) contentsOf(b *binding, value string) contents {
 	switch {
 	case b == nil || len(b.contents) == 0:
 		return nil
 	case !Known(value) || strings.Contains(value, "\n"):
-		return b.contents
+		return a.carry(b.contents)
 	}
-	return b.contents.through(filter.Only(value))
+	return a.carry(b.contents).through(filter.Only(value))
 }
 
 // printVariables prints the variables that are named, or all of them, as env does.
 func (a *analyzer) printVariables(names []string) {
 	for b := a.sh.names; b != nil && a.spend(0); b = b.next {
 		if len(b.contents) > 0 && (len(names) == 0 || slices.Contains(names, b.name)) {
-			a.pass(b.contents.through(filter.Only(b.name + "=" + strings.Join(b.values, " "))))
+			a.pass(a.carry(b.contents).through(filter.Only(b.name + "=" + strings.Join(b.values, " "))))
 		}
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bailiff/internal/shell/lex"
+	"bailiff/internal/sys/files"
 )
 
 // maxCopied is how many entries of a folder are followed one by one to their new place.
@@ -136,7 +137,7 @@ func (c copier) one(source, to string) {
 		}
 	}
 	if moves && !c.remote(source) {
-		if _, itself := within(real, c.resolve(c.abs(to), false)); itself || c.o.Has("-n --no-clobber -u -i") {
+		if files.Inside(real, c.resolve(c.abs(to), replace)) || c.o.Has("-n --no-clobber -u -i") {
 			c.at.conditional = true
 		}
 		c.remove(source, true)
@@ -169,9 +170,9 @@ func (c copier) tree(source, to string) {
 	})
 	_, dest := c.locate(to, true)
 	inSource := func(file string) (rel string, ok bool) {
-		rest, _ := within(dest, file)
-		_, err := c.FS.Lstat(top + rest)
-		return strings.TrimPrefix(filepath.ToSlash(rest), "/"), err == nil
+		rest, _ := files.Below(dest, file)
+		_, err := c.FS.Lstat(filepath.Join(top, rest))
+		return filepath.ToSlash(rest), err == nil
 	}
 	if c.o.Has("--delete --delete-after --delete-before --delete-during --del") && c.isFolder(to) {
 		c.some(to, Write{Kind: Remove}, func(file string) bool {
@@ -179,7 +180,7 @@ func (c copier) tree(source, to string) {
 			return !ok && !c.excluded(rel)
 		})
 	}
-	if _, itself := within(top, dest); itself {
+	if files.Inside(top, dest) {
 		c.opaque("a copy of a folder into itself")
 	}
 	c.write(to, Write{Kind: Create}, follow)

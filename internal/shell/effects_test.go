@@ -3,11 +3,13 @@ package shell
 import (
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/sys/files"
 )
 
 func TestStatus(t *testing.T) {
@@ -98,8 +100,8 @@ type foldingDisk struct {
 }
 
 func (d foldingDisk) Lstat(path string) (fs.FileInfo, error) {
-	if rest, ok := within(d.root, path); ok {
-		path = d.root + strings.ToLower(rest)
+	if rest, ok := files.Below(d.root, path); ok {
+		path = filepath.Join(d.root, strings.ToLower(rest))
 	}
 	return d.realDisk.Lstat(path)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bailiff/internal/shell/lex"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/words"
 )
 
@@ -250,8 +251,8 @@ func (a *analyzer) deferSearch(root string, pick func(rel string) bool) string {
 	name := strings.TrimSuffix(root, "/") + "/" + strings.Repeat(Unknown, len(a.searches)%64+2)
 	_, top := a.locate(root, follow)
 	a.searches[name] = func(file string) bool {
-		rest, _ := within(top, file)
-		return rest != "" && pick(filepath.ToSlash(rest[1:]))
+		rest, _ := files.Below(top, file)
+		return rest != "" && pick(filepath.ToSlash(rest))
 	}
 	return name
 }

@@ -10,7 +10,9 @@ import (
 
 	"bailiff/internal/catalog"
 	"bailiff/internal/shell/lex"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
+	"bailiff/internal/sys/words"
 )
 
 // repoState is a repository as the line has left it so far.
@@ -110,7 +112,7 @@ func (a *analyzer) git() result {
 			a.sh.dir = a.folder(dir)
 		}
 		if tree := cmp.Or(o.Value("--work-tree"), a.variable("GIT_WORK_TREE")); tree != "" {
-			if _, inside := within(a.folder(tree), a.sh.dir); !inside {
+			if !files.Inside(a.folder(tree), a.sh.dir) {
 				a.sh.dir = a.folder(tree)
 			}
 		}
@@ -133,6 +135,10 @@ func (g gitCall) subcommand(name string, args []string) result {
 		return result{}
 	}
 	entry := catalog.Lookup("git " + name)
+	if entry.Shortened != "" {
+		args = spelledOut(args, entry.Shortened)
+		g.current().Args = append([]string{name}, args...)
+	}
 	o := entry.Style().Parse(args)
 	switch name {
 	case "log", "show", "diff", "blame", "annotate", "cat-file":
@@ -180,6 +186,20 @@ func (g gitCall) subcommand(name string, args []string) result {
 		}
 	}
 	return result{check: entry.Question}
+}
+
+// spelledOut returns args with each start of one of the flags replaced by the whole flag.
+func spelledOut(args []string, flags words.Set) []string {
+	args = slices.Clone(args)
+	for i := 0; i < len(args) && args[i] != "--"; i++ {
+		for flag := range flags.All() {
+			if len(args[i]) > len("--x") && strings.HasPrefix(flag, args[i]) {
+				args[i] = flag
+				break
+			}
+		}
+	}
+	return args
 }
 
 func (g gitCall) alias(name string, args []string) result {

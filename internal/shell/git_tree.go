@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bailiff/internal/shell/lex"
+	"bailiff/internal/sys/files"
 )
 
 // This file has the git commands that change the index or the work tree.
@@ -91,8 +92,8 @@ func (g gitCall) discard(kind GitKind, paths []string, named, untracked bool) {
 		_, real := g.locate(top, follow)
 		ignored := g.ignored(top)
 		g.some(top, w, func(file string) bool {
-			rest, _ := within(real, file)
-			file = top + rest
+			rest, _ := files.Below(real, file)
+			file = filepath.Join(top, rest)
 			tracked, modified := r.state(file, true)
 			return act.Reaches(file, tracked) && (modified || tracked && named && !whole || !tracked && r.found && !ignored(file) && !inGitFolder(file))
 		})

@@ -33,6 +33,9 @@ func hostile(t testing.TB) (project, map[string]string) {
 		"heredoc":       "cat > big <<'EOF'\n" + n("a line of text, git push\n", 420_000) + "EOF\ntrue",
 		"open-heredoc":  "cat > big <<EOF\n" + n("a line of text $HOME\n", 500_000) + "EOF\ntrue",
 		"python":        "python3 -c '" + n("f([", 40_000) + "'",
+		"copies":        "cp README.md c0; " + n("cat c0 c0 >> c0; ", 1000) + "true",
+		"quotes":        "x=$(cat README.md); " + n("x=$x$(echo $x $x); ", 2000) + "echo $x",
+		"reads":         "cat " + n("README.md ", 5000) + n("| grep a ", 2000),
 		"globs":         "ls " + n("/*/..", 12),
 	}
 	for name := range lines {

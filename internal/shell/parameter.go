@@ -91,7 +91,7 @@ func (x *expansion) addValues(b *binding, values []string, edit func(string) str
 			x.quoted(" ")
 		}
 		value = edit(value)
-		x.a.quoteFrom(contentsOf(b, value))
+		x.a.quoteFrom(x.a.contentsOf(b, value))
 		x.expanded(value, t)
 	}
 	if len(values) == 0 && t.quoted && !each {

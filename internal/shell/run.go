@@ -9,6 +9,7 @@ import (
 	"bailiff/internal/catalog"
 	"bailiff/internal/launcher"
 	"bailiff/internal/shell/lex"
+	"bailiff/internal/sys/files"
 )
 
 // run adds a command, and works out what it does.
@@ -24,6 +25,9 @@ func (a *analyzer) run(words, env []string) result {
 		return result{}
 	}
 	a.work += commandCost + len(words)>>2
+	if words[0] == Unknown && lex.At(words, 1) == "-c" && a.namedBy(words[0], "SHELL") {
+		words = append([]string{"sh"}, words[1:]...)
+	}
 	outer, index, before := a.at, len(a.e.Commands), a.sh.passed
 	if a.e.Commands == nil {
 		a.e.Commands = make([]Command, 0, 4)
@@ -54,15 +58,15 @@ func (a *analyzer) newCommand(words, env []string) Command {
 	if f.output != "" && Known(f.output) {
 		c.Output = filepath.Clean(f.output)
 	}
-	if f.in != nil {
-		c.piped = f.in.from
+	if f.in == nil {
+		return c
 	}
-	if f.in != nil && f.in.text != Unknown {
+	c.piped = f.in.from
+	if f.in.text != Unknown {
 		c.Stdin = f.in.text
 	}
-	fed := a.incoming()
-	for _, file := range fed[:min(len(fed), maxOrigins)].whole() {
-		if !file.Tree && file.Revision == "" {
+	for _, file := range f.in.contents[:min(len(f.in.contents), maxStdinFiles)] {
+		if file.isWhole() && !file.Tree && file.Revision == "" {
 			c.StdinFiles = append(c.StdinFiles, file.Path)
 		}
 	}
@@ -145,7 +149,7 @@ func (a *analyzer) installed(path string) bool {
 	if listed("gradlew mvnw", lex.Base(path)) {
 		return true
 	}
-	if _, own := within(a.Dir, a.abs(path)); own && !strings.Contains(dir, "env") && !strings.Contains(dir, "vendor") {
+	if files.Inside(a.Dir, a.abs(path)) && !strings.Contains(dir, "env") && !strings.Contains(dir, "vendor") {
 		return lex.Base(dir) == ".bin"
 	}
 	return listed("bin sbin .bin Scripts shims", lex.Base(dir))

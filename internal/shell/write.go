@@ -2,7 +2,8 @@ package shell
 
 import (
 	"path/filepath"
-	"strings"
+
+	"bailiff/internal/sys/files"
 )
 
 // WriteKind says how a path changes.
@@ -59,20 +60,14 @@ type UnsetWrite struct {
 // that exists unless it is the write's own.
 func (w Write) Covers(file string) bool {
 	for _, top := range [...]string{w.Real, w.Path} {
-		rest, ok := within(top, file)
+		rest, ok := files.Below(top, file)
 		switch {
 		case !ok:
 		case w.Some:
-			return w.pick == nil || w.pick(w.Real+rest)
+			return w.pick == nil || w.pick(filepath.Join(w.Real, rest))
 		case rest == "" || w.Tree:
 			return true
 		}
 	}
 	return false
-}
-
-// within returns what follows top in path, if path is top or lies under it.
-func within(top, path string) (rest string, ok bool) {
-	rest, ok = strings.CutPrefix(path, strings.TrimSuffix(top, string(filepath.Separator)))
-	return rest, ok && (rest == "" || rest[0] == filepath.Separator)
 }

@@ -15,10 +15,10 @@ func (a *analyzer) xargs(c invocation) result {
 	if file := c.Value("-a --arg-file"); file != "" {
 		text = a.content(file)
 	}
-	if len(command) == 0 {
+	if len(command) == 0 && c.Name == "xargs" {
 		command = []string{"echo"}
 	}
-	if command[0] == "echo" {
+	if lex.At(command, 0) == "echo" {
 		a.pass(a.incoming())
 	}
 	mark := c.Value("-I -J -i --replace")
@@ -29,10 +29,10 @@ func (a *analyzer) xargs(c invocation) result {
 	if mark != "" || c.Has("-0 --null -d --delimiter") {
 		separators = cmp.Or(lex.Unescape(c.Value("-d --delimiter")), "\n")
 	}
-	if separators == defaultIFS && strings.ContainsAny(text, `\'"`) {
-		a.opaque("quotes in the input of xargs")
-	}
 	given := lex.Items(text, separators+lex.Separator)
+	if separators == defaultIFS && strings.ContainsAny(text, `\'"`) && len(text) < maxSource {
+		given = quotedWords(text)
+	}
 	size, _ := strconv.Atoi(c.Value("-n --max-args"))
 	run := func(batch []string) result { return a.runEach(slices.Concat(command, batch)) }
 	switch {
@@ -40,6 +40,9 @@ func (a *analyzer) xargs(c invocation) result {
 		command, given = parallelCommand(command, given, mark)
 		size = 1
 		run = func(batch []string) result {
+			if len(command) == 1 && command[0] == mark { // each argument is a command line
+				return a.newShell("", batch[0])
+			}
 			return a.newShell("", strings.Join(substituted(command, mark, lex.Quote(batch)), " "))
 		}
 	case mark != "":
@@ -52,6 +55,31 @@ func (a *analyzer) xargs(c invocation) result {
 		a.unreached(append(slices.Clip(command), Unknown))
 	}
 	return a.inBatches(given, size, run)
+}
+
+// quotedWords splits the input of xargs, in which quotes and backslashes keep a word together.
+func quotedWords(text string) []string {
+	var all []string
+	var word []byte
+	var quote byte
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case quote != 0 && c == quote:
+			quote = 0
+		case quote != 0:
+			word = append(word, c)
+		case c == '"' || c == '\'':
+			quote = c
+		case c == '\\' && i+1 < len(text):
+			i++
+			word = append(word, text[i])
+		case strings.IndexByte(defaultIFS, c) >= 0:
+			all, word = append(all, string(word)), word[:0]
+		default:
+			word = append(word, c)
+		}
+	}
+	return slices.DeleteFunc(append(all, string(word)), func(word string) bool { return word == "" })
 }
 
 // parallelCommand returns GNU parallel's command with a mark in it, and what takes the mark's place.

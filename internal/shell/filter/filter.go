@@ -17,12 +17,16 @@ type Filter struct {
 	apply   func(text string) string
 	edits   bool // it changes the lines that it passes
 	encoded bool // its output is no longer lines of the text, so that nothing is known to be picked out of it
+	stages  int  // how many filters were put after the first
 }
+
+// maxStages bounds the cost of applying a filter. What later stages would leave out is taken to pass.
+const maxStages = 16
 
 // Then returns the filter that applies f, and next to the result.
 func (f Filter) Then(next Filter) Filter {
 	switch {
-	case f.encoded:
+	case f.encoded || f.stages >= maxStages:
 		return f
 	case f.apply == nil:
 		return next
@@ -30,7 +34,7 @@ func (f Filter) Then(next Filter) Filter {
 		f.encoded = next.encoded
 		return f
 	}
-	return Filter{apply: func(text string) string { return next.apply(f.apply(text)) }, edits: f.edits || next.edits}
+	return Filter{apply: func(text string) string { return next.apply(f.apply(text)) }, edits: f.edits || next.edits, stages: f.stages + 1}
 }
 
 // Encoding is the filter of base64, gzip and their like.
