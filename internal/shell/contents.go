@@ -211,7 +211,7 @@ func (a *analyzer) hold(real string, c contents) {
 	if a.copies[real] == nil {
 		a.copyOrder = append(a.copyOrder, real)
 	}
-	a.copies[real] = append(slices.Clip(a.copies[real]), c...)
+	a.copies[real] = append(a.copies[real], c...)
 }
 
 // deliver records where contents end up. The first destination takes over the

@@ -38,7 +38,10 @@ type packageCall struct {
 func (a *analyzer) newPackageCall(call invocation) packageCall {
 	style := call.Style()
 	head := leading(call.Args, style.Values)
-	c := packageCall{analyzer: a, name: call.Name, file: call.Manifest, lock: call.Rewrites, o: head, verb: head.Operand(0), rest: lex.From(head.Operands, 1)}
+	c := packageCall{
+		analyzer: a, name: call.Name, file: call.Manifest, lock: call.Rewrites, o: head,
+		verb: head.Operand(0), rest: lex.From(head.Operands, 1),
+	}
 	switch {
 	case listed("exec x", c.verb), c.name != "npm" && listed("run run-script task dlx", c.verb):
 		tail := leading(c.rest, style.Values)

@@ -38,7 +38,7 @@ func At(list []string, i int) string {
 }
 
 // From returns the list without its first n elements.
-func From(list []string, n int) []string { return list[min(n, len(list)):] }
+func From(list []string, n int) []string { return list[max(min(n, len(list)), 0):] }
 
 // Join puts name under dir without cleaning the result, since ".." after a link is not a step back.
 func Join(dir, name string) string {
