@@ -92,7 +92,7 @@ func (sc *scan) visit(at place, old []seen, now *seen) Entry {
 	if len(old) > 0 {
 		was = &old[0]
 	}
-	now.stamp, now.tracked = trusted(info, sc), was.tracked
+	now.stamp, now.tracked = sc.trusted(info), was.tracked
 	if len(old) == 0 || at.newIndex {
 		now.tracked = digest(at.tracked())
 	}
@@ -109,7 +109,10 @@ func (sc *scan) visit(at place, old []seen, now *seen) Entry {
 	}
 	var listing []fs.DirEntry
 	if e.Unsaved == 0 {
-		listing, e.Unsaved = list(path, maxTracked)
+		listing, e.Unsaved = list(path, maxLoose)
+	}
+	if e.Unsaved == TooMany && now.tracked != 0 {
+		listing, e.Unsaved = list(path, maxLoose+len(at.tracked()))
 	}
 	if e.Unsaved == 0 {
 		e.Unsaved = sc.enter(&at, listing, &e, was, now)
@@ -133,7 +136,7 @@ func (sc *scan) visit(at place, old []seen, now *seen) Entry {
 }
 
 // trusted returns a file's stamp, or zero if the file could yet change and keep it.
-func trusted(info files.Info, sc *scan) uint64 {
+func (sc *scan) trusted(info files.Info) uint64 {
 	if info.Fresh(sc.began) {
 		return 0
 	}
@@ -172,9 +175,6 @@ func (sc *scan) enter(at *place, listing []fs.DirEntry, e *Entry, was, now *seen
 		if at.newIndex && len(at.tracked()) > maxTracked {
 			return TooMany
 		}
-	}
-	if len(listing) > maxLoose && len(listing) > maxLoose+len(at.tracked()) {
-		return TooMany
 	}
 	for _, name := range [...]string{".gitignore", ".gitattributes"} {
 		if at.repo != nil && has(listing, name) {
@@ -233,7 +233,7 @@ func (sc *scan) entries(at place, listing []fs.DirEntry, earlier earlier, subtre
 			continue
 		}
 		e, settled := earlier.again(sc, at, name, info)
-		stamp := trusted(info, sc)
+		stamp := sc.trusted(info)
 		if !settled {
 			stamp = 0
 		}

@@ -168,7 +168,8 @@ func (a *afterCheck) guards(earlier *book.Book) {
 			file.How = tree.Deleted
 		}
 		if a.report(r, []entry.ChangedFile{file}) && about != book.AboutConditions { // a rule that is removed still holds
-			a.Notify("Bailiff's " + about + " in " + plain.Line(a.book.Show(was.Path), 200) + " changed while your agent's call ran. Check that you meant it.")
+			where := plain.Line(a.book.Show(was.Path), 200)
+			a.Notify("Bailiff's " + about + " in " + where + " changed while your agent's call ran. Check that you meant it.")
 		}
 	}
 }

@@ -11,7 +11,8 @@ import (
 
 const (
 	databaseEndings words.Set = ".sqlite .sqlite3 .db .duckdb .mdb .rdb"
-	litterEndings   words.Set = ".log .tmp .pid .lock .out .pyc .o .a .so .class .exe .test .prof .tsbuildinfo .cache .coverage .eslintcache .DS_Store .swp"
+	litterEndings   words.Set = ".log .tmp .pid .lock .out .pyc .o .a .so .class .exe .test .prof " +
+		".tsbuildinfo .cache .coverage .eslintcache .DS_Store .swp"
 )
 
 // sqliteSuffixes end the names of the files that SQLite keeps beside a database, which are only sound together with it.

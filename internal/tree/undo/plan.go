@@ -273,5 +273,5 @@ func (f *filePlanner) isReachable(dir string) bool {
 		return true
 	}
 	parent := filepath.Dir(dir)
-	return f.isReachable(parent) && !(f.isReal(parent) && files.Lstat(dir).Exists())
+	return f.isReachable(parent) && (!f.isReal(parent) || !files.Lstat(dir).Exists())
 }
