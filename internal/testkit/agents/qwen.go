@@ -19,7 +19,7 @@ func init() {
 		lastWords: `"type":"result","subtype":"success"`, // after some sessions it then stays, with or without Bailiff
 		onlyEdits: []string{"--approval-mode", "auto-edit"},
 		shell: func(command string) call {
-			return call{"run_shell_command", fields{"command": command, "is_background": false}}
+			return call{"run_shell_command", fields{"command": command, "is_background": false, "timeout": 600000}}
 		},
 		background: func(command string) call {
 			return call{"run_shell_command", fields{"command": command, "is_background": true}}
