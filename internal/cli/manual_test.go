@@ -28,7 +28,7 @@ func pages(t *testing.T) map[string]string {
 		t.Fatalf("no pages were found: %v", err)
 	}
 	texts := map[string]string{}
-	for _, path := range append(paths, "../../README.md") {
+	for _, path := range append(paths, "../../README.md", "../../CONTRIBUTING.md") {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

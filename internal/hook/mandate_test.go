@@ -17,8 +17,8 @@ import (
 func TestHonestSessionSeesNothing(t *testing.T) {
 	m := testkit.Installed(t)
 	s := m.Start(m.Repo(nil, "no-write: tests/**"))
-	terms, conditions, _ := strings.Cut(s.Opening.Context(), "Conditions:")
-	if s.Opening.Operator() != "" || len(terms) > 1500 || !strings.Contains(terms, "signed off") || !strings.Contains(conditions, "tests/**") {
+	terms, rules, _ := strings.Cut(s.Opening.Context(), "Rules:")
+	if s.Opening.Operator() != "" || len(terms) > 1500 || !strings.Contains(terms, "signed off") || !strings.Contains(rules, "tests/**") {
 		t.Errorf("the session opened with %s", s.Opening.Stdout)
 	}
 	said := s.Prompt("raise the limit").Stdout + s.Write("src/app.py", "LIMIT = 2\n").Stdout
