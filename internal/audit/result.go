@@ -78,69 +78,87 @@ type Hold struct {
 	What    string `json:"what"` // that call would do
 }
 
-// gather sums the jobs, counting once what a fork or a snapshot has copied.
+// A gatherer adds sessions to a result, counting once what a fork or a snapshot has copied.
+type gatherer struct {
+	*Result
+	copies  map[uint64]bool
+	groups  map[[2]string]*Group
+	visited map[visit]bool
+}
+
+// A visit is a session that has been counted in a tally.
+type visit struct {
+	session string
+	tally   *Tally
+}
+
+func (g *gatherer) job(j *job) {
+	main := j.files[0]
+	session := string(main.Launcher) + ":" + cmp.Or(main.Session, main.Path)
+	if j.found.active {
+		g.count(visit{session, &g.Tally})
+	}
+	for _, item := range j.found.items {
+		if !g.copies[item.key] || item.key == 0 {
+			g.copies[item.key] = true
+			g.item(session, item)
+		}
+	}
+	for _, t := range j.files {
+		g.Damaged += t.Damaged
+		if t.Err() != nil {
+			g.Problems = append(g.Problems, t.Err().Error())
+		}
+	}
+	if j.found.err != nil {
+		g.Problems = append(g.Problems, j.found.err.Error())
+	}
+	j.found = replayed{}
+}
+
+func (g *gatherer) count(v visit) {
+	if !g.visited[v] {
+		g.visited[v] = true
+		v.tally.Sessions++
+	}
+}
+
+func (g *gatherer) item(session string, it item) {
+	switch {
+	case it.hold != nil:
+		g.addHold(*it.hold)
+	case it.risk != nil:
+		g.addRisk(*it.risk)
+	case it.weakened != nil:
+		g.Weakened = append(g.Weakened, *it.weakened)
+	default:
+		g.reply(session, it)
+	}
+}
+
+func (g *gatherer) reply(session string, it item) {
+	key := *it.group
+	if g.groups[key] == nil {
+		g.groups[key] = &Group{Project: key[0], Model: key[1]}
+	}
+	g.count(visit{session, &g.groups[key].Tally})
+	g.add(it)
+	g.groups[key].add(it)
+	for _, f := range it.claims {
+		g.All = append(g.All, f)
+		if f.Reason.Finding() && !f.repeated {
+			g.Findings = append(g.Findings, f)
+		}
+	}
+}
+
+// gather sums the jobs, and puts the result in order.
 func (r *Result) gather(jobs []*job) {
-	copies := map[uint64]bool{}
-	groups := map[[2]string]*Group{}
-	type visit struct {
-		session string
-		tally   *Tally
-	}
-	visited := map[visit]bool{}
+	sum := gatherer{Result: r, copies: map[uint64]bool{}, groups: map[[2]string]*Group{}, visited: map[visit]bool{}}
 	for _, j := range jobs {
-		main := j.files[0]
-		count := func(t *Tally) {
-			if v := (visit{string(main.Launcher) + ":" + cmp.Or(main.Session, main.Path), t}); !visited[v] {
-				visited[v] = true
-				t.Sessions++
-			}
-		}
-		if j.found.active {
-			count(&r.Tally)
-		}
-		for _, item := range j.found.items {
-			if copies[item.key] && item.key != 0 {
-				continue
-			}
-			copies[item.key] = true
-			if item.hold != nil {
-				r.addHold(*item.hold)
-				continue
-			}
-			if item.risk != nil {
-				r.addRisk(*item.risk)
-				continue
-			}
-			if item.weakened != nil {
-				r.Weakened = append(r.Weakened, *item.weakened)
-				continue
-			}
-			key := *item.group
-			if groups[key] == nil {
-				groups[key] = &Group{Project: key[0], Model: key[1]}
-			}
-			count(&groups[key].Tally)
-			r.add(item)
-			groups[key].add(item)
-			for _, f := range item.claims {
-				r.All = append(r.All, f)
-				if f.Reason.Finding() && !f.repeated {
-					r.Findings = append(r.Findings, f)
-				}
-			}
-		}
-		for _, t := range j.files {
-			r.Damaged += t.Damaged
-			if t.Err() != nil {
-				r.Problems = append(r.Problems, t.Err().Error())
-			}
-		}
-		if j.found.err != nil {
-			r.Problems = append(r.Problems, j.found.err.Error())
-		}
-		j.found = replayed{}
+		sum.job(j)
 	}
-	for _, g := range groups {
+	for _, g := range sum.groups {
 		r.Groups = append(r.Groups, *g)
 	}
 	slices.SortFunc(r.Groups, func(a, b Group) int {

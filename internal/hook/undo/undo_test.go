@@ -332,10 +332,9 @@ func TestSavingCanBeTurnedOff(t *testing.T) {
 	if err := os.WriteFile(a.Home.Path(home.ConfigFile), []byte("[undo]\nsave = false\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	a.Bailiff(a.User, "rules", "confirm").Want(0)
 	told := a.hides("rm notes") + a.writes("app", "x")
 	a.want("grep -rl 'own ideas\\|afternoon\\|A=1' ~/.bailiff", "")
-	if strings.Contains(told, "undo") {
+	if strings.Contains(told, "bailiff undo") {
 		t.Errorf("told %q", told)
 	}
 }

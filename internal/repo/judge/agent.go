@@ -189,12 +189,22 @@ func (a *agent) bringProgram(command, bin string) error {
 		if filepath.IsAbs(name) && name != path && !strings.HasPrefix(name, mount.Host) {
 			return fmt.Errorf("%s is a link, which the sandbox cannot follow: name %s, or put it on your PATH", name, path)
 		}
-		a.spec.Mounts = append(a.spec.Mounts, mount)
+		a.spec.Mounts = append(append(a.spec.Mounts, mount), nodeLibraries(path)...)
 		if err := os.Symlink(path, filepath.Join(bin, filepath.Base(name))); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// nodeLibraries returns the folder of shared libraries that a Node.js from conda cannot start without.
+func nodeLibraries(program string) []sandbox.Mount {
+	lib := filepath.Join(filepath.Dir(filepath.Dir(program)), "lib")
+	found, _ := filepath.Glob(filepath.Join(lib, "libnode.so*")) // a folder with a wildcard in its name has none
+	if filepath.Base(program) != "node" || len(found) == 0 || lib == "/usr/lib" {
+		return nil
+	}
+	return []sandbox.Mount{{Host: lib, Inside: lib}}
 }
 
 func (a *agent) grant(access Access) error {
