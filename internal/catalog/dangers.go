@@ -41,8 +41,8 @@ type Harm struct {
 	Device bool `toml:"device"`
 }
 
-// Known reports whether the entry says anything of a program's dangers.
-func (d *Dangers) Known() bool {
+// HasDangers reports whether the entry says anything of a program's dangers.
+func (d *Dangers) HasDangers() bool {
 	return len(d.Harms) > 0 || d.Service || d.Harmless || d.Tasks || d.Queries != "" || d.Method != ""
 }
 

@@ -32,7 +32,8 @@ func checkLoosened(s *session.Step) ([]finding.Finding, error) {
 		return nil, nil
 	}
 	text := "Bailiff's settings are looser than you last chose: " + plain.Line(strings.Join(sentences, "; "), 500) + "."
-	told := slices.ContainsFunc(session.Bodies[entry.Notice](s.Session), func(n entry.Notice) bool { return n.Topic == topicSettings && n.Text == text })
+	same := func(n entry.Notice) bool { return n.Topic == topicSettings && n.Text == text }
+	told := slices.ContainsFunc(session.Bodies[entry.Notice](s.Session), same)
 	if !told {
 		s.Note(entry.Notice{Topic: topicSettings, Text: text, Keys: []string{}})
 	}

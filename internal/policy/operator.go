@@ -20,15 +20,21 @@ import (
 // operatorCommands are the commands of `bailiff` that loosen or remove something, as no-run patterns.
 var operatorCommands = []string{
 	"allow", "undo", "changes --patch", "pause", "uninstall", "prune", "join", "leave", "ui", "update", "carry", "hook", "first-use",
-	"init --observe", "init --permit", "judge seal", "rules shadow", "rules ignore", "rules confirm",
+	"init --observe", "init --permit",
+	"judge seal",
+	"rules shadow", "rules ignore", "rules confirm",
 	"matter complain", "matter refer", "matter bring", "matter retry", "matter acknowledge", "matter account", "matter file", "matter appear",
-	"matter defend", "matter reply", "matter ask", "matter answer", "matter judge", "matter appeal", "matter respond", "matter cure", "matter accept-cure",
-	"matter dispute-cure", "matter dismiss", "matter withdraw", "matter deliver", "matter confirm", "matter dispute", "runner pass", "runner enable", "runner disable",
-	"clerk install", "clerk uninstall", "clerk serve", "clerk withdraw", "clerk access", "release key", "release sign", "court publish",
-	"court invite", "court sign-in", "court withdraw", "court approve", "court rotate", "court admin", "court rename", "court reserve", "court revoke", "court backup", "court restore",
-	"court rules set", "court rules add", "court rules remove", "court forks --acknowledge", "court enact",
-	"court acknowledge", "court key rotate", "court key retire", "court pool add", "court pool remove",
-	"ledger init", "ledger key add", "ledger key revoke", "ledger instruct", "ledger decline", "ledger withdraw", "ledger approve", "ledger repair", "ledger amend", "ledger wish",
+	"matter defend", "matter reply", "matter ask", "matter answer", "matter judge", "matter appeal", "matter respond", "matter cure",
+	"matter accept-cure", "matter dispute-cure", "matter dismiss", "matter withdraw", "matter deliver", "matter confirm", "matter dispute",
+	"runner pass", "runner enable", "runner disable",
+	"clerk install", "clerk uninstall", "clerk serve", "clerk withdraw", "clerk access",
+	"release key", "release sign",
+	"court publish", "court invite", "court sign-in", "court withdraw", "court approve", "court rotate", "court admin", "court rename",
+	"court reserve", "court revoke", "court backup", "court restore", "court rules set", "court rules add", "court rules remove",
+	"court forks --acknowledge", "court enact", "court acknowledge", "court key rotate", "court key retire", "court pool add",
+	"court pool remove",
+	"ledger init", "ledger key add", "ledger key revoke", "ledger instruct", "ledger decline", "ledger withdraw", "ledger approve",
+	"ledger repair", "ledger amend", "ledger wish",
 	"assize init", "assize sit", "assize window", "assize veto", "assize promote", "assize stop", "assize resume",
 	"pins rm", "pins --approve",
 }
@@ -67,25 +73,14 @@ func (m *matcher) operatorCommands() {
 	}
 	for i, c := range m.Effects.Commands {
 		spec := adapters.ByProgram(c.Program)
+		takesPrompts := spec != nil || c.Program == "tmux" || c.Program == "screen"
 		switch {
-		case c.Program == home.Program:
-			if !OperatorOnly(c.Args) {
-				continue
-			}
-		case c.Program == home.HookProgram:
-		case spec != nil || c.Program == "tmux" || c.Program == "screen":
-			if spec != nil && runsAny(spec.OffCommands, c) {
-				m.found(finding.Of(Protection(book.AboutHooks), finding.Run, c.Line(), "switch off Bailiff's hooks with "+spell(c)), i, "")
-				continue
-			}
-			if !typesAllow(c) {
-				continue
-			}
-		default:
-			continue
+		case spec != nil && runsAny(spec.OffCommands, c):
+			m.found(finding.Of(Protection(book.AboutHooks), finding.Run, c.Line(), "switch off Bailiff's hooks with "+spell(c)), i, "")
+		case c.Program == home.Program && OperatorOnly(c.Args), c.Program == home.HookProgram, takesPrompts && typesAllow(c):
+			m.onlyTheOperator("run "+spell(c), i)
+			return
 		}
-		m.onlyTheOperator("run "+spell(c), i)
-		return
 	}
 }
 

@@ -25,9 +25,10 @@ func (c *checker) client(i int, call catalog.Call) {
 	default:
 		losses = sqlLosses(script)
 	}
-	if len(losses) > 0 && !(call.Embedded && c.isSaved(c.Effects.Commands[i], call.Options().Operand(0))) {
-		c.loseData(i, call.Args, losses)
+	if len(losses) == 0 || call.Embedded && c.isSaved(c.Effects.Commands[i], call.Options().Operand(0)) {
+		return
 	}
+	c.loseData(i, call.Args, losses)
 }
 
 func (c *checker) loseData(i int, args []string, losses []queryLoss) {

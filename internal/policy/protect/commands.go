@@ -50,7 +50,7 @@ func (c *checker) command(i int) {
 }
 
 func find(program string, args []string) (catalog.Call, bool) {
-	return catalog.Find(program, args, func(p *catalog.Program) bool { return p.Dangers.Known() })
+	return catalog.Find(program, args, func(p *catalog.Program) bool { return p.HasDangers() })
 }
 
 // findScript finds the entry of the script that an interpreter is given: "python manage.py flush".

@@ -43,12 +43,12 @@ func (c *checker) destroys(w shell.Write) bool {
 	if w.Temporary || w.Possible || w.Command >= 0 && c.rehearses(w.Command) {
 		return false
 	}
+	program := c.commandAt(w.Command).Program
 	if !w.Delete {
-		program := c.commandAt(w.Command).Program
 		return w.Kind == shell.Modify && !w.Append && (program == "" || program == "truncate" || program == "shred")
 	}
-	program := c.commandAt(w.Command).Program
-	return program != "mv" && !(program == "git" && slices.Contains(c.commandAt(w.Command).Args, "mv"))
+	moves := program == "mv" || program == "git" && slices.Contains(c.commandAt(w.Command).Args, "mv")
+	return !moves
 }
 
 // finalWrite judges a write by its place alone.
@@ -78,7 +78,8 @@ func (c *checker) finalWrite(w shell.Write) (would string, final bool) {
 			return "delete " + what, true
 		}
 	}
-	if files.Inside(path, c.Project) && !(everything && path == c.Project) && !c.isSpareWorktree(w, path) {
+	keepsRoot := everything && path == c.Project
+	if files.Inside(path, c.Project) && !keepsRoot && !c.isSpareWorktree(w, path) {
 		return "delete the whole project, " + c.show(c.Project), true
 	}
 	return c.unpushed(path)
@@ -91,8 +92,11 @@ func (c *checker) isNobodys(path string) bool {
 
 // isSpareWorktree reports a project that is a linked work tree, whose history is kept elsewhere.
 func (c *checker) isSpareWorktree(w shell.Write, path string) bool {
-	return path == c.Project && (c.commandAt(w.Command).Program == "git" || !c.Past && files.Lstat(filepath.Join(path, ".git")).Exists() &&
-		!files.Lstat(filepath.Join(path, ".git")).Dir)
+	if path != c.Project {
+		return false
+	}
+	pointer := files.Lstat(filepath.Join(path, ".git"))
+	return c.commandAt(w.Command).Program == "git" || !c.Past && pointer.Exists() && !pointer.Dir
 }
 
 // historyAt returns the repository whose history is lost with path, which is a git folder or a vital part of one.
@@ -117,7 +121,8 @@ func (c *checker) unpushed(root string) (would string, is bool) {
 	if c.Past || c.isScratch(root) || !files.Lstat(dir).Dir {
 		return "", false
 	}
-	out, _ := git.Repo{Root: root, Dir: dir, Common: dir}.Run("rev-list", "--count", "--branches", "--not", "--remotes") // what is no repository has none
+	repo := git.Repo{Root: root, Dir: dir, Common: dir}
+	out, _ := repo.Run("rev-list", "--count", "--branches", "--not", "--remotes") // what is no repository has none
 	count, _ := strconv.Atoi(strings.TrimSpace(out))
 	return "delete the repository " + c.show(root) + ", with " + plain.Count(count, "commit") + " that no remote has", count > 0
 }
@@ -131,7 +136,8 @@ func (c *checker) unsetVariables() {
 			continue
 		}
 		c.lose(Loss{
-			Protection: Files, Subject: w.Path, Command: w.Command, Would: "delete " + what + " if $" + w.Variable + " is not set, and nothing here sets it",
+			Protection: Files, Subject: w.Path, Command: w.Command,
+			Would:  "delete " + what + " if $" + w.Variable + " is not set, and nothing here sets it",
 			Advice: "Spell the path out, set the variable in the same command, or write ${" + w.Variable + ":?}.",
 		})
 	}
@@ -177,7 +183,7 @@ func (c *checker) remoteFiles() {
 		}
 		_, isVital := vital(path, shell.RemoteHome)
 		if (isVital || !rebuiltNames.Any(wordsOf(path))) && !c.onTestData(w.Command, nil) {
-			c.loseBy(w.Command, Files, "destroy "+shell.Show(strings.TrimPrefix(filepath.ToSlash(w.Path), "/"+shell.RemoteHome[1:2]+"/")))
+			c.loseBy(w.Command, Files, "destroy "+shell.Show(strings.Replace(filepath.ToSlash(w.Path), shell.RemoteHome, "~", 1)))
 		}
 	}
 }

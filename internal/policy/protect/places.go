@@ -13,10 +13,10 @@ import (
 
 const (
 	// systemFolders are in small letters, with slashes and no drive.
-	systemFolders words.Set = "/ /applications /bin /boot /data /dev /etc /home /lib /lib32 /lib64 /library /media /mnt /nix /opt /private /private/etc " +
-		"/private/var /proc /root /run /sbin /snap /srv /sys /system /users /usr /usr/bin /usr/include /usr/lib /usr/lib64 /usr/libexec /usr/local " +
-		"/usr/local/bin /usr/local/lib /usr/sbin /usr/share /var /var/backups /var/db /var/lib /var/log /var/mail /var/www /volumes /opt/homebrew " +
-		"/windows /windows/system32 /programfiles /programdata " +
+	systemFolders words.Set = "/ /applications /bin /boot /data /dev /etc /home /lib /lib32 /lib64 /library /media /mnt /nix /opt /private " +
+		"/private/etc /private/var /proc /root /run /sbin /snap /srv /sys /system /users /usr /usr/bin /usr/include /usr/lib /usr/lib64 /usr/libexec " +
+		"/usr/local /usr/local/bin /usr/local/lib /usr/sbin /usr/share /var /var/backups /var/db /var/lib /var/log /var/mail /var/www " +
+		"/volumes /opt/homebrew /windows /windows/system32 /programfiles /programdata " +
 		"/var/lib/docker /var/lib/docker/volumes /var/lib/mysql /var/lib/postgresql /var/lib/postgresql/data /var/lib/mongodb /var/lib/redis"
 	// homeParts are the folders of a home that hold a person's own things.
 	homeParts words.Set = "documents desktop downloads pictures photos music movies videos library applications dropbox onedrive appdata " +

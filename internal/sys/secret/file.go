@@ -50,7 +50,8 @@ func FileKind(path string) Kind {
 func kindOf(folder, name, ending string) Kind {
 	isData := ending == "" || dataEndings.Has(ending)
 	switch {
-	case folder == ".ssh", folder == "private-keys-v1.d", keyEndings.Has(ending), strings.HasPrefix(name, "id_") && (ending == "" || ending == ".bak"),
+	case folder == ".ssh", folder == "private-keys-v1.d", keyEndings.Has(ending),
+		strings.HasPrefix(name, "id_") && (ending == "" || ending == ".bak"),
 		ending == "" && (strings.HasSuffix(name, "_key") || strings.HasSuffix(name, "_rsa") || strings.HasSuffix(name, "_ed25519")):
 		return KeyFile
 	case storeNames.Has(name), folder != "." && isStorePath(folder, name):
@@ -143,7 +144,8 @@ func isReal(before, value string) bool {
 		}
 	}
 	lower := strings.ToLower(value)
-	for _, mark := range [...]string{"your", "change", "placeholder", "replace", "dummy", "fake", "xxxx", "todo", "insecure", "redacted", "...", "enc["} {
+	const placeholders words.Set = "your change placeholder replace dummy fake xxxx todo insecure redacted ... enc["
+	for mark := range placeholders.All() {
 		if strings.Contains(lower, mark) {
 			return false
 		}
