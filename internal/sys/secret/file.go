@@ -71,7 +71,8 @@ func isSource(ending string) bool { return words.Set(".ts .js .mjs .cjs .py .go 
 
 func namesCredentials(folder, name string) bool {
 	name = strings.ToLower(name)
-	for _, mark := range [...]string{"secret", "credential", "service-account", "service_account", "serviceaccount", "adminsdk", "sa-key", "accesskeys"} {
+	const marks words.Set = "secret credential service-account service_account serviceaccount adminsdk sa-key accesskeys"
+	for mark := range marks.All() {
 		if strings.Contains(name, mark) {
 			return true
 		}
