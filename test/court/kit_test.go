@@ -12,6 +12,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/courttest"
 )
@@ -78,6 +79,14 @@ func copyHome(t *testing.T, from *testkit.Machine, to string) {
 	unlock, err := from.Home.Lock(time.Minute)
 	testkit.Must(t, err)
 	defer unlock()
-	testkit.Must(t, os.RemoveAll(to))
-	from.Run(from.Command(from.User, "cp", "-Rp", string(from.Home), to)).Want(0)
+	from.Run(from.Command(from.User, "cp", "-Rp", string(from.Home), to+".copy")).Want(0)
+	if old := home.Home(to); old.Exists() {
+		// Background work must not write into the copy while it takes the old home's place.
+		unlockOld, err := old.Lock(time.Minute)
+		testkit.Must(t, err)
+		defer unlockOld()
+		testkit.Must(t, os.Rename(to, to+".old"))
+	}
+	testkit.Must(t, os.Rename(to+".copy", to))
+	testkit.Must(t, os.RemoveAll(to+".old"))
 }
