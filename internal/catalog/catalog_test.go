@@ -42,7 +42,8 @@ func TestFind(t *testing.T) {
 	if !found || call.Name != "go build" || o.Value("-C") != "src" || o.Value("-o") != "app" || !slices.Equal(o.Operands, []string{"."}) {
 		t.Errorf("found %q with %+v", call.Name, o)
 	}
-	if call, found = catalog.Find("go", []string{"version"}, writes); found {
+	call, found = catalog.Find("go", []string{"version"}, writes)
+	if found {
 		t.Errorf("found %q", call.Name)
 	}
 }

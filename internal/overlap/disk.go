@@ -128,7 +128,8 @@ type pending struct {
 func (d *disk) uncommitted(t workTree, name string) (changed bool, committed time.Time, err error) {
 	found := remember(&d.pending, t.root, func() (p pending) {
 		var now tree.State
-		if now, p.err = d.step.Look(t.root); p.err == nil {
+		now, p.err = d.step.Look(t.root)
+		if p.err == nil {
 			p.changes, p.err = d.step.Tree().Uncommitted(now)
 		}
 		return p

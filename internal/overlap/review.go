@@ -118,7 +118,9 @@ func (r *review) work() {
 		}
 		if strings.Contains(filepath.ToSlash(w.Real), "/.git/") {
 			continue
-		} else if files++; files > maxFiles {
+		}
+		files++
+		if files > maxFiles {
 			break
 		}
 		t := r.treeOf(filepath.Dir(w.Real))

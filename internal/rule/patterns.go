@@ -48,7 +48,8 @@ func splitOutside(text, separator string) (items []string) {
 	for more := true; more; {
 		var item string
 		item, text, more = cutOutside(text, separator)
-		if item = strings.TrimSpace(item); item != "" {
+		item = strings.TrimSpace(item)
+		if item != "" {
 			items = append(items, item)
 		}
 	}
@@ -57,7 +58,8 @@ func splitOutside(text, separator string) (items []string) {
 
 func unquoted(items []string) (bare []string) {
 	for _, item := range items {
-		if item = unquote(item); item != "" {
+		item = unquote(item)
+		if item != "" {
 			bare = append(bare, item)
 		}
 	}

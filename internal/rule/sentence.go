@@ -4,6 +4,8 @@ import (
 	"iter"
 	"strings"
 	"unicode"
+
+	"bailiff/internal/sys/words"
 )
 
 // A token is a word, a mark or a piece of inline code.
@@ -174,21 +176,10 @@ func sentences(tokens []token) (all [][]token) {
 	return all
 }
 
-// among reports whether word is in a list of words separated by spaces.
-func among(word, list string) bool {
-	if word == "" || !strings.Contains(list, word) {
-		return false
-	}
-	for one := range strings.SplitSeq(list, " ") {
-		if one == word {
-			return true
-		}
-	}
-	return false
-}
+func among(word string, list words.Set) bool { return list.Has(word) }
 
 // has reports whether any of the tokens is in the list.
-func has(tokens []token, list string) bool {
+func has(tokens []token, list words.Set) bool {
 	for _, t := range tokens {
 		if among(t.word, list) {
 			return true
@@ -198,7 +189,7 @@ func has(tokens []token, list string) bool {
 }
 
 // skip returns what follows the leading tokens that are in the list.
-func skip(tokens []token, list string) []token {
+func skip(tokens []token, list words.Set) []token {
 	for len(tokens) > 0 && among(tokens[0].word, list) {
 		tokens = tokens[1:]
 	}

@@ -8,6 +8,7 @@ import (
 
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/files"
 )
 
 // after reports whether the edit ended after the run started.
@@ -51,7 +52,7 @@ func aside(file string) bool {
 }
 
 func under(file, dir string) bool {
-	return dir == "" || dir == "." && !filepath.IsAbs(file) || file == dir || strings.HasPrefix(file, dir+"/")
+	return dir == "" || dir == "." && !filepath.IsAbs(file) || files.Inside(dir, file)
 }
 
 // reads reports whether the run's result depends on the edited file.

@@ -84,7 +84,8 @@ func (r *reader) subjectOf(c clause, end, i int) ([]Claim, int) {
 	if c.at(i+1).is(check) && c.at(i-1).is(number) {
 		return []Claim{{Act: c.at(i + 1).check, Count: countIn(own)}}, from
 	}
-	if own = own.after(vouch | relative); own.only(filler | determiner | preposition | agent | broad | added) {
+	own = own.after(vouch | relative)
+	if own.only(filler | determiner | preposition | agent | broad | added) {
 		return r.antecedent(c, c.tokens[:end-len(own)], own, c.tokens[i]), from
 	}
 	if named := own.trimEnd(filler); named.last().is(code) && !c.tokens[i].is(tick) { // a task or a script, by its own name

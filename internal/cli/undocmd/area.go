@@ -42,7 +42,8 @@ func projectHere() (string, error) {
 	dir, err := os.Getwd()
 	if err != nil {
 		// The agent may have deleted the very folder that the user's shell is in.
-		if dir = os.Getenv("PWD"); !filepath.IsAbs(dir) {
+		dir = os.Getenv("PWD")
+		if !filepath.IsAbs(dir) {
 			return "", err
 		}
 	}

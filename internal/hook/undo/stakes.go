@@ -43,7 +43,8 @@ func (at *stakes) isEmpty() bool {
 
 func stakesOf(s *session.Step) (at stakes) {
 	effects := s.Effects
-	if at.isOpaque = len(effects.Opaque) > 0; at.isOpaque {
+	at.isOpaque = len(effects.Opaque) > 0
+	if at.isOpaque {
 		at.lookIn(s, s.Event.Call.Dir)
 		if len(at.dirs) == 0 {
 			at.lookIn(s, s.Project)

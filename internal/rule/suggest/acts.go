@@ -55,7 +55,8 @@ func (o order) items() (items []string) {
 	listed := strings.NewReplacer(" (", ", ", ")", "", "e.g. ", ", ", " like ", ", ", " such as ",
 		", ", " including ", ", ", ", etc", "").Replace(o.object)
 	for _, item := range separator.Split(listed, -1) {
-		if item = strings.Trim(item, " ,."); item != "" {
+		item = strings.Trim(item, " ,.")
+		if item != "" {
 			items = append(items, item)
 		}
 	}

@@ -100,7 +100,8 @@ func (r *reader) codeBlock(node ast.Node) {
 	}
 	for i, line := range lines {
 		command, comment, _ := strings.Cut(line, "#")
-		if comment = strings.ToLower(comment); !runsFirst.MatchString(comment) {
+		comment = strings.ToLower(comment)
+		if !runsFirst.MatchString(comment) {
 			continue
 		}
 		if strings.TrimSpace(command) == "" && i+1 < len(lines) { // it speaks of the next line

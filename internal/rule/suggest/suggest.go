@@ -35,7 +35,8 @@ func Read(text string, project fs.FS) (directives []Directive) {
 		for _, read := range []func(sentence, *folder) []rule.Rule{prohibitions, choiceOfTool, checksBefore} {
 			rules = append(rules, read(s, p)...)
 		}
-		if rules = usable(rules); len(rules) > 0 || orders.MatchString(s.words) || s.forbidden {
+		rules = usable(rules)
+		if len(rules) > 0 || orders.MatchString(s.words) || s.forbidden {
 			directives = append(directives, Directive{Line: s.line, Sentence: s.text, Rules: rules})
 		}
 	}

@@ -88,7 +88,8 @@ func isTerm(word string) bool {
 		"sha", "base", "argon", "pbkdf", "aes", "rsa", "ed25519", "x25519", "secp", "oauth", "utf", "uint", "int", "hs", "rs", "es", "ecies", "web3",
 	} {
 		rest, found := strings.CutPrefix(word, term)
-		if rest = strings.TrimPrefix(rest, "-"); found && (rest == "" || isDigit(rest[0])) {
+		rest = strings.TrimPrefix(rest, "-")
+		if found && (rest == "" || isDigit(rest[0])) {
 			return true
 		}
 	}

@@ -39,7 +39,8 @@ func (p *Plan) Apply() error {
 	}
 	p.applyFiles()
 	p.applyGit()
-	if p.ID = record.ID; p.ID == "" {
+	p.ID = record.ID
+	if p.ID == "" {
 		return nil
 	}
 	for i := range record.Repos {
