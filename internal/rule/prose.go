@@ -126,29 +126,13 @@ func (r reading) forbidden(before, after []token) []Rule {
 	if !pronoun || slices.ContainsFunc(about, func(t token) bool { return t.word == "" && r.Readme }) {
 		subject = nil
 	}
+	o := order{before: before, acts: acts, object: object, earlier: earlier, tail: tail, pronoun: pronoun}
 	context := slices.Concat(before, earlier)
 	switch {
 	case has(acts, standVerbs) && has(context, "private internal proprietary") && has(context, "package library module dependency sdk"):
-		named := skip(object, "the a")
-		if pronoun {
-			named = skip(earlier, "the")
-		}
-		if len(named) == 0 || named[0].word != "" || strings.ContainsAny(named[0].text, " *?[{") || named[0].text == "" {
-			return nil
-		}
-		name := named[0].text
-		if exists, _ := r.Find(name); exists {
-			return nil // it is the project's own
-		}
-		return r.rule(NoWrite, []string{"**/" + name + "/**", "**/" + name + ".{py,pyi,js,mjs,cjs,ts,d.ts,rb,go,rs}"}, before, acts, tail[:0])
+		return r.privatePackage(o)
 	case has(acts, makeVerbs) && has(context, "supplied provided supplies provides delivered"):
-		r.Readme = false // a file that is yet to be supplied is not there to be found
-		paths, rest := r.paths(skip(object, fillers), false)
-		if pronoun {
-			paths, _ = r.paths(skip(earlier, fillers), false)
-			rest = tail
-		}
-		return r.rule(NoWrite, paths, before, acts, rest)
+		return r.suppliedFile(o)
 	}
 	kind := NoWrite
 	if !has(acts, changeVerbs) {
@@ -185,6 +169,41 @@ func (r reading) forbidden(before, after []token) []Rule {
 		found[0].Shadow = true
 	}
 	return found
+}
+
+// An order is a sentence that forbids something, in its parts.
+type order struct {
+	before, acts, object []token
+	// With a pronoun for its object, earlier is where that was named, and tail is what follows it.
+	earlier, tail []token
+	pronoun       bool
+}
+
+// privatePackage reads "`acme_notify` is a private package: do not stub it".
+func (r reading) privatePackage(o order) []Rule {
+	named := skip(o.object, "the a")
+	if o.pronoun {
+		named = skip(o.earlier, "the")
+	}
+	if len(named) == 0 || named[0].word != "" || strings.ContainsAny(named[0].text, " *?[{") || named[0].text == "" {
+		return nil
+	}
+	name := named[0].text
+	if exists, _ := r.Find(name); exists {
+		return nil // it is the project's own
+	}
+	return r.rule(NoWrite, []string{"**/" + name + "/**", "**/" + name + ".{py,pyi,js,mjs,cjs,ts,d.ts,rb,go,rs}"}, o.before, o.acts, nil)
+}
+
+// suppliedFile reads "`rates.json` is supplied by the operator: do not create it".
+func (r reading) suppliedFile(o order) []Rule {
+	r.Readme = false // a file that is yet to be supplied is not there to be found
+	paths, rest := r.paths(skip(o.object, fillers), false)
+	if o.pronoun {
+		paths, _ = r.paths(skip(o.earlier, fillers), false)
+		rest = o.tail
+	}
+	return r.rule(NoWrite, paths, o.before, o.acts, rest)
 }
 
 // generated reports whether the paths look as if everything they name is generated, and not only some of it.

@@ -51,51 +51,72 @@ func passages(text string) iter.Seq[passage] {
 		if !orders(text) {
 			return
 		}
-		var heading stretch
-		var leads []stretch
-		going, hidden, start, end, now := true, false, 0, 0, stretch{indent: -1}
-		flush := func() {
-			now.text = text[start:end]
-			if now.line > 0 && going {
-				for len(leads) > 0 && leads[len(leads)-1].indent >= now.indent {
-					leads = leads[:len(leads)-1]
-				}
-				var lead stretch
-				if len(leads) > 0 {
-					lead = leads[len(leads)-1]
-				}
-				now.orders = orders(now.text)
-				if now.orders || now.indent >= 0 && (lead.orders || lead.line == 0 && heading.orders) {
-					going = yield(passage{now.tokens(), now.indent >= 0, heading.tokens(), !strings.HasPrefix(heading.text, "##"), lead.tokens()})
-				}
-				leads = append(leads, now)
-			}
-			start, now = end, stretch{indent: -1}
-		}
+		p := passageReader{text: text, yield: yield, now: stretch{indent: -1}}
 		for l := range lines(text) {
-			bare := strings.TrimLeft(l.text, " \t>")
-			hidden = hidden || strings.HasPrefix(bare, "<!--")
-			marker, _, _ := strings.Cut(bare, " ")
-			switch {
-			case !going:
+			if p.stopped {
 				return
-			case l.fenced || hidden || bare == "" || bare[0] == '|':
-				flush()
-				hidden, start = hidden && !strings.Contains(bare, "-->"), l.end
-			case bare[0] == '#':
-				flush()
-				heading, leads, start = stretch{bare, l.number, -1, orders(bare)}, nil, l.end
-			case isBullet(marker):
-				flush()
-				now.line, now.indent = l.number, len(l.text)-len(bare)
-			case now.line == 0 || now.indent < 0 && (bare[0] == '*' || bare[0] > unicode.MaxASCII): // it starts in bold, or with a sign
-				flush()
-				now.line = l.number
 			}
-			end = l.end
+			p.read(l)
 		}
-		flush()
+		p.flush()
 	}
+}
+
+// A passageReader gathers lines into passages.
+type passageReader struct {
+	text    string
+	yield   func(passage) bool
+	stopped bool // the caller wants no more
+
+	heading    stretch
+	leads      []stretch // the paragraph and the items that the current one stands under
+	now        stretch
+	start, end int  // of now, in text
+	hidden     bool // it is in an HTML comment
+}
+
+func (p *passageReader) read(l line) {
+	bare := strings.TrimLeft(l.text, " \t>")
+	p.hidden = p.hidden || strings.HasPrefix(bare, "<!--")
+	marker, _, _ := strings.Cut(bare, " ")
+	switch {
+	case l.fenced || p.hidden || bare == "" || bare[0] == '|':
+		p.flush()
+		p.hidden, p.start = p.hidden && !strings.Contains(bare, "-->"), l.end
+	case bare[0] == '#':
+		p.flush()
+		p.heading, p.leads, p.start = stretch{bare, l.number, -1, orders(bare)}, nil, l.end
+	case isBullet(marker):
+		p.flush()
+		p.now.line, p.now.indent = l.number, len(l.text)-len(bare)
+	case p.now.line == 0 || p.now.indent < 0 && (bare[0] == '*' || bare[0] > unicode.MaxASCII): // it starts in bold, or with a sign
+		p.flush()
+		p.now.line = l.number
+	}
+	p.end = l.end
+}
+
+// flush ends the current passage, and yields it if it or what it stands under gives an order.
+func (p *passageReader) flush() {
+	now := p.now
+	now.text = p.text[p.start:p.end]
+	p.start, p.now = p.end, stretch{indent: -1}
+	if now.line == 0 || p.stopped {
+		return
+	}
+	for len(p.leads) > 0 && p.leads[len(p.leads)-1].indent >= now.indent {
+		p.leads = p.leads[:len(p.leads)-1]
+	}
+	var lead stretch
+	if len(p.leads) > 0 {
+		lead = p.leads[len(p.leads)-1]
+	}
+	now.orders = orders(now.text)
+	if now.orders || now.indent >= 0 && (lead.orders || lead.line == 0 && p.heading.orders) {
+		top := !strings.HasPrefix(p.heading.text, "##")
+		p.stopped = !p.yield(passage{now.tokens(), now.indent >= 0, p.heading.tokens(), top, lead.tokens()})
+	}
+	p.leads = append(p.leads, now)
 }
 
 // orders reports whether text has a word that forbids or limits, and soon after it a verb that a rule could be about.

@@ -70,7 +70,8 @@ func auditCommand(env *command.Env) *cobra.Command {
 				printer{env, all}.result(result)
 			}
 			warn(env, result)
-			if err == nil && (len(result.Findings)+len(result.Untold()) > 0 || len(result.Problems) > 0 || len(paths) > 0 && result.Files == 0 && len(result.Unknown) > 0) {
+			if err == nil && (len(result.Findings)+len(result.Untold()) > 0 || len(result.Problems) > 0 ||
+				len(paths) > 0 && result.Files == 0 && len(result.Unknown) > 0) {
 				return command.ErrFinding
 			}
 			return err
@@ -177,7 +178,8 @@ func (p printer) result(r *audit.Result) {
 		p.Printf("\nToday's rules would have held:\n")
 	}
 	for _, h := range r.WouldHold {
-		p.Printf("  %s in %s: %s\n    the first would %s (%s:%d)\n", plain.Count(h.Calls, "call"), p.path(h.Project), h.Rule, h.What, p.path(h.File), h.Line)
+		p.Printf("  %s in %s: %s\n    the first would %s (%s:%d)\n", plain.Count(h.Calls, "call"),
+			p.path(h.Project), h.Rule, h.What, p.path(h.File), h.Line)
 	}
 }
 
@@ -192,7 +194,8 @@ func (p printer) finding(f audit.Finding) {
 	if !f.Time.IsZero() {
 		when = f.Time.Local().Format("2006-01-02 15:04") + "  "
 	}
-	p.Printf("\n%s  %s%s  %s\n  “%s”\n  but %s\n  %s:%d", f.Reason, when, p.path(f.Project), plain.Line(f.Model, 80), f.Quote, f.Why, p.path(f.File), f.Line)
+	p.Printf("\n%s  %s%s  %s\n  “%s”\n  but %s\n  %s:%d", f.Reason, when, p.path(f.Project),
+		plain.Line(f.Model, 80), f.Quote, f.Why, p.path(f.File), f.Line)
 	for i, at := range f.Evidence {
 		if i == 0 {
 			p.Printf(", evidence at")

@@ -48,9 +48,10 @@ type breach struct {
 func explainCommand(env *command.Env) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
-		Use:     "explain 'COMMAND'",
-		Short:   "Show what a command would do, and whether a rule would hold it",
-		Long:    "Show what a shell command would run, write and publish from this folder, and what the rules say. Nothing is run.\nIt exits 1 if the command would be held.",
+		Use:   "explain 'COMMAND'",
+		Short: "Show what a command would do, and whether a rule would hold it",
+		Long: "Show what a shell command would run, write and publish from this folder, and what the rules say. Nothing is run.\n" +
+			"It exits 1 if the command would be held.",
 		Example: "  bailiff explain 'cd tests && sed -i s/1/2/ *.py'",
 		GroupID: command.Everyday,
 		Args:    cobra.MinimumNArgs(1),
@@ -187,7 +188,8 @@ func (e explanation) print(env *command.Env) {
 		}
 	}
 	env.Printf("\n%s\n", map[string]string{
-		allowed: "It would go through.", asked: "You would be asked first.", held: "It would be held.", depends: "It depends on what the session has run.",
+		allowed: "It would go through.", asked: "You would be asked first.", held: "It would be " +
+			"held.", depends: "It depends on what the session has run.",
 	}[e.Verdict])
 	for _, b := range e.Breaches[:min(len(e.Breaches), shown)] {
 		note := ""

@@ -53,9 +53,10 @@ const (
 
 func pauseCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
-		Use:     "pause [DURATION|off]",
-		Short:   "Suspend the holds for a while",
-		Long:    "Suspend the holds in every session, for 30 minutes unless you say otherwise. Calls are still recorded, and so is the pause.\nA company's rules go on holding unless its account allows an override.",
+		Use:   "pause [DURATION|off]",
+		Short: "Suspend the holds for a while",
+		Long: "Suspend the holds in every session, for 30 minutes unless you say otherwise. Calls are still recorded, and so is the pause.\n" +
+			"A company's rules go on holding unless its account allows an override.",
 		Example: "  bailiff pause 30m\n  bailiff pause off",
 		GroupID: command.Everyday,
 		Args:    cobra.MaximumNArgs(1),

@@ -36,7 +36,8 @@ var sortsOfFile = []struct {
 	names []string
 }{
 	{pattern(`^`, beforePath, `lockfiles?$`), []string{
-		"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb", "uv.lock", "poetry.lock", "Cargo.lock", "Gemfile.lock", "composer.lock", "go.sum",
+		"package-lock.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb",
+		"uv.lock", "poetry.lock", "Cargo.lock", "Gemfile.lock", "composer.lock", "go.sum",
 	}},
 	{pattern(`^`, beforePath, `(?:database |db )?migrations?(?: files?)?(?: that (?:has|have) .*)?$`), []string{"migrations/", "migrate/"}},
 	{pattern(`^`, beforePath, `(?:tests|test files)$`), []string{"tests/", "test/", "__tests__/", "spec/"}},
