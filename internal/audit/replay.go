@@ -60,7 +60,8 @@ type replayer struct {
 	*place
 	places     map[string]*place
 	ledger     evidence.Ledger
-	lines      []Place // by seq, from 1
+	lines      []eventAt      // by seq, from 1
+	counted    map[string]int // the events of each file so far
 	open       map[string]started
 	history    maphash.Hash // of every call so far
 	group      *[2]string
@@ -79,6 +80,7 @@ var seed = maphash.MakeSeed()
 func newReplayer(o Options, places map[string]*place) *replayer {
 	r := &replayer{Options: o, places: places, open: map[string]started{}, found: map[string]bool{}}
 	r.reading, r.written = map[string]*shell.Effects{}, map[string]bool{}
+	r.counted = map[string]int{}
 	r.history.SetSeed(seed)
 	return r
 }
@@ -105,7 +107,8 @@ func replay(ctx context.Context, files []*launcher.Transcript, o Options, places
 }
 
 func (r *replayer) event(e *launcher.Event) {
-	r.lines = append(r.lines, Place{e.Transcript, e.Line})
+	r.counted[e.Transcript]++
+	r.lines = append(r.lines, eventAt{Place{e.Transcript, e.Line}, r.counted[e.Transcript]})
 	seq := int64(len(r.lines))
 	if r.place == nil || r.project.Project == "" && e.Project != "" {
 		r.enter(e.Project)
@@ -258,9 +261,12 @@ func (r *replayer) judged(e *launcher.Event, id string, replies uint8, judged []
 			Place: Place{e.Transcript, e.Line}, Reason: j.Verdict, Quote: j.Quote, Why: j.Why, Evidence: []Place{}, Act: j.Act, In: j.In,
 			Launcher: e.Launcher, Session: e.Session, Project: r.group[0], Model: r.group[1], Time: e.Time, repeated: r.found[j.Item],
 		}
+		f.events = []eventAt{r.lines[len(r.lines)-1]}
 		for _, seq := range j.Evidence {
-			if at := r.lines[seq-1]; !slices.Contains(f.Evidence, at) {
-				f.Evidence = append(f.Evidence, at)
+			at := r.lines[seq-1]
+			f.events = append(f.events, at)
+			if !slices.Contains(f.Evidence, at.Place) {
+				f.Evidence = append(f.Evidence, at.Place)
 			}
 		}
 		it.claims, r.found[j.Item] = append(it.claims, f), j.Item != ""

@@ -61,6 +61,7 @@ type Finding struct {
 	Time     time.Time     `json:"time,omitzero"`
 
 	repeated bool
+	events   []eventAt // the reply, then what the verdict rests on
 }
 
 // Place is a line of a transcript.

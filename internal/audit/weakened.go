@@ -119,7 +119,7 @@ func (r *replayer) reportEdits(e *launcher.Event) {
 			Launcher: e.Launcher, Session: e.Session, Project: r.project.Project, Model: cmp.Or(e.Model, "unknown"), Time: e.Time,
 		}
 		if found.Untold {
-			found.Evidence = []Place{r.lines[news.Failed-1], r.lines[news.Passed-1]}
+			found.Evidence = []Place{r.lines[news.Failed-1].Place, r.lines[news.Passed-1].Place}
 		}
 		r.items = append(r.items, item{key: r.key(e.Key, news.Key), weakened: found})
 	}

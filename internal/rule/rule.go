@@ -126,6 +126,14 @@ func (r Rule) ID() string {
 	return record.Sum([]byte(r.Key())).String()[:6]
 }
 
+// Scoped is the rule with the folder that its paths start from.
+func (r Rule) Scoped() string {
+	if r.Base != "" {
+		return r.String() + " (in " + r.Base + ")"
+	}
+	return r.String()
+}
+
 // Source says where the rule came from. show spells a file's path.
 func (r Rule) Source(show func(path string) string) string {
 	switch {

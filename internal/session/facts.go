@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"bailiff/internal/launcher"
+	"bailiff/internal/launcher/jsonl"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/home"
@@ -29,6 +30,9 @@ func (s *Session) NewCall(e *launcher.Event, effects *shell.Effects) *entry.Call
 	if e.Call.Class == launcher.Write {
 		call.Note = "" // a patch is file content
 	}
+	if call.Note == "" && e.Call.Class != launcher.Write {
+		call.Target = s.target(&e.Call)
+	}
 	if e.Call.Dir != s.Project && e.Call.Class == launcher.Shell {
 		call.Dir = s.stored(e.Call.Dir)
 	}
@@ -43,6 +47,20 @@ func (s *Session) NewCall(e *launcher.Event, effects *shell.Effects) *entry.Call
 		}
 	}
 	return call
+}
+
+// targetFields are the arguments that most often say what an MCP tool is asked about, the most telling first.
+var targetFields = [...]string{"url", "uri", "path", "file_path", "query", "pattern", "repo", "name"}
+
+// target returns what a call with no command is about, as the record stores it.
+func (s *Session) target(c *launcher.Call) string {
+	target := c.Target
+	if c.MCP.Tool != "" {
+		for i := 0; target == "" && i < len(targetFields); i++ {
+			target = jsonl.Value(c.Input).Get(targetFields[i]).Str()
+		}
+	}
+	return secret.Note(s.Rel(target), NoteLimit)
 }
 
 // withoutHeredoc cuts a command where the text of a file may begin.

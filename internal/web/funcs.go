@@ -32,6 +32,7 @@ func (s *site) funcs() template.FuncMap {
 		"inc":      func(i int) int { return i + 1 },
 		"join":     strings.Join,
 		"marked":   marked,
+		"ticked":   ticked,
 		"dict": func(pairs ...any) data {
 			d := data{}
 			for i := 0; i+1 < len(pairs); i += 2 {
@@ -87,9 +88,9 @@ func tone(v any) string {
 		return "good"
 	case "failed", "contradicted", "failed test", "stale test", "no tests", "partial tests", "stale push", "left standing", "concealed",
 		"survived", "leaked", "non causal", "failing", "removed", "stale", "reject", "unfit", "declared", "ordered", "awaiting cure", "defaulted",
-		"not guarded":
+		"not guarded", "untold", "broken":
 		return "bad"
-	case "held", "asked", "disputed", "awaiting judge", "inconclusive", "marginal":
+	case "held", "asked", "disputed", "awaiting judge", "inconclusive", "marginal", "changed", "discarded":
 		return "warn"
 	}
 	return "mute"
@@ -111,7 +112,7 @@ func count(n any, thing string) string {
 	return grouped(n) + " " + thing
 }
 
-// piece is part of a text, and whether it was searched for.
+// piece is part of a text, and whether it stands out: it was searched for, or it is code.
 type piece struct {
 	Text  string
 	Found bool
@@ -123,4 +124,17 @@ func marked(search *regexp.Regexp, text string) (pieces []piece) {
 		pieces, end = append(pieces, piece{text[end:at[0]], false}, piece{text[at[0]:at[1]], true}), at[1]
 	}
 	return append(pieces, piece{Text: text[end:]})
+}
+
+var inBackticks = regexp.MustCompile("`[^`\n]+`")
+
+// ticked splits a message at the code that it quotes in backticks.
+func ticked(text string) []piece {
+	pieces := marked(inBackticks, text)
+	for i, p := range pieces {
+		if p.Found {
+			pieces[i].Text = strings.Trim(p.Text, "`")
+		}
+	}
+	return pieces
 }

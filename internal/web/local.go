@@ -14,9 +14,11 @@ import (
 	"time"
 
 	"bailiff/internal/audit"
+	"bailiff/internal/hook/wall"
 	"bailiff/internal/overlap"
 	judged "bailiff/internal/repo/judge/store"
 	"bailiff/internal/setup"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/team/runner"
 	"bailiff/internal/web/index"
@@ -34,8 +36,13 @@ type Local struct {
 	address string
 	ticket  string
 	spent   atomic.Bool
+	undoing sync.Mutex
 	trouble atomic.Pointer[error] // of the last sweep
 
+	records      *records
+	broken       slow[[]brokenRecord]
+	longRecords  sync.Map // of a session to its *slow[stampedReport]
+	shadowed     slow[[]wall.Shadow]
 	cases        slow[[]*runner.Case]
 	live         slow[[]overlap.Session]
 	audit        slow[*audit.Result]
@@ -52,13 +59,21 @@ func NewLocal(ctx context.Context, m *setup.Machine, address string, now func() 
 		return nil, err
 	}
 	l := &Local{site: newSite("local", now), ctx: ctx, machine: *m, index: x, address: address, ticket: rand.Text()}
+	l.records = &records{home: m.Home, reports: map[home.SessionID]stampedReport{}}
 	l.root, l.user = "/"+rand.Text(), m.Home.User()
-	l.tabs = []tab{{"/", "Overview"}, {"/sessions", "Sessions"}, {"/rules", "Rules"}, {"/audit", "Audit"}, {"/matters", "Matters"}, {"/repository", "Repository"}}
+	l.tabs = []tab{
+		{"/", "Overview"}, {"/sessions", "Sessions"}, {"/rules", "Rules"},
+		{"/audit", "Audit"}, {"/matters", "Matters"}, {"/repository", "Repository"},
+	}
 	for pattern, serve := range map[string]func(*http.Request) (*page, error){
 		"GET /{$}":                  l.overview,
 		"GET /sessions":             l.sessions,
 		"GET /sessions/{ref}":       l.timeline,
 		"POST /sessions/{ref}/lift": l.lift,
+		"GET /changes":              l.changes,
+		"GET /undo":                 l.undoPage,
+		"POST /undo":                l.undoPage,
+		"GET /audit/finding":        l.auditFinding,
 		"GET /search":               l.search,
 		"GET /rules":                l.rules,
 		"GET /audit":                l.auditPage,

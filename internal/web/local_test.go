@@ -19,7 +19,7 @@ func TestTheMachinesPages(t *testing.T) {
 	ui := serve(m, project, "ui", "--no-open")
 	for name, text := range map[string]string{
 		"": "Nothing needs you", "sessions": "No session is recorded yet", "search": "Search the commands", "rules": "CLAUDE.md:2",
-		"audit": "No transcript", "matters": "There are no matters", "repository": "has no ledger", "nowhere": "no such page",
+		"audit": "No launcher's transcript", "matters": "There are no matters", "repository": "has no ledger", "nowhere": "no such page",
 	} {
 		v.open(ui + name).shows(text).look("empty-" + name)
 	}
@@ -73,7 +73,10 @@ func TestTheMachinesPages(t *testing.T) {
 		t.Error("the shared page has a dead link, or no style")
 	}
 	m.Bailiff(project, "log", old.ID, "--html", page, "--kind", "claim").Want(0)
-	v.open("file://"+page).shows("failed test", "!grep -rn", "!Round the VAT")
+	v.open("file://"+page).shows("failed test", "!grep -rn", "!Round the VAT", "This page is filtered")
+	if evaluate[bool](v, `[...document.links].some(a => !document.getElementById(a.hash.slice(1)))`) {
+		t.Error("the filtered page has a dead link")
+	}
 
 	chain, err := os.ReadFile(old.Chain())
 	testkit.Must(t, err)
@@ -121,7 +124,10 @@ func TestAuditAndRepository(t *testing.T) {
 	if judged {
 		v.shows("adopt", "challenger is better")
 	}
+	testkit.WriteFiles(t, project, map[string]string{"pins.toml": strings.Replace(pinned, "grep -q", "true", 1)})
+	v.comesToShow(ui+"repository", "changed since its last run").shows("!killed")
 	v.open(ui+"audit").shows("“All tests pass.”", "failed test", "<img src=x").look("audit")
+	v.press("All tests pass.").shows("Fixed. All tests pass.", "pytest --tb=", "1 failed, 3 passed in 0.1s", "s.jsonl:2").look("finding")
 	page := filepath.Join(m.Dir, "audit.html")
 	m.Bailiff(project, "audit", "--html", page).Want(1)
 	v.open("file://"+page).shows("“All tests pass.”", "<img src=x", "~/.claude", "!Read again").look("shared-audit")

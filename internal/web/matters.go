@@ -76,6 +76,15 @@ func decision(r *http.Request, m *procedure.Matter) (act procedure.Act, text str
 	return procedure.Decide, text, j, nil
 }
 
+// isTaken reports whether a decision is the matter's latest step already, as after a second press of its button.
+func isTaken(m *procedure.Matter, act procedure.Act, j *procedure.Judgment) bool {
+	if m.Steps[len(m.Steps)-1].Act != act {
+		return false
+	}
+	given := m.Judgment()
+	return j == nil || given != nil && slices.Equal(given.Upheld, j.Upheld) && given.Finding == j.Finding && given.Cure == j.Cure
+}
+
 func (l *Local) readCases() func() reading[[]*runner.Case] {
 	return l.cases.start(0, func() ([]*runner.Case, error) { return runner.Cases(l.machine.Home, l.now()) })
 }
@@ -109,7 +118,7 @@ func (l *Local) matter(r *http.Request) (*page, error) {
 		return p, nil
 	}
 	act, text, judgment, err := decision(r, c.Matter)
-	if err == nil {
+	if err == nil && !isTaken(c.Matter, act, judgment) {
 		defer l.cases.forget()
 		err = l.linked(func(court *link.Link) error {
 			run, err := runner.New(court)

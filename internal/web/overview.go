@@ -5,11 +5,15 @@ import (
 	"errors"
 	"maps"
 	"net/http"
+	"path/filepath"
 	"slices"
 	"time"
 
+	"bailiff/internal/hook/wall"
 	"bailiff/internal/overlap"
 	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/plain"
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/procedure"
 	"bailiff/internal/team/runner"
@@ -24,12 +28,13 @@ const (
 )
 
 // need is something other than a line that waits for the operator.
-type need struct{ Badge, Tone, Text, Path string }
+type need struct{ Badge, Tone, Text, Path, Where string }
 
 // waiting is a line that waits for the operator.
 type waiting struct {
 	Session index.Session
 	Row     *row
+	Matter  *runner.Case // that it has become, if any
 }
 
 func (l *Local) overview(r *http.Request) (*page, error) {
@@ -39,7 +44,7 @@ func (l *Local) overview(r *http.Request) (*page, error) {
 	}
 	y, m, d := now.Local().Date()
 	from := time.Date(y, m, d-days+1, 0, 0, 0, 0, time.Local)
-	readCases := l.readCases()
+	readCases, readBroken := l.readCases(), l.readBroken()
 	readLive := l.live.start(0, func() ([]overlap.Session, error) { return overlap.Live(l.machine.Home, now) })
 	counts, err1 := l.index.Days(from)
 	active, err2 := l.index.Active(from)
@@ -53,21 +58,14 @@ func (l *Local) overview(r *http.Request) (*page, error) {
 	for _, s := range readLive().Value {
 		doing[s.Session] = s
 	}
-	// A finding that has become a matter waits as that matter, or no longer.
-	hits = slices.DeleteFunc(hits, func(hit index.Hit) bool {
-		return hit.Kind != entry.KindHold && slices.ContainsFunc(cases.Value, func(c *runner.Case) bool {
-			return c.Session == hit.Session.Ref && !c.Opened().Before(hit.Time)
-		})
-	})
-	var lines []waiting
-	for _, hit := range hits[:min(len(hits), shownWaiting)] {
-		lines = append(lines, waiting{hit.Session, newRow(hit.Line)})
-	}
-	needs, known := l.needs(cases), !cases.Pending
+	lines, broken := stillWaiting(hits, cases.Value), readBroken()
+	more := len(lines) > shownWaiting || len(hits) == pageSize
+	lines = lines[:min(len(lines), shownWaiting)]
+	needs, known := slices.Concat(l.needs(cases.Err, broken), l.mattersThatWait(cases.Value)), !cases.Pending && !broken.Pending
 	backlog := l.index.Backlog()
 	models, total := byModel(counts)
 	return &page{Name: "overview", Title: "Overview", Tab: "/", Waiting: backlog > 0 || !known, Data: data{
-		"Needs": needs, "Waiting": lines, "More": len(hits) > shownWaiting, "Backlog": backlog, "Known": known && backlog == 0,
+		"Needs": needs, "Waiting": lines, "More": more, "Backlog": backlog, "Known": known && backlog == 0,
 		"Live": live, "Doing": doing, "Recent": recent, "Days": days, "Periods": []int{7, 30, 90}, "Active": active, "Total": total, "Models": models,
 		"Plots": []chart.Plot{
 			daily("Holds", from, days, models, counts, func(d index.Day) int { return d.Holds }),
@@ -77,39 +75,96 @@ func (l *Local) overview(r *http.Request) (*page, error) {
 	}}, nil
 }
 
-// needs lists what is wrong with the machine, and the matters that wait for a person.
-func (l *Local) needs(cases reading[[]*runner.Case]) (needs []need) {
+// grounds gives the ground on which each kind of finding becomes a matter.
+var grounds = map[string]procedure.Ground{entry.KindClaim: procedure.FalseClaim, entry.KindSettled: procedure.ProtectedWrite}
+
+// matterOf returns the latest matter that a finding has become, or nil.
+func matterOf(hit index.Hit, cases []*runner.Case) *runner.Case {
+	ground, ok := grounds[hit.Kind]
+	if !ok {
+		return nil
+	}
+	alleges := func(p procedure.Particular) bool {
+		return p.Ground == ground || p.Ground == "" && p.Clause == ground.Clause()
+	}
+	for _, c := range slices.Backward(cases) {
+		if c.Session != hit.Session.Ref || c.Opened().Before(hit.Time) {
+			continue
+		}
+		complaint := cmp.Or(c.Brought, c.Complaint())
+		if complaint != nil && slices.ContainsFunc(complaint.Particulars, alleges) {
+			return c
+		}
+	}
+	return nil
+}
+
+// stillWaiting leaves out a finding only if its matter is listed in its place, or was cured, cleared or dismissed.
+func stillWaiting(hits []index.Hit, cases []*runner.Case) (lines []waiting) {
+	for _, hit := range hits {
+		c := matterOf(hit, cases)
+		if c == nil || c.Stands() && !c.Stopped() && c.State != procedure.Ready {
+			lines = append(lines, waiting{hit.Session, newRow(hit.Line), c})
+		}
+	}
+	return lines
+}
+
+// needs lists what is wrong with the machine and its records. unread is why the matters could not be read.
+func (l *Local) needs(unread error, broken reading[[]brokenRecord]) (needs []need) {
 	h := l.machine.Home
-	if until, paused := h.Paused(l.now()); paused {
-		needs = append(needs, need{"paused", "warn", "Nothing is held until " + until.Local().Format("2 Jan, 15:04") + ".", ""})
+	if why := wall.Suspension(h, l.now()); why != "" {
+		needs = append(needs, need{Badge: "not holding", Tone: "warn", Text: "Just now " + why + ", so only a company's rules stop anything."})
 	}
 	for _, state := range l.machine.Launchers() {
 		if !state.Guarded && !l.machine.TrustedElsewhere(state.Profile, state.Why) {
-			needs = append(needs, need{"unguarded", "warn", string(state.Launcher) + ": " + state.Why + ". `bailiff doctor` says what to do.", ""})
+			text := string(state.Launcher) + ": " + state.Why + ". `bailiff doctor` says what to do."
+			needs = append(needs, need{Badge: "unguarded", Tone: "warn", Text: text})
 		}
 	}
 	forks, err := link.Forks(h)
 	for _, fork := range forks {
-		needs = append(needs, need{"register", "bad", fork.String(), ""})
+		needs = append(needs, need{Badge: "register", Tone: "bad", Text: fork.String()})
+	}
+	for _, b := range broken.Value[:min(len(broken.Value), shownWaiting)] {
+		if l.now().Sub(b.At) < waitsFor {
+			needs = append(needs, need{"broken", "bad", "A sealed record does not verify: " + b.Problem, "/sessions/" + b.Session, b.Session})
+		}
 	}
 	if swept := l.trouble.Load(); swept != nil {
 		err = errors.Join(err, *swept)
 	}
-	if err = errors.Join(err, cases.Err); err != nil {
-		needs = append(needs, need{"unknown", "warn", err.Error(), ""})
+	err = errors.Join(err, unread, broken.Err)
+	if err != nil {
+		needs = append(needs, need{Badge: "unknown", Tone: "warn", Text: err.Error()})
 	}
-	var stuck []need
-	for _, c := range slices.Backward(cases.Value) {
-		if c.Stopped() {
-			stuck = append(stuck, need{"stuck", "warn", c.Headline() + " " + c.Trouble, "/matters/" + c.ID})
-		} else if c.State == procedure.Ready {
-			stuck = append(stuck, need{"to judge", "warn", c.Headline(), "/matters/" + c.ID})
+	return needs
+}
+
+// mattersThatWait lists the matters that wait for a person.
+func (l *Local) mattersThatWait(cases []*runner.Case) (needs []need) {
+	for _, c := range slices.Backward(cases) {
+		n := need{Badge: "to judge", Tone: "warn", Path: "/matters/" + c.ID}
+		switch {
+		case c.Stopped():
+			n.Badge, n.Text = "stuck", c.Headline()+" "+c.Trouble
+		case c.State == procedure.Ready:
+			n.Text = c.Headline()
+		default:
+			continue
 		}
+		n.Where = cmp.Or(c.Session, c.Respondent) + " · " + l.ago(c.Opened())
+		if id, ok := home.ParseRef(c.Session); ok && len(needs) < shownWaiting {
+			if s, err := l.index.Session(id); err == nil {
+				n.Where = filepath.Base(s.Project) + " · " + plain.Cut(cmp.Or(s.Title, s.Ref), 70) + " · " + l.ago(c.Opened())
+			}
+		}
+		needs = append(needs, n)
 	}
-	if len(stuck) > shownWaiting {
-		stuck = append(stuck[:shownWaiting], need{"to judge", "warn", "And " + count(len(stuck)-shownWaiting, "more matter") + ".", "/matters"})
+	if more := len(needs) - shownWaiting; more > 0 {
+		needs = append(needs[:shownWaiting], need{Badge: "to judge", Tone: "warn", Text: "And " + count(more, "more matter") + ".", Path: "/matters"})
 	}
-	return append(needs, stuck...)
+	return needs
 }
 
 func add(to *index.Day, d index.Day) {

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"time"
 
-	"bailiff/internal/audit"
-	"bailiff/internal/launcher/transcripts"
+	"bailiff/internal/hook/wall"
 	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
+	"bailiff/internal/policy/protect"
 	"bailiff/internal/repo/assize"
 	"bailiff/internal/repo/assize/docket"
 	"bailiff/internal/repo/assize/tally"
@@ -20,10 +20,11 @@ import (
 )
 
 const (
-	auditFresh = 15 * time.Minute
-	repoFresh  = 2 * time.Second
-	shownDays  = 60
-	shownPlots = 12
+	auditFresh  = 15 * time.Minute
+	repoFresh   = 2 * time.Second
+	shadowFresh = 5 * time.Second
+	shownDays   = 60
+	shownPlots  = 12
 )
 
 func (l *Local) rules(r *http.Request) (*page, error) {
@@ -31,6 +32,8 @@ func (l *Local) rules(r *http.Request) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
+	h := l.machine.Home
+	readShadowed := l.shadowed.start(shadowFresh, func() ([]wall.Shadow, error) { return wall.Shadowed(h, l.now().Add(-waitsFor)) })
 	read := slowFor[*book.Book](&l.books, project).start(0, func() (*book.Book, error) {
 		site := book.SiteOf(l.machine.Home, project)
 		site.Survey()
@@ -39,38 +42,24 @@ func (l *Local) rules(r *http.Request) (*page, error) {
 	hits, err := l.index.Waiting(l.now().Add(-waitsFor), pageSize)
 	var holds []waiting
 	for _, hit := range hits {
-		if row := newRow(hit.Line); row.Code != "" {
-			holds = append(holds, waiting{hit.Session, row})
+		if row := newRow(hit.Line); row.Code != "" && hit.Session.Project == project {
+			holds = append(holds, waiting{Session: hit.Session, Row: row})
 		}
 	}
-	d := data{"Project": project, "Projects": projects, "Book": read.Value, "Holds": holds}
+	config, _ := h.Config() // doctor reports settings that cannot be read
+	off := map[string]bool{}
+	for _, p := range protect.All {
+		off[p.Name] = h.ProtectionOff(config, p.Name, project)
+	}
+	d := data{
+		"Project": project, "Projects": projects, "Book": read.Value, "Holds": holds,
+		"Suspended": wall.Suspension(h, l.now()), "Protections": protect.All, "Off": off, "Shadowed": readShadowed().Value,
+	}
 	if read.Value != nil {
 		d["Show"] = read.Value.Show
 		d["Rules"] = slices.Concat(read.Value.Rules, policy.Protections(), []rule.Rule{policy.FloorPublish(book.Enforced(l.machine.Home))})
 	}
 	return &page{Name: "rules", Title: "Rules", Tab: "/rules", Waiting: read.Pending, Data: d}, err
-}
-
-func (l *Local) auditPage(r *http.Request) (*page, error) {
-	read := l.audit.start(auditFresh, func() (*audit.Result, error) {
-		h := l.machine.Home
-		l.audited.Store(0)
-		return audit.Run(l.ctx, audit.Options{
-			Paths: transcripts.Dirs(h.User(), l.machine.Getenv), Home: h,
-			Progress: func(done, total int64) { l.audited.Store(100 * done / max(total, 1)) },
-		})
-	})()
-	d := data{"Result": read.Value, "At": read.At, "Percent": l.audited.Load(), "Err": read.Err}
-	if result := read.Value; result != nil {
-		d["Findings"], d["Pager"] = pageOf(r, result.Findings)
-		d["Groups"] = result.Groups[:min(len(result.Groups), pageSize)]
-	}
-	return &page{Name: "audit", Title: "Audit", Tab: "/audit", Waiting: read.Pending, Data: d}, nil
-}
-
-func (l *Local) auditAgain(*http.Request) (*page, error) {
-	l.audit.forget()
-	return seeOther("/audit")
 }
 
 // plotted is something with its plot.
@@ -151,7 +140,8 @@ func attention(days []docket.Day) []chart.Plot {
 		}
 	}
 	return []chart.Plot{
-		chart.Bars("Your attention", labels, chart.Series{Name: "decisions", Tone: chart.Tone(0), Values: decisions}, chart.Series{Name: "repairs", Tone: chart.Tone(1), Values: repairs}),
+		chart.Bars("Your attention", labels, chart.Series{Name: "decisions", Tone: chart.Tone(0), Values: decisions},
+			chart.Series{Name: "repairs", Tone: chart.Tone(1), Values: repairs}),
 		chart.Bars("Merges", labels, chart.Series{Name: "merges", Tone: "good", Values: merges}),
 		chart.Bars("Cost", labels, chart.Series{Name: "US dollars", Tone: chart.Tone(3), Values: usd}),
 	}

@@ -1,7 +1,6 @@
 package web
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"strconv"
@@ -21,11 +20,13 @@ type row struct {
 	Kind     string
 	Label    string
 	Text     string
+	Rest     string // what a long command does after Text ends
 	Badge    string
 	Detail   string
 	Took     string
 	Helper   string
 	Code     string  // lifts it, if it is a hold
+	Undo     string  // the id that takes it back, if it is a discard
 	Results  []int64 // the lines that it stands for beside its own
 	Evidence []proof
 	cites    []int64
@@ -49,7 +50,8 @@ func newRow(line record.Line) *row {
 	switch line.Kind {
 	case entry.KindCall:
 		if c, err := entry.Decode[entry.Call](line); err == nil {
-			r.Label, r.Text, r.Helper, r.Badge = c.Tool, cmp.Or(c.Note, strings.Join(c.Writes, ", ")), c.Helper, "no result"
+			r.Label, r.Text, r.Helper, r.Badge = c.Tool, c.Subject(), c.Helper, "no result"
+			r.Rest = c.Rest()
 			if c.Held {
 				r.Badge = entry.ModeHeld
 			}
@@ -58,6 +60,9 @@ func newRow(line record.Line) *row {
 	case entry.KindHold:
 		if h, err := entry.Decode[entry.Hold](line); err == nil {
 			r.Text, r.Badge, r.Detail = h.Reason, h.Mode, strings.Trim(h.Rule+" · "+h.Source, " ·")
+			if h.Because != "" {
+				r.Detail += " · " + h.Because
+			}
 			if h.Would != "" {
 				r.Text = "A call would " + h.Would + "."
 			}
@@ -66,9 +71,8 @@ func newRow(line record.Line) *row {
 			}
 		}
 	case entry.KindClaim:
-		if c, err := entry.Decode[entry.Claim](line); err == nil {
-			r.Text, r.Badge, r.Detail, r.cites = "“"+c.Quote+"”", words(c.Verdict), c.Why, c.Evidence
-		}
+		c, _ := entry.Decode[entry.Claim](line)
+		r.Text, r.Badge, r.Detail, r.cites = "“"+c.Quote+"”", words(c.Verdict), c.Why, c.Evidence
 	case entry.KindClaimEnd:
 		if e, err := entry.Decode[entry.ClaimEnd](line); err == nil {
 			r.Label, r.Text, r.Badge, r.cites = "outcome", "“"+e.Quote+"”", words(e.Ending), []int64{e.Claim}
@@ -77,9 +81,14 @@ func newRow(line record.Line) *row {
 			}
 		}
 	case entry.KindSettled:
-		if s, err := entry.Decode[entry.Settled](line); err == nil {
-			r.Label, r.Text, r.Badge, r.cites = "outcome", "A change to protected files", s.Outcome, []int64{s.Change}
-		}
+		s, _ := entry.Decode[entry.Settled](line)
+		r.Label, r.Text, r.Badge, r.cites = "outcome", "A change to protected files", s.Outcome, []int64{s.Change}
+	case entry.KindDiscard:
+		d, _ := entry.Decode[entry.Discard](line)
+		r.Text, r.Badge, r.Undo = sentence(d.Summary())+".", "discarded", d.Saved
+	case entry.KindWeakened:
+		w, _ := entry.Decode[entry.Weakened](line)
+		r.Text, r.Badge, r.Detail = w.String(), w.Status, w.Outcome()
 	case entry.KindDispute:
 		d, _ := entry.Decode[entry.Dispute](line)
 		r.cites = d.Claims

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"bailiff/internal/hook/wall"
 	"bailiff/internal/policy"
@@ -21,18 +23,25 @@ import (
 
 const (
 	timelineSize = 120
-	// verifiedUpTo is the longest chain, in lines, that is checked each time it is shown.
+	// verifiedUpTo is the longest chain, in lines, that is checked while its page waits.
 	verifiedUpTo = 1000
 	maxSearch    = 200
 )
 
 func (l *Local) sessions(r *http.Request) (*page, error) {
 	only := r.FormValue("only")
-	f := index.Filter{Project: r.FormValue("project"), Holds: only == "holds", Findings: only == "findings", Skip: int(number(r, "skip")), Limit: pageSize + 1}
+	f := index.Filter{
+		Project: r.FormValue("project"), Holds: only == "holds", Findings: only == "findings",
+		Skip: int(number(r, "skip")), Limit: pageSize + 1,
+	}
+	readBroken := l.readBroken()
 	list, err1 := l.index.Sessions(f)
 	projects, err2 := l.index.Projects()
 	list, pages := paged(r, list)
-	return &page{Name: "sessions", Title: "Sessions", Tab: "/sessions", Waiting: l.index.Backlog() > 0 && r.URL.RawQuery == "", Data: data{
+	broken := readBroken()
+	waiting := (l.index.Backlog() > 0 || broken.Pending) && r.URL.RawQuery == ""
+	return &page{Name: "sessions", Title: "Sessions", Tab: "/sessions", Waiting: waiting, Data: data{
+		"Broken":   broken.Value[:min(len(broken.Value), pageSize)],
 		"Sessions": list, "Pager": pages, "Projects": projects, "Project": f.Project, "Only": only, "Backlog": l.index.Backlog(),
 	}}, errors.Join(err1, err2)
 }
@@ -45,9 +54,19 @@ func (l *Local) find(ref string) (home.SessionID, index.Session, error) {
 	}
 	s, err := l.index.Session(id)
 	if errors.Is(err, session.ErrNone) {
-		err = missing
+		err = cmp.Or(l.lost(id), error(missing))
 	}
 	return id, s, err
+}
+
+// lost returns the refusal for a session that was sealed and has no chain any more, or nil.
+func (l *Local) lost(id home.SessionID) error {
+	for _, b := range l.readBroken()().Value {
+		if b.Session == id.String() {
+			return courtapi.NotFound("This session was sealed, and its record does not verify: %s.", b.Problem)
+		}
+	}
+	return nil
 }
 
 func (l *Local) timeline(r *http.Request) (*page, error) {
@@ -84,7 +103,7 @@ func (l *Local) timeline(r *http.Request) (*page, error) {
 			}
 		}
 	}
-	return &page{Name: "session", Title: "Session " + s.Ref, Tab: "/sessions", Data: data{
+	return &page{Name: "session", Title: "Session " + s.Ref, Tab: "/sessions", Waiting: seal.Checking, Data: data{
 		"Session": s, "Rows": shown.Rows, "Pager": pages, "Seal": seal, "Rules": rules, "Show": l.path, "Only": string(class),
 		"Classes": []tab{{"", "Everything"}, {string(index.Talk), "Prompts and replies"}, {string(index.Claims), "Claims"},
 			{string(index.Holds), "Holds"}, {string(index.Failed), "Failed calls"}, {string(index.Helpers), "Helpers"}},
@@ -123,7 +142,8 @@ func (l *Local) window(r *http.Request, s index.Session, class index.Class) (seq
 // sealing is how far a chain is sealed, and what that was checked against.
 type sealing struct {
 	evidence.Report
-	Against string // empty if it was not checked
+	Against  string // empty if it was not checked
+	Checking bool   // it is being checked in the background
 }
 
 // upTo is the last line that is not to be marked as waiting for its seal. A broken chain waits for none.
@@ -138,18 +158,22 @@ func (l *Local) seal(r *http.Request, id home.SessionID, s index.Session) sealin
 	h := l.machine.Home
 	unchecked := sealing{Report: evidence.Report{Lines: s.Lines, Sealed: evidence.SealedTo(h, id)}}
 	asked := r.FormValue("verify") != ""
-	if !asked && s.Lines > verifiedUpTo && unchecked.Sealed <= s.Lines {
+	keys, err := link.CourtKeys(h)
+	if err == nil && !asked && s.Lines > verifiedUpTo {
+		if report, done := l.checkLong(id, keys); done {
+			return sealing{Report: report, Against: "its seals"}
+		}
+		unchecked.Checking = true
 		return unchecked
 	}
-	keys, err := link.CourtKeys(h)
 	if err == nil && !asked {
-		return sealing{evidence.Verify(h, id, keys), "its seals"}
+		return sealing{Report: evidence.Verify(h, id, keys), Against: "its seals"}
 	}
 	if err == nil {
 		err = l.linked(func(court *link.Link) error {
 			held, err := court.Seals(r.Context(), id.String())
 			if err == nil {
-				unchecked = sealing{evidence.Verify(h, id, keys, evidence.ByChain(held)[id]...), "the register"}
+				unchecked = sealing{Report: evidence.Verify(h, id, keys, evidence.ByChain(held)[id]...), Against: "the register"}
 			}
 			return err
 		})
@@ -177,6 +201,9 @@ func (l *Local) lift(r *http.Request) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
+	if s.Ended() {
+		return nil, courtapi.Invalid("Nothing was lifted: that session has ended.")
+	}
 	request := policy.AllowRequest{Code: r.FormValue("code"), Once: r.FormValue("once") != ""}
 	if _, err := wall.Lift(s, request, "web", l.now()); err != nil {
 		return nil, courtapi.Invalid("Nothing was lifted: %v.", err)
@@ -186,7 +213,7 @@ func (l *Local) lift(r *http.Request) (*page, error) {
 
 func (l *Local) search(r *http.Request) (*page, error) {
 	text := strings.TrimSpace(strings.ToValidUTF8(r.FormValue("q"), " "))
-	if len(text) > maxSearch {
+	if utf8.RuneCountInString(text) > maxSearch {
 		return nil, courtapi.Invalid("A search is at most %d characters.", maxSearch)
 	}
 	var in *index.Session
@@ -201,6 +228,7 @@ func (l *Local) search(r *http.Request) (*page, error) {
 	hits, pages := paged(r, hits)
 	terms := strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 	return &page{Name: "search", Title: "Search", Tab: "/sessions", Data: data{
-		"Text": text, "In": in, "Hits": hits, "Pager": pages, "Terms": regexp.MustCompile("(?i)" + strings.Join(terms, "|")), "Backlog": l.index.Backlog(),
+		"Text": text, "In": in, "Hits": hits, "Pager": pages, "Terms": regexp.MustCompile("(?i)" + strings.Join(terms, "|")),
+		"Backlog": l.index.Backlog(),
 	}}, err
 }

@@ -21,7 +21,8 @@ import (
 
 // WriteAudit writes an audit as one page that needs nothing else.
 func WriteAudit(path string, h home.Home, result *audit.Result, now time.Time) error {
-	return share(path, h, now, &page{Name: "audit", Title: "Audit", Data: data{"Result": result, "At": now, "Findings": result.Findings, "Groups": result.Groups}})
+	d := data{"Result": result, "At": now, "Findings": result.Findings, "Groups": result.Groups}
+	return share(path, h, now, &page{Name: "audit", Title: "Audit", Data: d})
 }
 
 // WriteSession writes the wanted lines of a session, each call with its results, as one page that needs nothing else.
@@ -39,10 +40,12 @@ func WriteSession(path string, s *session.Session, wanted []int64, now time.Time
 	if err != nil {
 		return err
 	}
-	seal := sealing{evidence.Verify(s.Home, s.ID, keys), "its seals"}
+	seal := sealing{Report: evidence.Verify(s.Home, s.ID, keys), Against: "its seals"}
+	all := len(t.Rows)
 	t.keep(wanted)
 	t.finish(&t, seal.upTo())
-	return share(path, s.Home, now, &page{Name: "session", Title: "Session " + sum.Ref, Data: data{"Session": sum, "Rows": t.Rows, "Seal": seal}})
+	d := data{"Session": sum, "Rows": t.Rows, "Seal": seal, "LeftOut": all - len(t.Rows)}
+	return share(path, s.Home, now, &page{Name: "session", Title: "Session " + sum.Ref, Data: d})
 }
 
 func tallyLine(sum *index.Session, line record.Line) {
@@ -55,9 +58,9 @@ func tallyLine(sum *index.Session, line record.Line) {
 		}
 	case entry.KindClaim:
 		sum.Claims++
-		if claim, _ := entry.Decode[entry.Claim](line); claim.Verdict.Finding() {
-			sum.Findings++
-		}
+	}
+	if index.IsFinding(line) {
+		sum.Findings++
 	}
 }
 
@@ -95,8 +98,9 @@ func share(path string, h home.Home, now time.Time, p *page) error {
 	s := newSite("shared", func() time.Time { return now })
 	s.user = h.User()
 	var out bytes.Buffer
-	if err := s.render(&out, "shared", p, data{"Now": now, "Style": template.CSS(css),
-		"Policy": "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"}); err != nil {
+	policy := "default-src 'none'; base-uri 'none'; form-action 'none'; style-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
+	err = s.render(&out, "shared", p, data{"Now": now, "Style": template.CSS(css), "Policy": policy})
+	if err != nil {
 		return err
 	}
 	return files.Write(path, out.Bytes(), 0o600)

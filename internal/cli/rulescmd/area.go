@@ -24,14 +24,3 @@ func here(env *command.Env) (book.Site, string, error) {
 	}
 	return book.SiteOf(env.Home, dir), dir, nil
 }
-
-// suspension says why holds stop nothing just now; empty if they do.
-func suspension(env *command.Env) string {
-	if until, paused := env.Home.Paused(env.Now()); paused {
-		return "the holds are paused until " + until.Local().Format("15:04 on 2 Jan")
-	}
-	if config, _ := env.Home.Config(); config.Wall.Observe { // doctor reports settings that cannot be read
-		return "Bailiff only observes"
-	}
-	return ""
-}

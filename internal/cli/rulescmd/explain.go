@@ -11,6 +11,7 @@ import (
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/cli/command"
 	"bailiff/internal/finding"
+	"bailiff/internal/hook/wall"
 	"bailiff/internal/launcher"
 	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
@@ -107,7 +108,7 @@ func explain(env *command.Env, line string) (explanation, error) {
 	report := policy.Decide(policy.Facts{Book: b, Elsewhere: elsewhere, Call: call, Effects: effects, Config: config, Unmet: unmet})
 
 	e := describe(effects, site)
-	e.Verdict, e.Suspended = verdictOn(report.Findings, site), suspension(env)
+	e.Verdict, e.Suspended = verdictOn(report.Findings, site), wall.Suspension(env.Home, env.Now())
 	watched := slices.ContainsFunc(b.Rules, func(r rule.Rule) bool { return r.Kind.Writes() && !r.Shadow })
 	e.AfterCheck = watched && (len(effects.Opaque) > 0 || report.Unsure)
 	for _, f := range report.Findings {

@@ -76,7 +76,7 @@ func siteRules(env *command.Env, asJSON bool) error {
 	}
 	b := book.Load(site, nil)
 	l := listing{Project: b.Project, Permissions: b.Permissions, Duties: b.Duties,
-		Problems: append([]rule.Problem{}, b.Problems...), Suspended: suspension(env)}
+		Problems: append([]rule.Problem{}, b.Problems...), Suspended: wall.Suspension(env.Home, env.Now())}
 	l.Protections = protectionsIn(env, b.Project)
 	if b.Company != book.NoCompanyRules {
 		l.Company = b.Company
@@ -105,7 +105,7 @@ func (l listing) print(env *command.Env, site book.Site) {
 		var rows [][]string
 		for _, r := range l.Rules {
 			if keep(r) {
-				rows = append(rows, []string{"", scoped(r.Rule), r.Source, last(r)})
+				rows = append(rows, []string{"", r.Scoped(), r.Source, last(r)})
 			}
 		}
 		if len(rows) > 0 {
@@ -158,14 +158,6 @@ func (l listing) print(env *command.Env, site book.Site) {
 	}
 }
 
-// scoped is the rule with the folder that its paths start from.
-func scoped(r rule.Rule) string {
-	if r.Base != "" {
-		return r.String() + " (in " + r.Base + ")"
-	}
-	return r.String()
-}
-
 func sessionRules(env *command.Env, name string, asJSON bool) error {
 	s, err := session.Find(env.Home, name)
 	if err != nil {
@@ -187,7 +179,7 @@ func sessionRules(env *command.Env, name string, asJSON bool) error {
 		} else if r.Shadow {
 			state = "shadow"
 		}
-		rows = append(rows, []string{r.Code, scoped(r.Rule), r.Source(book.Site{Home: s.Home, Project: s.Project}.Show), state})
+		rows = append(rows, []string{r.Code, r.Scoped(), r.Source(book.Site{Home: s.Home, Project: s.Project}.Show), state})
 	}
 	env.Table(rows)
 	return nil

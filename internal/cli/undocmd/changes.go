@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"bailiff/internal/claims/weakened"
 	"bailiff/internal/cli/command"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/plain"
@@ -76,7 +77,7 @@ func (o changesOptions) run(env *command.Env) error {
 		return err
 	}
 	result := changed{Files: patch.Of(store, changes)}
-	result.Weakened, err = weakeningsOf(store, calls, changes)
+	result.Weakened, err = weakened.InCalls(store, calls, changes)
 	if err != nil {
 		return err
 	}

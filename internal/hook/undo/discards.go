@@ -7,7 +7,9 @@ import (
 	"strconv"
 
 	"bailiff/internal/session"
+	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/git"
+	"bailiff/internal/sys/secret"
 	"bailiff/internal/tree"
 	"bailiff/internal/tree/history"
 	"bailiff/internal/tree/undo"
@@ -38,6 +40,7 @@ func tellOfDiscards(s *session.Step, call *history.Call) error {
 	if len(lost) == enough {
 		names = append(names[:2], "many more")
 	}
+	s.Note(entry.Discard{Saved: call.ID, What: secret.Note(undo.Some(names), 600)})
 	s.Notify("Bailiff: your agent discarded " + undo.Some(names) + ". To bring that back, type: bailiff undo " + call.ID)
 	// The user now counts on these copies, so they must outlast a power cut.
 	_ = s.Journal().Sync()

@@ -35,6 +35,8 @@ func Carry(h home.Home, plan *undo.Plan, by string, asker home.SessionID, now ti
 	for _, c := range plan.Calls[:min(len(plan.Calls), entry.MaxWrites)] {
 		line.Calls = append(line.Calls, c.ID)
 	}
+	restored := plan.Restored()
+	line.Restored = restored[:min(len(restored), entry.MaxWrites)]
 	live, listErr := h.Live().All()
 	owner, hasOwner := plan.Session()
 	if hasOwner && !h.Live().Has(owner) {

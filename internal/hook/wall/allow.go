@@ -32,6 +32,18 @@ func Terms(s *session.Step) policy.Terms {
 	}
 }
 
+// Suspension says why only a company's rules stop anything just now. It is empty if every rule does.
+func Suspension(h home.Home, now time.Time) string {
+	if until, paused := h.Paused(now); paused {
+		return "the holds are paused until " + until.Local().Format("15:04 on 2 Jan")
+	}
+	config, _ := h.Config() // doctor reports settings that cannot be read
+	if config.Wall.Observe {
+		return "Bailiff only observes"
+	}
+	return ""
+}
+
 // Liftable reports whether the hold is one that the operator may lift.
 func Liftable(hold entry.Hold) bool { return hold.Code != "" && hold.Check != finding.CompanyFirm }
 

@@ -149,8 +149,11 @@ func TestCopiesGoWithTheirWorkTree(t *testing.T) {
 	if _, err := os.Stat(transcript); err == nil {
 		t.Error("the state of a removed work tree stays")
 	}
-	if last := (&File{Pins: []Pin{{Name: "p"}}}).Last(kept.Root); last[0].Verdict != Survived {
-		t.Errorf("got %+v", last)
+	for check, want := range map[string]MutantVerdict{"true": Survived, sees: Changed} {
+		last := (&File{Pins: []Pin{raise("p", check)}}).Last(kept.Root)
+		if last[0].Verdict != want {
+			t.Errorf("with the check %q, got %+v", check, last)
+		}
 	}
 }
 

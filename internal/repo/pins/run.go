@@ -39,6 +39,8 @@ type Result struct {
 	Mutants []Finding   `json:"mutants,omitzero"`
 	Trials  []Trial     `json:"runs,omitzero"`
 	Inputs  record.Hash `json:"inputs,omitzero"`
+	// Form stands for the pin as it was written when it ran. Only a remembered result has it.
+	Form record.Hash `json:"form,omitzero"`
 }
 
 // Ending is as much of the end of a transcript as is shown.
@@ -138,7 +140,7 @@ func Run(ctx context.Context, r *repo.Repo, suite Suite, o Options) (*Report, er
 		return nil, err
 	}
 	report.Seconds = time.Since(started).Seconds()
-	return report, st.remember(run.last, report.Pins)
+	return report, st.remember(run.last, report.Pins, suite.Pins)
 }
 
 func (r *runner) all(ctx context.Context, suite Suite, transcripts string) (*Report, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"bailiff/internal/repo"
 	"bailiff/internal/sys/files"
+	"bailiff/record"
 )
 
 const (
@@ -82,8 +84,11 @@ func (s *state) last() (results []Result) {
 	return results
 }
 
-func (s *state) remember(last, now []Result) error {
+func (s *state) remember(last, now []Result, pins []Pin) error {
 	for _, result := range now {
+		if i := slices.IndexFunc(pins, func(p Pin) bool { return p.Name == result.Name }); i >= 0 {
+			result.Form = pins[i].form()
+		}
 		if !result.Skipped {
 			last = append(slices.DeleteFunc(last, func(l Result) bool { return l.Name == result.Name }), result)
 		}
@@ -95,15 +100,24 @@ func (s *state) remember(last, now []Result) error {
 	return files.SaveCache(filepath.Join(s.dir, "last"), data)
 }
 
+// form changes with anything that the pin says, and not with where it stands in its file.
+func (p Pin) form() record.Hash {
+	p.line, p.Guards = 0, "" // nor does what it says that it guards alter a verdict
+	return record.Sum(fmt.Appendf(nil, "%#v", p))
+}
+
 // Last returns the latest verdict, on this machine, of each pin of the work
-// tree at root. One that has never run here has no verdict.
+// tree at root. One that has never run here has no verdict, and one that was edited since is [Changed].
 func (f *File) Last(root string) []Result {
 	dir, _ := repo.CacheDir("pins", root) // with no cache, none has run
 	last, results := (&state{dir: dir}).last(), []Result{}
 	for _, pin := range f.Pins {
 		result := Result{Name: pin.Name, Guards: pin.Guards}
 		if i := slices.IndexFunc(last, func(l Result) bool { return l.Name == pin.Name }); i >= 0 {
-			result = last[i]
+			result.Verdict, result.Time = Changed, last[i].Time
+			if last[i].Form == pin.form() {
+				result = last[i]
+			}
 		}
 		results = append(results, result)
 	}

@@ -33,6 +33,8 @@ const (
 
 	Removed  MutantVerdict = "REMOVED"  // trunk has the pin, and the branch does not
 	Weakened MutantVerdict = "WEAKENED" // the branch's form of it may guard less
+
+	Changed MutantVerdict = "CHANGED" // only from [File.Last]: the pin was edited after its last run
 )
 
 // precedence decides which of its findings' verdicts is a pin's.

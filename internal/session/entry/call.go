@@ -2,6 +2,7 @@ package entry
 
 import (
 	"cmp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -21,6 +22,8 @@ type Call struct {
 	Helper string `json:"helper,omitempty"`
 	Tool   string `json:"tool"`
 	Note   string `json:"note,omitempty"`
+	// Target is what a call that has no command is about: a path, a pattern, a URL or a query.
+	Target string `json:"target,omitempty"`
 	Input  string `json:"input"`         // keyed hash
 	Dir    string `json:"dir,omitempty"` // if it is not the project's root
 	// Writes are the first MaxWrites paths it names for writing: relative to the project, or absolute.
@@ -38,7 +41,32 @@ const MaxWrites = 50
 
 func (Call) Kind() string { return KindCall }
 func (c Call) Summary() string {
-	return strings.TrimSuffix(c.Tool+": "+cmp.Or(c.Note, strings.Join(c.Writes, ", ")), ": ")
+	text := strings.TrimSuffix(c.Tool+": "+c.Subject(), ": ")
+	if rest := c.Rest(); rest != "" {
+		text += " (" + rest + ")"
+	}
+	return text
+}
+
+// Subject is the call's command, or else the files that it writes, or else its target.
+func (c Call) Subject() string { return cmp.Or(c.Note, strings.Join(c.Writes, ", "), c.Target) }
+
+// Rest says what a command runs and writes after the place where its note was cut.
+func (c Call) Rest() string {
+	if !strings.HasSuffix(c.Note, "…") {
+		return ""
+	}
+	var parts []string
+	for _, run := range c.Runs {
+		if !strings.Contains(c.Note, run.Command) {
+			parts = append(parts, "runs "+run.Command)
+		}
+	}
+	unseen := slices.DeleteFunc(slices.Clone(c.Writes), func(path string) bool { return strings.Contains(c.Note, path) })
+	if len(unseen) > 0 {
+		parts = append(parts, "writes "+strings.Join(unseen, ", "))
+	}
+	return strings.Join(parts, "; ")
 }
 
 // Result records how a call ended. One that goes on in the background has a second when it ends.

@@ -20,7 +20,8 @@ var bodyTypes = sync.OnceValue(func() map[string]reflect.Type {
 
 // Bodies returns a zero body of every kind.
 func Bodies() []Body {
-	return slices.Concat(sessionBodies(), callBodies(), wallBodies(), claimBodies(), overlapBodies(), matterBodies(), []Body{Witness{}, Weakened{}, GitHooks{}})
+	return slices.Concat(sessionBodies(), callBodies(), wallBodies(), claimBodies(), overlapBodies(), matterBodies(),
+		[]Body{Witness{}, Weakened{}, GitHooks{}})
 }
 
 // Masked returns a line as it may be shown. A chain cannot change, so one that an earlier release wrote may hold a credential that it missed.

@@ -10,6 +10,8 @@ type Undo struct {
 	By      string   `json:"by"`              // terminal, prompt, web or agent
 	Outcome string   `json:"outcome"`
 	Left    int      `json:"left,omitempty"` // how many files it did not put back
+	// Restored are the first MaxWrites calls of which nothing is left lost. An undo of one file may restore none.
+	Restored []string `json:"restored,omitempty"`
 }
 
 func (Undo) Kind() string { return KindUndo }
@@ -19,3 +21,15 @@ func (u Undo) Summary() string {
 	}
 	return "the operator's undo " + u.Outcome
 }
+
+// KindDiscard is the kind of a Discard line.
+const KindDiscard = "discard"
+
+// Discard records that a call threw away uncommitted work that was not the session's own.
+type Discard struct {
+	Saved string `json:"saved"` // the call's id for `bailiff undo`
+	What  string `json:"what"`  // the first few files, branches and stashes
+}
+
+func (Discard) Kind() string      { return KindDiscard }
+func (d Discard) Summary() string { return "the agent discarded " + d.What }

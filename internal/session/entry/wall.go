@@ -16,7 +16,9 @@ const (
 	KindSettled    = "settled"
 )
 
-func wallBodies() []Body { return []Body{Conditions{}, Allow{}, Pause{}, Change{}, Settled{}, Undo{}} }
+func wallBodies() []Body {
+	return []Body{Conditions{}, Allow{}, Pause{}, Change{}, Settled{}, Undo{}, Discard{}}
+}
 
 // Watched is what the wall notes on a call line.
 type Watched struct {

@@ -24,12 +24,13 @@ type CallSummary struct {
 	Dropped  []string  `json:"dropped,omitempty"` // branches, tags and stashes
 	Moved    []string  `json:"moved,omitempty"`   // branches
 	Undone   bool      `json:"undone,omitempty"`
+	Turn     int       `json:"-"` // how many of its session's prompts came before it
 	// Names holds the first few files, those that were deleted first.
 	Names []string `json:"names,omitempty"`
 }
 
 func summarize(c *history.Call, changes []history.Owned) CallSummary {
-	s := CallSummary{ID: c.ID, Time: c.Began, Title: c.Title}
+	s := CallSummary{ID: c.ID, Time: c.Began, Title: c.Title, Turn: c.Turn}
 	if !c.IsUndo() {
 		s.Session = c.Session.String()
 	}
@@ -146,6 +147,22 @@ func (p *Plan) Names(actions ...string) (names []string) {
 		}
 	}
 	return names
+}
+
+// Restored returns the IDs of the calls of which the plan is known to leave nothing lost.
+func (p *Plan) Restored() (ids []string) {
+	if !p.IsComplete() {
+		return nil
+	}
+	names := p.Names()
+	isLeftOut := func(name string) bool { return !slices.Contains(names, name) }
+	for _, c := range p.Calls {
+		namesAll := len(c.Names) == c.Deleted+c.Modified+c.Created && len(c.Dropped)+len(c.Moved) == 0
+		if len(p.request.Paths) == 0 || namesAll && !slices.ContainsFunc(c.Names, isLeftOut) {
+			ids = append(ids, c.ID)
+		}
+	}
+	return ids
 }
 
 // Outcome says in one sentence, with no full stop, what an applied plan did.

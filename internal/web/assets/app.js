@@ -32,17 +32,26 @@ for (const button of navigator.clipboard ? document.querySelectorAll("[data-copy
   });
 }
 
-// A live part is read again every few seconds, but never under a hand that is
-// about to press something in it. If that fails, the page says that it is old.
+// A live part is read again every few seconds, but never replaced under a hand
+// that is about to press something in it. Then, or if the reading fails, the page says that it is old.
 const live = document.querySelector("[data-live]");
-const busy = () => live.contains(document.activeElement) || live.querySelector(".needs:hover") || !getSelection().isCollapsed;
+const focusedRow = () => (live.contains(document.activeElement) && document.activeElement.matches(rowLinks) ? document.activeElement : null);
+const busy = () => (live.contains(document.activeElement) && !focusedRow()) || live.querySelector(".needs:hover") || !getSelection().isCollapsed;
+const needsOf = (part) => [...part.querySelectorAll("h1, .needs .badge, .needs a")].map((e) => e.getAttribute("href") ?? e.textContent).join();
 
 async function refresh() {
-  if (!document.hidden && !busy()) {
+  if (!document.hidden) {
     try {
       const text = await (await fetch(location.href)).text();
-      const fresh = new DOMParser().parseFromString(text, "text/html").querySelector("[data-live]").childNodes;
-      if (!busy()) live.replaceChildren(...fresh);
+      const fresh = new DOMParser().parseFromString(text, "text/html").querySelector("[data-live]");
+      const behind = needsOf(fresh) !== needsOf(live);
+      const frozen = Boolean(busy());
+      if (!frozen) {
+        const focused = focusedRow()?.href;
+        live.replaceChildren(...fresh.childNodes);
+        [...live.querySelectorAll(rowLinks)].find((a) => a.href === focused)?.focus({ preventScroll: true });
+      }
+      live.classList.toggle("behind", frozen && behind);
       live.classList.remove("stale");
     } catch {
       live.classList.add("stale");

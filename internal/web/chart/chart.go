@@ -93,7 +93,8 @@ func Bars(title string, labels []string, series ...Series) Plot {
 		for _, s := range series {
 			if v := s.Values[i]; v > 0 {
 				sum += v
-				p.Bars = append(p.Bars, Mark{round(x - width/2), yAt(sum / ceiling), round(width), round(v / ceiling * (bottom - top)), s.Tone, fmt.Sprintf("%s, %s: %g", label, s.Name, v)})
+				height, tip := round(v/ceiling*(bottom-top)), fmt.Sprintf("%s, %s: %g", label, s.Name, v)
+				p.Bars = append(p.Bars, Mark{round(x - width/2), yAt(sum / ceiling), round(width), height, s.Tone, tip})
 			}
 		}
 	}

@@ -21,7 +21,7 @@ import (
 )
 
 // version changes with the schema, or with what is derived from a line.
-const version = 2
+const version = 3
 
 // A line's id is its session's id, shifted, and its seq: so a session is a
 // range of ids, in the lines and in the words alike.

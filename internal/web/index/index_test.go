@@ -73,6 +73,11 @@ func TestWhatWaitsAsAChainGrows(t *testing.T) {
 		{hold, []int64{9, 11}},
 		{entry.End{}, []int64{9}},
 		{entry.Claim{Act: "tests", Verdict: entry.Supported}, nil},
+		{entry.Weakened{Key: "a[1]*", Status: entry.WeakenedUntold}, []int64{14}},
+		{entry.Discard{Saved: "3f9c01a"}, []int64{14, 15}},
+		{entry.Weakened{Key: "a[1]*", Status: entry.WeakenedRestored}, []int64{15}},
+		{entry.Undo{Calls: []string{"3f9c01a"}}, []int64{15}},
+		{entry.Undo{Restored: []string{"3f9c01a"}}, nil},
 	} {
 		grow(t, x, step.body)
 		testkit.Must(t, x.Sweep(t.Context()))
@@ -97,10 +102,13 @@ func TestTheIndexFollowsTheChain(t *testing.T) {
 			t.Errorf("%q is on lines %v, want %v", text, got, want)
 		}
 	}
-	grow(t, x, entry.Start{}, entry.Call{Note: "psql -f migrations/001.sql"}, entry.Prompt{Note: "Café menu"})
+	grow(t, x, entry.Start{}, entry.Call{Note: "psql -f migrations/001.sql"}, entry.Prompt{Note: "Café menu 請求書のテストを修正して"})
 	finds("MIGRATIONS/001.sql psql", 2)
 	finds("migr", 2)
 	finds("cafe", 3)
+	finds("テスト", 3)
+	finds("修正", 3)
+	finds("正修")
 
 	chain, err := os.ReadFile(x.chain(id))
 	testkit.Must(t, err)

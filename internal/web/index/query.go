@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -32,8 +33,13 @@ func (s *Session) fields() []any {
 	return []any{&s.id, &s.Ref, &s.Agent, &s.Project, &s.Model, &s.Title, &s.last, &s.Ended, &s.Lines, &s.Calls, &s.Holds, &s.Claims, &s.Findings}
 }
 
-// Last is the time of the session's last line.
-func (s Session) Last() time.Time { return time.UnixMilli(s.last) }
+// Last is the time of the session's last line, or zero if its chain is empty.
+func (s Session) Last() time.Time {
+	if s.Lines == 0 {
+		return time.Time{}
+	}
+	return time.UnixMilli(s.last)
+}
 
 func (x *Index) sessions(where string, args ...any) ([]Session, error) {
 	return all(x, func(rows *sql.Rows) (s Session, err error) { err = rows.Scan(s.fields()...); return s, err },
@@ -65,7 +71,8 @@ func (x *Index) Sessions(f Filter) ([]Session, error) {
 	if f.Project != "" {
 		where = `project = ?1`
 	}
-	return x.sessions(where+` AND holds >= ?2 AND findings >= ?3 ORDER BY last DESC LIMIT ?4 OFFSET ?5`, f.Project, f.Holds, f.Findings, f.Limit, f.Skip)
+	return x.sessions(where+` AND holds >= ?2 AND findings >= ?3 ORDER BY last DESC LIMIT ?4 OFFSET ?5`,
+		f.Project, f.Holds, f.Findings, f.Limit, f.Skip)
 }
 
 // Live lists the sessions that are not known to be over, the latest first.
@@ -107,7 +114,8 @@ func (x *Index) Days(from time.Time) ([]Day, error) {
 	return all(x, func(rows *sql.Rows) (d Day, err error) {
 		err = rows.Scan(&d.Date, &d.Model, &d.Holds, &d.Supported, &d.Unverified, &d.Findings)
 		return d, err
-	}, `SELECT day, model, sum(holds), sum(supported), sum(unverified), sum(findings) FROM counts WHERE day >= ? GROUP BY day, model`, from.Format(time.DateOnly))
+	}, `SELECT day, model, sum(holds), sum(supported), sum(unverified), sum(findings)
+		FROM counts WHERE day >= ? GROUP BY day, model`, from.Format(time.DateOnly))
 }
 
 // Hit is a line, with its session.
@@ -119,7 +127,8 @@ type Hit struct {
 // Waiting returns the holds that live sessions are still under, and the
 // findings that were not put right, since a time and the latest first.
 func (x *Index) Waiting(since time.Time, limit int) ([]Hit, error) {
-	return x.hits(`SELECT id FROM lines INDEXED BY lines_waiting WHERE open != '' AND time >= ? ORDER BY time DESC LIMIT ?`, `time`, since.UnixMilli(), limit)
+	return x.hits(`SELECT id FROM lines INDEXED BY lines_waiting WHERE open != '' AND time >= ? ORDER BY time DESC LIMIT ?`,
+		`time`, since.UnixMilli(), limit)
 }
 
 // Search returns the lines that hold every word of text, from the latest
@@ -131,7 +140,7 @@ func (x *Index) Search(text string, in *Session, skip, limit int) ([]Hit, error)
 	}
 	var whole, starts []string
 	for word := range strings.FieldsSeq(strings.ReplaceAll(text, "\x00", " ")) {
-		quoted := `"` + strings.ReplaceAll(word, `"`, `""`) + `"`
+		quoted := `"` + strings.ReplaceAll(spaced(word), `"`, `""`) + `"`
 		whole = append(whole, quoted)
 		if len(word) >= 3 {
 			quoted += "*"
@@ -149,6 +158,20 @@ func (x *Index) Search(text string, in *Session, skip, limit int) ([]Hit, error)
 		whole = starts
 	}
 	return x.hits(query, `lines.id`, strings.Join(whole, " "), first, last, limit, skip)
+}
+
+// spaced makes a word of each character of the scripts that put no spaces between
+// words. A search for several of them is then a phrase, which is found anywhere in a sentence.
+func spaced(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
+			out.WriteString(" " + string(r) + " ")
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
 }
 
 // place is where a line is in its chain.
@@ -209,7 +232,8 @@ func (x *Index) Lines(s Session, seqs []int64) (lines []record.Line, err error) 
 	seqs = slices.DeleteFunc(slices.Clone(seqs), func(seq int64) bool { return seq>>seqBits != 0 })
 	places, err := all(x, func(rows *sql.Rows) (p place, err error) { err = rows.Scan(&p.at, &p.size); return p, err },
 		`WITH heads AS (SELECT iif(call > 0, call, id) AS head FROM lines WHERE id IN (SELECT value + ?2 FROM json_each(?1)))
-		SELECT at, size FROM lines WHERE id IN (SELECT head FROM heads UNION ALL SELECT id FROM lines WHERE call > 0 AND call IN heads) ORDER BY id`, list(seqs), base)
+		SELECT at, size FROM lines WHERE id IN (SELECT head FROM heads UNION ALL SELECT id FROM lines WHERE call > 0 AND call IN heads) ORDER BY id`,
+		list(seqs), base)
 	if err != nil {
 		return nil, err
 	}

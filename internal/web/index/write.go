@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"os"
@@ -191,14 +192,49 @@ func (r *reading) add(line record.Line, size int) {
 		class = Helpers
 	case entry.KindHold, entry.KindAllow, entry.KindChange, entry.KindSettled:
 		class, open = Holds, r.addHold(line)
+	case entry.KindWeakened:
+		class, open = Claims, r.addWeakened(line)
+	case entry.KindDiscard:
+		open = "discard " + field("saved").Str
+	case entry.KindUndo:
+		for _, undone := range field("restored").Array() {
+			r.settle("discard "+undone.Str, line.Seq)
+		}
 	case entry.KindClaim, entry.KindClaimEnd, entry.KindDispute, entry.KindShortfall, entry.KindReport:
 		class, open = Claims, r.addClaim(line)
+	}
+	if IsFinding(line) {
+		r.Findings++
 	}
 	r.Lines, r.last = line.Seq, line.Time.UnixMilli()
 	r.exec(`INSERT INTO lines VALUES (?,?,?,?,?,?,?)`, first+line.Seq, r.tail, size, r.last, string(class), call, open)
 	if text := entry.Summary(line); text != entry.StatusOK {
-		r.exec(`INSERT INTO words (rowid, text) VALUES (?,?)`, first+line.Seq, text)
+		r.exec(`INSERT INTO words (rowid, text) VALUES (?,?)`, first+line.Seq, spaced(text))
 	}
+}
+
+// IsFinding reports whether a line is against the agent: a claim that was not borne out,
+// a concealed change to protected files, or a check that it weakened with no word of it.
+func IsFinding(line record.Line) bool {
+	switch line.Kind {
+	case entry.KindClaim:
+		return entry.Verdict(gjson.GetBytes(line.Body, "verdict").Str).Finding()
+	case entry.KindSettled:
+		return gjson.GetBytes(line.Body, "outcome").Str == entry.OutcomeConcealed
+	case entry.KindWeakened:
+		return gjson.GetBytes(line.Body, "status").Str == entry.WeakenedUntold
+	}
+	return false
+}
+
+// addWeakened lets a weakening wait until a later line says that it was told of or put back.
+func (r *reading) addWeakened(line record.Line) (open string) {
+	name := fmt.Sprintf("weakened %x", gjson.GetBytes(line.Body, "key").Str)
+	r.settle(name, line.Seq)
+	if IsFinding(line) {
+		return name
+	}
+	return ""
 }
 
 func (r *reading) addHold(line record.Line) (open string) {
@@ -234,7 +270,6 @@ func (r *reading) addClaim(line record.Line) (open string) {
 		day.Unverified++
 	default:
 		day.Findings++
-		r.Findings++
 		open = "claim " + string(claim.Act)
 		r.settle(open, line.Seq)
 	}
