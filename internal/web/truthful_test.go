@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -193,4 +194,31 @@ func TestChangesAndTheirUndo(t *testing.T) {
 	holds("rate.py", "RATE = 55\n")
 	v.press("Go ahead")
 	holds("rate.py", "RATE = 1\n")
+}
+
+func TestFormsThatComeTwiceOrTooLate(t *testing.T) {
+	v := newViewer(t)
+	m, project, ui := guarded(t)
+	disputed(m, project, "judged", "They failed before.")
+	v.open(ui).shows("to judge", "shop · Round the VAT").press("Open")
+	const uphold = `{
+		const form = new XMLHttpRequest();
+		form.open("POST", location.href, false);
+		form.send(new URLSearchParams("act=uphold&upheld=1"));
+		form.status
+	}`
+	for press := range 2 {
+		if status := evaluate[int](v, uphold); status != http.StatusOK {
+			t.Errorf("press %d of Uphold is answered with %d", press+1, status)
+		}
+	}
+
+	s := begin(m, project, "ends", "model-a", "Mend the tests")
+	s.Write("tests/test_a.py", "pass\n")
+	v.open(ui + "rules")
+	s.End()
+	v.press("Allow once").shows("that session has ended")
+	if len(s.Lines(entry.KindAllow)) != 0 {
+		t.Error("the lift is on the record")
+	}
 }
