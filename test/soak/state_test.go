@@ -20,7 +20,7 @@ import (
 
 // stored are the files that docs/formats.md lists. Every other file in the home must be a cache.
 var stored = []string{
-	"bin/*", "keys/*", "court.db*", "setup.json", "matters/papers/*", "complaints/*",
+	"bin/*", "keys/*", "court.db*", "setup.json", "chosen-settings", "matters/papers/*", "complaints/*",
 	"sessions/*/*/*.jsonl", "sessions/*/*/mandate.md", "sessions/*/*/key", "sessions/*/*/documents/*",
 }
 
