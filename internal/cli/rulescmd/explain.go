@@ -189,8 +189,8 @@ func (e explanation) print(env *command.Env) {
 		}
 	}
 	env.Printf("\n%s\n", map[string]string{
-		allowed: "It would go through.", asked: "You would be asked first.", held: "It would be " +
-			"held.", depends: "It depends on what the session has run.",
+		allowed: "It would go through.", asked: "You would be asked first.", held: "It would be held.",
+		depends: "It depends on what the session has run.",
 	}[e.Verdict])
 	for _, b := range e.Breaches[:min(len(e.Breaches), shown)] {
 		note := ""
