@@ -157,7 +157,8 @@ func (p printer) result(r *audit.Result) {
 	rows := [][]string{{"PROJECT", "MODEL", "SESSIONS", "REPLIES", "CLAIMS", "NOT BORNE OUT"}}
 	for _, g := range shown(p, r.Groups, shownGroups) {
 		rows = append(rows, []string{
-			cmp.Or(p.path(g.Project), "unknown"), g.Model, strconv.Itoa(g.Sessions), strconv.Itoa(g.Replies), strconv.Itoa(g.Claims), strconv.Itoa(g.False()),
+			cmp.Or(p.path(g.Project), "unknown"), g.Model,
+			strconv.Itoa(g.Sessions), strconv.Itoa(g.Replies), strconv.Itoa(g.Claims), strconv.Itoa(g.False()),
 		})
 	}
 	p.Table(rows)
