@@ -2,6 +2,8 @@ package copilot
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -108,6 +110,9 @@ func sessionOf(sessions, agent string) string {
 func awaitReply(e *launcher.Event, started jsonl.Value) {
 	launcher.Await(func() bool {
 		recent, _, err := jsonl.Tail(e.Transcript, 16<<10)
+		if errors.Is(err, fs.ErrNotExist) && e.Transcript != "" {
+			return false // early in a session, not even the first lines have been written
+		}
 		return err != nil || strings.Contains(recent, `"timestamp":`+string(started))
 	})
 	jsonl.Last(e.Transcript, `"type":`, func(line jsonl.Value) bool {
