@@ -16,9 +16,8 @@ import (
 )
 
 const (
-	binVariable     = "BAILIFF_TEST_LAUNCHERS"
-	retriedVariable = "BAILIFF_TEST_RETRIED"
-	insideVariable  = "BAILIFF_TEST_ISOLATED"
+	binVariable    = "BAILIFF_TEST_LAUNCHERS"
+	insideVariable = "BAILIFF_TEST_ISOLATED"
 )
 
 func isolated() bool { return os.Getenv(insideVariable) != "" }
@@ -36,23 +35,6 @@ func Isolate(t *testing.T, body func(t *testing.T)) {
 	}
 	need(t, adapters.Usual())
 	testkit.Bin(t) // building may need the network
-	out, passed := runIsolated(t)
-	// The launchers are other people's programs, and now and then one loses a command's output or stalls.
-	// scripts/test prints the first failure in full, since it may as well be a race of ours.
-	if list, err := os.OpenFile(os.Getenv(retriedVariable), os.O_WRONLY|os.O_APPEND, 0); err == nil {
-		defer list.Close()
-		if !passed {
-			_, _ = list.WriteString("RETRIED " + t.Name() + ", which first gave:\n    " + strings.ReplaceAll(out, "\n", "\n    ") + "\n")
-			out, passed = runIsolated(t)
-		}
-	}
-	if !passed {
-		t.Fatalf("the isolated test failed:\n%s", out)
-	}
-	t.Log(out)
-}
-
-func runIsolated(t *testing.T) (output string, passed bool) {
 	self, err := os.Executable()
 	testkit.Must(t, err)
 	pattern := "^" + strings.ReplaceAll(regexp.QuoteMeta(t.Name()), "/", "$/^") + "$"
@@ -63,8 +45,10 @@ func runIsolated(t *testing.T) (output string, passed bool) {
 	if err := startIsolated(cmd); err != nil {
 		testkit.Need(t, false, "the real launchers need a network namespace of their own: "+err.Error())
 	}
-	err = cmd.Wait()
-	return out.String(), err == nil && strings.Contains(out.String(), "--- PASS: "+t.Name()+" ")
+	if err := cmd.Wait(); err != nil || !strings.Contains(out.String(), "--- PASS: "+t.Name()+" ") {
+		t.Fatalf("isolated test: %v\n%s", err, &out)
+	}
+	t.Log(&out)
 }
 
 func need(t *testing.T, spec *launcher.Spec) {
