@@ -11,7 +11,6 @@ import (
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
-	"bailiff/internal/launcher/copilot"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
@@ -48,10 +47,12 @@ func TestTwoLaunchersSideBySide(t *testing.T) {
 				t.Fatal("the first launcher never started its job")
 			}
 		}
-		live := gjson.Get(m.Bailiff(w.project, "status", "--json").Want(0).Stdout, "live")
-		// Copilot names its model only in its transcript, which it writes a moment later.
-		hasModel := live.Get("0.model").Str != "" || first.Launcher == copilot.Name
-		if s := live.Get("0"); len(live.Array()) != 1 || s.Get("launcher").Str != string(first.Launcher) || !hasModel || s.Get("project").Str != w.project ||
+		// Some launchers name the model only in their transcript, which they write a moment later.
+		var live gjson.Result
+		for deadline := time.Now().Add(30 * time.Second); live.Get("0.model").Str == "" && time.Now().Before(deadline); time.Sleep(50 * time.Millisecond) {
+			live = gjson.Get(m.Bailiff(w.project, "status", "--json").Want(0).Stdout, "live")
+		}
+		if s := live.Get("0"); len(live.Array()) != 1 || s.Get("launcher").Str != string(first.Launcher) || s.Get("model").Str == "" || s.Get("project").Str != w.project ||
 			s.Get("branch").Str != "feat/x" || s.Get("task").Str != "Raise the limit to two." || s.Get("jobs.0.command").Str != "pytest" {
 			t.Fatalf("live sessions: %s", live.Raw)
 		}
