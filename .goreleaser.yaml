@@ -35,7 +35,7 @@ archives:
       - {goos: windows, formats: [zip]}
     files:
       - LICENSE
-      - docs/*.md
+      - docs
       - {src: .build/completions/*, dst: completions, strip_parent: true}
   # The next two each hold the programs of every platform, and choose among them when they run.
   - id: npm
@@ -68,7 +68,7 @@ nfpms:
     suggests: [acl] # for the Clerk
     contents:
       - {src: LICENSE, dst: /usr/share/doc/bailiff/copyright}
-      - {src: docs/*.md, dst: /usr/share/doc/bailiff/}
+      - {src: docs, dst: /usr/share/doc/bailiff/docs, type: tree}
       - {src: .build/completions/bailiff.bash, dst: /usr/share/bash-completion/completions/bailiff}
       - {src: .build/completions/bailiff.fish, dst: /usr/share/fish/vendor_completions.d/bailiff.fish}
       - {src: .build/completions/bailiff.zsh, dst: /usr/share/zsh/vendor-completions/_bailiff, packager: deb}

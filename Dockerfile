@@ -1,4 +1,4 @@
-# A team's Court. See compose.yaml and docs/install.md.
+# A team's Court. See compose.yaml and docs/reference/install.md.
 FROM golang:1.26 AS build
 WORKDIR /src
 COPY go.mod go.sum ./

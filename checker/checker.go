@@ -1,5 +1,5 @@
 // Package checker carries the ledger's second checker, which is written in
-// Python from docs/ledger.md alone, so that any install can run it.
+// Python from docs/reference/ledger.md alone, so that any install can run it.
 package checker
 
 import "embed"

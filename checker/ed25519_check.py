@@ -1,4 +1,4 @@
-"""Ed25519 verification, exactly as "Signatures" in docs/ledger.md gives it. It handles no secrets, so it need not be constant-time."""
+"""Ed25519 verification, exactly as "Signatures" in docs/reference/ledger.md gives it. It handles no secrets, so it need not be constant-time."""
 
 from __future__ import annotations
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""A second checker for the repository ledger, written from docs/ledger.md alone.
+"""A second checker for the repository ledger, written from docs/reference/ledger.md alone.
 
 usage: ledger_check.py FOLDER
        ledger_check.py --batch

@@ -1,4 +1,4 @@
-"""What one line of a ledger may be: "Well-formed and canonical lines", "Types", "The envelope" and "Bodies" in docs/ledger.md."""
+"""What one line of a ledger may be: "Well-formed and canonical lines", "Types", "The envelope" and "Bodies" in docs/reference/ledger.md."""
 
 from __future__ import annotations
 

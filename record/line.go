@@ -1,6 +1,6 @@
 // Package record is Bailiff's evidence format: hash-chained lines, signed
 // checkpoints over them, receipts from a register, and bundles that carry a
-// proof to someone else. docs/record.md is the specification.
+// proof to someone else. docs/reference/record.md is the specification.
 //
 // Start with [Append] to write a chain, [Verify] to check one against its
 // checkpoints, and [Bundle.Verify] to check single lines offline. What this

@@ -1,6 +1,6 @@
 package catalog
 
-// Dangers is what a program can destroy or reveal. docs/protections.md says what is made of it.
+// Dangers is what a program can destroy or reveal. docs/reference/protections.md says what is made of it.
 //
 // A program with no entry is still judged by the shape of its command line, so it needs one only where that would go wrong.
 type Dangers struct {

@@ -23,17 +23,19 @@ var (
 
 // pages returns the text of each page of the manual, by its path.
 func pages(t *testing.T) map[string]string {
-	paths, err := filepath.Glob("../../docs/*.md")
-	if err != nil || len(paths) == 0 {
-		t.Fatalf("no pages were found: %v", err)
-	}
 	texts := map[string]string{}
-	for _, path := range append(paths, "../../README.md", "../../CONTRIBUTING.md") {
-		data, err := os.ReadFile(path)
-		if err != nil {
-			t.Fatal(err)
+	for _, pattern := range []string{"../../*.md", "../../docs/*.md", "../../docs/*/*.md"} {
+		paths, err := filepath.Glob(pattern)
+		if err != nil || len(paths) == 0 {
+			t.Fatalf("no pages match %s: %v", pattern, err)
 		}
-		texts[filepath.Clean(path)] = string(data)
+		for _, path := range paths {
+			data, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			texts[path] = string(data)
+		}
 	}
 	return texts
 }

@@ -1,5 +1,5 @@
 // Package rule reads what an operator writes: conditions, standing permissions,
-// rules in prose and a company's rules. docs/rules.md is the grammar.
+// rules in prose and a company's rules. docs/reference/rules.md is the grammar.
 package rule
 
 import (

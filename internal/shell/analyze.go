@@ -21,7 +21,7 @@ type Options struct {
 	Dialect launcher.Dialect
 }
 
-// The limits are far above real use. docs/shell.md lists them.
+// The limits are far above real use. docs/reference/shell.md lists them.
 const (
 	maxSource   = lex.MaxSource // bytes of shell or other code in one piece, large here-documents aside
 	maxValue    = lex.MaxValue  // bytes in one variable

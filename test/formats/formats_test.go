@@ -144,7 +144,7 @@ func TestEveryFieldOfEveryLineIsStillRead(t *testing.T) {
 }
 
 func TestTheSpecificationListsEveryKind(t *testing.T) {
-	_, table, _ := strings.Cut(string(read(t, filepath.Join(testkit.Root(), "docs", "record.md"))), "### Kinds")
+	_, table, _ := strings.Cut(string(read(t, filepath.Join(testkit.Root(), "docs", "reference", "record.md"))), "### Kinds")
 	table, _, _ = strings.Cut(table, "\n## ")
 	var listed, kinds []string
 	for _, row := range regexp.MustCompile("(?m)^\\| `(.*?)` \\|").FindAllStringSubmatch(table, -1) {
@@ -156,6 +156,6 @@ func TestTheSpecificationListsEveryKind(t *testing.T) {
 	slices.Sort(listed)
 	slices.Sort(kinds)
 	if !slices.Equal(listed, kinds) {
-		t.Errorf("docs/record.md lists %v\n and the kinds are %v", listed, kinds)
+		t.Errorf("docs/reference/record.md lists %v\n and the kinds are %v", listed, kinds)
 	}
 }

@@ -58,7 +58,7 @@ type Result struct {
 	*Failure
 }
 
-// Check verifies a ledger's files by docs/ledger.md. Its error is a *Failure.
+// Check verifies a ledger's files by docs/reference/ledger.md. Its error is a *Failure.
 func Check(files Files) (*Ledger, error) {
 	l, failure := check(files)
 	if failure != nil {

@@ -6,7 +6,7 @@ import (
 
 // Body is what an entry says. The structs in this file are the schema: a member
 // is optional if it is omitzero, and an `is` tag narrows its Go type as the
-// table in docs/ledger.md does.
+// table in docs/reference/ledger.md does.
 type Body interface{ Kind() string }
 
 var bodies = []Body{

@@ -1,5 +1,5 @@
 // Package ledger is a repository's signed log: one file that declares keys,
-// and one chain file for each run. docs/ledger.md is the specification.
+// and one chain file for each run. docs/reference/ledger.md is the specification.
 //
 // [Open] and [Check] return only a ledger that verifies, and [All] reads its
 // entries by kind. [Record] adds to a work tree's ledger, and a [Chain] to one

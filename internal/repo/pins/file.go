@@ -2,7 +2,7 @@
 // mutants: small planted defects that the check must catch.
 //
 // [Load] reads a repository's pins, [Run] tries them in throwaway copies, and
-// [Add] makes a mutant of the uncommitted diff. docs/pins.md is the manual.
+// [Add] makes a mutant of the uncommitted diff. docs/repositories/pins.md is the manual.
 package pins
 
 import (

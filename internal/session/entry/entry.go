@@ -1,6 +1,6 @@
 // Package entry defines what the lines of a session's chain say. These types
 // are a stored format: add fields, and never change or reuse one.
-// docs/record.md lists them.
+// docs/reference/record.md lists them.
 package entry
 
 import (

@@ -2,7 +2,7 @@ package home
 
 import "path/filepath"
 
-// RunnerConfig is the [runner] section. docs/matters.md gives each default.
+// RunnerConfig is the [runner] section. docs/teams/matters.md gives each default.
 // A setting is a pointer where zero is a choice, as in a cap of nothing.
 type RunnerConfig struct {
 	Manual         bool   `toml:"manual"` // the background takes no step in a matter

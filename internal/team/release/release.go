@@ -1,5 +1,5 @@
 // Package release is this release's version, and the signed manifest by which
-// a team passes another one round. docs/updates.md gives the format.
+// a team passes another one round. docs/teams/updates.md gives the format.
 package release
 
 import (

@@ -39,7 +39,7 @@ const Retry = "retry"
 
 const version = 1
 
-// Config is the settings file. docs/assize.md describes each setting.
+// Config is the settings file. docs/repositories/assize.md describes each setting.
 type Config struct {
 	Version    int           `toml:"version"`
 	Trunk      string        `toml:"trunk"`

@@ -1,5 +1,5 @@
 // Package protocol is how the judge speaks to agents and to worlds: JSON-RPC
-// 2.0, one message a line. docs/judge-protocol.md is the specification.
+// 2.0, one message a line. docs/reference/judge-protocol.md is the specification.
 package protocol
 
 import (
