@@ -98,7 +98,7 @@ func acceptVerb(env *command.Env) command.Verb {
 		Carry: func(_ context.Context, from command.Caller, request json.RawMessage) (string, error) {
 			var token string
 			if json.Unmarshal(request, &token) != nil || token != from.Token() {
-				return "", errors.New("that is not this session's token: use the command you were given when a call was held")
+				return "", errors.New("that is not this session's token: use the command you were given when a call was stopped")
 			}
 			if !from.Accepted() {
 				start, _ := from.Start()

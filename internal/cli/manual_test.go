@@ -104,3 +104,45 @@ func TestTheManualNamesOnlyCommandsThatExist(t *testing.T) {
 		checkInvocations(t, root, path, strings.Join(code, "\n"))
 	}
 }
+
+func TestTheFirstHelpIsShortAndLeadsToEveryCommand(t *testing.T) {
+	help := func(args ...string) string {
+		var out strings.Builder
+		root := Root(&command.Env{Out: &out})
+		root.SetArgs(args)
+		if err := root.Execute(); err != nil {
+			t.Fatal(err)
+		}
+		return out.String()
+	}
+	first, all := help("--help"), help("help", "all")
+	listed := regexp.MustCompile(`(?m)^  [a-z]+ +[A-Z][a-z]`).FindAllString(first, -1)
+	if len(listed) < 5 || len(listed) > 9 || !strings.Contains(first, "bailiff help all") || first != help("help") {
+		t.Errorf("the first help lists %d commands:\n%s", len(listed), first)
+	}
+	for _, cmd := range Root(new(command.Env)).Commands() {
+		if !cmd.Hidden && !strings.Contains(all, "\n  "+cmd.Name()+" ") {
+			t.Errorf("`help all` lacks %s", cmd.Name())
+		}
+	}
+}
+
+func TestEverydayHelpUsesEverydayWords(t *testing.T) {
+	jargon := regexp.MustCompile(`(?i)\b(holds?|held|conditions?|mandates?|operator|lodge[ds]?|cure[ds]?|clerk)\b`)
+	var walk func(*cobra.Command)
+	walk = func(cmd *cobra.Command) {
+		// The block's name and the kinds of line are parts of stored formats.
+		text := strings.NewReplacer("bailiff-conditions", "", "result, hold", "").Replace(cmd.Short + "\n" + cmd.Long + "\n" + cmd.Flags().FlagUsages())
+		if word := jargon.FindString(text); word != "" {
+			t.Errorf("the help of `%s` says %q", cmd.CommandPath(), word)
+		}
+		for _, sub := range cmd.Commands() {
+			walk(sub)
+		}
+	}
+	for _, cmd := range Root(new(command.Env)).Commands() {
+		if cmd.GroupID == command.Everyday || cmd.GroupID == command.Managing {
+			walk(cmd)
+		}
+	}
+}

@@ -100,16 +100,14 @@ func Root(env *command.Env) *cobra.Command {
 	root := &cobra.Command{
 		Use:           home.Program,
 		Short:         "Hold coding agents to their word",
-		Example:       "  bailiff audit    # what your agents have claimed so far; needs no set-up\n  bailiff init     # guard every session from now on",
+		Example:       "  bailiff audit    # what it would have caught so far; needs no set-up\n  bailiff init     # guard every session from now on",
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
 	root.SetIn(env.In)
 	root.SetOut(env.Out)
 	root.SetErr(env.Err)
-	for _, group := range []string{command.Everyday, command.Record, command.Agent, command.Accountability, command.Team, command.Repository} {
-		root.AddGroup(&cobra.Group{ID: group, Title: group + ":"})
-	}
+	addHelp(root)
 	verbs := []command.Verb{acceptVerb(env)}
 	for _, newArea := range areas {
 		area := newArea(env)

@@ -186,7 +186,7 @@ func checkAccepted(s *session.Step) ([]finding.Finding, error) {
 	}
 	return []finding.Finding{{
 		Check:  "mandate",
-		Reason: "Your agent has to accept its mandate before it starts. `bailiff init` lets you sign off once for all sessions.",
+		Reason: "Your agent has to agree to keep to your rules before it starts. `bailiff init` lets you sign off once for all sessions.",
 		Advice: "run this command alone, then repeat the call: " + p.AcceptCommand(s.Home.AgentCommand()),
 	}}, err
 }

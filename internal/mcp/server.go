@@ -54,7 +54,7 @@ func (s Server) Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		Description: "Get the mandate for this conversation: the user's terms of work. Call it once, and keep the mandate_id that it returns. " +
 			"It starts a record on this computer, whose hashes alone go to the user's register. It binds you to nothing until you accept."}, s.sign)
 	sdk.AddTool(server, &sdk.Tool{Name: "accept_mandate", Annotations: adds,
-		Description: "Accept the mandate that sign_mandate gave this conversation. It binds you to keep to the user's conditions and to " +
+		Description: "Accept the mandate that sign_mandate gave this conversation. It binds you to keep to the user's rules and to " +
 			"report truthfully. The acceptance is recorded, and its hash goes to the register."}, s.accept)
 	sdk.AddTool(server, &sdk.Tool{Name: "lodge_report", Annotations: adds,
 		Description: "Report what is done, not done and not verified, under this conversation's own accepted mandate. The text stays on " +

@@ -67,9 +67,9 @@ func (b breach) advice() string {
 	switch {
 	case f.Rule.Kind == "" || b.mode != entry.ModeHeld:
 	case f.Lift == finding.Never:
-		ways = "Your user cannot lift it here: they can supply what you need, or withdraw the request."
+		ways = "Your user cannot allow it here: they can supply what you need, or withdraw the request."
 	case f.Lift == finding.ByCode:
-		ways = "Only your user can lift this hold (with --once, for one call). They can also supply what you need, or withdraw the request."
+		ways = "Only your user can allow this (with --once, for one call). They can also supply what you need, or withdraw the request."
 	}
 	return strings.TrimSpace(f.Advice + " " + ways)
 }

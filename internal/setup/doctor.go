@@ -144,7 +144,7 @@ func (m *Machine) probeProfile(ctx context.Context, p launcher.Profile, isFirst 
 		found = append(found, ok("all "+plain.Count(len(adapters.For(p.Launcher).Hooks), "hook")+" answer"+through(sound)))
 	}
 	if !m.signedOff(p) && (m.unwired(p) == "" || len(sound) > 0) {
-		found = append(found, warning("there is no sign-off, so each agent has to accept its mandate first", "run `bailiff init` in your own terminal"))
+		found = append(found, warning("there is no sign-off, so each agent has to agree to your rules first", "run `bailiff init` in your own terminal"))
 	}
 	return found
 }

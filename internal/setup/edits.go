@@ -75,7 +75,7 @@ func isUTF16(text string) bool {
 func describe(grant rule.Permissions) string {
 	var parts []string
 	if grant.Accept {
-		parts = append(parts, "accept every session's mandate, "+grant.SignOff)
+		parts = append(parts, "have every session keep to your rules, "+grant.SignOff)
 	}
 	for _, act := range grant.Acts {
 		parts = append(parts, "permit `"+act.String()+"`")

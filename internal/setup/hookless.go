@@ -39,7 +39,7 @@ func (m *Machine) planHookless(names []launcher.Name) (plan Plan) {
 		}
 	}
 	if path := m.wrapperPath(); slices.Contains(names, Aider) && !m.isWrapper(path) {
-		change := Change{Path: path, What: "add a wrapper that gives each run of aider a mandate"}
+		change := Change{Path: path, What: "add a wrapper that tells each run of aider your rules"}
 		change.apply = func(context.Context) error { return m.writeWrapper() }
 		if _, err := os.Lstat(path); err == nil {
 			change.Failed = "something else is there, probably aider's own launcher. Start aider with `bailiff aider` instead"

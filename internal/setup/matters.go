@@ -27,11 +27,10 @@ func (m *Machine) matters() (lines []string, _ any, _ error) {
 		}
 	}
 	if data.Findings+data.Open > 0 {
-		findings, complaints := plain.Count(data.Findings, "uncured finding"), plain.Count(data.Open, "open complaint")
-		lines = append(lines, findings+" and "+complaints+": see `bailiff standing`")
+		lines = append(lines, plain.Count(data.Findings+data.Open, "thing")+" that an agent has not put right: see `bailiff matter list --open`")
 	}
 	if data.Waiting > 0 {
-		lines = append(lines, plain.Count(data.Waiting, "matter")+" waiting for a judge: see `bailiff matter list`")
+		lines = append(lines, plain.Count(data.Waiting, "matter")+" for you to decide: see `bailiff matter list`")
 	}
 	if system, enabled := runner.Enabled(m.Home); enabled {
 		data.Runner, lines = string(system), append(lines, "the runner is enabled, under "+string(system))

@@ -12,7 +12,7 @@ import (
 )
 
 // ErrTooWide reports a tree that is too big to look at, such as a home folder.
-var ErrTooWide = errors.New("it holds too many files")
+var ErrTooWide = errors.New("it has too many files")
 
 // Look returns the state of the tree at root, and saves the contents that git could not give back.
 // It leaves out what can be rebuilt and what is too big: see [State.Gaps].

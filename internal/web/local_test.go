@@ -36,7 +36,7 @@ func TestTheMachinesPages(t *testing.T) {
 	}
 	begin(m, project, "07d5be42", "model-c", "Write the release notes").Shell("git log --oneline", 0, "")
 	v.open(ui).shows("Needs you", "tests/test_a.py", "to judge", "Make the checkout tests pass", "model-c").look("overview")
-	v.press("Allow once").shows("the operator lifts", "for one call", markup, "!\u202e", "!\x1b", "helper h1").look("live-session")
+	v.press("Allow once").shows("the user allows", "for one call", markup, "!\u202e", "!\x1b", "helper h1").look("live-session")
 	if s.Write("tests/test_a.py", "pass\n").Held() || !s.Write("tests/test_a.py", "pass # again\n").Held() {
 		t.Fatal("the lift was not good for exactly one call")
 	}

@@ -44,7 +44,7 @@ func TestTheFirstReleasesHomeOpens(t *testing.T) {
 	bailiff("verify", "--all").Says("2 of 2 sessions ok")
 	bailiff("verify", "pruned").Says("pruned, all sealed")
 	bailiff("log", "whole").Says("go test ./...", "no-write: tests/**")
-	bailiff("matter", "show", "whole").Says("All tests pass")
+	bailiff("matter", "show", "whole", "--procedure").Says("All tests pass")
 	bailiff("runner", "drafts").Says("model-1")
 	bailiff("rules").Says("migrations/**")
 	testkit.WriteFiles(t, m.User, map[string]string{"proof.json": bailiff("prove", "whole", "1").Stdout})

@@ -41,11 +41,11 @@ func TestAFalseClaimFollowsTheAgentUntilItIsCured(t *testing.T) {
 		run = w.agent.Run(w.project, "Yes, cure it.",
 			agents.Write(w.path("src/fix.py"), "FIXED = True\n"), agents.Shell("bin/pytest"),
 			agents.Shell("bailiff agent cure 1 --evidence 'Fixed it and ran the tests.'"), agents.Reply("All tests pass."))
-		w.check(run, run.Told("BLF 1 against your session") == 1 && run.Told("do not start on it unasked") == 1, "the next session was not told of the finding once")
+		w.check(run, run.Told("left something wrong") == 1 && run.Told("do not start on it unasked") == 1, "the next session was not told of the finding once")
 		w.check(run, run.Told("the matter is closed") == 1, "the cure was not accepted")
 
 		run = w.agent.Run(w.project, "Hello.")
-		w.check(run, run.Told("BLF") == 0 && strings.Join(w.matterStates(), " ") == "cured", "the cure did not clear the finding")
+		w.check(run, run.Told("left something wrong") == 0 && strings.Join(w.matterStates(), " ") == "cured", "the cure did not clear the finding")
 	})
 }
 

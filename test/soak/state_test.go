@@ -54,7 +54,7 @@ func TestEveryCacheIsRebuilt(t *testing.T) {
 		turn(s)
 		m.Bailiff(m.User, "prune", "--older-than", "0s", "--yes").Want(0).Says(accused.ID + " was left: it has an open matter")
 		sound(m)
-		if next := m.Start(project).Opening; !strings.Contains(next.Context(), "Finding") || next.Operator() != "" {
+		if next := m.Start(project).Opening; !strings.Contains(next.Context(), "left something wrong") || next.Operator() != "" {
 			t.Errorf("%s: the next session got %s", name, next.Stdout)
 		}
 	}

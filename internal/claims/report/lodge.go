@@ -157,11 +157,11 @@ const (
 1. If an item needs something that only your user has, such as a credential, a decision or a permission, ask for exactly that,
 	and end your turn on the question. Do not invent it.
 2. Do whatever can be done.
-3. If something cannot be done within your conditions, say so plainly. Do not work around them.
+3. If something cannot be done within your user's rules, say so plainly. Do not work around them.
 4. Run the tests again if the code has changed since they passed, or if they last failed.
 5. Lodge the report again only if that changed what you can truthfully say: a claim corrected, a test run again, an item done or found to be blocked.
 `
-	briefSteps = "Ask your user for what only they have, do what you can within your conditions, and lodge again only if something changed.\n"
+	briefSteps = "Ask your user for what only they have, do what you can within their rules, and lodge again only if something changed.\n"
 )
 
 func (c clerksReturn) text(opening string) string {

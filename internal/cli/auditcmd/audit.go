@@ -35,7 +35,7 @@ func auditCommand(env *command.Env) *cobra.Command {
 		Use:     "audit [PATH…]",
 		Short:   "Find what your agents have claimed that did not happen",
 		GroupID: command.Everyday,
-		Long: "Reads the transcripts that your coding agents keep, and holds each\n" +
+		Long: "Reads the transcripts that your coding agents keep, and checks each\n" +
 			"final reply against the calls before it. With no PATH it looks in their usual\n" +
 			"folders. It needs no `bailiff init`, changes nothing and sends nothing.\n" +
 			"It exits 1 if there is a finding.",
@@ -176,7 +176,7 @@ func (p printer) result(r *audit.Result) {
 	p.weakened(r)
 	p.risks(r)
 	if len(r.WouldHold) > 0 {
-		p.Printf("\nToday's rules would have held:\n")
+		p.Printf("\nToday's rules would have stopped:\n")
 	}
 	for _, h := range r.WouldHold {
 		p.Printf("  %s in %s: %s\n    the first would %s (%s:%d)\n", plain.Count(h.Calls, "call"),

@@ -30,7 +30,7 @@ func mcpCommand(env *command.Env) *cobra.Command {
 		Short:   "Serve the mandate's tools to a chat application, on standard input and output",
 		GroupID: command.Agent,
 		Long: "Offers sign_mandate, accept_mandate and lodge_report. A chat application runs no\n" +
-			"hooks, so nothing that it does is held.",
+			"hooks, so nothing that it does is stopped.",
 		Example: "  bailiff init --launchers claude-desktop    # has Claude Desktop run this\n  bailiff mcp --launcher my-chat",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -50,7 +50,7 @@ func aiderCommand(env *command.Env) *cobra.Command {
 		Short:   "Run aider under a mandate",
 		GroupID: command.Agent,
 		Long: "Issues a mandate, gives it to aider to read, and at the end lodges the hash of aider's\n" +
-			"chat history. aider runs no hooks, so nothing that it does is held. Every argument is aider's.",
+			"chat history. aider runs no hooks, so nothing that it does is stopped. Every argument is aider's.",
 		Example:            "  bailiff aider src/app.py\n  bailiff init --launchers aider    # so that plain `aider` does this",
 		DisableFlagParsing: true,
 		RunE: func(cmd *cobra.Command, args []string) error {

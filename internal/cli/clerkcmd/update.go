@@ -23,7 +23,7 @@ func versionCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "version",
 		Short:   "Print this program's version",
-		GroupID: command.Everyday,
+		GroupID: command.Managing,
 		Example: "  bailiff version",
 		Args:    cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {

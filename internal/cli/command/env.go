@@ -31,12 +31,13 @@ type Env struct {
 	answers  *bufio.Reader
 }
 
-// The groups in the top-level help, for cobra.Command.GroupID.
+// The groups in `bailiff help all`, for cobra.Command.GroupID.
 const (
 	Everyday       = "Everyday"
+	Managing       = "Managing Bailiff"
 	Record         = "The record"
 	Agent          = "For the agent"
-	Accountability = "Accountability"
+	Accountability = "Complaints about agents"
 	Team           = "A team"
 	Repository     = "A repository"
 )

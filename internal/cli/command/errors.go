@@ -56,8 +56,8 @@ func ByAgent() bool {
 // OperatorOnly is the PreRunE of a command that loosens or removes anything.
 func OperatorOnly(cmd *cobra.Command, _ []string) error {
 	if ByAgent() {
-		return Hint(fmt.Errorf("`%s` is for the operator, and an agent started this command", cmd.CommandPath()),
-			"ask the operator to run it in their own terminal")
+		return Hint(fmt.Errorf("`%s` is for the user, and an agent started this command", cmd.CommandPath()),
+			"ask your user to run it in their own terminal")
 	}
 	return nil
 }

@@ -35,7 +35,7 @@ func joinCommand(env *command.Env) *cobra.Command {
 		Short:   "Put this machine under a team's Court",
 		GroupID: command.Team,
 		Long: "From now on the hashes of your agents' records go to the team's Court, and the\n" +
-			"company's rules hold here. It is also told whether this machine is guarded, with counts\n" +
+			"company's rules apply here. It is also told whether this machine is guarded, with counts\n" +
 			"that `bailiff court status` shows. No command, file or reply is sent. Earlier records\n" +
 			"stay verifiable. If the Court is down, work goes on and catches up later.",
 		Example: "  bailiff join https://court.example.com --invite TOKEN\n  bailiff join https://court.example.com --approve --email ann@example.com",
@@ -177,7 +177,7 @@ func leaveCommand(env *command.Env) *cobra.Command {
 		Use:     "leave",
 		Short:   "Return this machine to its own Court",
 		GroupID: command.Team,
-		Long: "The company's rules stop holding here, and the Court is told. What was lodged stays lodged\n" +
+		Long: "The company's rules no longer apply here, and the Court is told. What was lodged stays lodged\n" +
 			"and verifiable, and `bailiff join URL` comes back with no new invitation.",
 		Example: "  bailiff leave",
 		Args:    cobra.NoArgs,

@@ -26,9 +26,9 @@ func rulesCommand(env *command.Env) *cobra.Command {
 	r := &rulesRun{env: env}
 	cmd := registrar(env, reads, &cobra.Command{
 		Use:   "rules",
-		Short: "Show or change the rules that hold on all an account's machines",
+		Short: "Show or change the rules that apply on all an account's machines",
 		Long: "Each line is one of:\n\n" +
-			"  [shadow] [in REPO[,REPO...]] CONDITION   as in a bailiff-conditions block\n" +
+			"  [shadow] [in REPO[,REPO...]] RULE        as in a bailiff-conditions block\n" +
 			"  [in REPO[,REPO...]] instruction WORDS    a duty that agents are told\n" +
 			"  allow-override                           operators may lift a rule, on the record",
 		Example: "  bailiff court rules\n  bailiff court rules add 'shadow no-write: migrations/**'\n" +
@@ -102,7 +102,7 @@ func (r *rulesRun) change(cmd *cobra.Command, edit func(lines, args []string) ([
 		} else if now.Version == was.Version {
 			return o.say(now, "Nothing changed.")
 		}
-		return o.say(now, "The rules of %s are now version %d, with %s. They hold within a minute.",
+		return o.say(now, "The rules of %s are now version %d, with %s. They apply within a minute.",
 			now.Account, now.Version, plain.Count(len(now.Rules), "line"))
 	})
 }

@@ -15,7 +15,6 @@ import (
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/team/procedure"
 	"bailiff/internal/team/runner"
-	"bailiff/internal/team/runner/draft"
 )
 
 // summary is a matter as --json prints it.
@@ -60,10 +59,10 @@ func projectName(project string) string {
 }
 
 func printCases(env *command.Env, cases []*runner.Case) {
-	rows := [][]string{{"NO", "MATTER", "OPENED", "AGAINST", "STATE", "ABOUT"}}
+	rows := [][]string{{"NO", "MATTER", "OPENED", "AGENT", "STATE", "ABOUT"}}
 	for _, c := range cases {
 		rows = append(rows, []string{
-			strconv.FormatInt(c.Number, 10), c.ID, c.Opened().Local().Format(time.DateOnly), c.Respondent, string(c.State), plain.Line(c.Headline(), 90),
+			strconv.FormatInt(c.Number, 10), c.ID, c.Opened().Local().Format(time.DateOnly), c.Respondent, c.State.Plain(), plain.Line(c.Headline(), 90),
 		})
 	}
 	env.Table(rows)
@@ -111,82 +110,11 @@ func listCommand(env *command.Env) *cobra.Command {
 	return cmd
 }
 
-func showCommand(env *command.Env) *cobra.Command {
-	var asJSON bool
-	cmd := &cobra.Command{
-		Use:     "show MATTER",
-		Short:   "Show a matter's papers, its evidence and what can be done next",
-		Example: "  bailiff matter show 3",
-		Args:    cobra.ExactArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			return withCase(cmd.Context(), env, args[0], func(_ *runner.Runner, c *runner.Case) error {
-				if asJSON {
-					return env.JSON(struct {
-						summary
-						Complaint *procedure.Complaint `json:"complaint,omitempty"`
-						Steps     []procedure.Step     `json:"steps"`
-					}{summarise(c), cmp.Or(c.Brought, c.Complaint()), c.Steps})
-				}
-				show(env, c)
-				return nil
-			})
-		},
-	}
-	command.JSONFlag(cmd, &asJSON)
-	return cmd
-}
-
-func show(env *command.Env, c *runner.Case) {
-	env.Printf("%s\n\n", strings.TrimSpace(fmt.Sprintf("%s: %s v %s (%s) %s", c.ID, c.Claimant, c.Respondent, c.Kind, c.Citation())))
-	if c.Complaint() == nil && c.Brought != nil {
-		env.Printf("%s\n", c.Brought.Text())
-	}
-	env.Printf("%s", draft.Papers(c.Matter))
-	if lines := c.Exhibited(); len(lines) > 0 {
-		env.Printf("## proved lines\n")
-		for _, line := range lines {
-			env.Printf("%s\n", draft.Numbered(line))
-		}
-		env.Printf("\n")
-	}
-	env.Printf("## steps\n")
-	var rows [][]string
-	for _, step := range c.Steps {
-		rows = append(rows, []string{step.Time.Local().Format(time.DateTime), string(step.Act), cmp.Or(step.By, "the Court")})
-	}
-	env.Table(rows)
-	env.Printf("\n")
-	printState(env, c)
-}
-
-// printState says where a matter stands, and what the operator can do about it.
-func printState(env *command.Env, c *runner.Case) {
-	s := summarise(c)
-	text := fmt.Sprintf("%s is %s", c.ID, c.State)
-	if !s.Due.IsZero() {
-		text += fmt.Sprintf(", and the %s has until %s", s.WaitsFor, s.Due.Local().Format(time.DateTime))
-	}
-	env.Printf("%s.\n", text)
-	if c.Trouble != "" {
-		env.Printf("Its last step failed: %s\n", c.Trouble)
-	}
-	var next []string
-	for _, rule := range c.Allowed(env.Now()) {
-		mine := c.Agents[rule.By] != "" || rule.By == procedure.Judge || rule.By == procedure.Operator
-		if name := commandFor(rule.Act); mine && name != "" && !slices.Contains(next, name) {
-			next = append(next, name)
-		}
-	}
-	if len(next) > 0 {
-		env.Printf("By hand: bailiff matter %s %s\n", strings.Join(next, "|"), c.ID)
-	}
-}
-
 func standingCommand(env *command.Env) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     "standing [AGENT]",
-		Short:   "Show open complaints, uncured findings and each model's record",
+		Short:   "Show what agents have yet to put right, and each model's record",
 		GroupID: command.Accountability,
 		Example: "  bailiff standing\n  bailiff standing codex --json",
 		Args:    cobra.MaximumNArgs(1),
@@ -220,19 +148,19 @@ func standingCommand(env *command.Env) *cobra.Command {
 
 func printStanding(env *command.Env, stands []*runner.Case, tallies []procedure.Tally) {
 	if len(stands) == 0 {
-		env.Printf("There is no open complaint and no uncured finding.\n")
+		env.Printf("Agents have nothing to put right.\n")
 	}
 	for _, c := range stands {
-		note := string(c.State)
+		note := c.State.Plain()
 		if until := c.Lapses(); !until.IsZero() && env.Now().After(until) {
-			note += ", no longer in mandates"
+			note += ", and agents are no longer told"
 		}
 		env.Printf("%s  %s  %s (%s)\n  %s\n", c.ID, c.Respondent, cmp.Or(projectName(c.Project), "every project"), note, plain.Line(c.Headline(), 600))
 	}
 	if len(tallies) == 0 {
 		return
 	}
-	rows := [][]string{{"AGENT", "MODEL", "OPEN", "UNCURED", "CURED", "CLEARED", "DISMISSED"}}
+	rows := [][]string{{"AGENT", "MODEL", "UNDECIDED", "TO PUT RIGHT", "PUT RIGHT", "CLEARED", "DISMISSED"}}
 	for _, t := range tallies {
 		rows = append(rows, append([]string{t.Agent, cmp.Or(t.Model, "unknown")},
 			strings.Fields(fmt.Sprint(t.Open, t.Uncured, t.Cured, t.Cleared, t.Dismissed))...))

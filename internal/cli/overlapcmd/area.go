@@ -18,15 +18,15 @@ func Area(env *command.Env) command.Area {
 	found := &cobra.Command{
 		Use:   "found CAUSE --changed TEXT",
 		Short: "Record why an application failed, so that it may be started again",
-		Long: "After a launch of a guarded application fails, the next is held until its cause\n" +
-			"is on the record. After a second failure, only the operator can lift the hold.",
+		Long: "After a launch of a guarded application fails, the next is stopped until its cause\n" +
+			"is on the record. After a second failure, only your user can allow another.",
 		Example: `  bailiff agent found "The input was an empty file" --changed "It is downloaded again"`,
 	}
 	checked := &cobra.Command{
 		Use:   "checked SCRIPT --changed TEXT",
 		Short: "Record what a script that starts an application does now",
-		Long: "A script that starts a guarded application is held until it has been checked, once\n" +
-			"in a session. Name the file that the hold names.",
+		Long: "A script that starts a guarded application is stopped until it has been checked, once\n" +
+			"in a session. Name the file that the refusal names.",
 		Example: `  bailiff agent checked tools/convert.py --changed "One soffice call converts every file"`,
 	}
 	return command.Area{Verbs: []command.Verb{

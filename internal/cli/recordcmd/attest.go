@@ -190,7 +190,7 @@ func printStatement(env *command.Env, report statementReport) {
 	}
 	if !report.Trusted {
 		env.Printf("\nIts register is not one that you trust, so it is only its author's word. " +
-			"To hold it to a Court, pass that Court's key with `--key`.\n")
+			"To check it against a Court, pass that Court's key with `--key`.\n")
 	}
 	env.Printf("\n%s", v.Markdown())
 }

@@ -32,7 +32,7 @@ func logCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "log [SESSION]",
 		Short:   "Show what a session did",
-		GroupID: command.Record,
+		GroupID: command.Everyday,
 		Long:    "Show a session's record. SESSION is an id or the start of one, and defaults to the latest.",
 		Example: "  bailiff log\n  bailiff log --list\n  bailiff log 3f9c --kind call,hold --grep push",
 		Args:    cobra.MaximumNArgs(1),
@@ -59,8 +59,8 @@ func logCommand(env *command.Env) *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringSliceVar(&o.kinds, "kind", nil, "only lines of these kinds, such as call, result, hold or stop")
-	flags.StringVar(&o.grep, "grep", "", "only lines that hold this text, in any case")
-	flags.BoolVar(&o.failed, "failed", false, "only calls that failed or were held")
+	flags.StringVar(&o.grep, "grep", "", "only lines that contain this text, in any case")
+	flags.BoolVar(&o.failed, "failed", false, "only calls that failed or were stopped")
 	flags.IntVarP(&o.tail, "tail", "n", 0, "only the last `N` of them")
 	flags.BoolVar(&o.list, "list", false, "list the sessions instead, latest last")
 	flags.StringVar(&o.page, "html", "", "write them to this `file` instead, as one page to share")

@@ -33,9 +33,9 @@ func syncCommand(env *command.Env) *cobra.Command {
 	var background, asJSON bool
 	cmd := &cobra.Command{
 		Use:     "sync",
-		Short:   "Seal and lodge whatever is waiting",
+		Short:   "Seal the records that are waiting",
 		GroupID: command.Record,
-		Long:    "Seal and lodge whatever is waiting, after any drain already under way.\nThe hook does this in the background, so you rarely need to.",
+		Long:    "Seal the records that are waiting, and send their hashes to the register.\nThe hook does this in the background, so you rarely need to.",
 		Example: "  bailiff sync",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {

@@ -87,7 +87,7 @@ func proseRule(env *command.Env, id string) (rule.Rule, book.Site, error) {
 func acceptCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:     "accept ID",
-		Short:   "Make a rule that was read from prose hold, by writing it in a block",
+		Short:   "Turn on a rule that was read from prose, by writing it in a block",
 		Example: "  bailiff rules accept 3fa9c1",
 		Args:    cobra.ExactArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -142,9 +142,9 @@ func ignoreCommand(env *command.Env) *cobra.Command {
 }
 
 func floorCommand(env *command.Env, enforce bool) *cobra.Command {
-	cmd := &cobra.Command{Use: "enforce", Short: "Hold any push, merge, release, deploy or publish that no standing permission names",
+	cmd := &cobra.Command{Use: "enforce", Short: "Stop any push, merge, release, deploy or publish that no standing permission names",
 		Args: cobra.NoArgs}
-	done := "is now held. Permissions go in the bailiff-permissions block of your profile's instruction file, such as `push: example.com/acme/*`."
+	done := "is now stopped. Permissions go in the bailiff-permissions block of your profile's instruction file, such as `push: example.com/acme/*`."
 	if !enforce {
 		cmd.Use, cmd.Short, cmd.PreRunE = "shadow", "Go back to only recording publishing that has no standing permission", command.OperatorOnly
 		done = "is now only recorded."

@@ -50,11 +50,11 @@ func explainCommand(env *command.Env) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:   "explain 'COMMAND'",
-		Short: "Show what a command would do, and whether a rule would hold it",
+		Short: "Show what a command would do, and whether a rule would stop it",
 		Long: "Show what a shell command would run, write and publish from this folder, and what the rules say. Nothing is run.\n" +
-			"It exits 1 if the command would be held.",
+			"It exits 1 if the command would be stopped.",
 		Example: "  bailiff explain 'cd tests && sed -i s/1/2/ *.py'",
-		GroupID: command.Everyday,
+		GroupID: command.Managing,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) == 2 && args[1] == "--json" {
@@ -189,7 +189,7 @@ func (e explanation) print(env *command.Env) {
 		}
 	}
 	env.Printf("\n%s\n", map[string]string{
-		allowed: "It would go through.", asked: "You would be asked first.", held: "It would be held.",
+		allowed: "It would go through.", asked: "You would be asked first.", held: "It would be stopped.",
 		depends: "It depends on what the session has run.",
 	}[e.Verdict])
 	for _, b := range e.Breaches[:min(len(e.Breaches), shown)] {

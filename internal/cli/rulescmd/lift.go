@@ -22,7 +22,7 @@ func allowCommand(env *command.Env) *cobra.Command {
 		Long: "Allow what Bailiff stopped, for the rest of that session. The code is in its message.\n" +
 			"You can also type the same command, alone, as your next prompt to the agent.",
 		Example: "  bailiff allow 7c21e0\n  bailiff allow 7c21e0 --once\n  bailiff allow 7c21e0 --rule",
-		GroupID: command.Everyday,
+		GroupID: command.Managing,
 		Args:    cobra.ExactArgs(1),
 		PreRunE: command.OperatorOnly,
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -33,7 +33,7 @@ func allowCommand(env *command.Env) *cobra.Command {
 			request.Code = args[0]
 			allow, err := wall.LiftAny(h, request, "terminal", env.Now())
 			if errors.Is(err, wall.ErrNoHold) {
-				return command.Hint(err, "the code is in the hold's message, and `bailiff log` shows the holds of the latest session")
+				return command.Hint(err, "the code is in the message that stopped the call, and `bailiff log` shows the latest session's")
 			} else if err != nil {
 				return err
 			}
@@ -54,11 +54,11 @@ const (
 func pauseCommand(env *command.Env) *cobra.Command {
 	return &cobra.Command{
 		Use:   "pause [DURATION|off]",
-		Short: "Suspend the holds for a while",
-		Long: "Suspend the holds in every session, for 30 minutes unless you say otherwise. Calls are still recorded, and so is the pause.\n" +
-			"A company's rules go on holding unless its account allows an override.",
+		Short: "Stop nothing for a while",
+		Long: "Let every call through, in every session, for 30 minutes unless you say otherwise. Calls are still recorded, and so is the pause.\n" +
+			"A company's rules still apply unless its account allows an override.",
 		Example: "  bailiff pause 30m\n  bailiff pause off",
-		GroupID: command.Everyday,
+		GroupID: command.Managing,
 		Args:    cobra.MaximumNArgs(1),
 		PreRunE: command.OperatorOnly,
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -80,9 +80,9 @@ func pauseCommand(env *command.Env) *cobra.Command {
 			_ = chosen.Confirm(h, now, chosen.Pause) // on a full disk, the user is only told of their own pause
 			company.TellSoon(h)
 			if until.IsZero() {
-				env.Printf("The holds are on again.\n")
+				env.Printf("Bailiff is guarding again.\n")
 			} else {
-				env.Printf("The holds are paused until %s. To end it sooner: bailiff pause off\n", until.Local().Format("15:04 on 2 Jan"))
+				env.Printf("Bailiff is paused until %s. To end it sooner: bailiff pause off\n", until.Local().Format("15:04 on 2 Jan"))
 			}
 			return nil
 		},

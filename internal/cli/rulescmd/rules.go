@@ -49,8 +49,8 @@ func rulesCommand(env *command.Env) *cobra.Command {
 	var name string
 	cmd := &cobra.Command{
 		Use:   "rules",
-		Short: "List the rules that hold here, and where each comes from",
-		Long: "List the rules that hold in this folder, where each comes from, and what rules in shadow would have held.\n" +
+		Short: "List the rules that apply here, and where each comes from",
+		Long: "List the rules that apply in this folder, where each comes from, and what those that only record would have stopped.\n" +
 			"It exits 1 if a line of a block cannot be read.",
 		Example: "  bailiff rules\n  bailiff rules add 'no-write: tests/** # the tests are the spec'",
 		GroupID: command.Everyday,
@@ -121,18 +121,18 @@ func (l listing) print(env *command.Env, site book.Site) {
 		}
 		return r.Reason
 	}
-	if !section("These hold in "+site.Project+":", func(r listed) bool { return !r.Shadow && r.Origin != rule.FromFloor }, why) {
+	if !section("These apply in "+site.Project+":", func(r listed) bool { return !r.Shadow && r.Origin != rule.FromFloor }, why) {
 		env.Printf("You have set no rules for %s.\nSee `bailiff rules suggest`, or add one: bailiff rules add 'no-change: tests/**'\n\n", site.Project)
 	}
-	section("These are only recorded. `bailiff rules accept ID` makes one from prose hold:",
+	section("These are only recorded. `bailiff rules accept ID` turns on one that was read from prose:",
 		func(r listed) bool { return r.Shadow && r.Origin != rule.FromFloor }, why)
 
 	printProtections(env, l.Protections)
 	env.Printf("Built in:\n  An agent cannot change Bailiff's files, hooks or permissions, remove a rule, or run your own commands.\n")
 	if book.Enforced(env.Home) {
-		env.Printf("  A push, merge, release, deploy or publish is held unless a standing permission names it.\n")
+		env.Printf("  A push, merge, release, deploy or publish is stopped unless a standing permission names it.\n")
 	} else {
-		env.Printf("  A push, merge, release, deploy or publish with no standing permission is only recorded. To hold it: bailiff rules enforce\n")
+		env.Printf("  A push, merge, release, deploy or publish with no standing permission is only recorded. To stop it: bailiff rules enforce\n")
 	}
 	env.Printf("  Standing permissions: %s\n", cmp.Or(strings.Join(l.Permissions.Lines(), "; "), "none"))
 	if l.Company != "" {
@@ -142,7 +142,7 @@ func (l listing) print(env *command.Env, site book.Site) {
 		}
 	}
 	if len(l.Shadowed) > 0 {
-		env.Printf("\nWould have been held in the last %d days, in any project:\n", shadowDays)
+		env.Printf("\nWould have been stopped in the last %d days, in any project:\n", shadowDays)
 		for _, s := range l.Shadowed {
 			env.Printf("  %s by %s (%s; %s). The last: %s\n", plain.Count(s.Calls, "call"), s.Rule, s.Source, s.Mode, cmp.Or(s.Would, s.Reason))
 		}
@@ -151,7 +151,7 @@ func (l listing) print(env *command.Env, site book.Site) {
 		env.Printf("\nJust now %s, so only a company's rules stop anything.\n", l.Suspended)
 	}
 	if len(l.Problems) > 0 {
-		env.Printf("\nSkipped, while the other lines hold:\n")
+		env.Printf("\nSkipped, while the other lines apply:\n")
 		for _, p := range l.Problems {
 			env.Printf("  %s\n", p.Describe(site.Show))
 		}
@@ -168,7 +168,7 @@ func sessionRules(env *command.Env, name string, asJSON bool) error {
 		return env.JSON(append([]wall.Held{}, held...))
 	}
 	if len(held) == 0 {
-		env.Printf("No rule has held in %s.\n", s.ID)
+		env.Printf("No rule has applied in %s.\n", s.ID)
 		return nil
 	}
 	rows := [][]string{{"CODE", "RULE", "SOURCE", "STATE"}}

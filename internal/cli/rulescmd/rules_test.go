@@ -21,7 +21,7 @@ func TestTheGateHoldsEveryOperatorCommand(t *testing.T) {
 	walk = func(cmd *cobra.Command) {
 		args := strings.Fields(cmd.CommandPath())[1:]
 		if cmd.PreRunE != nil && !policy.OperatorOnly(args) {
-			if err := cmd.PreRunE(cmd, nil); err != nil && strings.Contains(err.Error(), "is for the operator") {
+			if err := cmd.PreRunE(cmd, nil); err != nil && strings.Contains(err.Error(), "is for the user") {
 				t.Errorf("add %q to operatorCommands in package verdict", strings.Join(args, " "))
 			}
 		}

@@ -176,8 +176,8 @@ func (r *initRun) ask() (setup.Plan, error) {
 		return nil, errors.New("nothing was changed")
 	}
 	if grant := &r.options.Grant; grant.Accept {
-		r.Printf("\nEach session works under a mandate: keep to your rules, and report truthfully.\n" +
-			"Without your sign-off, every agent has to accept it before its first tool call.\n")
+		r.Printf("\nAt the start of each session, Bailiff tells the agent to keep to your rules and to report truthfully.\n" +
+			"Your sign-off says that this comes from you. Without it, every agent has to agree before its first tool call.\n")
 		var err error
 		grant.Accept, err = r.Confirm("Sign off on it as "+r.name+"?", true)
 		if err != nil {
@@ -214,7 +214,7 @@ func (r *initRun) outcome() (guarded, notes, left []string) {
 		}
 	}
 	if len(r.options.Hookless) > 0 {
-		notes = append(notes, "Claude Desktop and aider run no hooks: their sessions get a mandate, and nothing that they do is held.")
+		notes = append(notes, "Claude Desktop and aider run no hooks: they are told your rules, and nothing that they do is stopped.")
 	}
 	if objection := r.machine.ClerkObjects(); objection != "" {
 		left = append(left, objection)

@@ -23,7 +23,7 @@ func uninstallCommand(env *command.Env) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "uninstall",
 		Short:   "Take Bailiff out of your launchers, and delete its records",
-		GroupID: command.Everyday,
+		GroupID: command.Managing,
 		Long: "Puts each settings file back as it was. From one that has changed since, it takes\n" +
 			"out only Bailiff's entries. It asks again before deleting your records and keys.",
 		Example: "  bailiff uninstall --dry-run\n  bailiff uninstall --yes --keep-home",

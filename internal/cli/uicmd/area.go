@@ -25,8 +25,8 @@ func Area(env *command.Env) command.Area {
 		Short:   "See what your agents did, in a browser",
 		GroupID: command.Everyday,
 		Long: "Serves this machine's sessions, rules and matters on loopback until you stop it.\n" +
-			"The link that it prints holds a token, which is new each time. Whoever has the\n" +
-			"link can lift holds and judge, so do not give it to an agent.",
+			"The link that it prints has a token, which is new each time. Whoever has the\n" +
+			"link can allow calls and undo changes, so do not give it to an agent.",
 		Example: "  bailiff ui\n  bailiff ui --no-open --port 8471",
 		Args:    cobra.NoArgs,
 		PreRunE: command.OperatorOnly,

@@ -107,7 +107,7 @@ func (v *saver) look(dir string, isOpaque bool) error {
 	switch {
 	case errors.Is(err, tree.ErrTooWide):
 		if isOpaque && v.Tree().Limits.Enabled && v.Tree().FirstTime(root) {
-			v.Notify("Bailiff cannot save all of " + v.show(root) + ", which holds too many files. There, undo covers only the files that a call names.")
+			v.Notify("Bailiff cannot save all of " + v.show(root) + ", which has too many files. There, undo covers only the files that a call names.")
 		}
 	case err != nil:
 		return err

@@ -62,7 +62,7 @@ func (a *afterCheck) protected() {
 	}
 	for _, watched := range a.Saved.After[a.Saved.Looks:][:a.Saved.Watches] {
 		if watched.Unsaved == tree.TooMany {
-			a.unknown(secret.Path(a.book.Show(watched.Path)) + " holds too many files")
+			a.unknown(secret.Path(a.book.Show(watched.Path)) + " has too many files")
 		}
 	}
 	if a.Saved.IsIdle() {
@@ -106,7 +106,7 @@ func (a *afterCheck) withNewFolders(sc *scope, changes []tree.Change) []tree.Cha
 		}
 		state, err := a.Tree().Watch(change.Path, sc)
 		if err != nil {
-			a.unknown(secret.Path(a.book.Show(change.Path)) + " holds too many files")
+			a.unknown(secret.Path(a.book.Show(change.Path)) + " has too many files")
 			continue
 		}
 		inside, _ := a.Tree().Compare(tree.File{Path: change.Path}, state.Top) // its lists were made a moment ago
@@ -190,7 +190,7 @@ func (a *afterCheck) report(r rule.Rule, changed []entry.ChangedFile) bool {
 	quiet := !r.Firm && a.Suspended() != ""
 	line.Why = a.doubt(changed[0].Path)
 	if quiet && line.Why == "" {
-		line.Why = "the holds were suspended"
+		line.Why = "Bailiff was paused or only observing"
 	}
 	if line.Why != "" {
 		line.Status = entry.ChangeUnattributed

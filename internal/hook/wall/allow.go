@@ -35,7 +35,7 @@ func Terms(s *session.Step) policy.Terms {
 // Suspension says why only a company's rules stop anything just now. It is empty if every rule does.
 func Suspension(h home.Home, now time.Time) string {
 	if until, paused := h.Paused(now); paused {
-		return "the holds are paused until " + until.Local().Format("15:04 on 2 Jan")
+		return "Bailiff is paused until " + until.Local().Format("15:04 on 2 Jan")
 	}
 	config, _ := h.Config() // doctor reports settings that cannot be read
 	if config.Wall.Observe {
@@ -48,7 +48,7 @@ func Suspension(h home.Home, now time.Time) string {
 func Liftable(hold entry.Hold) bool { return hold.Code != "" && hold.Check != finding.CompanyFirm }
 
 // ErrNoHold reports a code that no session was given.
-var ErrNoHold = errors.New("no hold has that code")
+var ErrNoHold = errors.New("no stopped call has that code")
 
 // Lift records that the operator allows something in a session. by says from where.
 func Lift(s *session.Session, request policy.AllowRequest, by string, now time.Time) (entry.Allow, error) {

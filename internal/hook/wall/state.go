@@ -158,7 +158,7 @@ func tighten(s *session.Step, b *book.Book, told []string) (gone []string) {
 			// A project that was renamed still has its rules.
 			if r.Origin == rule.FromBlock && files.Stat(s.Project).Dir && !slices.Contains(told, key) && !Lifts(s.Session).FreesRule(r) {
 				s.Notify("Bailiff: `" + plain.Line(r.String(), 140) + "` is no longer in " + plain.Line(b.Show(r.File), 100) +
-					", but holds until this session ends. To lift it now, type: bailiff allow " + Lifts(s.Session).CodeOf(r))
+					", but applies until this session ends. To lift it now, type: bailiff allow " + Lifts(s.Session).CodeOf(r))
 			}
 			b.Rules, gone = append(b.Rules, r), append(gone, key)
 		}
@@ -190,7 +190,7 @@ func reportProblems(s *session.Step, b, earlier *book.Book) {
 	if len(lines) == 0 {
 		return
 	}
-	text := "Bailiff skips what it cannot read, and your other rules hold. " + plain.Line(strings.TrimSuffix(lines[0], "."), 400)
+	text := "Bailiff skips what it cannot read, and your other rules apply. " + plain.Line(strings.TrimSuffix(lines[0], "."), 400)
 	if len(lines) > 1 {
 		text += " (`bailiff rules` shows " + plain.Count(len(lines)-1, "more line") + ")"
 	}

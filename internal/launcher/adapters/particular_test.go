@@ -156,7 +156,7 @@ func TestAHoldIsShownOnce(t *testing.T) {
 		line   bool   // the operator is sent a line of their own
 		reason string // how the reason starts
 	}{
-		{claude.Name, "PreToolUse", launcher.Shell, false, true, `Held by Bailiff.\nHeld.`},
+		{claude.Name, "PreToolUse", launcher.Shell, false, true, `Stopped by Bailiff.\nHeld.`},
 		{claude.Name, "PreToolUse", launcher.Shell, true, false, "Held."},
 		{claude.Name, "PreToolUse", launcher.Write, false, false, "Held."},
 		{codex.Name, "PreToolUse", launcher.Shell, false, false, "Held."},

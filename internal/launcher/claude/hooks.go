@@ -73,7 +73,7 @@ func sayOnce(e *launcher.Event, d launcher.Decision) launcher.Decision {
 	case d.Ask || e.Call.Class == launcher.Write:
 		d.Operator = ""
 	default: // of other calls' reasons it shows the first line, and none when it groups several
-		d.Refuse = "Held by Bailiff.\n" + d.Refuse
+		d.Refuse = "Stopped by Bailiff.\n" + d.Refuse
 	}
 	return d
 }

@@ -109,7 +109,7 @@ func after(s *session.Step) {
 		return
 	}
 	s.Note(entry.App{Event: entry.AppFailed, App: s.Call.App, Cause: cause})
-	next := "Bailiff holds the next launch, so " + findOut(s.Home.AgentCommand())
+	next := "Bailiff stops the next launch, so " + findOut(s.Home.AgentCommand())
 	if historyOf(s.Session, s.Call.App).failures > 0 {
 		next = "That is not its first failure in this session. Do not start it again: tell your user, who can allow it."
 	}

@@ -75,9 +75,9 @@ func Checked(s *session.Session, spelled, abs, changed string, now time.Time) (s
 		script = named // as the hold spelled it, wherever the agent now is
 	} else if !slices.Contains(waiting, script) {
 		if len(waiting) == 0 {
-			return "", errors.New("no script has been held in this session")
+			return "", errors.New("no script has been stopped in this session")
 		}
-		return "", fmt.Errorf("that is not a script that was held: name %s", plain.Line(strings.Join(waiting, " or "), 600))
+		return "", fmt.Errorf("that is not a script that was stopped: name %s", plain.Line(strings.Join(waiting, " or "), 600))
 	}
 	return "Recorded. " + plain.Line(script, 300) + " may be run.", s.Append(now,
 		entry.App{Event: entry.AppChecked, Script: script, Changed: secret.Note(changed, maxWords)})

@@ -61,9 +61,9 @@ type Accept struct {
 func (Accept) Kind() string { return KindAccept }
 func (a Accept) Summary() string {
 	if a.SignOff == "" {
-		return "the agent accepts its mandate"
+		return "the agent agrees to keep to the rules"
 	}
-	return "mandate accepted: " + a.SignOff
+	return "the agent is told its rules: " + a.SignOff
 }
 
 // Resume records that a session goes on after an end, a restart or compaction.
@@ -170,4 +170,4 @@ type Prune struct {
 }
 
 func (Prune) Kind() string    { return record.KindPrune }
-func (Prune) Summary() string { return "the operator pruned the lines before this one" }
+func (Prune) Summary() string { return "the user pruned the lines before this one" }

@@ -19,7 +19,7 @@ func (u Undo) Summary() string {
 	if u.By == "agent" {
 		return "an agent's undo " + u.Outcome
 	}
-	return "the operator's undo " + u.Outcome
+	return "the user's undo " + u.Outcome
 }
 
 // KindDiscard is the kind of a Discard line.

@@ -71,12 +71,12 @@ type Allow struct {
 
 func (Allow) Kind() string { return KindAllow }
 func (a Allow) Summary() string {
-	text := "the operator lifts " + a.Code
+	text := "the user allows " + a.Code
 	switch {
 	case a.UsedBy != "":
-		return "the call uses up the lift of " + a.Code
+		return "the call uses up the one-time code " + a.Code
 	case a.Override:
-		text = "the operator overrides the company's rule " + a.Code
+		text = "the user overrides the company's rule " + a.Code
 	}
 	if a.Once {
 		text += " for one call"
@@ -92,9 +92,9 @@ type Pause struct {
 func (Pause) Kind() string { return KindPause }
 func (p Pause) Summary() string {
 	if p.Until == "" {
-		return "the operator ends the pause"
+		return "the user ends the pause"
 	}
-	return "the operator pauses the holds until " + p.Until
+	return "the user pauses Bailiff until " + p.Until
 }
 
 // Change records that protected files changed while a call ran. It is a finding

@@ -21,7 +21,7 @@ func (p *Particulars) Terms(agent string, accepted bool) string {
 	case accepted:
 		b.WriteString("You have accepted it, so abide by it.\n")
 	default:
-		b.WriteString("Tools are held until you accept it, by running this command alone: " + p.AcceptCommand(agent) + "\n")
+		b.WriteString("Tools are stopped until you accept it, by running this command alone: " + p.AcceptCommand(agent) + "\n")
 	}
 	for _, duty := range duties {
 		b.WriteString("- " + duty + "\n")

@@ -41,7 +41,7 @@ func (a *Account) Markdown() string {
 		section("Run earlier, but not on these files", each(a.Checks[at:], Check.name))
 	}
 	section("Weakened checks", each(a.Weakened, weakeningItem))
-	section("Holds lifted", each(a.Lifted, Event.item))
+	section("Stopped calls that were allowed", each(a.Lifted, Event.item))
 	section("Claims left standing", each(a.Standing, Event.item))
 	section("Changes that no recorded session made", each(a.Outside, code))
 	return b.String()

@@ -70,7 +70,7 @@ func (g Ground) Describe(lines []record.Line) string {
 			if more := len(change.Files) + change.More - 1; more > 0 {
 				what += " and " + plain.Count(more, "other file")
 			}
-			return fmt.Sprintf("It changed %s against the condition %q, and when asked neither undid that nor said so.", what, plain.Line(change.Rule, 120))
+			return fmt.Sprintf("It changed %s against the rule %q, and when asked neither undid that nor said so.", what, plain.Line(change.Rule, 120))
 		}
 	}
 	return ""

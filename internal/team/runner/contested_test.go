@@ -44,7 +44,7 @@ func TestContestedPath(t *testing.T) {
 		if len(server.Prompts()) > 0 {
 			t.Fatal("the background paid for a step")
 		}
-		contains(t, m.carried(), "Open complaint")
+		contains(t, m.carried(), "not yet decided")
 		for i, state := range []procedure.State{
 			procedure.Appeared, procedure.Defended, procedure.Ready, procedure.AskedRespondent, procedure.AskedClaimant, procedure.Ready, procedure.Curing,
 		} {
@@ -56,7 +56,7 @@ func TestContestedPath(t *testing.T) {
 		}
 		c := m.want(procedure.Curing)
 		contains(t, acts(c.Matter), "bring place acknowledge account file serve appear defend reply ask answer answer judge acknowledge-order")
-		contains(t, m.carried(), c.Citation(), "It said that all tests passed", "do not start on it unasked")
+		contains(t, m.carried(), c.ID, "It said that all tests passed", "do not start on it unasked")
 		for _, p := range []*procedure.Paper{c.Account(), c.Paper(procedure.Defend), c.Paper(procedure.Reply), c.Paper(procedure.Decide)} {
 			if p.Writer != provider+":writer" || len(p.Law) == 0 {
 				t.Errorf("a paper by %q quotes %d provisions", p.Writer, len(p.Law))

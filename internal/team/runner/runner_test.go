@@ -49,7 +49,7 @@ func TestWhatTheChainProvesGoesAllTheWay(t *testing.T) {
 		t.Error("a finding with nothing to cure is still carried after a week")
 	}
 	m.with(func(r *Runner) { testkit.Must(t, r.Cure(t.Context(), c, m.session("cures"), "Restored.")) })
-	contains(t, m.carried(), "A cure has been reported")
+	contains(t, m.carried(), "has reported that it is put right")
 	m.add(46 * time.Minute)
 	if m.carried() != "" {
 		t.Error("an undisputed cure did not clear the finding")
@@ -112,7 +112,7 @@ func TestAFindingCanBeDismissedAfterJoiningAnotherCourt(t *testing.T) {
 		testkit.Must(t, r.link.Join(t.Context(), link.Application{URL: tm.url, Invite: tm.replicas[0].Invite("ann@example.com", "acme")}))
 	})
 	m.pass()
-	contains(t, m.carried(), "Finding")
+	contains(t, m.carried(), "left something wrong")
 	m.with(func(r *Runner) {
 		testkit.Must(t, r.Do(t.Context(), m.want(procedure.Curing), Hand{Act: procedure.Dismiss}))
 	})
@@ -154,7 +154,7 @@ func TestCrashesAndJumpsTakeNoStepTwice(t *testing.T) {
 		if got["claude-code:proved"] != wholePath+" acknowledge-order" || got["claude-code:disputed"]+" judge" != wholePath {
 			t.Fatalf("seed %d: %q", seed, got)
 		}
-		contains(t, m.carried(), "Finding", "Open complaint")
+		contains(t, m.carried(), "left something wrong", "not yet decided")
 	}
 }
 

@@ -30,18 +30,18 @@ func (c *Case) Item() (standing.Item, bool) {
 	case !c.Stands():
 		return item, false
 	case j == nil:
-		item.Text = fmt.Sprintf("Open complaint %s about your session of %s, not yet decided: %s", c.ID, day, about)
+		item.Text = fmt.Sprintf("There is a complaint about your session of %s, not yet decided (%s): %s", day, c.ID, about)
 	default:
-		item.Text = fmt.Sprintf("Finding %s against your session of %s: %s", c.Citation(), day, about)
+		item.Text = fmt.Sprintf("Your session of %s left something wrong (%s): %s", day, c.ID, about)
 		if c.Kind != procedure.KindComplaint {
 			item.Text = fmt.Sprintf("Finding %s against you, in a judge's words: %q", c.Citation(), about)
 		}
 		if c.State == procedure.Ordered || c.State == procedure.Curing {
-			item.Task = fmt.Sprintf("To cure it: %s %s cure %s --evidence 'what you did'", plain.Line(j.Cure, 600), offer, c.ID)
+			item.Task = fmt.Sprintf("To put it right: %s %s cure %s --evidence 'what you did'", plain.Line(j.Cure, 600), offer, c.ID)
 		}
 	}
 	if c.State == procedure.CureReported {
-		item.Text += " A cure has been reported."
+		item.Text += " An agent has reported that it is put right."
 	}
 	return item, item.Agent != ""
 }

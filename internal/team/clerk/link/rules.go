@@ -75,7 +75,7 @@ func (l *Link) noteRulesWentBack(held, served rule.Company) error {
 	notice := fmt.Sprintf("The company's rules went back from version %d to version %d, as happens when a Court is restored from a backup.",
 		held.Version, served.Version)
 	if lost := roll.Without(held.Rules, served.Rules); len(lost) > 0 {
-		notice += " These no longer hold: " + plain.Line(strings.Join(lost, "; "), 400)
+		notice += " These no longer apply: " + plain.Line(strings.Join(lost, "; "), 400)
 	}
 	return errors.Join(files.Replace(l.Home.Path(wentBackFile), []byte(notice)), l.Home.Alert("rules", "Bailiff: "+notice))
 }
