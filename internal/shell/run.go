@@ -17,6 +17,14 @@ func (a *analyzer) run(words, env []string) result {
 	if len(words) == 0 {
 		return result{}
 	}
+	if words[0] == Unknown && lex.At(words, 1) == "-c" && a.namedBy(words[0], "SHELL") {
+		words = append([]string{"sh"}, words[1:]...)
+	}
+	return a.enter(words, env, func() result { return a.dispatch(a.current().Program, words[0], words[1:]) })
+}
+
+// enter adds a command, and makes it the running one while does works out its effects.
+func (a *analyzer) enter(words, env []string, does func() result) result {
 	if len(a.e.Commands) >= maxCommands {
 		a.limit("the line has too many commands to read")
 		return result{}
@@ -25,16 +33,13 @@ func (a *analyzer) run(words, env []string) result {
 		return result{}
 	}
 	a.work += commandCost + len(words)>>2
-	if words[0] == Unknown && lex.At(words, 1) == "-c" && a.namedBy(words[0], "SHELL") {
-		words = append([]string{"sh"}, words[1:]...)
-	}
 	outer, index, before := a.at, len(a.e.Commands), a.sh.passed
 	if a.e.Commands == nil {
 		a.e.Commands = make([]Command, 0, 4)
 	}
 	a.e.Commands = append(a.e.Commands, a.newCommand(words, env))
 	a.at.parent, a.spoke = index, false
-	r := a.dispatch(a.current().Program, words[0], words[1:])
+	r := does()
 	if !a.spoke {
 		a.emit(Unknown)
 	}
@@ -86,7 +91,7 @@ func (a *analyzer) knownDir() string {
 func programName(path string) string {
 	name := cmp.Or(lex.Base(path), path)
 	lower := strings.ToLower(name)
-	if extension := filepath.Ext(lower); listed(".exe .cmd", extension) && extension != lower {
+	if extension := filepath.Ext(lower); listed(".exe .cmd .bat", extension) && extension != lower {
 		return strings.TrimSuffix(lower, extension)
 	}
 	if lower != name && !catalog.Knows(name) && catalog.Knows(lower) {
@@ -146,7 +151,7 @@ func (a *analyzer) operatorsWrapper(args []string) result {
 // that its name says what it is. A project's own "scripts/install" is not install(1).
 func (a *analyzer) installed(path string) bool {
 	dir := filepath.ToSlash(filepath.Dir(path))
-	if listed("gradlew mvnw", lex.Base(path)) {
+	if listed("gradlew mvnw", programName(path)) {
 		return true
 	}
 	if files.Inside(a.Dir, a.abs(path)) && !strings.Contains(dir, "env") && !strings.Contains(dir, "vendor") {
