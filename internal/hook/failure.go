@@ -50,24 +50,20 @@ func (r *run) binds() (binds bool) {
 	return guarded(func() error { binds = wall.Binds(r.Step); return nil }) != nil || binds
 }
 
-// lost deals with lines that could not be written. The verdict on a call stands.
-func (r *run) lost(err error) {
-	if r.Event.Kind == launcher.Stop {
-		r.Decision.Refuse = "" // nothing would keep it from being sent back for ever
+// once reports whether to speak now: the first time, going by an empty file in the first of these places that takes one.
+// Even a full disk usually does. Failing that, it speaks as a session or a turn starts.
+func (r *run) once(markers ...string) bool {
+	for _, marker := range markers {
+		f, err := files.Open(marker, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
+		if err == nil {
+			_ = f.Close()
+			return true
+		}
+		if errors.Is(err, fs.ErrExist) {
+			return false
+		}
 	}
-	if r.once(r.GapMarker()) {
-		r.Notify("Bailiff cannot write its record of this session, and still applies your rules: " + secret.Note(err.Error(), 300) + ".")
-	}
-}
-
-// once reports whether to speak now: the first time, going by an empty file,
-// which even a full disk usually takes. Failing that, only as a session starts.
-func (r *run) once(marker string) bool {
-	f, err := files.Open(marker, os.O_WRONLY|os.O_CREATE|os.O_EXCL)
-	if err == nil {
-		_ = f.Close()
-	}
-	return err == nil || !errors.Is(err, fs.ErrExist) && r.Event.Kind == launcher.Start
+	return r.Event.Kind == launcher.Start || r.Event.Kind == launcher.Prompt
 }
 
 // Unreadable answers an event whose payload could not be read. Nothing is

@@ -10,7 +10,7 @@ import (
 // Area returns this package's commands.
 func Area(env *command.Env) command.Area {
 	return command.Area{
-		Commands: []*cobra.Command{auditCommand(env)},
+		Commands: []*cobra.Command{auditCommand(env), replyCommand(env)},
 		Verbs:    []command.Verb{reportVerb(env), shortfallVerb(env), disputeVerb(env)},
 	}
 }

@@ -157,7 +157,7 @@ func cut(s *session.Session) error {
 	}
 	failed := files.WriteJSON(s.Path(evidence.SealsFile), seals[len(seals)-1])
 	spare, err := spareFiles(s)
-	for _, path := range append(spare, s.GapMarker()) {
+	for _, path := range append(spare, s.GapMarkers()...) {
 		failed = errors.Join(failed, os.RemoveAll(path))
 	}
 	return errors.Join(failed, err, s.Home.Outbox().Remove(s.ID), os.RemoveAll(s.Home.Index()))
