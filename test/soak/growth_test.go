@@ -20,7 +20,7 @@ func bytesIn(t *testing.T, dir string) (size int64) {
 	return size
 }
 
-// Each limit is half as much again as docs/reference/record.md states.
+// Each limit is half as much again as docs/measurements.md states.
 func TestGrowthOnDisk(t *testing.T) {
 	m := attend(testkit.Installed(t))
 	project, before := m.Repo(nil, rule), int64(0)

@@ -26,7 +26,7 @@ func fleetCommand(env *command.Env) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		heading := []string{"MACHINE", "PERSON", "GUARDED", "SESSIONS", "HOLDS", "SHADOW", "FALSE CLAIMS", "LAST SEEN", "ATTENTION"}
+		heading := []string{"MACHINE", "PERSON", "GUARDED", "SESSIONS", "STOPPED", "SHADOW", "FALSE CLAIMS", "LAST SEEN", "ATTENTION"}
 		return list(o, machines, "No machine has joined.", heading, func(m fleet.Machine) []string {
 			guarded := "NO"
 			if m.Guarded {
