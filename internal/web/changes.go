@@ -93,15 +93,15 @@ func (l *Local) changes(r *http.Request) (*page, error) {
 	store, whole := l.store(), selection{Session: chosen.Session}
 	d := data{"Session": s, "Chosen": chosen, "Whole": whole, "Saving": store.Limits.Enabled, "Days": int(store.Limits.Keep.Hours() / 24)}
 	p := &page{Name: "changes", Title: "What changed", Tab: "/sessions", Data: d}
-	calls, changes, err := undo.Changes(store, request)
+	found, err := undo.Changes(store, request)
 	if errors.Is(err, undo.ErrNothing) {
 		return p, nil
 	} else if err != nil {
 		return nil, err
 	}
-	listed, err1 := undo.List(store, undo.Request{ID: s.Ref, Within: request.Within}, shownCalls)
-	weakenings, err2 := weakened.InCalls(store, calls, changes)
-	shown := changes[:min(len(changes), shownFiles)]
+	listed, err1 := undo.ListOn(found.Timeline, undo.Request{ID: s.Ref, Within: request.Within}, shownCalls)
+	weakenings, err2 := weakened.InCalls(found.Timeline, found.Calls, found.Files)
+	shown := found.Files[:min(len(found.Files), shownFiles)]
 	files, room := make([]changedFile, len(shown)), shownDiffLines
 	for i, f := range patch.Of(store, shown) {
 		files[i] = changedFile{File: f, Alone: chosen}
@@ -109,7 +109,7 @@ func (l *Local) changes(r *http.Request) (*page, error) {
 		room -= files[i].read(weakenings, room)
 	}
 	d["Turns"], d["Capped"] = turnsOf(whole, listed, l.prompts(request.Within)), len(listed) == shownCalls
-	d["Files"], d["MoreFiles"], d["Weakened"] = files, len(changes)-len(shown), weakenings
+	d["Files"], d["MoreFiles"], d["Weakened"] = files, len(found.Files)-len(shown), weakenings
 	return p, errors.Join(err1, err2)
 }
 

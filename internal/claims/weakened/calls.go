@@ -11,21 +11,17 @@ import (
 )
 
 // InCalls returns the checks that some calls weakened, each with what became of it if a reply has been held against it.
-func InCalls(store *tree.Store, calls []*history.Call, shown []tree.Change) ([]entry.Weakened, error) {
+func InCalls(timeline *history.Timeline, calls []*history.Call, shown []tree.Change) ([]entry.Weakened, error) {
 	list := []entry.Weakened{}
 	if len(calls) == 0 {
 		return list, nil
-	}
-	timeline, err := history.Since(store, calls[0].Began)
-	if err != nil {
-		return nil, err
 	}
 	changes, err := ChangesOf(timeline, calls)
 	if err != nil {
 		return nil, err
 	}
 	var noted []entry.Weakened
-	s, err := session.Open(store.Home, calls[0].Session)
+	s, err := session.Open(timeline.Store.Home, calls[0].Session)
 	if err == nil {
 		noted, _ = Of(s) // without its record they are still listed
 	}

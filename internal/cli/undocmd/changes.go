@@ -72,17 +72,17 @@ func (o changesOptions) run(env *command.Env) error {
 	if o.turn {
 		o.Span = undo.Turn
 	}
-	calls, changes, err := undo.Changes(store, o.Request)
+	found, err := undo.Changes(store, o.Request)
 	if err != nil && (o.ID != "" || !errors.Is(err, undo.ErrNothing)) {
 		return err
 	}
-	result := changed{Files: patch.Of(store, changes)}
-	result.Weakened, err = weakened.InCalls(store, calls, changes)
+	result := changed{Files: patch.Of(store, found.Files)}
+	result.Weakened, err = weakened.InCalls(found.Timeline, found.Calls, found.Files)
 	if err != nil {
 		return err
 	}
-	if len(calls) > 0 {
-		result.Session = calls[0].Session.String()
+	if len(found.Calls) > 0 {
+		result.Session = found.Calls[0].Session.String()
 	}
 	switch {
 	case o.asJSON:

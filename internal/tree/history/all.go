@@ -15,18 +15,32 @@ import (
 	"bailiff/internal/tree"
 )
 
-// Journals returns the journals that were written to since a time, the latest first.
-func Journals(s *tree.Store, since time.Time) ([]*Journal, error) {
-	listing, err := os.ReadDir(s.Path(Dir, ""))
+// Sessions returns the sessions that have a journal, in no order.
+func Sessions(s *tree.Store) (ids []home.SessionID, err error) {
+	dir, err := os.Open(s.Path(Dir, ""))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
+	defer dir.Close()
+	names, err := dir.Readdirnames(-1)
+	for _, name := range names {
+		if id, ok := home.ParseRef(strings.Replace(name, ".", ":", 1)); ok {
+			ids = append(ids, id)
+		}
+	}
+	return ids, err
+}
+
+// Journals returns the journals that were written to since a time, the latest first.
+func Journals(s *tree.Store, since time.Time) ([]*Journal, error) {
+	ids, err := Sessions(s)
 	var all []*Journal
-	for _, d := range listing {
-		id, ok := home.ParseRef(strings.Replace(d.Name(), ".", ":", 1))
+	for _, id := range ids {
 		j := Open(s, id)
 		j.Written = files.Stat(j.path()).Modified()
-		if ok && !j.Written.Before(since) {
+		if !j.Written.Before(since) {
 			all = append(all, j)
 		}
 	}

@@ -64,6 +64,9 @@ func checksum(data []byte) uint64 {
 	return sum.Sum64()
 }
 
+// LongestID is the most characters that a call's ID has.
+const LongestID = 7
+
 // Begin records a call that is about to run, and gives it its ID.
 func (j *Journal) Begin(c *Call) error {
 	c.Session = j.Session

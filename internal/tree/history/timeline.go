@@ -13,21 +13,35 @@ import (
 type Timeline struct {
 	Store *tree.Store
 	Calls []*Call // oldest first
+
+	since  time.Time       // calls that were over before it are left out
+	unread []unreadJournal // the earliest first. See [Around]
 }
+
+// diskTick allows for a disk that counts whole seconds.
+const diskTick = 2 * time.Second
 
 // Since returns the calls of every session that were under way or began since a time.
 func Since(s *tree.Store, since time.Time) (*Timeline, error) {
-	journals, err := Journals(s, since.Add(-2*time.Second)) // a disk may count whole seconds
-	t := &Timeline{Store: s}
+	journals, err := Journals(s, since.Add(-diskTick))
+	t := &Timeline{Store: s, since: since}
+	t.take(journals...)
+	return t, err
+}
+
+// take adds the calls of some journals.
+func (t *Timeline) take(journals ...*Journal) {
+	if len(journals) == 0 {
+		return
+	}
 	for _, j := range journals {
 		for _, c := range j.Calls() {
-			if !c.Began.Before(since) || !c.Ended.Before(since) {
+			if !c.Began.Before(t.since) || !c.Ended.Before(t.since) {
 				t.Calls = append(t.Calls, c)
 			}
 		}
 	}
 	slices.SortStableFunc(t.Calls, func(a, b *Call) int { return a.Began.Compare(b.Began) })
-	return t, err
 }
 
 // Kept returns every call that is recent enough to be undone.
@@ -87,6 +101,7 @@ func (t *Timeline) Changes(c *Call, together func(*Call) bool) ([]Owned, error) 
 	var beside []*Call
 	if !c.IsUndo() {
 		brought = c.Brought()
+		t.reach(c.until)
 		beside = t.Select(func(o *Call) bool {
 			return !o.Ended.IsZero() && o.Ended.After(c.Began) && o.Began.Before(c.until) && o != c && !o.IsIdle() && !together(o)
 		})
@@ -139,11 +154,14 @@ func (t *Timeline) close(c *Call) (err error) {
 		c.until = time.Now()
 		return nil
 	}
-	later := t.Select(func(o *Call) bool { return o.Began.After(c.Began) })
 	var now []tree.File
 	for i, before := range c.Before {
-		after, at := nextSighting(later, before.Path, i < c.Looks)
-		if at.IsZero() || i >= c.Looks && i < c.Looks+c.Watches {
+		var after tree.File
+		var at time.Time
+		if isWatch := i >= c.Looks && i < c.Looks+c.Watches; !isWatch {
+			after, at = t.nextSighting(c, before.Path, i < c.Looks)
+		}
+		if at.IsZero() {
 			if now == nil {
 				if now, err = c.Sighted(t.Store, t.Store.Look, nil); err != nil {
 					return err
@@ -162,8 +180,8 @@ func (t *Timeline) close(c *Call) (err error) {
 	return nil
 }
 
-// nextSighting returns the first look, or else the first naming, of a path by any of the calls, and its time.
-func nextSighting(calls []*Call, path string, isLook bool) (tree.File, time.Time) {
+// firstSighting returns the first look, or else the first naming, of a path by any of the calls, and its time.
+func firstSighting(calls []*Call, path string, isLook bool) (tree.File, time.Time) {
 	for _, o := range calls {
 		sightings := o.Before[o.Looks+o.Watches:]
 		if isLook {

@@ -103,6 +103,11 @@ func List(s *tree.Store, r Request, limit int) ([]CallSummary, error) {
 	if err != nil {
 		return nil, err
 	}
+	return ListOn(t, r, limit)
+}
+
+// ListOn is List for a timeline that has been read.
+func ListOn(t *history.Timeline, r Request, limit int) (_ []CallSummary, err error) {
 	calls := t.Select(func(c *history.Call) bool { return c.Concerns(r.Project) || slices.ContainsFunc(r.Paths, c.Concerns) })
 	if r.ID != "" {
 		if calls, err = r.candidates(t); err != nil {

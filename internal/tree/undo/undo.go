@@ -50,8 +50,8 @@ const recently = 3 * time.Hour
 
 // Prepare returns the plan for a request.
 func Prepare(s *tree.Store, r Request) (*Plan, error) {
-	if r.Span == OneCall {
-		t, err := history.Since(s, time.Now().Add(-min(recently, s.Limits.Keep)))
+	if r.Span == OneCall && r.Within == (home.SessionID{}) {
+		t, err := recent(s)
 		if err != nil {
 			return nil, err
 		}
@@ -59,11 +59,59 @@ func Prepare(s *tree.Store, r Request) (*Plan, error) {
 			return plan, err
 		}
 	}
-	t, err := history.Kept(s)
+	r, t, err := r.narrowed(s)
 	if err != nil {
 		return nil, err
 	}
 	return r.choose(t)
+}
+
+func recent(s *tree.Store) (*history.Timeline, error) {
+	return history.Since(s, time.Now().Add(-min(recently, s.Limits.Keep)))
+}
+
+// narrowed returns the request with its timeline. If its session can be told cheaply, it is kept to that, and few journals are read.
+func (r Request) narrowed(s *tree.Store) (_ Request, t *history.Timeline, err error) {
+	switch {
+	case r.Within != home.SessionID{}:
+	case len(r.ID) > history.LongestID:
+		r.Within = r.namedSession(s)
+	case r.ID == "" && r.Span != OneCall:
+		r.Within = r.recentSession(s)
+	}
+	if r.Within == (home.SessionID{}) {
+		t, err = history.Kept(s)
+	} else {
+		t, err = history.Around(s, r.Within)
+	}
+	return r, t, err
+}
+
+// namedSession returns the session that the request's ID is the start of, if there is just one.
+func (r Request) namedSession(s *tree.Store) home.SessionID {
+	ids, _ := history.Sessions(s) // reading all the journals then fails, and says why
+	ids = slices.DeleteFunc(ids, func(id home.SessionID) bool { return !r.names(id) })
+	if len(ids) != 1 {
+		return home.SessionID{}
+	}
+	return ids[0]
+}
+
+func (r Request) names(id home.SessionID) bool {
+	return id.Launcher != history.UndoLauncher && (strings.HasPrefix(id.ID, r.ID) || strings.HasPrefix(id.String(), r.ID))
+}
+
+// recentSession returns the session that a request with no ID means, if that changed something recently.
+func (r Request) recentSession(s *tree.Store) home.SessionID {
+	t, _ := recent(s) // reading all the journals then fails, and says why
+	calls, err := r.candidates(t)
+	if err == nil {
+		calls, err = r.spanned(t, calls)
+	}
+	if err != nil {
+		return home.SessionID{}
+	}
+	return calls[0].Session
 }
 
 func (r Request) choose(t *history.Timeline) (*Plan, error) {
@@ -105,9 +153,7 @@ func (r Request) candidates(t *history.Timeline) ([]*history.Call, error) {
 	}
 	calls := t.Select(func(c *history.Call) bool { return allowed(c) && c.ID == r.ID })
 	if len(calls) == 0 && len(r.ID) >= 4 {
-		calls = t.Select(func(c *history.Call) bool {
-			return allowed(c) && !c.IsUndo() && (strings.HasPrefix(c.Session.ID, r.ID) || strings.HasPrefix(c.Session.String(), r.ID))
-		})
+		calls = t.Select(func(c *history.Call) bool { return allowed(c) && r.names(c.Session) })
 	}
 	if len(calls) == 0 {
 		return nil, fmt.Errorf("%w: no call or session of the last %s has the id %q", ErrNothing, days(t.Store), plain.Line(r.ID, 60))
@@ -118,22 +164,28 @@ func (r Request) candidates(t *history.Timeline) ([]*history.Call, error) {
 	return calls, nil
 }
 
-// Changes returns the calls that a request spans, oldest first, and the files that they changed. The ID of a call means that call alone,
-// unless the span is its turn.
-func Changes(s *tree.Store, r Request) ([]*history.Call, []tree.Change, error) {
-	t, err := history.Kept(s)
+// Changed is the calls that a request spans, oldest first, and the files that they changed.
+type Changed struct {
+	Timeline *history.Timeline // that they are on
+	Calls    []*history.Call
+	Files    []tree.Change
+}
+
+// Changes returns what the calls of a request changed. The ID of a call means that call alone, unless the span is its turn.
+func Changes(s *tree.Store, r Request) (Changed, error) {
+	r, t, err := r.narrowed(s)
 	if err != nil {
-		return nil, nil, err
+		return Changed{}, err
 	}
 	calls, err := r.candidates(t)
 	if err == nil && (r.Span == Turn || len(calls) != 1 || calls[0].ID != r.ID) {
 		calls, err = r.spanned(t, calls)
 	}
 	if err != nil {
-		return nil, nil, err
+		return Changed{}, err
 	}
 	changes, err := t.Net(calls)
-	return calls, slices.DeleteFunc(changes, func(c tree.Change) bool { return !r.wants(c.Path) || IsLitter(c) }), err
+	return Changed{t, calls, slices.DeleteFunc(changes, func(c tree.Change) bool { return !r.wants(c.Path) || IsLitter(c) })}, err
 }
 
 // spanned returns the turn or the session of the latest candidate that changed something.
