@@ -21,18 +21,26 @@ import (
 )
 
 // version changes with the schema, or with what is derived from a line.
-const version = 3
+const version = 4
 
 // A line's id is its session's id, shifted, and its seq: so a session is a
-// range of ids, in the lines and in the words alike.
+// range of ids.
 const seqBits = 32
+
+// The words of a line are kept under its moment: its time in milliseconds, shifted, and its place
+// among the lines of that millisecond. So a search finds the latest lines first, with no sorting.
+const (
+	momentBits = 20
+	lastMilli  = 1<<(63-momentBits) - 1
+)
 
 const schema = `
 CREATE TABLE sessions (id INTEGER PRIMARY KEY, ref TEXT UNIQUE, agent, project, model, title, last, ended,
 	lines, calls, holds, claims, findings, tail, size, head, stamp);
 CREATE INDEX sessions_last ON sessions (last, findings, holds);
 CREATE INDEX sessions_project ON sessions (project, last);
-CREATE TABLE lines (id INTEGER PRIMARY KEY, at, size, time, class, call, open);
+CREATE TABLE lines (id INTEGER PRIMARY KEY, at, size, time, class, call, open, moment);
+CREATE TABLE moments (id INTEGER PRIMARY KEY, line);
 CREATE INDEX lines_class ON lines (class, id) WHERE class != '';
 CREATE INDEX lines_call ON lines (call) WHERE call > 0;
 CREATE INDEX lines_open ON lines (id, open) WHERE open != '';

@@ -28,7 +28,9 @@ func opened(t *testing.T, h home.Home) *Index {
 	return x
 }
 
-func grow(t *testing.T, x *Index, bodies ...entry.Body) {
+func grow(t *testing.T, x *Index, bodies ...entry.Body) { growAt(t, x, id, noon, bodies...) }
+
+func growAt(t *testing.T, x *Index, id home.SessionID, at time.Time, bodies ...entry.Body) {
 	testkit.Must(t, os.MkdirAll(x.home.SessionDir(id), 0o700))
 	f, err := os.OpenFile(x.chain(id), os.O_CREATE|os.O_RDWR, 0o600)
 	testkit.Must(t, err)
@@ -36,7 +38,7 @@ func grow(t *testing.T, x *Index, bodies ...entry.Body) {
 	for _, body := range bodies {
 		draft, err := entry.Encode(body)
 		testkit.Must(t, err)
-		_, err = record.Append(f, noon, draft)
+		_, err = record.Append(f, at, draft)
 		testkit.Must(t, err)
 	}
 }
@@ -135,6 +137,41 @@ func TestTheIndexFollowsTheChain(t *testing.T) {
 	finds("rewritten")
 	if n, err := x.Active(time.Time{}); n != 0 || err != nil {
 		t.Errorf("%d sessions are left: %v", n, err)
+	}
+}
+
+func TestSearchListsTheLatestLineFirst(t *testing.T) {
+	x, later := opened(t, home.Home(t.TempDir())), home.NewSessionID("codex", "two")
+	say := func(id home.SessionID, minute time.Duration, text string) {
+		growAt(t, x, id, noon.Add(minute*time.Minute), entry.Prompt{Note: text})
+	}
+	say(id, 0, "menu a")
+	say(later, 1, "menu b")
+	say(later, 3, "menu d")
+	say(later, 3, "menu e")
+	testkit.Must(t, x.Sweep(t.Context()))
+	say(id, 2, "menu c")
+	say(id, 4, "menu f")
+	first, err := x.Session(id)
+	testkit.Must(t, err)
+	for _, c := range []struct {
+		text        string
+		in          *Session
+		skip, limit int
+		want        string
+	}{
+		{"menu", nil, 0, 9, "fedcba"}, {"menu", nil, 2, 2, "dc"}, {"men", nil, 0, 2, "fe"}, {"menu", &first, 0, 9, "fca"},
+		{"b", &first, 0, 9, ""}, {"1", nil, 0, 9, ""}, {sessionWord(first.id), nil, 0, 9, ""},
+	} {
+		hits, err := x.Search(c.text, c.in, c.skip, c.limit)
+		testkit.Must(t, err)
+		got := ""
+		for _, hit := range hits {
+			got += strings.TrimPrefix(entry.Summary(hit.Line), "menu ")
+		}
+		if got != c.want {
+			t.Errorf("%+v finds %q", c, got)
+		}
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -131,18 +132,14 @@ func (x *Index) Waiting(since time.Time, limit int) ([]Hit, error) {
 		`time`, since.UnixMilli(), limit)
 }
 
-// Search returns the lines that hold every word of text, from the latest
-// session back, or from one session. If no line does, words match by their start.
+// Search returns the lines that have every word of text, the latest first, from every
+// session or from one. If no line does, words match by their start.
 func (x *Index) Search(text string, in *Session, skip, limit int) ([]Hit, error) {
-	first, last := int64(0), int64(1<<62)
-	if in != nil {
-		first, last = span(in.id)
-	}
 	var whole, starts []string
 	for word := range strings.FieldsSeq(strings.ReplaceAll(text, "\x00", " ")) {
 		quoted := `"` + strings.ReplaceAll(spaced(word), `"`, `""`) + `"`
 		whole = append(whole, quoted)
-		if len(word) >= 3 {
+		if utf8.RuneCountInString(word) >= 3 {
 			quoted += "*"
 		}
 		starts = append(starts, quoted)
@@ -150,21 +147,24 @@ func (x *Index) Search(text string, in *Session, skip, limit int) ([]Hit, error)
 	if len(whole) == 0 {
 		return nil, nil
 	}
-	const query = `SELECT rowid FROM words WHERE words MATCH ? AND rowid BETWEEN ? AND ? ORDER BY rowid DESC LIMIT ? OFFSET ?`
+	if in != nil {
+		whole, starts = append(whole, sessionWord(in.id)), append(starts, sessionWord(in.id))
+	}
+	const query = `SELECT rowid FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ? OFFSET ?`
 	var exact bool
-	if err := x.db.QueryRow(`SELECT EXISTS (`+query+`)`, strings.Join(whole, " "), first, last, 1, 0).Scan(&exact); err != nil {
+	if err := x.db.QueryRow(`SELECT EXISTS (`+query+`)`, strings.Join(whole, " "), 1, 0).Scan(&exact); err != nil {
 		return nil, err
 	} else if !exact {
 		whole = starts
 	}
-	return x.hits(query, `lines.id`, strings.Join(whole, " "), first, last, limit, skip)
+	return x.hits(`SELECT line FROM moments WHERE id IN (`+query+`)`, `moment`, strings.Join(whole, " "), limit, skip)
 }
 
 // spaced makes a word of each character of the scripts that put no spaces between
 // words. A search for several of them is then a phrase, which is found anywhere in a sentence.
 func spaced(text string) string {
 	var out strings.Builder
-	for _, r := range text {
+	for _, r := range strings.ReplaceAll(text, sessionMark, " ") {
 		if r > unicode.MaxLatin1 && unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai) {
 			out.WriteString(" " + string(r) + " ")
 		} else {

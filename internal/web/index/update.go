@@ -51,7 +51,7 @@ func (x *Index) Sweep(ctx context.Context) error {
 	for id := range known {
 		changed[id] = 0
 	}
-	// Oldest first, so that the order of ids, which is search's, is that of time.
+	// Oldest first, since the words are quickest to add in the order of their time.
 	todo := slices.SortedFunc(maps.Keys(changed), func(a, b home.SessionID) int { return cmp.Compare(changed[a], changed[b]) })
 	defer x.backlog.Store(0)
 	for len(todo) > 0 && ctx.Err() == nil {

@@ -40,13 +40,19 @@ type writer struct {
 	err      error
 }
 
-func (w *writer) exec(query string, args ...any) {
+// exec runs a statement, and returns the id of the row that it inserted, if any.
+func (w *writer) exec(query string, args ...any) (id int64) {
 	if w.err == nil && w.prepared[query] == nil {
 		w.prepared[query], w.err = w.tx.Prepare(query)
 	}
+	var result sql.Result
 	if w.err == nil {
-		_, w.err = w.prepared[query].Exec(args...)
+		result, w.err = w.prepared[query].Exec(args...)
 	}
+	if w.err == nil {
+		id, w.err = result.LastInsertId()
+	}
+	return id
 }
 
 // reading is one session on its way into the index.
@@ -115,7 +121,8 @@ func (r *reading) follows(f *os.File) bool {
 
 func (r *reading) forget() {
 	first, last := span(r.id)
-	r.exec(`DELETE FROM words WHERE rowid BETWEEN ? AND ?`, first, last)
+	r.exec(`DELETE FROM words WHERE rowid IN (SELECT moment FROM lines WHERE id BETWEEN ? AND ?)`, first, last)
+	r.exec(`DELETE FROM moments WHERE id IN (SELECT moment FROM lines WHERE id BETWEEN ? AND ?)`, first, last)
 	r.exec(`DELETE FROM lines WHERE id BETWEEN ? AND ?`, first, last)
 	r.exec(`DELETE FROM counts WHERE session = ?`, r.id)
 	r.exec(`DELETE FROM sessions WHERE id = ?`, r.id)
@@ -207,11 +214,27 @@ func (r *reading) add(line record.Line, size int) {
 		r.Findings++
 	}
 	r.Lines, r.last = line.Seq, line.Time.UnixMilli()
-	r.exec(`INSERT INTO lines VALUES (?,?,?,?,?,?,?)`, first+line.Seq, r.tail, size, r.last, string(class), call, open)
-	if text := entry.Summary(line); text != entry.StatusOK {
-		r.exec(`INSERT INTO words (rowid, text) VALUES (?,?)`, first+line.Seq, spaced(text))
-	}
+	r.exec(`INSERT INTO lines VALUES (?,?,?,?,?,?,?,?)`, first+line.Seq, r.tail, size, r.last, string(class), call, open, r.addWords(line))
 }
+
+// addWords makes a line one that a search can find, and returns its moment. One that only says "ok" gets none.
+func (r *reading) addWords(line record.Line) (moment sql.NullInt64) {
+	text := entry.Summary(line)
+	if text == entry.StatusOK {
+		return moment
+	}
+	first, _ := span(r.id)
+	earliest := min(max(r.last, 0), lastMilli) << momentBits
+	id := r.exec(`INSERT INTO moments VALUES (coalesce((SELECT max(id) + 1 FROM moments WHERE id BETWEEN ?1 AND ?2), ?1), ?3)`,
+		earliest, earliest|(1<<momentBits-1), first+line.Seq)
+	r.exec(`INSERT INTO words (rowid, text) VALUES (?,?)`, id, spaced(text)+" "+sessionWord(r.id))
+	return sql.NullInt64{Int64: id, Valid: true}
+}
+
+// sessionWord stands for a session among the words. It begins with a character for private use, which spaced takes out of all other text.
+func sessionWord(id int64) string { return fmt.Sprint(sessionMark, id) }
+
+const sessionMark = "\uE000"
 
 // IsFinding reports whether a line is against the agent: a claim that was not borne out,
 // a concealed change to protected files, or a check that it weakened with no word of it.
