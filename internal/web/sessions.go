@@ -15,7 +15,6 @@ import (
 	"bailiff/internal/policy"
 	"bailiff/internal/session"
 	"bailiff/internal/sys/home"
-	"bailiff/internal/team/clerk/evidence"
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/web/index"
@@ -23,8 +22,6 @@ import (
 
 const (
 	timelineSize = 120
-	// verifiedUpTo is the longest chain, in lines, that is checked while its page waits.
-	verifiedUpTo = 1000
 	maxSearch    = 200
 )
 
@@ -88,7 +85,7 @@ func (l *Local) timeline(r *http.Request) (*page, error) {
 	}
 	lines, err2 := l.index.Lines(s, cites)
 	cited.add(lines...)
-	seal := l.seal(r, id, s)
+	seal := l.seal(r.Context(), id, s.Lines, r.FormValue("verify") != "")
 	shown.finish(&cited, seal.upTo())
 	if chosen := shown.bySeq[number(r, "line")]; chosen != nil {
 		chosen.Chosen = true
@@ -137,51 +134,6 @@ func (l *Local) window(r *http.Request, s index.Session, class index.Class) (seq
 		seqs = append(seqs, line) // its call may be long before it
 	}
 	return seqs, pages, err
-}
-
-// sealing is how far a chain is sealed, and what that was checked against.
-type sealing struct {
-	evidence.Report
-	Against  string // empty if it was not checked
-	Checking bool   // it is being checked in the background
-}
-
-// upTo is the last line that is not to be marked as waiting for its seal. A broken chain waits for none.
-func (s sealing) upTo() int64 {
-	if s.Problem != "" {
-		return allSealed
-	}
-	return s.Sealed
-}
-
-func (l *Local) seal(r *http.Request, id home.SessionID, s index.Session) sealing {
-	h := l.machine.Home
-	unchecked := sealing{Report: evidence.Report{Lines: s.Lines, Sealed: evidence.SealedTo(h, id)}}
-	asked := r.FormValue("verify") != ""
-	keys, err := link.CourtKeys(h)
-	if err == nil && !asked && s.Lines > verifiedUpTo {
-		if report, done := l.checkLong(id, keys); done {
-			return sealing{Report: report, Against: "its seals"}
-		}
-		unchecked.Checking = true
-		return unchecked
-	}
-	if err == nil && !asked {
-		return sealing{Report: evidence.Verify(h, id, keys), Against: "its seals"}
-	}
-	if err == nil {
-		err = l.linked(func(court *link.Link) error {
-			held, err := court.Seals(r.Context(), id.String())
-			if err == nil {
-				unchecked = sealing{Report: evidence.Verify(h, id, keys, evidence.ByChain(held)[id]...), Against: "the register"}
-			}
-			return err
-		})
-	}
-	if err != nil {
-		unchecked.Unknown = err.Error()
-	}
-	return unchecked
 }
 
 func (l *Local) linked(use func(*link.Link) error) error {

@@ -1,7 +1,6 @@
 package recordcmd
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +21,6 @@ import (
 	"bailiff/internal/team/clerk/drain"
 	"bailiff/internal/team/clerk/evidence"
 	"bailiff/internal/team/clerk/link"
-	"bailiff/record"
 )
 
 type verifyOptions struct {
@@ -86,19 +84,17 @@ func (o verifyOptions) sessions(ctx context.Context, env *command.Env, name stri
 		return err
 	}
 	defer l.Close()
-	seals, unreached := l.Seals(ctx, name)
-	keys, err := link.CourtKeys(env.Home)
+	if name == "" && !o.all {
+		name = surelyLatest(ctx, l)
+	}
+	elsewhere, err := drain.AskElsewhere(ctx, l, name)
 	if err != nil {
 		return err
 	}
-	past, err := drain.ReadHistory(ctx, l)
-	unreached = cmp.Or(unreached, err)
-	held := past.Standing(evidence.ByChain(seals))
-	witnessed, silent := evidence.Witnessed(env.Home, name)
-	unreached = errors.Join(unreached, silent)
-	ids, err := o.choose(env.Home, name, held, witnessed)
+	elsewhere.Keys = append(elsewhere.Keys, o.keys...)
+	ids, err := o.choose(env.Home, name, elsewhere.SealedAt)
 	if err != nil {
-		return errors.Join(err, unreached)
+		return errors.Join(err, elsewhere.Unreached)
 	}
 
 	reports := make([]evidence.Report, len(ids))
@@ -106,19 +102,15 @@ func (o verifyOptions) sessions(ctx context.Context, env *command.Env, name stri
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, id := range ids {
 		group.Go(func() error {
-			reports[i] = evidence.Verify(env.Home, id, slices.Concat(keys, o.keys), held[id]...)
-			past.Explain(&reports[i], id, held[id])
-			if r := &reports[i]; r.OK && unreached != nil {
-				r.OK, r.Unknown = false, "it agrees with the seals on this machine, but those held elsewhere could not be read: "+unreached.Error()
-			}
+			reports[i] = elsewhere.Verify(id)
 			return ctx.Err()
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if len(reports) == 0 && unreached != nil {
-		return unreached
+	if len(reports) == 0 && elsewhere.Unreached != nil {
+		return elsewhere.Unreached
 	}
 	err = o.print(env, reports)
 	if warnForks(env) || slices.ContainsFunc(reports, func(r evidence.Report) bool { return !r.OK }) {
@@ -127,18 +119,36 @@ func (o verifyOptions) sessions(ctx context.Context, env *command.Env, name stri
 	return err
 }
 
+// surelyLatest returns the ref of the latest session on the disk, unless one that is gone from it may have been sealed later.
+// Then it returns "", and every seal has to be read to tell which is the latest.
+func surelyLatest(ctx context.Context, l *link.Link) string {
+	latest, err := session.Resolve(l.Home, "")
+	at := session.Modified(l.Home, latest)
+	later, known := l.SealedSince(ctx, at)
+	witnessed, silent := evidence.Witnessed(l.Home, "")
+	if err != nil || !known || silent != nil {
+		return ""
+	}
+	for id, sealed := range witnessed {
+		if sealed.After(at) {
+			later = append(later, id.String())
+		}
+	}
+	isGone := func(ref string) bool {
+		id, ok := home.ParseRef(ref)
+		return ok && session.Modified(l.Home, id).IsZero()
+	}
+	if slices.ContainsFunc(later, isGone) {
+		return ""
+	}
+	return latest.String()
+}
+
 // choose looks among the register's and the Clerk's sessions too, so that one whose folder was deleted is still found.
-func (o verifyOptions) choose(
-	h home.Home, name string, held map[home.SessionID][]record.Seal, sealedAt map[home.SessionID]time.Time,
-) ([]home.SessionID, error) {
+func (o verifyOptions) choose(h home.Home, name string, sealedAt map[home.SessionID]time.Time) ([]home.SessionID, error) {
 	onDisk, err := h.Sessions()
 	if err != nil {
 		return nil, err
-	}
-	for id, seals := range held {
-		if r := seals[len(seals)-1].Receipt; r != nil && sealedAt[id].IsZero() {
-			sealedAt[id] = r.Leaf.Time
-		}
 	}
 	if o.all {
 		onDisk = slices.DeleteFunc(onDisk, func(id home.SessionID) bool { return !evidence.Begun(h, id) })

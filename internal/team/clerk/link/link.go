@@ -171,6 +171,19 @@ func (l *Link) Seals(ctx context.Context, prefix string) ([]record.Seal, error) 
 	return append(seals, held...), errors.Join(err, joinedErr)
 }
 
+// SealedSince returns the refs of the chains that were sealed at or after a time, far sooner than Seals would.
+// A joined Court cannot be asked that, and an error is for Seals to report: in both cases known is false.
+func (l *Link) SealedSince(ctx context.Context, since time.Time) (refs []string, known bool) {
+	if l.state.Joined != nil || !l.hasEmbedded() {
+		return nil, false
+	}
+	embedded, err := l.Embedded(ctx)
+	if err == nil {
+		refs, err = embedded.Register.SealedSince(ctx, roll.LocalMachine, since)
+	}
+	return refs, err == nil
+}
+
 // SealsInUse is Seals for the Court in use alone.
 func (l *Link) SealsInUse(ctx context.Context, prefix string) ([]record.Seal, error) {
 	if l.state.Joined == nil {

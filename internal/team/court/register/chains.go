@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"time"
 	"strings"
 
 	"bailiff/internal/team/court/events"
@@ -159,6 +160,13 @@ func (r *Register) Seals(ctx context.Context, machine int64, prefix, after strin
 		page.Seals[i].Receipt = &receipts[i]
 	}
 	return page, r.prove(ctx, receipts)
+}
+
+// SealedSince returns the refs of a machine's chains that were sealed at or after a time. It proves nothing, and so is quick.
+func (r *Register) SealedSince(ctx context.Context, machine int64, since time.Time) ([]string, error) {
+	return store.All(ctx, r.db, func(row store.Row) (ref string, err error) { err = row.Scan(&ref); return ref, err },
+		`SELECT chains.ref FROM chains JOIN leaves ON leaves.position = chains.position WHERE machine = $1 AND leaves.at >= $2`,
+		machine, since.UnixMilli())
 }
 
 // Conflicts returns a machine's conflicts, or with a zero machine every machine's, oldest first.
