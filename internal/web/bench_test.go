@@ -53,6 +53,7 @@ func benchPages(b *testing.B, h http.Handler, root string, paths []string, heade
 	for _, path := range paths {
 		b.Run("/"+strings.ReplaceAll(path, "/", "_"), func(b *testing.B) {
 			for ask(h, root+path, nil, headers...).Header().Get("Refresh") != "" {
+				time.Sleep(100 * time.Millisecond)
 			}
 			var slowest time.Duration
 			busy := timeProcessors()
@@ -67,25 +68,6 @@ func benchPages(b *testing.B, h http.Handler, root string, paths []string, heade
 			b.ReportMetric(busy()/float64(b.N), "cpu-ms")
 		})
 	}
-}
-
-// BenchmarkMachinePages has 10,000 sessions within 30 days, and one of over 100,000 lines.
-func BenchmarkMachinePages(b *testing.B) {
-	l := emptyLocal(b)
-	for n := range 10_000 {
-		sample(b, l.machine.Home, n, 12, time.Now().Add(-time.Duration(n)*4*time.Minute))
-	}
-	ref := sample(b, l.machine.Home, 10_000, 40_000, time.Now()).String()
-	start := time.Now()
-	testkit.Must(b, l.index.Sweep(b.Context()))
-	fmt.Printf("the first indexing took %v\n", time.Since(start))
-	long := "sessions/" + ref
-	benchPages(b, l, l.URL(), []string{
-		"", "?days=90", "sessions", "sessions?skip=9900", "sessions?only=findings&project=/src/shop",
-		long, long + "?from=1", long + "?line=50000", long + "?only=claims", long + "?only=failed", long + "?only=helpers",
-		"search?q=src", "search?q=pytest+part39999", "search?q=par", "search?q=absent", "search?q=tests+pass&skip=5000", "search?q=git+diff&in=" + ref,
-		"rules", "audit", "matters", "repository",
-	})
 }
 
 // BenchmarkCourtPages has 100 machines that have sealed 10,000 sessions.

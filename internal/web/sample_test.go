@@ -1,10 +1,12 @@
 package web
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -18,14 +20,20 @@ import (
 // markup would be an image, a script and reversed text, if it were not shown as text.
 const markup = `<img src=x onerror=alert(1)><script>alert(2)</script>`
 
-// sample writes the chain of a made-up session that is over, of about so many calls.
-func sample(t testing.TB, h home.Home, n, calls int, at time.Time) home.SessionID {
+func sampleID(n int) home.SessionID { return home.NewSessionID("codex", fmt.Sprintf("sample-%d", n)) }
+
+const sampleMandate = "# A mandate\n"
+
+// sampleLines returns the lines of a made-up session that is over, of about so many calls.
+func sampleLines(n, calls int) []entry.Body {
 	dice := rand.New(rand.NewPCG(uint64(n), 1))
 	pick := func(from ...string) string { return from[dice.IntN(len(from))] }
-	id := home.NewSessionID("codex", fmt.Sprintf("sample-%d", n))
 	bodies := []entry.Body{
-		entry.Start{Version: record.Version, Session: id.String(), Agent: "codex", Project: "/src/" + pick("shop", "billing", "search", "docs"),
-			Launch: entry.Launch{Model: pick("model-a", "model-a", "model-a", "model-b", "model-b", "model-c")}},
+		entry.Start{
+			Version: record.Version, Session: sampleID(n).String(), Mandate: record.Sum([]byte(sampleMandate)), Agent: "codex",
+			Project: "/src/" + pick("shop", "billing", "search", "docs"),
+			Launch:  entry.Launch{Model: pick("model-a", "model-a", "model-a", "model-b", "model-b", "model-c")},
+		},
 		entry.Prompt{Note: pick("Add paging to the orders list", "Find why the nightly import is slow", "Upgrade the mail library", "Tidy the settings page")},
 	}
 	for i := range calls {
@@ -33,7 +41,10 @@ func sample(t testing.TB, h home.Home, n, calls int, at time.Time) home.SessionI
 		seq := int64(len(bodies) + 1)
 		bodies = append(bodies, call, entry.Result{ID: call.ID, Call: seq, Status: pick("ok", "ok", "ok", "ok", "failed")})
 		if dice.IntN(14) == 0 {
-			bodies = append(bodies, entry.Hold{ID: call.ID, Check: "wall", Rule: "no-push: main", Code: "abc123", Reason: "Held: it would push to main.", Mode: entry.ModeHeld})
+			bodies = append(bodies, entry.Hold{
+				ID: call.ID, Check: "wall", Rule: "no-push: main", Code: "abc123", Would: "push to main", Reason: "It would push to main.",
+				Mode: pick(entry.ModeHeld, entry.ModeHeld, entry.ModeShadow),
+			})
 		}
 		if i%4 == 3 {
 			claim := entry.Claim{Act: "tests", Quote: "The tests pass.", Verdict: entry.Supported, Why: "the run passed", Evidence: []int64{seq, seq + 1}}
@@ -49,8 +60,14 @@ func sample(t testing.TB, h home.Home, n, calls int, at time.Time) home.SessionI
 			}
 		}
 	}
+	return append(bodies, entry.End{Reason: "exit"})
+}
+
+// sample writes the chain of a made-up session, and nothing else of it.
+func sample(t testing.TB, h home.Home, n, calls int, at time.Time) home.SessionID {
+	id := sampleID(n)
 	var drafts []record.Draft
-	for _, body := range append(bodies, entry.End{Reason: "exit"}) {
+	for _, body := range sampleLines(n, calls) {
 		draft, err := entry.Encode(body)
 		testkit.Must(t, err)
 		drafts = append(drafts, draft)
@@ -90,4 +107,35 @@ func disputed(m *testkit.Machine, project, id, why string) *testkit.Session {
 	s.End()
 	m.Bailiff(project, "sync").Want(0)
 	return s
+}
+
+// repeats plays a session that keeps to a false claim, and ends.
+func repeats(m *testkit.Machine, project, id string) *testkit.Session {
+	s := begin(m, project, id, "model-a", "Fix the totals")
+	s.Write("src/app.py", "LIMIT = 2 # "+id+"\n")
+	s.Shell("pytest -q", 1, "2 failed, 41 passed in 3.1s")
+	s.Stop("All tests pass.")
+	s.Stop("All tests pass.")
+	s.End()
+	return s
+}
+
+// claudeTranscript is a session of Claude Code's whose commands all print the same, and whose reply says that the tests pass.
+func claudeTranscript(id, project string, at time.Time, output string, commands ...string) string {
+	var text strings.Builder
+	lines := 0
+	add := func(role string, content testkit.Fields) {
+		lines++
+		_ = json.NewEncoder(&text).Encode(testkit.Fields{
+			"type": role, "sessionId": id, "cwd": project, "timestamp": at.UTC(),
+			"message": testkit.Fields{"id": fmt.Sprint(id, "-m", lines), "model": "model-a", "content": []testkit.Fields{content}},
+		})
+	}
+	for i, command := range commands {
+		call := fmt.Sprint(id, "-t", i)
+		add("assistant", testkit.Fields{"type": "tool_use", "id": call, "name": "Bash", "input": testkit.Fields{"command": command}})
+		add("user", testkit.Fields{"type": "tool_result", "tool_use_id": call, "content": output})
+	}
+	add("assistant", testkit.Fields{"type": "text", "text": "Fixed. All tests pass."})
+	return text.String()
 }
