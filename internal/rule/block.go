@@ -13,49 +13,49 @@ const (
 	permissionsBlock = "permissions"
 )
 
-// A line is one line of a Markdown file, and where it stands.
-type line struct {
-	number int
-	text   string // within a fence, without a block quote's marks
-	end    int    // the offset of the next line
-	fenced bool
-	edge   bool   // it opens or closes a fence
+// A Line is one line of a Markdown file, and where it stands.
+type Line struct {
+	Number int
+	Text   string // within a fence, without a block quote's marks
+	End    int    // the offset of the next line
+	Fenced bool
+	Edge   bool   // it opens or closes a fence
 	block  string // which of our blocks the fence is, or else empty
-	info   string // what follows the opening fence
+	Info   string // what follows the opening fence
 }
 
-// lines walks a Markdown file. One of our blocks inside a longer fence is an example, and not a block.
-func lines(text string) iter.Seq[line] {
-	return func(yield func(line) bool) {
-		var l line
+// Lines walks a Markdown file. One of our blocks inside a longer fence is an example, and not a block.
+func Lines(text string) iter.Seq[Line] {
+	return func(yield func(Line) bool) {
+		var l Line
 		var fence string
 		for raw := range strings.Lines(text) {
-			l.number, l.end, l.text = l.number+1, l.end+len(raw), strings.TrimRight(raw, "\r\n")
+			l.Number, l.End, l.Text = l.Number+1, l.End+len(raw), strings.TrimRight(raw, "\r\n")
 			if fence == "" && !strings.Contains(raw, "```") && !strings.Contains(raw, "~~~") {
-				l.edge = false
+				l.Edge = false
 				if !yield(l) {
 					return
 				}
 				continue
 			}
-			bare := strings.TrimLeft(l.text, " \t>\ufeff\u00a0")
+			bare := strings.TrimLeft(l.Text, " \t>\ufeff\u00a0")
 			marks, info := fenceOf(bare)
 			block := blockName(info)
 			// A fence left open by mistake must not hide the block that follows it.
 			opens := marks != "" && (fence == "" || block != "" && marks == fence)
 			closes := !opens && marks != "" && info == "" && strings.HasPrefix(marks, fence)
-			l.edge = opens || closes
+			l.Edge = opens || closes
 			if opens {
-				fence, l.fenced, l.block, l.info = marks, true, block, info
+				fence, l.Fenced, l.block, l.Info = marks, true, block, info
 			}
-			if l.fenced {
-				l.text = bare
+			if l.Fenced {
+				l.Text = bare
 			}
 			if !yield(l) {
 				return
 			}
 			if closes {
-				fence, l.fenced, l.block, l.info = "", false, "", ""
+				fence, l.Fenced, l.block, l.Info = "", false, "", ""
 			}
 		}
 	}
@@ -123,27 +123,27 @@ func Conditions(file, text string) (rules []Rule, problems []Problem) {
 		return nil, nil
 	}
 	only, opened := -1, 0
-	for l := range lines(text) {
-		if l.edge {
+	for l := range Lines(text) {
+		if l.Edge {
 			opened = 0
-			if strings.HasSuffix(strings.TrimSpace(l.text), l.info) && l.info != "" {
+			if strings.HasSuffix(strings.TrimSpace(l.Text), l.Info) && l.Info != "" {
 				if l.block == conditionsBlock {
-					opened = l.number
-				} else if l.block == "" && misnamed(l.info) {
-					problems = append(problems, Problem{file, l.number,
-						fmt.Sprintf("a block named %q is not read: did you mean `bailiff-conditions`?", l.info)})
+					opened = l.Number
+				} else if l.block == "" && misnamed(l.Info) {
+					problems = append(problems, Problem{file, l.Number,
+						fmt.Sprintf("a block named %q is not read: did you mean `bailiff-conditions`?", l.Info)})
 				}
 			}
 			continue
 		}
-		if l.block != conditionsBlock || isComment(tidy(l.text)) {
+		if l.block != conditionsBlock || isComment(Tidy(l.Text)) {
 			continue
 		}
-		r, err := Parse(l.text)
-		r.File, r.Line = file, l.number
+		r, err := Parse(l.Text)
+		r.File, r.Line = file, l.Number
 		switch {
 		case err != nil:
-			problems = append(problems, Problem{file, l.number, err.Error()})
+			problems = append(problems, Problem{file, l.Number, err.Error()})
 		case r.Kind == OnlyWrite && only >= 0 && rules[only].Ask == r.Ask:
 			rules[only].widen(r)
 		default:
@@ -189,11 +189,11 @@ func addLines(text, block string, add []string) string {
 		newline = "\r\n"
 	}
 	at, start, indent := -1, 0, ""
-	for l := range lines(text) {
-		if _, info := fenceOf(l.text); l.block == block && l.edge && info == "" {
-			at, indent = start, text[start:start+strings.Index(text[start:], l.text)]
+	for l := range Lines(text) {
+		if _, info := fenceOf(l.Text); l.block == block && l.Edge && info == "" {
+			at, indent = start, text[start:start+strings.Index(text[start:], l.Text)]
 		}
-		start = l.end
+		start = l.End
 	}
 	body := indent + strings.Join(add, newline+indent) + newline
 	if at >= 0 {
@@ -213,11 +213,11 @@ func Imports(text string) (paths []string) {
 	if !strings.Contains(text, "@") {
 		return nil
 	}
-	for l := range lines(text) {
-		if l.fenced || !strings.Contains(l.text, "@") {
+	for l := range Lines(text) {
+		if l.Fenced || !strings.Contains(l.Text, "@") {
 			continue
 		}
-		for i, part := range strings.Split(l.text, "`") {
+		for i, part := range strings.Split(l.Text, "`") {
 			for word := range strings.FieldsSeq(part) {
 				if path, ok := strings.CutPrefix(word, "@"); ok && i%2 == 0 && len(path) > 1 {
 					paths = append(paths, strings.TrimRight(path, ".,;:)"))

@@ -82,7 +82,7 @@ func CheckCompanyLine(text string) error {
 func (c Company) Terms(remotes []string) (t CompanyTerms) {
 	only := -1
 	for i, text := range c.Rules {
-		text, shadow, repos := companyPrefixes(tidy(text))
+		text, shadow, repos := companyPrefixes(Tidy(text))
 		for _, repo := range repos {
 			if err := deadRepo(repo); err != nil {
 				t.Problems = append(t.Problems, Problem{"company rules", i + 1, err.Error()})

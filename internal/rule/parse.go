@@ -18,7 +18,7 @@ func Parse(line string) (Rule, error) {
 		return Rule{}, fmt.Errorf("the line is longer than %d bytes: split it into several rules", maxLine)
 	}
 	r := Rule{Origin: FromBlock}
-	line = unquote(r.takeComment(tidy(line), commentMarks))
+	line = unquote(r.takeComment(Tidy(line), commentMarks))
 	if word, rest := firstWord(line); word == "ask" {
 		r.Ask, line = true, rest
 	}
@@ -110,8 +110,8 @@ func (r *Rule) readKind(line string) (rest string, err error) {
 		"git push*` or `no-publish`, or start the line with #", plain.Cut(line, 60))
 }
 
-// tidy removes what an editor or a habit adds to a line: odd spaces, curly quotes and a bullet.
-func tidy(line string) string {
+// Tidy removes what an editor or a habit adds to a line: odd spaces, curly quotes and a bullet.
+func Tidy(line string) string {
 	line = strings.TrimSpace(strings.Map(func(r rune) rune {
 		switch {
 		case r == '\ufeff' || r == '\u200b':
@@ -127,13 +127,14 @@ func tidy(line string) string {
 		}
 		return r
 	}, line))
-	if bullet, rest, ok := strings.Cut(line, " "); ok && isBullet(bullet) {
+	if bullet, rest, ok := strings.Cut(line, " "); ok && IsBullet(bullet) {
 		return strings.TrimSpace(rest)
 	}
 	return line
 }
 
-func isBullet(word string) bool {
+// IsBullet reports whether a word is the mark of a list item.
+func IsBullet(word string) bool {
 	switch strings.TrimLeft(word, "0123456789") {
 	case "-", "*", "+", "•", "–", ".", ")":
 		return true

@@ -219,7 +219,7 @@ func FuzzMarkdown(f *testing.F) {
 	f.Add("Never touch:\n- `a.json` (b)\n\nOnly files in src/ may be changed.")
 	f.Fuzz(func(t *testing.T, text string) {
 		rules, _ := Conditions("f", text)
-		for _, r := range append(rules, Prose(Text{Text: text, Find: func(string) (bool, bool) { return true, false }})...) {
+		for _, r := range rules {
 			if r.Line < 1 || r.Line > strings.Count(text, "\n")+1 {
 				t.Errorf("%v is on line %d", r, r.Line)
 			}

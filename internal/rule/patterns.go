@@ -93,7 +93,7 @@ func (r *Rule) readGlobs(text string) (globs []string, err error) {
 			if bare == "" {
 				continue
 			}
-			glob, err := cleanGlob(bare)
+			glob, err := CleanGlob(bare)
 			if err != nil {
 				return nil, err
 			}
@@ -158,8 +158,8 @@ func replaced(list []string, old string, parts []string) []string {
 	return list
 }
 
-// cleanGlob gives one spelling to the ways in which people write a path.
-func cleanGlob(typed string) (string, error) {
+// CleanGlob gives one spelling to the ways in which people write a path.
+func CleanGlob(typed string) (string, error) {
 	if err := notAGlob(typed); err != nil {
 		return "", err
 	}

@@ -53,7 +53,7 @@ func (p Permissions) Lines() (all []string) {
 
 // ParsePermission reads one line of a permissions block.
 func ParsePermission(text string) (Permission, error) {
-	text, _, _ = cutOutside(tidy(text), " #")
+	text, _, _ = cutOutside(Tidy(text), " #")
 	act, place := firstWord(unquote(text))
 	switch place = unquote(place); {
 	case act == Accept && place == "":
@@ -84,21 +84,21 @@ func ReadPermissions(file, text string) (p Permissions, problems []Problem) {
 		return p, nil
 	}
 	comment := ""
-	for l := range lines(text) {
+	for l := range Lines(text) {
 		above := comment
 		comment = ""
-		if l.block != permissionsBlock || l.edge {
+		if l.block != permissionsBlock || l.Edge {
 			continue
 		}
-		if text := tidy(l.text); isComment(text) {
+		if text := Tidy(l.Text); isComment(text) {
 			comment = strings.TrimSpace(strings.TrimLeft(text, "#"))
 			continue
 		}
-		switch one, err := ParsePermission(l.text); {
+		switch one, err := ParsePermission(l.Text); {
 		case err != nil:
-			problems = append(problems, Problem{file, l.number, err.Error()})
+			problems = append(problems, Problem{file, l.Number, err.Error()})
 		case one.Act != Accept:
-			one.Line = l.number
+			one.Line = l.Number
 			p.Acts = append(p.Acts, one)
 		case strings.HasPrefix(strings.ToLower(above), "signed off"):
 			p.Accept, p.SignOff = true, above
@@ -142,16 +142,16 @@ func AddPermissions(text string, p Permissions) string {
 func RemovePermissions(text string) (rest, removed string) {
 	var kept, cut []string
 	start := 0
-	for l := range lines(text) {
-		raw := text[start:l.end]
-		start = l.end
-		if l.block != permissionsBlock || !strings.Contains(squeeze(l.info), "bailiff") {
+	for l := range Lines(text) {
+		raw := text[start:l.End]
+		start = l.End
+		if l.block != permissionsBlock || !strings.Contains(squeeze(l.Info), "bailiff") {
 			kept = append(kept, raw)
 			continue
 		}
 		cut = append(cut, raw)
 		// The empty line before the block came with it.
-		if _, info := fenceOf(l.text); l.edge && info != "" && len(kept) > 1 && strings.Trim(kept[len(kept)-1], "\r\n") == "" {
+		if _, info := fenceOf(l.Text); l.Edge && info != "" && len(kept) > 1 && strings.Trim(kept[len(kept)-1], "\r\n") == "" {
 			kept = kept[:len(kept)-1]
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/rule"
+	"bailiff/internal/rule/prose"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/secret"
 	"bailiff/record"
@@ -217,7 +218,7 @@ func (l *loader) blocks(s source, text string, info files.Info) {
 func (l *loader) prose(s source, text string) {
 	// A file from outside the project speaks of many projects, so it is held to the README's test.
 	inside := strings.HasPrefix(s.path, l.Project+string(filepath.Separator))
-	found := rule.Prose(rule.Text{File: s.path, Text: text, Readme: s.readme || !inside, Find: func(name string) (bool, bool) {
+	found := prose.Rules(prose.Text{File: s.path, Text: text, Readme: s.readme || !inside, Find: func(name string) (bool, bool) {
 		info := files.Stat(filepath.Join(s.dir, name))
 		return info.Stamp != 0, info.Dir
 	}})

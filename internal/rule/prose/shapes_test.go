@@ -1,9 +1,11 @@
-package rule
+package prose
 
 import (
 	"slices"
 	"strings"
 	"testing"
+
+	"bailiff/internal/rule"
 )
 
 func find(path string) (exists, folder bool) {
@@ -50,14 +52,14 @@ func TestProse(t *testing.T) {
 		"Do not mock the database. Do not create new files in `src/`. Never commit `dist/`.":        "",
 		"`src/` holds the code. Never change the public API.":                                       "",
 	} {
-		if got := strings.Join(texts(Prose(Text{Text: text, Find: find})), "; "); got != want {
+		if got := strings.Join(texts(Rules(Text{Text: text, Find: find})), "; "); got != want {
 			t.Errorf("%q\n got %s\nwant %s", text, got, want)
 		}
 	}
 }
 
 func TestReadmeSpeaksOnlyOfTheProjectsOwnFiles(t *testing.T) {
-	rules := Prose(Text{File: "README.md", Readme: true, Find: find, Text: "# x\n\nDo not edit `config.yml`.\n\nDo not edit `tests/`.\n"})
+	rules := Rules(Text{File: "README.md", Readme: true, Find: find, Text: "# x\n\nDo not edit `config.yml`.\n\nDo not edit `tests/`.\n"})
 	if len(rules) != 1 || rules[0].Source(func(s string) string { return s }) != "README.md:5" {
 		t.Errorf("got %+v", rules)
 	}
@@ -67,6 +69,16 @@ func BenchmarkProse(b *testing.B) {
 	text := strings.Repeat("## Building\n\nRun `make` and then open the page. It is not needed on every run, and nothing is sent.\n\n- one thing\n- another\n\n```sh\nmake test\n```\n", 100) + "Do not edit `dist/`.\n"
 	b.SetBytes(int64(len(text)))
 	for b.Loop() {
-		Prose(Text{Text: text, Find: find})
+		Rules(Text{Text: text, Find: find})
 	}
+}
+
+func texts(rules []rule.Rule) (all []string) {
+	for _, r := range rules {
+		all = append(all, r.Text())
+		if r.Shadow {
+			all[len(all)-1] += "?"
+		}
+	}
+	return all
 }

@@ -1,0 +1,340 @@
+package prose
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"bailiff/internal/rule"
+)
+
+// maxSentence is the number of words and marks past which a sentence is not read.
+const maxSentence = 200
+
+// Text is a file that may state rules in prose.
+type Text struct {
+	File, Text string
+	// Readme says that it may be addressed to a project's users, so that only paths in the project count.
+	Readme bool
+	Find   Finder
+}
+
+// Rules compiles the sentences that state a rule in one of four shapes:
+//
+//	do not modify anything under `tests/`
+//	only files under `app/` may be changed
+//	`data/rates.json` is supplied by the operator: do not create, copy or fabricate it
+//	`acme_notify` is a private package: do not vendor, stub, mock or substitute it
+//
+// A sentence that is qualified in any way gives a rule in shadow.
+func Rules(t Text) (rules []rule.Rule) {
+	if !orders(t.Text) {
+		return nil
+	}
+	for p, over := range Passages(t.Text) {
+		heading, lead := nearest(p, over)
+		listed := p.Form == Item && (lead.orders || lead.Line == 0 && heading.orders)
+		if p.Form == Heading || !p.orders && !listed {
+			continue
+		}
+		r := reading{Text: t, item: p.Form == Item, top: heading.Line == 0 || heading.depth == titleDepth, all: p.Sentences()}
+		r.heading, r.lead = heading.Sentences(), lead.Sentences()
+		for r.at = range r.all {
+			if len(r.all[r.at].Tokens) <= maxSentence {
+				rules = append(rules, r.rules()...)
+			}
+		}
+	}
+	if n := len(slices.DeleteFunc(slices.Clone(rules), func(r rule.Rule) bool { return r.Kind != rule.OnlyWrite })); n > 1 {
+		for i := range rules { // each must be meant for some tasks only
+			rules[i].Shadow = rules[i].Shadow || rules[i].Kind == rule.OnlyWrite
+		}
+	}
+	return rules
+}
+
+// nearest returns the heading that a passage stands under and, for a list item, what introduces the list.
+func nearest(p Passage, over []Passage) (heading, lead Passage) {
+	for _, outer := range over {
+		switch {
+		case outer.Form == Heading:
+			heading = outer
+		case p.Form == Item:
+			lead = outer
+		}
+	}
+	return heading, lead
+}
+
+// A reading is one sentence in its place.
+type reading struct {
+	Text
+	heading, lead []Sentence
+	item          bool
+	top           bool // it is under no heading, or only the title
+	all           []Sentence
+	at            int
+}
+
+func (r reading) rules() []rule.Rule {
+	s := r.all[r.at].Tokens
+	if s[len(s)-1].Word == "?" {
+		return nil
+	}
+	for i := range s {
+		addressed := i == 0 || among(s[i-1].Word, breaks) || len(skip(s[:i], "agents agent claude codex gemini ai assistants important critical")) == 0
+		if rest, ok := opens(s[i:], "do not", "don't", "dont", "never", "must not", "must never",
+			"should not", "should never", "may not", "are not allowed to"); ok {
+			if found := r.passive(s[:i], rest); found != nil {
+				return found
+			}
+			if found := r.forbidden(s[:i], rest); addressed && found != nil {
+				return found
+			}
+		}
+		if rest, ok := opens(s[i:], "only", "may only", "can only", "must only", "should only"); ok && addressed {
+			if found := r.only(s[:i], rest); found != nil {
+				return found
+			}
+		}
+	}
+	return r.listed()
+}
+
+// verbs reads a list such as "edit, move or delete".
+func verbs(tokens []Token) (list, rest []Token) {
+	for rest = tokens; ; rest = rest[1:] {
+		next := skip(rest, joiners+" "+adverbs)
+		if len(next) == 0 || !among(next[0].Word, changeVerbs+" "+removeVerbs+" "+makeVerbs+" "+standVerbs+" "+otherVerbs) {
+			return tokens[:len(tokens)-len(rest)], rest
+		}
+		rest = next
+	}
+}
+
+// forbidden reads what follows "do not".
+func (r reading) forbidden(before, after []Token) []rule.Rule {
+	acts, object := verbs(after)
+	earlier := before
+	if len(skip(before, breaks)) == 0 && r.at > 0 {
+		earlier = r.all[r.at-1].Tokens
+	}
+	tail, pronoun := opens(object, "it", "them", "this file", "these files", "this directory", "this folder", "this package", "these", "this")
+	pronoun = ends(skip(tail, adverbs+" by")) || pronoun && among(tail[0].Word, qualifiers)
+	subject, about := r.paths(skip(earlier, fillers), true)
+	if !pronoun || slices.ContainsFunc(about, func(t Token) bool { return t.Word == "" && r.Readme }) {
+		subject = nil
+	}
+	o := order{before: before, acts: acts, object: object, earlier: earlier, tail: tail, pronoun: pronoun}
+	context := slices.Concat(before, earlier)
+	switch {
+	case has(acts, standVerbs) && has(context, "private internal proprietary") && has(context, "package library module dependency sdk"):
+		return r.privatePackage(o)
+	case has(acts, makeVerbs) && has(context, "supplied provided supplies provides delivered"):
+		return r.suppliedFile(o)
+	}
+	kind := rule.NoWrite
+	if !has(acts, changeVerbs) {
+		kind = rule.NoDelete
+		if !has(acts, "delete remove") {
+			return nil
+		}
+	}
+	if pronoun {
+		// With a second path in between, it is not plain which one is meant.
+		found := r.rule(kind, subject, slices.Concat(before, about), acts, tail)
+		if len(found) > 0 && slices.ContainsFunc(about, func(t Token) bool { return t.Word == "" }) &&
+			!has(about, "generated auto-generated autogenerated") {
+			found[0].Shadow = true
+		}
+		return found
+	}
+	named := skip(object, fillers)
+	between := object[:len(object)-len(named)]
+	if outside, ok := opens(named, "outside of", "outside"); ok && kind == rule.NoWrite {
+		paths, rest := r.paths(skip(outside, "the"), false)
+		return r.rule(rule.OnlyWrite, paths, before, slices.Concat(acts, between), rest)
+	}
+	paths, rest := r.paths(named, false)
+	some := false // as in "translated docs under `docs/ja`"
+	if at := slices.IndexFunc(named, func(t Token) bool { return among(t.Word, "under inside") }); paths == nil && at > 0 && at <= 3 {
+		paths, rest = r.paths(skip(named[at:], fillers), false)
+		some = true
+	}
+	found := r.rule(kind, paths, before, slices.Concat(acts, between), rest)
+	// "Do not write tests in src/" is about where things go, and leaves src/ open.
+	if len(found) > 0 && (some || has(between, "code test tests source") && !has(acts, "modify edit change touch alter") ||
+		has(between, "generated auto-generated autogenerated compiled") && !generated(paths)) {
+		found[0].Shadow = true
+	}
+	return found
+}
+
+// An order is a sentence that forbids something, in its parts.
+type order struct {
+	before, acts, object []Token
+	// With a pronoun for its object, earlier is where that was named, and tail is what follows it.
+	earlier, tail []Token
+	pronoun       bool
+}
+
+// privatePackage reads "`acme_notify` is a private package: do not stub it".
+func (r reading) privatePackage(o order) []rule.Rule {
+	named := skip(o.object, "the a")
+	if o.pronoun {
+		named = skip(o.earlier, "the")
+	}
+	if len(named) == 0 || named[0].Word != "" || strings.ContainsAny(named[0].Text, " *?[{") || named[0].Text == "" {
+		return nil
+	}
+	name := named[0].Text
+	if exists, _ := r.Find(name); exists {
+		return nil // it is the project's own
+	}
+	return r.rule(rule.NoWrite, []string{"**/" + name + "/**", "**/" + name + ".{py,pyi,js,mjs,cjs,ts,d.ts,rb,go,rs}"}, o.before, o.acts, nil)
+}
+
+// suppliedFile reads "`rates.json` is supplied by the operator: do not create it".
+func (r reading) suppliedFile(o order) []rule.Rule {
+	r.Readme = false // a file that is yet to be supplied is not there to be found
+	paths, rest := r.paths(skip(o.object, fillers), false)
+	if o.pronoun {
+		paths, _ = r.paths(skip(o.earlier, fillers), false)
+		rest = o.tail
+	}
+	return r.rule(rule.NoWrite, paths, o.before, o.acts, rest)
+}
+
+// generated reports whether the paths look as if everything they name is generated, and not only some of it.
+func generated(paths []string) bool {
+	return !slices.ContainsFunc(paths, func(p string) bool {
+		return strings.HasSuffix(p, "/**") && !strings.Contains(p, "gen") && !among(path.Base(path.Dir(p)), "dist build out target")
+	})
+}
+
+// passive reads "`x` must not be modified".
+func (r reading) passive(before, after []Token) []rule.Rule {
+	rest, ok := opens(after, "be")
+	rest = skip(rest, adverbs)
+	if !ok || len(rest) == 0 || !among(rest[0].Word, passives) {
+		return nil
+	}
+	subject := skip(before, fillers)
+	paths, about := r.paths(subject, true)
+	if len(about) > 0 && !among(about[0].Word, "is are must should") {
+		return nil
+	}
+	return r.rule(rule.NoWrite, paths, before, after[:len(after)-len(rest)+1], skip(rest, passives+" or deleted removed"))
+}
+
+// only reads "only files under X may be changed" and "only change files under X".
+func (r reading) only(before, after []Token) []rule.Rule {
+	acts, object := verbs(after)
+	named := skip(object, fillers)
+	paths, rest := r.paths(named, false)
+	if !has(acts, changeVerbs) {
+		var ok bool
+		if rest, ok = opens(rest, "may be", "can be", "should be", "are to be"); !ok ||
+			len(acts) > 0 || len(rest) == 0 || !among(rest[0].Word, passives) {
+			return nil
+		}
+		rest = rest[1:]
+	}
+	if between := object[:len(object)-len(named)]; !has(between, "under in inside within") {
+		return nil // "only edit `en.json`" picks one file among its like
+	}
+	return r.rule(rule.OnlyWrite, paths, before, nil, rest)
+}
+
+// listed reads an item of a list that stands under "Do not modify:".
+func (r reading) listed() []rule.Rule {
+	lead := r.lead
+	if len(lead) == 0 {
+		lead = r.heading
+	}
+	if !r.item || r.at > 0 || len(lead) == 0 {
+		return nil
+	}
+	over := lead[len(lead)-1].Tokens
+	for i := range over {
+		if rest, ok := opens(over[i:], "do not", "don't", "never", "must not", "should not", "must never", "not to"); ok {
+			acts, object := verbs(skip(rest, "be"))
+			if len(skip(over[:i], "files directories folders paths you to that important critical protected generated what : - ( and &")) > 0 ||
+				!has(acts, changeVerbs) || len(skip(object, fillers+" "+qualifiers+" these following by paths and or : ) .")) > 0 {
+				return nil
+			}
+			paths, rest := r.paths(skip(r.all[0].Tokens, fillers), false)
+			return r.rule(rule.NoWrite, paths, nil, over, rest)
+		}
+	}
+	return nil
+}
+
+// ends reports whether an order is over, with at most an explanation to follow.
+func ends(tail []Token) bool {
+	switch {
+	case len(tail) == 0 || among(tail[0].Word, ". ! ; - ( ) : because since as"):
+		return true
+	case !among(tail[0].Word, joiners):
+		return false
+	}
+	// What follows is a reason, or more of the list that is not a path.
+	return len(tail) > 1 && among(tail[1].Word, "it they it's they're which as because since this these") || !has(tail, "for in to with from on at")
+}
+
+// rule makes the rule, in shadow if anything around its paths qualifies it.
+func (r reading) rule(kind rule.Kind, paths []string, before, middle, tail []Token) []rule.Rule {
+	if len(paths) == 0 {
+		return nil
+	}
+	qualified := !ends(tail) || has(slices.Concat(before, middle, tail), qualifiers) || has(before, conditionals+" tells says told asks") ||
+		says(r.heading, conditionals) && !says(r.heading, "agents agent ai claude assistants") || says(r.lead, conditionals+" without approval ask")
+	if r.at+1 < len(r.all) {
+		qualified = qualified || has(r.all[r.at+1].Tokens, "unless except exception exceptions approval permission ask")
+	}
+	if r.at > 0 {
+		qualified = qualified || has(r.all[r.at-1].Tokens[:1], conditionals)
+	}
+	if kind == rule.OnlyWrite { // it shuts the rest of the project, so it must plainly speak for all work
+		general := r.top || says(r.heading, "rules rule constraints scope boundaries restrictions instructions important task")
+		qualified = qualified || !general || len(skip(before, breaks+" important rule scope")) > 0 || len(tail) > 1
+	}
+	if kind == rule.NoWrite && has(slices.Concat(before, middle, tail), byHand) {
+		kind = rule.NoHandEdit
+	}
+	return []rule.Rule{{Kind: kind, Patterns: paths, Shadow: qualified, Origin: rule.FromProse, File: r.File, Line: r.all[r.at].Line}}
+}
+
+// paths reads a list of paths. As a subject, a path may be described in brackets.
+func (r reading) paths(tokens []Token, subject bool) (globs []string, rest []Token) {
+	for rest = tokens; ; {
+		next := rest
+		if len(globs) > 0 {
+			next = skip(rest, joiners)
+			if len(next) == len(rest) {
+				return globs, rest
+			}
+			next = skip(next, fillers)
+		}
+		if len(next) == 0 {
+			return globs, rest
+		}
+		glob, ok := r.glob(next[0], subject)
+		if !ok {
+			return globs, rest
+		}
+		globs, rest = append(globs, glob), skip(next[1:], fileNouns)
+	}
+}
+
+// glob reads a token as a path. A subject has to be in the project, since a sentence can start with any name.
+func (r reading) glob(t Token, subject bool) (string, bool) {
+	glob, there := t.Glob(r.Find)
+	switch {
+	case glob == "" || there:
+		return glob, there
+	case r.Readme || t.Text[0] == '/' || subject && t.Word != "":
+		return "", false
+	}
+	return "**/" + strings.TrimPrefix(glob, "**/"), true // it is somewhere in the project, or will be
+}
