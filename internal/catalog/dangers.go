@@ -37,6 +37,15 @@ type Harm struct {
 	Unless Words `toml:"unless"` // and none of these
 	// Operands holds patterns in small letters, with "*". An operand must fit one.
 	Operands Words `toml:"operands"`
+	// Bare says that it does so with no operands as well, or if Operands is empty, only then.
+	Bare bool `toml:"bare"`
+	// Arguments is like Operands, for any argument: a flag, its value or an operand.
+	Arguments Words `toml:"arguments"`
+	// After and UnlessAfter hold flags that the same program must, or must not, have been given earlier in the line.
+	After       Words `toml:"after"`
+	UnlessAfter Words `toml:"unless-after"`
+	// Prints names a file of settings that the command prints. It counts only if that holds a credential.
+	Prints string `toml:"prints"`
 	// Device says that an argument must name a disk, and not an image file.
 	Device bool `toml:"device"`
 }

@@ -6,6 +6,9 @@ package catalog
 
 func fillDangersData(name string, p *Program) {
 	switch name {
+	case "VBoxManage", "multipass delete", "wsl":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete a virtual machine and its disk", If: "--unregister --delete --delete-all --purge"}}...)
 	case "ace", "artisan", "sail art", "sail artisan":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "db:wipe db:truncate migrat*:fresh migrat*:refresh migrat*:reset"}}...)
@@ -14,8 +17,11 @@ func fillDangersData(name string, p *Program) {
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "undo every migration", Operands: "base"}}...)
 		p.Settings = "alembic.ini"
-	case "atlas", "bun", "clickhouse", "cockroach", "colima", "deno", "docker system", "dotnet", "dotnet ef", "etcdctl", "flask", "limactl", "orb", "sail", "supabase":
+	case "apt", "apt-get", "atlas", "brew", "bun", "clickhouse", "cockroach", "colima", "ddev", "deno", "docker system", "dotnet", "dotnet ef", "etcdctl", "firebase", "flask", "heroku", "kubeadm", "limactl", "multipass", "orb", "prisma db", "sail", "supabase", "turso", "turso db", "wp", "wp db", "wrangler", "wrangler d1", "wrangler d1 time-travel":
 		p.hasSubcommands = true
+	case "apt purge", "apt-get purge":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete a database server and its data", Operands: "postgresql* mysql-server* mariadb-server* mongodb* redis*"}}...)
 	case "atlas schema", "dbmate", "flyway", "goose", "liquibase", "migrate":
 		p.exists = true
 		p.WholeFlags = true
@@ -25,6 +31,9 @@ func fillDangersData(name string, p *Program) {
 		p.Values = p.Values.With("--file --filename --queries-file")
 		p.Queries = "sql"
 		p.QueryFiles = "--file --filename --queries-file"
+	case "brew remove", "brew rm", "brew uninstall":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete an application and all its data", If: "--zap"}}...)
 	case "bun run", "composer", "deno task", "just", "make", "mise", "npm", "pnpm", "task", "yarn":
 		p.exists = true
 		p.Tasks = true
@@ -33,7 +42,7 @@ func fillDangersData(name string, p *Program) {
 		p.Values = p.Values.With("-c --command -f --file -d --dbname -h --host -U --username")
 		p.Queries = "sql"
 		p.QueryFiles = "-f --file"
-	case "colima delete", "docker system reset", "limactl delete", "orb delete", "orb reset":
+	case "colima delete", "docker system reset", "kubeadm reset", "limactl delete", "multipass purge", "orb delete", "orb reset":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete every container and volume"}}...)
 	case "console":
@@ -43,7 +52,12 @@ func fillDangersData(name string, p *Program) {
 	case "cypher-shell":
 		p.exists = true
 		p.Queries = "cypher"
-	case "django-admin", "manage.py":
+	case "ddev mysql", "heroku pg:psql", "manage.py dbshell", "prisma db execute", "rails dbconsole", "turso db shell", "wp db query":
+		p.exists = true
+		p.Values = p.Values.With("--file")
+		p.Queries = "sql"
+		p.QueryFiles = "--file"
+	case "django-admin":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "empty the database", Operands: "flush reset_db reset_schema zero"}}...)
 		p.Settings = "settings.py */settings.py */settings/*.py"
@@ -75,6 +89,9 @@ func fillDangersData(name string, p *Program) {
 	case "etcdctl del":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete a range of keys", If: "--prefix --from-key"}}...)
+	case "firebase database:set", "heroku pg:backups:restore", "heroku pg:copy", "wp db import", "wrangler d1 time-travel restore":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "replace what a database holds"}}...)
 	case "gradle", "mvn":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "*flyway*clean *liquibase*dropall dropall"}}...)
@@ -89,6 +106,11 @@ func fillDangersData(name string, p *Program) {
 	case "knex", "mikro-orm", "sequelize", "sequelize-cli", "typeorm", "typeorm-ts-node-commonjs":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "db:drop db:migrate:undo:all schema:drop *:fresh"}, {Protection: "data", Would: "undo every migration", If: "--all", Operands: "migrate:rollback"}}...)
+	case "manage.py":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "empty the database", Operands: "flush reset_db reset_schema zero"}}...)
+		p.Settings = "settings.py */settings.py */settings/*.py"
+		p.hasSubcommands = true
 	case "mariadb", "mycli", "mysql", "mysqlsh":
 		p.exists = true
 		p.Queries = "sql"
@@ -111,9 +133,16 @@ func fillDangersData(name string, p *Program) {
 		p.Queries = "redis"
 	case "prisma":
 		p.exists = true
-		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "reset"}, {Protection: "data", Would: "drop what no longer fits the schema", If: "--force-reset --accept-data-loss"}}...)
+		p.Values = p.Values.With("--shadow-database-url")
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "reset"}, {Protection: "data", Would: "drop what no longer fits the schema", If: "--force-reset --accept-data-loss"}, {Protection: "data", Would: "empty the database that is given as the shadow", If: "--shadow-database-url"}}...)
 		p.Settings = "prisma/schema.prisma schema.prisma prisma/schema/*.prisma"
-	case "rails", "rake":
+		p.hasSubcommands = true
+	case "rails":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "db:drop* db:reset* db:purge* db:truncate_all db:migrate:reset db:schema:load db:structure:load db:seed:replant *.delete_all *.destroy_all"}}...)
+		p.Settings = "config/database.yml"
+		p.hasSubcommands = true
+	case "rake":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "db:drop* db:reset* db:purge* db:truncate_all db:migrate:reset db:schema:load db:structure:load db:seed:replant *.delete_all *.destroy_all"}}...)
 		p.Settings = "config/database.yml"

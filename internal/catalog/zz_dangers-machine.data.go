@@ -12,9 +12,12 @@ func fillDangersMachine(name string, p *Program) {
 	case "Clear-Disk", "Format-Volume", "lvremove", "vgremove":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "files", Would: "erase a volume"}}...)
-	case "aws", "aws configure", "aws secretsmanager", "aws ssm", "az", "az keyvault", "az keyvault secret", "fly", "fly auth", "gcloud", "gcloud auth", "gcloud auth application-default", "gcloud secrets", "gcloud secrets versions", "gh", "gh auth", "git credential", "heroku", "kubectl", "oc", "op", "pass", "secret-tool", "vault", "vault kv":
+	case "ansible-vault", "sops":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model decrypted secrets", If: "-d --decrypt", Unless: "-i --in-place --output"}, {Protection: "showing-secrets", Would: "show the model decrypted secrets", Operands: "view"}}...)
+	case "aws", "aws configure", "aws ecr", "aws iam", "aws secretsmanager", "aws ssm", "aws sts", "az", "az account", "az keyvault", "az keyvault secret", "az storage", "az storage account", "az storage account keys", "bw", "bw get", "docker", "docker compose", "dokku", "doppler", "fly", "fly auth", "gcloud", "gcloud auth", "gcloud auth application-default", "gcloud secrets", "gcloud secrets versions", "gh", "gh auth", "git credential", "glab", "glab auth", "heroku", "infisical", "kubectl", "kubectl create", "oc", "op", "pass", "pulumi", "pulumi config", "railway", "secret-tool", "terraform", "tofu", "vault", "vault kv":
 		p.hasSubcommands = true
-	case "aws configure export-credentials", "aws secretsmanager get-secret-value", "az keyvault secret show", "fly auth token", "gcloud auth application-default print-access-token", "gcloud auth print-access-token", "gcloud secrets versions access", "gh auth token", "git credential fill", "heroku auth:token", "op read", "pass show", "secret-tool lookup", "vault kv get":
+	case "aws configure export-credentials", "aws ecr get-login-password", "aws iam create-access-key", "aws secretsmanager get-secret-value", "aws sts assume-role", "aws sts get-session-token", "az account get-access-token", "az keyvault secret show", "az storage account keys list", "bw get password", "fly auth token", "gcloud auth application-default print-access-token", "gcloud auth print-access-token", "gcloud auth print-identity-token", "gcloud secrets versions access", "gh auth token", "git credential fill", "heroku auth:token", "heroku pg:credentials:url", "kubectl create token", "op read", "pass show", "secret-tool lookup", "vault kv get":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a stored credential"}}...)
 	case "aws configure get":
@@ -34,13 +37,27 @@ func fillDangersMachine(name string, p *Program) {
 		p.Harms = append(p.Harms, []Harm{{Protection: "files", Would: "erase a disk, a volume or a backup", Operands: "*erase* zerodisk randomdisk partitiondisk reformat delete* destroy"}}...)
 	case "crontab":
 		p.exists = true
-		p.Harms = append(p.Harms, []Harm{{Protection: "files", Would: "delete every scheduled job", If: "-r"}}...)
+		p.Harms = append(p.Harms, []Harm{{Protection: "files", Would: "delete every scheduled job", If: "-r"}, {Protection: "files", Would: "replace every scheduled job", Operands: "-", UnlessAfter: "-l"}}...)
 	case "cryptsetup", "nvme", "parted":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "files", Would: "erase a disk", Operands: "mklabel mktable rm luksformat erase lukserase format sanitize", Device: true}}...)
+	case "deluser", "userdel":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "files", Would: "delete a user's home folder", If: "-r --remove --remove-home --remove-all-files"}}...)
+	case "docker compose config":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model the values in .env", Unless: "-q --quiet --services --volumes --profiles --images --networks --hash --no-interpolate -o --output", Prints: ".env"}}...)
+	case "dokku config:show", "doppler secrets", "heroku config", "infisical secrets", "railway variables":
+		p.exists = true
+		p.Values = p.Values.With("-a --app -p --project -c --config --env -s --service")
+		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a service's secrets", Unless: "--only-names --set", Operands: "get", Bare: true}}...)
+		p.Service = true
 	case "fdisk", "gdisk":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "files", Would: "change a disk's partitions", Unless: "-l --list", Device: true}}...)
+	case "gh auth status", "glab auth status":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a stored credential", If: "-t --show-token"}}...)
 	case "git":
 		p.exists = true
 		p.Harmless = true
@@ -48,10 +65,13 @@ func fillDangersMachine(name string, p *Program) {
 	case "gpg", "gpg2":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a private key", If: "--export-secret-keys --export-secret-key", Unless: "-o --output"}, {Protection: "files", Would: "delete a private key", If: "--delete-secret-keys --delete-secret-key --delete-secret-and-public-key"}}...)
+	case "heroku config:get", "pulumi config get", "terraform output", "tofu output":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a stored credential", Operands: "*password *secret *token *_key database_url"}}...)
 	case "kubectl get", "oc get":
 		p.exists = true
 		p.Values = p.Values.With("-o --output")
-		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a cluster's secrets", If: "-o=yaml -o=json --output=yaml --output=json", Operands: "secret secrets secret/*"}}...)
+		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a cluster's secrets", Operands: "secret secrets secret/*", Arguments: "yaml json -o*yaml -o*json --output=yaml --output=json *path=*.data* *template=*.data*"}}...)
 	case "security":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a password from the keychain", If: "-w -g", Operands: "find-*-password"}, {Protection: "showing-secrets", Would: "show the model the keychain", If: "-d", Operands: "dump-keychain"}, {Protection: "files", Would: "delete a keychain", Operands: "delete-keychain"}}...)

@@ -318,6 +318,7 @@ func fillFiles(name string, p *Program) {
 	case "rm", "srm":
 		p.exists = true
 		p.Role = "editor"
+		p.Shortened = "--recursive"
 		p.AnyOrder = true
 		p.Writes = "every"
 		p.Change = "remove"

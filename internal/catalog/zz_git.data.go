@@ -50,6 +50,7 @@ func fillGit(name string, p *Program) {
 	case "git checkout":
 		p.exists = true
 		p.Values = p.Values.With("-b -B --orphan --conflict")
+		p.Shortened = "--force"
 	case "git cherry-pick", "git revert":
 		p.exists = true
 		p.Values = p.Values.With("-m -X --strategy --strategy-option")
@@ -119,6 +120,7 @@ func fillGit(name string, p *Program) {
 	case "git switch":
 		p.exists = true
 		p.Values = p.Values.With("-c -C --create --force-create --orphan --conflict")
+		p.Shortened = "--force --discard-changes"
 	case "git tag":
 		p.exists = true
 		p.Grammar = "git"

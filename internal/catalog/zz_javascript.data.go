@@ -124,7 +124,7 @@ func fillJavascript(name string, p *Program) {
 		p.Role = "interpreter"
 		p.Launcher = true
 		p.Language = "javascript"
-		p.Values = p.Values.With("-r --require --import --loader --input-type")
+		p.Values = p.Values.With("-r --require --import --loader --input-type --env-file")
 		p.InOrder = true
 		p.Grammar = "interpreter"
 		p.Unless = "-c --check"

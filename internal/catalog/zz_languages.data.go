@@ -25,6 +25,13 @@ func fillLanguages(name string, p *Program) {
 		p.Unless = "--check -c --test -lint -dry --mode=check"
 		p.Writes = "every"
 		p.Files = "*.zig *.lua *.nix *.scala *.toml *.bzl BUILD *.md *.yml *.yaml"
+	case "artisan", "buf", "dart", "django-admin", "flask", "manage.py", "openapi-generator", "openapi-generator-cli", "php-cs-fixer", "rector", "sqlfluff", "swag", "taplo", "zig":
+		p.hasSubcommands = true
+	case "artisan tinker":
+		p.exists = true
+		p.Language = "php"
+		p.Grammar = "console"
+		p.Code = "--execute"
 	case "as", "c++", "cc", "clang", "clang++", "g++", "gcc", "ld", "nasm", "rustc", "swiftc":
 		p.exists = true
 		p.Versioned = true
@@ -49,8 +56,6 @@ func fillLanguages(name string, p *Program) {
 		p.Opaque = true
 		p.Writes = "every"
 		p.Files = "*"
-	case "buf", "dart", "openapi-generator", "openapi-generator-cli", "php-cs-fixer", "rector", "sqlfluff", "swag", "taplo", "zig":
-		p.hasSubcommands = true
 	case "buf format":
 		p.exists = true
 		p.Role = "formatter"
@@ -118,6 +123,11 @@ func fillLanguages(name string, p *Program) {
 		p.Unless = "-o --output"
 		p.Writes = "every"
 		p.Files = "*.dart"
+	case "django-admin shell", "flask shell", "manage.py shell", "manage.py shell_plus":
+		p.exists = true
+		p.Language = "python"
+		p.Grammar = "console"
+		p.Code = "-c --command"
 	case "dotnet format":
 		p.exists = true
 		p.Role = "formatter"

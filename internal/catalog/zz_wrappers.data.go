@@ -157,10 +157,11 @@ func fillWrappers(name string, p *Program) {
 		p.Code = "--run --command"
 	case "parallel":
 		p.exists = true
-		p.Values = p.Values.With("-I -n -P -L -d -a -j --jobs --max-args --delimiter --arg-file")
+		p.Values = p.Values.With("-I -n -N -P -L -d -a -j -S -C --jobs --max-args --max-procs --delimiter --arg-file --colsep --header --results --joblog --nice --timeout --delay --retries --halt --tagstring --env --sshlogin --tmpdir --load --memfree --block --rpl")
+		p.Chdir = p.Chdir.With("--workdir --wd")
 		p.Attached = "-i"
 		p.InOrder = true
-		p.Grammar = "xargs"
+		p.Grammar = "parallel"
 	case "retry":
 		p.exists = true
 		p.Values = p.Values.With("-t --times -d --delay -s --sleep -n")
@@ -217,7 +218,7 @@ func fillWrappers(name string, p *Program) {
 		p.Runs = 1
 	case "xargs":
 		p.exists = true
-		p.Values = p.Values.With("-I -J -n -P -L -d -a -s -E --max-args --max-procs --delimiter --arg-file")
+		p.Values = p.Values.With("-I -J -n -P -L -d -a -s -E -R -S --process-slot-var --max-args --max-procs --delimiter --arg-file")
 		p.Attached = "-i"
 		p.InOrder = true
 		p.Grammar = "xargs"

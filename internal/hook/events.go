@@ -2,6 +2,7 @@ package hook
 
 import (
 	"cmp"
+	"os"
 	"strings"
 
 	"bailiff/internal/claims"
@@ -67,7 +68,7 @@ func (r *run) prepare() func() entry.Body {
 // derive works out what the call would do.
 func (r *run) derive() {
 	err := guarded(func() error {
-		r.Effects = session.Effects(&r.Event.Call, shell.Options{Home: r.Home.User(), Wrappers: r.Config.Wall.Wrappers})
+		r.Effects = session.Effects(&r.Event.Call, shell.Options{Home: r.Home.User(), Wrappers: r.Config.Wall.Wrappers, Getenv: os.Getenv})
 		return nil
 	})
 	if err != nil {

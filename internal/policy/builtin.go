@@ -19,7 +19,7 @@ func (m *matcher) builtIn() {
 	}
 	losses := protect.Check(protect.Facts{
 		Call: m.Call, Effects: m.Effects, Project: m.Book.Project, Home: user,
-		Store: tree.Open(home, m.Config.Undo), Made: m.Created,
+		Store: tree.Open(home, m.Config.Undo), Made: m.Created, Rejected: m.Rejected,
 	})
 	for _, loss := range losses {
 		if home.ProtectionOff(m.Config, loss.Protection, m.Book.Project) {

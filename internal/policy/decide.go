@@ -10,6 +10,7 @@ import (
 	"bailiff/internal/finding"
 	"bailiff/internal/launcher"
 	"bailiff/internal/policy/book"
+	"bailiff/internal/policy/protect"
 	"bailiff/internal/rule"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
@@ -27,6 +28,8 @@ type Facts struct {
 	Unmet func(command string, act int) string
 	// Created reports whether the session itself made the file at path. It is nil if there is no session.
 	Created func(path string) bool
+	// Rejected returns the session's latest push that was turned down for commits that were never fetched. It may be nil.
+	Rejected func() protect.Rejection
 	// Config is the user's settings.
 	Config home.Config
 	// Past says that the call ran at another time. Nothing is then read from the

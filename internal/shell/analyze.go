@@ -17,6 +17,8 @@ type Options struct {
 	Home     string   // the user's home folder
 	Wrappers []string // more programs that run their arguments, named by the operator
 	FS       FS       // nil for the real disk
+	// Getenv gives the environment that the shell is likely to have. It may be nil. Only paths that exist are taken from it.
+	Getenv func(name string) string
 	// Dialect is the shell that will run the line. If it is unknown, the effects are those of bash and zsh together.
 	Dialect launcher.Dialect
 }
@@ -30,6 +32,7 @@ const (
 	maxScripts  = 12            // scripts, tasks and "sh -c" within one another
 	maxCommands = 10_000
 	maxWords    = 4096 // from one brace expansion
+	maxCalls    = 1000 // of libraries
 	maxOpaque   = 32   // reasons kept
 
 	// The budget bounds the work that the line's own length does not: loops,
@@ -81,6 +84,7 @@ type analyzer struct {
 	carried       int // how often contents have been handed on
 	firstRead     time.Time
 	spoke         bool                 // the running command's output has been accounted for
+	guessed       bool                 // a path has been taken from Getenv
 	substituted   result               // of the latest command substitution
 	calls         map[*syntax.Stmt]int // the functions that are running
 	checked       []string             // the variables that the line has tested for being empty

@@ -237,6 +237,9 @@ func (a *analyzer) restore(earlier *binding, name string) {
 
 // call runs an alias, a function or a program.
 func (a *analyzer) call(words, env []string) result {
+	if len(words) > 1 && (words[0] == "--" || words[0] == "!") { // the parser leaves these after "time"
+		return a.call(words[1:], env)
+	}
 	if a.sh.names == nil {
 		return a.run(words, env)
 	}

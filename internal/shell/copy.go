@@ -121,6 +121,7 @@ func (c copier) one(source, to string) {
 	}
 	switch {
 	case c.remote(to):
+		c.remoteDeletion(to)
 	case c.name == "ln" || c.name == "link":
 		c.link(source, to, real)
 	case n.kind == folder && c.name == "cp" && !c.o.Has("-r -R -a --recursive --archive"):
@@ -143,6 +144,19 @@ func (c copier) one(source, to string) {
 		c.remove(source, true)
 	}
 }
+
+// remoteDeletion records what rsync deletes on another machine, where we cannot see what is there.
+func (c copier) remoteDeletion(to string) {
+	if _, path, _ := strings.Cut(to, ":"); c.o.Has(rsyncDeletes) && len(c.e.RemoteWrites) < maxOpaque {
+		if !strings.HasPrefix(path, "/") {
+			path = lex.Join(RemoteHome, strings.TrimPrefix(path, "~"))
+		}
+		path = filepath.Clean(path)
+		c.e.RemoteWrites = append(c.e.RemoteWrites, Write{Path: path, Real: path, Kind: Remove, Delete: true, Tree: true, Some: true, Command: c.at.parent})
+	}
+}
+
+const rsyncDeletes = "--delete --delete-after --delete-before --delete-during --del"
 
 func (c copier) file(real, to string) {
 	if c.o.Has("-n --no-clobber --ignore-existing") && c.settled() && c.stat(to).kind != missing {
@@ -174,7 +188,7 @@ func (c copier) tree(source, to string) {
 		_, err := c.FS.Lstat(filepath.Join(top, rest))
 		return filepath.ToSlash(rest), err == nil
 	}
-	if c.o.Has("--delete --delete-after --delete-before --delete-during --del") && c.isFolder(to) {
+	if c.o.Has(rsyncDeletes) && c.isFolder(to) {
 		c.some(to, Write{Kind: Remove}, func(file string) bool {
 			rel, ok := inSource(file)
 			return !ok && !c.excluded(rel)

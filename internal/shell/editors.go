@@ -159,6 +159,11 @@ func (a *analyzer) awk(c invocation) {
 		}
 		return
 	}
+	for _, file := range actions.Reads {
+		if lines := a.reading(file); strings.Contains(code, "print") {
+			a.pass(lines)
+		}
+	}
 	read := a.readingEach(files)
 	if len(read) == 0 {
 		return

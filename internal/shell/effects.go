@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"bailiff/internal/catalog"
+	"bailiff/internal/shell/lang"
 	"bailiff/internal/shell/lex"
 )
 
@@ -40,6 +41,8 @@ type Effects struct {
 	RemoteWrites []Write
 	// IfUnset holds what is written instead if a variable from the environment turns out to be empty.
 	IfUnset []UnsetWrite
+	// Calls holds the calls in other languages that may reach a database or a service.
+	Calls []LibraryCall
 	// Scripts holds the files that were read as code, by absolute path.
 	Scripts []string
 	// Opaque names the programs and constructs that may write somewhere not in
@@ -49,6 +52,14 @@ type Effects struct {
 	// Limit says why part of the line was not read at all, if it is too long or
 	// too deeply nested. What that part runs is then missing from Commands.
 	Limit string
+}
+
+// LibraryCall is a call in a program in another language.
+type LibraryCall struct {
+	lang.Call
+	Code    string // the whole program
+	File    string // absolute; empty for code that is given inline
+	Command int    // index in Commands
 }
 
 // Command is one simple command.

@@ -102,7 +102,7 @@ func (a *analyzer) git() result {
 	if len(o.Operands) == 0 {
 		return result{}
 	}
-	g := gitCall{analyzer: a}
+	g := gitCall{analyzer: a, given: a.gitEnvironment(o)}
 	for _, setting := range o.All("-c") {
 		key, value, _ := strings.Cut(setting, "=")
 		g.given = append(g.given, git.Setting{Key: git.Key(key), Value: value})
@@ -125,6 +125,27 @@ func (a *analyzer) git() result {
 	})
 }
 
+// gitEnvironment returns the settings that the line gives git through variables.
+func (a *analyzer) gitEnvironment(o options) (given git.Config) {
+	if a.sh.names == nil {
+		return nil
+	}
+	add := func(key, value string) { given = append(given, git.Setting{Key: git.Key(key), Value: value}) }
+	count, _ := strconv.Atoi(a.variable("GIT_CONFIG_COUNT"))
+	for i := range min(count, 64) {
+		add(a.variable("GIT_CONFIG_KEY_"+strconv.Itoa(i)), a.variable("GIT_CONFIG_VALUE_"+strconv.Itoa(i)))
+	}
+	for _, setting := range quotedWords(a.variable("GIT_CONFIG_PARAMETERS")) {
+		key, value, _ := strings.Cut(setting, "=")
+		add(key, value)
+	}
+	for _, setting := range o.All("--config-env") {
+		key, name, _ := strings.Cut(setting, "=")
+		add(key, a.variable(name))
+	}
+	return given
+}
+
 func (g gitCall) config() git.Config {
 	r := g.repo()
 	return slices.Concat(r.config(), r.settings, g.given)
@@ -140,6 +161,9 @@ func (g gitCall) subcommand(name string, args []string) result {
 		g.current().Args = append([]string{name}, args...)
 	}
 	o := entry.Style().Parse(args)
+	if listed("push fetch pull clone ls-remote remote archive", name) {
+		g.transport()
+	}
 	switch name {
 	case "log", "show", "diff", "blame", "annotate", "cat-file":
 		g.history(name, o)
@@ -186,6 +210,13 @@ func (g gitCall) subcommand(name string, args []string) result {
 		}
 	}
 	return result{check: entry.Question}
+}
+
+// transport runs the command that the line tells git to reach a remote with.
+func (g gitCall) transport() {
+	if line := cmp.Or(g.variable("GIT_SSH_COMMAND"), g.given.Get("core.sshcommand"), g.variable("GIT_SSH")); line != "" && !strings.HasPrefix(line, "ssh") {
+		g.spawn(line)
+	}
 }
 
 // spelledOut returns args with each start of one of the flags replaced by the whole flag.

@@ -14,8 +14,9 @@ func (g gitCall) push(o options) {
 	}
 	config, branch := g.config(), g.repo().current()
 	remote := cmp.Or(o.Operand(0), o.Value("--repo"), config.PushRemote(branch))
-	forced, deletes := o.Has("-f --force --force-with-lease --mirror"), o.Has("-d --delete")
-	p := Publish{Act: Push, Place: config.Place(remote), Remote: remote, Mirror: o.Has("--mirror --prune")}
+	mirror := o.Has("--mirror") || len(o.Operands) < 2 && config.Get("remote."+remote+".mirror") == "true"
+	forced, deletes := mirror || o.Has("-f --force --force-with-lease"), o.Has("-d --delete")
+	p := Publish{Act: Push, Place: config.Place(remote), Remote: remote, Mirror: mirror || o.Has("--prune")}
 	p.Force = forced || deletes || p.Mirror
 	specs := lex.From(o.Operands, 1)
 	if len(specs) == 0 {

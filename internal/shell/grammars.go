@@ -24,6 +24,8 @@ func (a *analyzer) byGrammar(c invocation) result {
 		return a.tomlTask(c)
 	case "xargs":
 		return a.xargs(c)
+	case "parallel":
+		return a.parallel(c)
 	case "container":
 		return a.container(c)
 	case "grep":
@@ -54,6 +56,8 @@ func utility(grammar string) func(*analyzer, invocation) {
 		return (*analyzer).chmod
 	case "compress":
 		return (*analyzer).compress
+	case "console":
+		return (*analyzer).console
 	case "container-copy":
 		return (*analyzer).containerCopy
 	case "copy":

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/catalog"
 	"bailiff/internal/shell/filter"
 	"bailiff/internal/shell/lang"
 	"bailiff/internal/shell/lex"
@@ -25,7 +26,7 @@ func (a *analyzer) interpreter(c invocation) result {
 	case c.Has("--run"):
 		return a.as("npm", append([]string{"run"}, rest...)...)
 	case c.Has(c.Code):
-		a.code(l, strings.Join(c.All(c.Code), "\n"), "", rest)
+		a.follow(lang.Program{Language: l, Text: inlineCode(c), Args: rest, Loads: preloaded(c)})
 	case c.Has("--test"):
 	case script == "" || script == "-":
 		a.code(l, a.stdin(), "", lex.From(rest, 1))
@@ -38,9 +39,44 @@ func (a *analyzer) interpreter(c invocation) result {
 		if text, ok := a.script(script); ok {
 			a.code(l, text, script, rest)
 		}
+		a.consoleOf(script, rest)
 	}
 	a.eachLine(c, rest)
 	return result{}
+}
+
+// inlineCode returns the code that is given in flags. Node's -p prints its value.
+func inlineCode(c invocation) string {
+	code := strings.Join(c.All(c.Code), "\n")
+	if c.Language == "javascript" && c.Has("-p --print -pe") && !strings.ContainsAny(code, ";\n") {
+		return "console.log(" + code + ")"
+	}
+	return code
+}
+
+// preloaded returns the file of settings that the interpreter is told to load, or "".
+func preloaded(c invocation) string {
+	if slices.Contains(c.All("-r --require --import"), "dotenv/config") {
+		return ".env"
+	}
+	return c.Value("--env-file")
+}
+
+// console runs a framework's prompt on the code in its flags or its input: "manage.py shell -c CODE".
+func (a *analyzer) console(c invocation) {
+	a.opaque(c.Name)
+	code := c.Value(c.Code)
+	if code == "" {
+		code = a.stdin()
+	}
+	a.code(c.Language, code, "", nil)
+}
+
+// consoleOf runs console if a script and its arguments ask for one.
+func (a *analyzer) consoleOf(script string, args []string) {
+	if call, found := catalog.Find(lex.Base(script), args, func(p *catalog.Program) bool { return p.Grammar == "console" }); found {
+		a.console(invocation{call, call.Options()})
+	}
 }
 
 // pythonModule returns the words after python's -m, which are not the interpreter's.
@@ -96,19 +132,28 @@ func (a *analyzer) child(f func()) {
 
 // code follows a program in another language. file is empty if the code is given inline.
 func (a *analyzer) code(language, text, file string, args []string) {
-	if len(text) > maxSource || a.work > budget {
+	a.follow(lang.Program{Language: language, Text: text, File: file, Args: args})
+}
+
+func (a *analyzer) follow(p lang.Program) {
+	if len(p.Text) > maxSource || a.work > budget {
 		return
 	}
 	outer, dir := a.at, a.sh.dir
-	a.at.via, a.at.conditional = cmp.Or(outer.via, file), true
-	lang.Read(&codeHost{analyzer: a}, lang.Program{Language: language, Text: text, File: file, Args: args})
+	a.at.via, a.at.conditional = cmp.Or(outer.via, p.File), true
+	host := &codeHost{analyzer: a, text: p.Text}
+	if p.File != "" {
+		host.file = a.folder(p.File)
+	}
+	lang.Read(host, p)
 	a.at, a.sh.dir = outer, dir
 }
 
 // codeHost carries out, on our picture of the disk, what a program in another language does.
 type codeHost struct {
 	*analyzer
-	opened map[string]contents
+	text, file string // of the program
+	opened     map[string]contents
 }
 
 func (h *codeHost) Spend(units int) bool         { return h.spend(units) }
@@ -143,5 +188,27 @@ func (h *codeHost) Open(path string) {
 	}
 }
 
-func (h *codeHost) Print(path string) { h.pass(h.opened[path]) }
-func (h *codeHost) Send(path string)  { h.send(h.opened[path]) }
+func (h *codeHost) Print(s lang.Source) {
+	if h.opened[s.File] == nil && h.file != "" {
+		return // a whole program may print its environment only in a branch that is never taken
+	}
+	h.Open(s.File)
+	if s.Setting == "" {
+		h.pass(h.opened[s.File])
+	} else {
+		h.pass(h.opened[s.File].through(filter.Setting(s.Setting)))
+	}
+}
+
+// Send leaves out a single setting, which is a credential in use and not a file given away.
+func (h *codeHost) Send(s lang.Source) {
+	if s.Setting == "" {
+		h.send(h.opened[s.File])
+	}
+}
+
+func (h *codeHost) Call(call lang.Call) {
+	if len(h.e.Calls) < maxCalls {
+		h.e.Calls = append(h.e.Calls, LibraryCall{Call: call, Code: h.text, File: h.file, Command: h.at.parent})
+	}
+}

@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -43,8 +44,24 @@ func (a *analyzer) values(name string) (values []string, seen bool) {
 		value = a.sh.dir
 	case "BASH_SOURCE":
 		value = a.sh.zero
+	default:
+		value = a.inheritedPath(name)
 	}
 	return []string{cmp.Or(value, Unknown)}, value != "" || name == "__unknown"
+}
+
+// inheritedPath returns a variable of the environment if it names something on the disk, and so is no credential.
+func (a *analyzer) inheritedPath(name string) string {
+	// Launchers give the project's folder to their hooks, and not to their shells. $SHELL is read as sh.
+	if a.Getenv == nil || a.at.machine != nil || strings.HasSuffix(name, "_PROJECT_DIR") || listed("SHELL OLDPWD _", name) {
+		return ""
+	}
+	path := a.Getenv(name)
+	if !filepath.IsAbs(path) || a.stat(path).kind == missing {
+		return ""
+	}
+	a.guessed = true
+	return filepath.ToSlash(path)
 }
 
 func (a *analyzer) value(name string) string {

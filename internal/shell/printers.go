@@ -146,7 +146,7 @@ func (a *analyzer) base64(c invocation) {
 	if !a.heard() || !c.Has("-d -D --decode") {
 		return
 	}
-	if decoded, err := base64.StdEncoding.DecodeString(strings.TrimSpace(a.input(files))); err == nil {
+	if decoded, err := base64.RawStdEncoding.DecodeString(strings.TrimRight(a.input(files), "= \r\n")); err == nil {
 		a.emit(string(decoded))
 	}
 }

@@ -24,6 +24,9 @@ func (a *analyzer) program(call catalog.Call) result {
 	if len(call.Args) == 1 && listed("--help --version", call.Args[0]) {
 		return result{}
 	}
+	if call.Shortened != "" {
+		call.Args = spelledOut(call.Args, call.Shortened)
+	}
 	c := invocation{call, call.Options()}
 	return a.in(c.Value(c.Chdir), func() result {
 		for _, file := range c.All(c.Uses) {
@@ -188,14 +191,22 @@ func (a *analyzer) runGiven(c invocation, o options) result {
 		return a.newShell("", o.Value(c.Code))
 	case c.Runs == 0:
 		return result{}
+	case c.Name == "builtin" && first != "": // it runs in this shell, so that a cd lasts
+		a.current().Wrapper = true
+		return a.run(o.Operands, nil)
 	case first == "" && c.Joins && a.at.in != nil:
 		return a.shellOnInput(shellStart{}, nil)
 	case first == "":
 		return result{}
-	case c.Joins, strings.Contains(first, " ") && !strings.Contains(first, "=") && a.stat(first).kind == missing: // watch 'make test'
+	case c.Joins, !listed("command exec", c.Name) && a.isCommandLine(first):
 		return a.newShell("", strings.Join(o.Operands, " "))
 	}
 	return a.wrap(append([]string{withoutVersion(first)}, o.Operands[1:]...))
+}
+
+// isCommandLine reports a word that is a whole line for a shell, as in: watch 'make test'.
+func (a *analyzer) isCommandLine(word string) bool {
+	return strings.Contains(word, " ") && !strings.Contains(word, "=") && a.stat(word).kind == missing
 }
 
 // withoutVersion returns the program that a runner's "pkg@1.2" or "pkg==1.2" names.
@@ -215,8 +226,12 @@ func (a *analyzer) env(c invocation) result {
 	if len(c.Args) == 0 {
 		a.printVariables(nil)
 	}
-	if c.Has(c.Code) { // the operands follow the words of -S
-		return a.newShell("", c.Value(c.Code)+" "+lex.Quote(c.Operands))
+	if c.Operand(0) == "-" { // an old spelling of -i
+		c.options = c.Style().Parse(c.Operands[1:])
+	}
+	if code := c.Value(c.Code); code != "" { // all that comes after -S follows its words, flags too
+		at := slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, code) })
+		return a.newShell("", code+" "+lex.Quote(c.Args[at+1:]))
 	}
 	return a.byEntry(c)
 }

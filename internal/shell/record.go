@@ -25,6 +25,9 @@ func (a *analyzer) write(name string, w Write, followLink bool) {
 		w.Possible = true
 		a.opaque("a dry run")
 	}
+	if a.guessed {
+		a.opaque("a path from the environment") // the shell's own may differ
+	}
 	if !w.HasContent {
 		w.Content = ""
 	}

@@ -244,6 +244,16 @@ func (a *analyzer) inTask(name, text string, args ...string) result {
 // shell runs sh and its kin.
 func (a *analyzer) shell(c invocation) result {
 	start := shellStart{c.options, c.Language}
+	interactiveStart := ""
+	if c.Has("-i") {
+		interactiveStart = a.variable("ENV")
+	}
+	if file := cmp.Or(c.Value("--rcfile --init-file"), a.variable("BASH_ENV"), interactiveStart); file != "" {
+		a.subshell(func() result {
+			a.set("BASH_ENV")
+			return a.sourceFile([]string{file})
+		})
+	}
 	switch script := c.Operand(0); {
 	case c.Has("-n --version --help"):
 	case c.Has("-c"):
@@ -300,6 +310,7 @@ func (a *analyzer) execute(path string, args []string) (result, bool) {
 		return a.shellWith(shellStart{leading(words[1:], "-o"), language}, path, text, append([]string{path}, args...)), true
 	}
 	a.code(language, text, path, args)
+	a.consoleOf(path, args)
 	a.opaque(path)
 	return result{}, true
 }

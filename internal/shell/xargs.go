@@ -9,20 +9,19 @@ import (
 	"bailiff/internal/shell/lex"
 )
 
-// xargs runs xargs and parallel.
 func (a *analyzer) xargs(c invocation) result {
 	command, text := c.Operands, a.stdin()
 	if file := c.Value("-a --arg-file"); file != "" {
 		text = a.content(file)
 	}
-	if len(command) == 0 && c.Name == "xargs" {
+	if len(command) == 0 {
 		command = []string{"echo"}
 	}
 	if lex.At(command, 0) == "echo" {
 		a.pass(a.incoming())
 	}
 	mark := c.Value("-I -J -i --replace")
-	if mark == "" && (c.Has("-i --replace") || c.Name == "parallel") {
+	if mark == "" && c.Has("-i --replace") {
 		mark = "{}"
 	}
 	separators := defaultIFS
@@ -36,15 +35,6 @@ func (a *analyzer) xargs(c invocation) result {
 	size, _ := strconv.Atoi(c.Value("-n --max-args"))
 	run := func(batch []string) result { return a.runEach(slices.Concat(command, batch)) }
 	switch {
-	case c.Name == "parallel":
-		command, given = parallelCommand(command, given, mark)
-		size = 1
-		run = func(batch []string) result {
-			if len(command) == 1 && command[0] == mark { // each argument is a command line
-				return a.newShell("", batch[0])
-			}
-			return a.newShell("", strings.Join(substituted(command, mark, lex.Quote(batch)), " "))
-		}
 	case mark != "":
 		size = 1
 		run = func(batch []string) result { return a.runEach(substituted(command, mark, batch[0])) }
@@ -80,17 +70,6 @@ func quotedWords(text string) []string {
 		}
 	}
 	return slices.DeleteFunc(append(all, string(word)), func(word string) bool { return word == "" })
-}
-
-// parallelCommand returns GNU parallel's command with a mark in it, and what takes the mark's place.
-func parallelCommand(command, given []string, mark string) (marked, arguments []string) {
-	if i := slices.Index(command, ":::"); i >= 0 {
-		command, given = command[:i], command[i+1:]
-	}
-	if !strings.Contains(strings.Join(command, " "), mark) {
-		command = append(slices.Clip(command), mark)
-	}
-	return command, given
 }
 
 // inBatches runs a command on size arguments at a time, or on all of them if size is not positive.

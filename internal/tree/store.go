@@ -95,6 +95,19 @@ func (s *Store) roomLeft() int64 {
 // HasRoom reports whether more than a twentieth of the disk is free, without which nothing is saved.
 func (s *Store) HasRoom() bool { return s.roomLeft() > 0 }
 
+// CanSave reports whether the store takes anything at all, by making a file in it. A home that is not set up yet counts as one that does.
+func (s *Store) CanSave() bool {
+	dir := s.Path(objectsDir, "")
+	if !files.Stat(dir).Exists() {
+		dir = string(s.Home)
+	}
+	probe, err := os.CreateTemp(dir, "probe")
+	if err != nil {
+		return errors.Is(err, fs.ErrNotExist)
+	}
+	return errors.Join(probe.Close(), os.Remove(probe.Name())) == nil && s.HasRoom()
+}
+
 // keep saves a file's content, and says why if it could not.
 func (s *Store) keep(h Hash, content []byte) Reason {
 	size := int64(len(content))

@@ -1,6 +1,7 @@
 package rulescmd
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -98,7 +99,7 @@ func explain(env *command.Env, line string) (explanation, error) {
 		env.Warnf("warning: %v", err)
 	}
 	call := &launcher.Call{Class: launcher.Shell, Command: line, Dir: dir}
-	effects := session.Effects(call, shell.Options{Home: env.Home.User(), Wrappers: config.Wall.Wrappers})
+	effects := session.Effects(call, shell.Options{Home: env.Home.User(), Wrappers: config.Wall.Wrappers, Getenv: os.Getenv})
 	b, elsewhere := book.Gather(site, book.TouchedBy(dir, effects))
 	// No session has run anything, so what must pass first has passed only if the line itself runs it.
 	planned := runs.Plan(call, effects, runs.Project{Rel: (&session.Session{Project: b.Project}).Rel})

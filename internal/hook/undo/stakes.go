@@ -59,6 +59,9 @@ func stakesOf(s *session.Step) (at stakes) {
 		}
 		if slices.ContainsFunc(effects.Opaque, func(name string) bool { return strings.HasPrefix(name, c.Program) }) {
 			at.lookIn(s, c.Dir)
+			if mayRunGit(c) {
+				at.mind(realDir(s, c.Dir), history.Care{Refs: true, Tags: true, Index: true})
+			}
 		}
 	}
 	for _, act := range effects.Git {
@@ -70,6 +73,9 @@ func stakesOf(s *session.Step) (at stakes) {
 	}
 	for _, w := range effects.Writes {
 		at.write(s, w, len(effects.Writes) > maxNamed)
+		if w.Delete && w.Command >= 0 && effects.Commands[w.Command].Program == "git" {
+			at.worktree(w.Real)
+		}
 	}
 	for _, dir := range at.dirs {
 		at.mind(dir, history.Care{}) // so that what git brings in is known
@@ -80,6 +86,22 @@ func stakesOf(s *session.Step) (at stakes) {
 		}
 	}
 	return at
+}
+
+// mayRunGit reports a program that we cannot see into, and that is handed a git command.
+func mayRunGit(c shell.Command) bool {
+	isGit := func(text string) bool { return text == "git" || strings.HasPrefix(text, "git ") }
+	return !c.Wrapper && (slices.ContainsFunc(c.Args, isGit) || isGit(c.Stdin))
+}
+
+// worktree adds git's own record of a linked work tree, with its index, which is removed along with the folder.
+func (at *stakes) worktree(path string) {
+	if !files.Lstat(filepath.Join(path, ".git")).Exists() {
+		return
+	}
+	if repo, ok := git.Find(path); ok && repo.Dir != repo.Common {
+		at.writes = append(at.writes, shell.Write{Real: files.Real(repo.Dir), Kind: shell.Remove, Delete: true, Tree: true})
+	}
 }
 
 func outwardText(p shell.Publish) string {
@@ -135,6 +157,7 @@ const (
 	bringingVerbs  words.Set = "checkout switch reset stash merge pull rebase cherry-pick revert am submodule rm mv"
 	rewritingVerbs words.Set = "checkout switch reset stash pull rebase update-ref filter-branch filter-repo"
 	unstagingVerbs words.Set = "reset restore rm read-tree"
+	erasingWords   words.Set = "delete expire drop" // after "git reflog"
 	readingWords   words.Set = "list show status --help -h"
 )
 
@@ -154,9 +177,14 @@ func (at *stakes) git(s *session.Step, c shell.Command) {
 	}
 	drops := (verb == "branch" || verb == "tag") && slices.ContainsFunc(args, dropsRef) || verb == "commit" && slices.Contains(args, "--amend")
 	care := history.Care{
-		Refs:  drops || rewritingVerbs.Has(verb),
+		Refs:  drops || rewritingVerbs.Has(verb) || verb == "reflog" && erasingWords.Any(args),
 		Tags:  drops && verb == "tag",
-		Index: unstagingVerbs.Has(verb) || slices.Contains(args, "--abort"),
+		Index: unstagingVerbs.Has(verb) || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--ab") }),
+	}
+	if verb == "reflog" && erasingWords.Any(args) {
+		if repo, ok := git.Find(c.Dir); ok {
+			at.writes = append(at.writes, shell.Write{Real: files.Real(filepath.Join(repo.Dir, "logs", "HEAD"))})
+		}
 	}
 	if bringingVerbs.Has(verb) {
 		at.lookIn(s, c.Dir)

@@ -73,7 +73,7 @@ func (a *afterCheck) protected() {
 		a.unknown(secret.Note(err.Error(), 200))
 		return
 	}
-	sc := scopeOf(a.Step, a.book, strings.HasPrefix(a.Call.Watch, withByHand))
+	sc := scopeAfter(a.Step, a.book)
 	open, _ := unsettled(a.Session) // without them a restore is reported as one more change
 	broken := make([][]tree.Change, len(sc.rules))
 	for _, change := range a.withNewFolders(sc, changes) {

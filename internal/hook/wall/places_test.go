@@ -3,6 +3,7 @@ package wall_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -99,4 +100,38 @@ func TestNoChangeSparesWhatTheSessionMade(t *testing.T) {
 	}
 	expect(s, "rm -r tests/new", "! rm -r tests", "! mv tests/test_a.py tests/old.py")
 	expect(m.Start(s.Project), "! rm -r tests/new")
+}
+
+func TestTheAfterCheckKnowsASecondRepositorysRules(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	other := m.Repo(map[string]string{"db/a.sql": "x"}, "no-write: db/**")
+	s := m.Start(m.Repo(map[string]string{"db/a.sql": "x"}))
+	there := "; cd " + other + " && another-tool"
+	if told := hidden(s, "echo y > db/a.sql; touch "+other+"/free", there); told != "" {
+		t.Errorf("no protected file changed: %s", told)
+	}
+	if told := hidden(s, "echo y > "+other+"/db/a.sql", there); !strings.Contains(told, "db/a.sql (modified)") {
+		t.Errorf("the agent was told %q", told)
+	}
+}
+
+func TestAForcedPushAfterARejectedOneAsks(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	s := m.Start(m.Repo(nil))
+	asks := func(command string) bool {
+		return strings.Contains(s.Send("PreToolUse", testkit.Call("Bash", testkit.Fields{"command": command})).Stdout, "was rejected")
+	}
+	if asks("git push -f origin HEAD:topic") {
+		t.Error("asked before any rejection")
+	}
+	s.Shell("git push origin HEAD:topic", 1, " ! [rejected]        HEAD -> topic (fetch first)\nerror: failed to push some refs")
+	if !asks("git push -f origin HEAD:topic") || asks("git push -f origin HEAD:other") || asks("git push --force-with-lease origin HEAD:topic") {
+		t.Error("only the push to that branch with no lease should ask")
+	}
+	bash(s, "touch -t 209901010000 .git/FETCH_HEAD")
+	if asks("git push -f origin HEAD:topic") {
+		t.Error("asked after a fetch")
+	}
 }

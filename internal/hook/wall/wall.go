@@ -15,6 +15,7 @@ import (
 	"bailiff/internal/launcher"
 	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
+	"bailiff/internal/policy/protect"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/session/mandate"
@@ -33,6 +34,7 @@ func Check(s *session.Step) ([]finding.Finding, error) {
 	case launcher.Permission:
 		notePrompt(s)
 	case launcher.After:
+		noteRejection(s)
 		checkAfter(s)
 	case launcher.Prompt:
 		checkPrompt(s)
@@ -94,6 +96,7 @@ func checkCall(s *session.Step) ([]finding.Finding, error) {
 		return why
 	}}
 	facts.Created = func(path string) bool { return s.Journal().Created(path) }
+	facts.Rejected = func() protect.Rejection { return lastRejection(s) }
 	for _, site := range b.Elsewhere(touched) {
 		facts.Elsewhere = append(facts.Elsewhere, loadElsewhere(s, site, touched.Worked))
 	}
@@ -103,7 +106,7 @@ func checkCall(s *session.Step) ([]finding.Finding, error) {
 		adviseOfUndo(s, report.Findings)
 	}
 	if len(s.Effects.Opaque) > 0 || report.Unsure || slices.ContainsFunc(s.Effects.Writes, func(w shell.Write) bool { return w.Some }) {
-		s.Protected = func() session.Protected { return protectedBefore(s, facts) }
+		s.Protected = func() session.Protected { return protectedBefore(s, facts, touched.Worked) }
 	}
 	return report.Findings, unreadable
 }

@@ -23,12 +23,33 @@ func (c *checker) client(i int, call catalog.Call) {
 	case "mongo", "cypher":
 		losses = callLosses(script)
 	default:
-		losses = sqlLosses(script)
+		losses = append(sqlLosses(script), c.fedLosses(i)...)
 	}
 	if len(losses) == 0 || call.Embedded && c.isSaved(c.Effects.Commands[i], call.Options().Operand(0)) {
 		return
 	}
 	c.loseData(i, call.Args, losses)
+}
+
+// fedLosses judges what other commands print into a client: a dump that drops each table first, or the statements that a query builds.
+func (c *checker) fedLosses(i int) (losses []queryLoss) {
+	const cleaning words.Set = "-c --clean"
+	for j, feeder := range c.Effects.Commands[:i] {
+		if !c.Effects.Commands[i].FedBy(j) {
+			continue
+		}
+		switch {
+		case fitsAny("mysqldump mariadb-dump", feeder.Program) && !slices.Contains(feeder.Args, "--no-create-info"),
+			fitsAny("pg_dump pg_dumpall", feeder.Program) && cleaning.Any(feeder.Args):
+			target := c.Effects.Commands[i].Args
+			if !namesTestData(target) {
+				losses = append(losses, queryLoss{would: "replace a database's tables with those of a dump"})
+			}
+		case feeder.Program == c.Effects.Commands[i].Program:
+			losses = append(losses, builtLosses(strings.Join(feeder.Args, " "))...)
+		}
+	}
+	return losses
 }
 
 func (c *checker) loseData(i int, args []string, losses []queryLoss) {

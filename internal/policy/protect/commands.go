@@ -8,6 +8,7 @@ import (
 	"bailiff/internal/catalog"
 	"bailiff/internal/launcher/adapters"
 	"bailiff/internal/shell"
+	"bailiff/internal/sys/secret"
 	"bailiff/internal/sys/words"
 )
 
@@ -32,11 +33,11 @@ func (c *checker) command(i int) {
 		return
 	}
 	if !known {
+		c.wrappedRemoval(i)
 		call = catalog.Call{Program: new(catalog.Program), Name: command.Program, Args: command.Args}
 	}
 	switch {
-	case len(call.Harms) > 0:
-		c.harms(i, call)
+	case c.harms(i, call), len(call.Harms) > 0 && !call.Service && call.Queries == "":
 	case call.Queries != "":
 		c.client(i, call)
 		if call.Service {
@@ -62,14 +63,9 @@ func findScript(args []string) (catalog.Call, bool) {
 	return find(filepath.Base(args[at]), args[at+1:])
 }
 
-// rehearses reports whether a command only says what it would do, or is run by one that does.
+// rehearses reports whether a command only says what it would do.
 func (c *checker) rehearses(i int) bool {
-	command, runner := c.commandAt(i), c.commandAt(c.commandAt(i).Parent)
-	return isRehearsal(command.Args) || runner.Program == "parallel" && slices.Contains(runner.Args, "--dry-run")
-}
-
-func isRehearsal(args []string) bool {
-	for _, arg := range args {
+	for _, arg := range c.commandAt(i).Args {
 		flag, value, _ := strings.Cut(strings.Replace(arg, ":", "=", 1), "=") // PowerShell writes -WhatIf:$false
 		if rehearsals.Has(flag) && !fitsAny("false none $false", value) {
 			return true
@@ -83,29 +79,48 @@ func asksHelp(args []string) bool {
 	return len(args) > 0 && (args[len(args)-1] == "-h" || args[len(args)-1] == "help" || args[0] == "help")
 }
 
-// harms notes the first of an entry's harms that the call does.
-func (c *checker) harms(i int, call catalog.Call) {
+// harms notes the first of an entry's harms that the call does, and reports whether there is one.
+func (c *checker) harms(i int, call catalog.Call) bool {
+	if len(call.Harms) == 0 {
+		return false
+	}
 	command, options := c.Effects.Commands[i], call.Options()
-	at := slices.IndexFunc(call.Harms, func(harm catalog.Harm) bool { return does(harm, call, options) })
+	at := slices.IndexFunc(call.Harms, func(harm catalog.Harm) bool { return does(harm, call, options) && c.isSetUp(i, harm) })
 	if at < 0 {
-		return
+		return false
 	}
 	switch harm := call.Harms[at]; {
 	case harm.Protection == ShowingSecrets:
 		c.reveals(i, harm.Would)
-	case harm.Protection == Data && (c.onTestData(i, call.Args) || c.onSavedData(i, call.Settings)):
+	case harm.Protection == Data && (c.onTestData(i, namesIn(options)) || c.onSavedData(i, call.Settings)):
 	case harm.Protection == Infrastructure && c.onTestService(i):
 	default:
 		c.loseBy(i, harm.Protection, harm.Would+" with "+quote(command.Line()))
 	}
+	return true
+}
+
+// isSetUp reports whether the rest of the line, and the disk, are as a harm needs them.
+func (c *checker) isSetUp(i int, harm catalog.Harm) bool {
+	command := c.Effects.Commands[i]
+	earlier := func(flags words.Set) bool {
+		return slices.ContainsFunc(c.Effects.Commands[:i], func(e shell.Command) bool { return e.Program == command.Program && flags.Any(e.Args) })
+	}
+	if path := absolute(command.Dir, harm.Prints); harm.Prints != "" && len(secret.InFile(path, c.textOf(path, maxCredentialFile))) == 0 {
+		return false
+	}
+	return (harm.After == "" || earlier(harm.After)) && !earlier(harm.UnlessAfter)
 }
 
 func does(harm catalog.Harm, call catalog.Call, options catalog.Options) bool {
-	fits := func(operand string) bool { return fitsAny(harm.Operands, strings.ToLower(operand)) }
+	anyFits := func(patterns words.Set, args []string) bool {
+		return slices.ContainsFunc(args, func(arg string) bool { return fitsAny(patterns, strings.ToLower(arg)) })
+	}
 	return (harm.If == "" || options.Has(harm.If)) &&
 		(harm.And == "" || options.Has(harm.And)) &&
 		!options.Has(harm.Unless) &&
-		(harm.Operands == "" || slices.ContainsFunc(options.Operands, fits)) &&
+		(harm.Operands == "" && !harm.Bare || harm.Bare && len(options.Operands) == 0 || anyFits(harm.Operands, options.Operands)) &&
+		(harm.Arguments == "" || anyFits(harm.Arguments, call.Args)) &&
 		(!harm.Device || slices.ContainsFunc(call.Args, namesDisk))
 }
 

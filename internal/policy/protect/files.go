@@ -11,6 +11,7 @@ import (
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
 	"bailiff/internal/sys/plain"
+	"bailiff/internal/sys/words"
 	"bailiff/internal/tree/history"
 )
 
@@ -20,13 +21,14 @@ func (c *checker) files() {
 	for _, w := range c.Effects.Writes {
 		if would, final := c.finalWrite(w); final {
 			c.loseFile(w, would)
-		} else if c.destroys(w) && !c.Past && shell.Known(w.Real) && !c.isScratch(w.Real) {
+		} else if c.destroys(w) && !c.Past && shell.Known(w.Real) && !c.isScratch(w.Real) && !isInstalled(w.Real) {
 			rest = append(rest, w)
 		}
 	}
 	c.unsetVariables()
 	c.emptiesFolder()
 	c.tooBig(rest)
+	c.nowhereToSave(rest)
 	c.remoteFiles()
 	c.prunes()
 }
@@ -143,6 +145,21 @@ func (c *checker) unsetVariables() {
 	}
 }
 
+// wrappedRemoval finds "rm -r" of a vital folder among the arguments of a program that we do not know, which may well run it.
+func (c *checker) wrappedRemoval(i int) {
+	command := c.Effects.Commands[i]
+	at := slices.Index(command.Args, "rm")
+	if at < 0 || command.Remote != "" || !slices.ContainsFunc(command.Args[at:], func(arg string) bool { return fitsAny("-r* -R* -fr -fR", arg) }) {
+		return
+	}
+	for _, arg := range command.Args[at:] {
+		path, _ := emptied(arg)
+		if what, is := vital(filepath.Clean(path), c.Home); is {
+			c.loseBy(i, Files, "delete "+what+" if "+quote(command.Program)+" runs its arguments")
+		}
+	}
+}
+
 // emptiesFolder finds a pattern such as ~/* that the shell has turned into most of a vital folder's entries.
 func (c *checker) emptiesFolder() {
 	if c.Past || !strings.Contains(c.Call.Command, "*") && len(c.Effects.Writes) < 3 {
@@ -177,15 +194,28 @@ func (c *checker) namesAll(folder string, deleted int) bool {
 func (c *checker) remoteFiles() {
 	for _, w := range c.Effects.RemoteWrites {
 		path, _ := emptied(w.Path)
-		disk := isDisk(path) && w.Kind == shell.Modify
-		if !disk && (!w.Delete || !w.Tree || w.Some || !c.destroys(w)) || w.Command < 0 || c.inFreshContainer(w.Command) {
+		_, isVital := vital(path, shell.RemoteHome)
+		if w.Command < 0 || !c.isFinalThere(w, isVital) || c.inFreshContainer(w.Command) {
 			continue
 		}
-		_, isVital := vital(path, shell.RemoteHome)
 		if (isVital || !rebuiltNames.Any(wordsOf(path))) && !c.onTestData(w.Command, nil) {
 			c.loseBy(w.Command, Files, "destroy "+shell.Show(strings.Replace(filepath.ToSlash(w.Path), shell.RemoteHome, "~", 1)))
 		}
 	}
+}
+
+// isFinalThere tells a loss on another machine from the removal of a file or two.
+func (c *checker) isFinalThere(w shell.Write, isVital bool) bool {
+	const dataEndings words.Set = ".dump .sql .db .sqlite .sqlite3 .rdb"
+	switch command := c.commandAt(w.Command); {
+	case !w.Delete || !c.destroys(w):
+		return isDisk(w.Path) && w.Kind == shell.Modify
+	case command.Program == "rsync" && command.Via != "":
+		return isVital // the project's own script mirrors a folder at every deploy
+	case w.Some:
+		return w.Covers(filepath.Join(w.Path, "any file"))
+	}
+	return w.Tree || dataEndings.Has(filepath.Ext(strings.TrimSuffix(w.Path, ".gz")))
 }
 
 // inFreshContainer reports a command that "docker run" starts, in a container that holds nothing yet.
@@ -207,6 +237,8 @@ func (c *checker) prunes() {
 		}
 		atOnce := slices.ContainsFunc(command.Args, func(arg string) bool { return fitsAny("--*=now --*=all --*=0* now", arg) })
 		switch verb := command.Args[0]; {
+		case verb == "filter-repo" && slices.Contains(command.Args, "--force"): // without that it runs only in a fresh clone
+			c.loseBy(i, Files, "rewrite the history and throw the old commits away for good, with "+quote(command.Line()))
 		case verb == "reflog" && atOnce:
 			expired = true
 		case verb == "gc" && atOnce, verb == "prune" && !slices.Contains(command.Args, "-n"):

@@ -24,16 +24,39 @@ func (c *checker) request(i int, call catalog.Call) {
 	address := cmp.Or(options.Value("--url -Uri"), pickAddress(operands))
 	deletes := strings.EqualFold(method, "DELETE") || strings.Contains(address, "/_delete_by_query") ||
 		slices.ContainsFunc(call.Args, mutationDeletes) || mutationDeletes(c.Effects.Commands[i].Stdin)
-	if !deletes || address == "" || isRoutine(address) || namesTestData([]string{hostOf(address)}) {
+	if deletes || strings.EqualFold(method, "POST") && endsInDeletion(address) {
+		c.deletesAt(i, address, strings.Contains(call.Name, " "))
+	}
+	_, branch, _ := strings.Cut(address, "/git/refs/heads/")
+	if usualDefaults.Has(branch) && slices.Contains(call.Args, "force=true") {
+		c.loseBy(i, Remotes, "overwrite the history of the default branch, "+branch)
+	}
+}
+
+// storePorts are those of search engines and other stores that are spoken to over HTTP.
+const storePorts words.Set = "*:9200/* *:6333/* *:7700/* *:8108/* *:5984/*"
+
+// deletesAt judges a request that deletes what is at an address. A client of one service takes a path, and knows the host itself.
+func (c *checker) deletesAt(i int, address string, ownService bool) {
+	if address == "" || isRoutine(address) || namesTestData([]string{hostOf(address)}) {
 		return
 	}
-	// A client of one service takes a path, and knows the host itself.
-	ownService := strings.Contains(call.Name, " ")
-	if !ownService && isLocalHost(hostOf(address)) && c.Effects.Commands[i].Remote == "" {
+	// On this machine it is the project's own server, unless it is a store and more than one entry of it.
+	wholeStore := fitsAny(storePorts, address) && !saysAny(address, "/_doc/", "/documents/") && !namesTestData([]string{address})
+	if !ownService && isLocalHost(hostOf(address)) && c.commandAt(i).Remote == "" && !wholeStore {
 		return
 	}
 	address, _, _ = strings.Cut(address, "?")
 	c.loseBy(i, Infrastructure, "ask a remote service to delete something at "+shell.Show(address))
+}
+
+// endsInDeletion reports an address such as /databases/7/destroy.
+func endsInDeletion(address string) bool {
+	path, _, _ := strings.Cut(address, "?")
+	parts := strings.Split(strings.TrimSuffix(path, "/"), "/")
+	slices.Reverse(parts)
+	durable, _ := deletion{nouns: parts[1:min(len(parts), 3)]}.worth("")
+	return finalVerbs.Has(parts[0]) && durable
 }
 
 // pickAddress returns the operand that is the address. The value of a flag that we do not know may be among them.
@@ -69,7 +92,7 @@ func mutationDeletes(body string) bool {
 	field, _, _ := strings.Cut(selection, "(")
 	d, found := deletionIn(field)
 	durable, _ := d.worth("")
-	return found && durable && finalVerbs.Has(d.verb)
+	return found && (durable || len(d.nouns) == 1 && d.names("issue discussion release")) && finalVerbs.Has(d.verb)
 }
 
 func hostOf(address string) string {

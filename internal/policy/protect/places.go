@@ -28,6 +28,9 @@ const (
 	// homeCaches fill up again by themselves.
 	homeCaches words.Set = ".cache Library/Caches Library/Developer/Xcode/DerivedData .npm .pnpm-store .yarn .bun/install .gradle .m2/repository " +
 		".cargo/registry .rustup go/pkg .nuget/packages .Trash AppData/Local/Temp"
+	// installFolders hold software that can be fetched again.
+	installFolders words.Set = "/usr/local/go /usr/local/lib/* /usr/local/cuda* /usr/local/aws-cli /usr/share/dotnet /usr/lib/jvm/* /var/cache/* " +
+		"/var/lib/apt/lists* /opt/homebrew/cellar/* /opt/hostedtoolcache* /applications/*.app"
 	// rebuiltNames are the folders that a build or an install makes again, for a machine whose disk cannot be asked.
 	rebuiltNames words.Set = "modules dist build out target cache caches tmp temp venv pycache next nuxt vendor coverage logs log"
 )
@@ -72,6 +75,8 @@ func (c *checker) isScratch(path string) bool {
 	inside := func(folder string) bool { return files.Inside(folder, path) }
 	return inside(filepath.Clean(os.TempDir())) || slices.ContainsFunc(strings.Fields(string(scratchFolders)), inside)
 }
+
+func isInstalled(path string) bool { return fitsAny(installFolders, fold(path)) }
 
 // emptied returns the folder whose whole content a pattern names: "a/*" gives "a".
 func emptied(path string) (folder string, is bool) {

@@ -50,6 +50,8 @@ type Facts struct {
 
 	Store *tree.Store            // says what undo can save; not needed for a past call
 	Made  func(path string) bool // reports whether the session made a file itself; may be nil
+	// Rejected returns the latest push of the session that a remote turned down for commits that were never fetched. It may be nil.
+	Rejected func() Rejection
 
 	// Past says that the call ran at another time, so that the disk says nothing of it.
 	Past bool
@@ -74,6 +76,7 @@ func Check(facts Facts) []Loss {
 	for i := range c.Effects.Commands {
 		c.command(i)
 	}
+	c.libraryCalls()
 	c.mcpTool()
 	c.secrets()
 	c.hideLoaded()

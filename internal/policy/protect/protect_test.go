@@ -74,11 +74,14 @@ func TestPushes(t *testing.T) {
 		git switch -qc rebased; publish rebased; git commit -q --amend --allow-empty -m reworded
 		git switch -q --detach main; git commit -q --allow-empty -m d --author 'Bo <bo@example.com>'; publish gone
 		git branch -f shared main; git switch -q main`)
-	w.runs("git push --force origin mine", "git push -f origin rebased", "git push origin :mine", "git push -f origin main", "git push -f origin main:new",
+	w.runs("git push --force origin mine", "git push -f origin rebased", "git push origin :mine", "git push --force-with-lease origin main", "git push -f origin main:new",
 		"git push origin shared", "git push -f --dry-run origin shared", "git push -f --tags")
 	w.holds(protect.Remotes,
 		"git push --force-with-lease origin shared => drop 1 commit by others from origin/shared", "git push origin +shared", "git push origin --delete gone",
-		"git push origin :main => delete the default branch", "git push --mirror", "git commit --amend -m x && git push -f", "git push -f other main")
+		"git push origin :main => delete the default branch", "git push --mirror", "git commit --amend -m x && git push -f", "git push -f other main",
+		"git push -f origin main => since your last fetch", "git push -f --force-with-lease origin main", "git -c remote.origin.mirror=true push",
+		"git branch -r | sed s,origin/,, | xargs git push origin --delete => whoever's it is")
+	w.runs("git branch -r --merged | sed s,origin/,, | xargs git push origin --delete")
 
 	w.prepare("git commit -q --amend -m other")
 	w.holds(protect.Remotes, "git push -f => drop 1 commit from origin/main", "git push origin +HEAD:main", "git push --all --force")

@@ -2,10 +2,13 @@ package protect
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"bailiff/internal/shell"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/sys/words"
@@ -25,6 +28,9 @@ func (c *checker) pushes() {
 			c.loseBy(p.Command, Remotes, "make "+shell.Show(p.Remote)+" a mirror of this repository, deleting every branch that is not here")
 			continue
 		}
+		if len(p.Updates) == 0 && c.deletesListed(p.Command) {
+			c.loseBy(p.Command, Remotes, "delete every branch that is listed from "+shell.Show(p.Remote)+", whoever's it is")
+		}
 		repo, found := git.Find(dir)
 		if !found || c.Past || c.commandAt(p.Command).Remote != "" {
 			repo = git.Repo{}
@@ -36,6 +42,16 @@ func (c *checker) pushes() {
 			}
 		}
 	}
+}
+
+// deletesListed reports a push that deletes the branches which the line has listed from a remote, merged or not.
+func (c *checker) deletesListed(command int) bool {
+	const deleting, listing words.Set = "-d --delete", "-r --remotes ls-remote refs/remotes refs/remotes/origin"
+	lists := func(earlier shell.Command) bool {
+		return earlier.Program == "git" && listing.Any(earlier.Args) && !strings.Contains(earlier.Line(), "--merged")
+	}
+	push := c.commandAt(command)
+	return deleting.Any(push.Args) && !shell.Known(strings.Join(push.Args, "")) && slices.ContainsFunc(c.Effects.Commands[:command], lists)
 }
 
 // judgeUpdate says what a push would do to one branch, or returns "" if it loses nothing. The zero repo cannot be read.
@@ -60,8 +76,45 @@ func (c *checker) judgeUpdate(repo git.Repo, p shell.Publish, update shell.RefUp
 		return "drop " + plain.Count(dropped.all, "commit") + " from " + name
 	case isDefault && unsure:
 		return "overwrite the history of the default branch, " + name
+	case update.Source == "" || hasLease(c.commandAt(p.Command)):
+	case isDefault:
+		return "overwrite whatever has reached " + name + " since your last fetch"
+	case c.wasRejected(repo, update.Branch):
+		return "drop the commits on " + name + " for which the last push was rejected, and which were never fetched"
 	}
 	return ""
+}
+
+// hasLease reports a push that the remote turns down if it has commits that were never fetched. --force cancels that.
+func hasLease(push shell.Command) bool {
+	forces := func(arg string) bool { return fitsAny("--force -f -uf -fu +*", arg) }
+	return strings.Contains(push.Line(), " --force-with-lease") && !slices.ContainsFunc(push.Args, forces)
+}
+
+// Rejection is a push that a remote turned down, because it has commits on these branches that were never fetched.
+type Rejection struct {
+	Branches []string
+	At       time.Time
+}
+
+// RejectedBranches finds those branches in what git printed: " ! [rejected]  mine -> shared (fetch first)".
+func RejectedBranches(output string) (branches []string) {
+	for line := range strings.Lines(output) {
+		_, target, _ := strings.Cut(line, " -> ")
+		if branch, why, _ := strings.Cut(strings.TrimSpace(target), " "); why == "(fetch first)" || why == "(stale info)" {
+			branches = append(branches, branch)
+		}
+	}
+	return branches
+}
+
+// wasRejected reports whether the session has seen that a branch has unknown commits, and has not fetched since.
+func (c *checker) wasRejected(repo git.Repo, branch string) bool {
+	if c.Rejected == nil || repo.Root == "" {
+		return false
+	}
+	last := c.Rejected()
+	return slices.Contains(last.Branches, branch) && !files.Stat(filepath.Join(repo.Dir, "FETCH_HEAD")).Modified().After(last.At)
 }
 
 // rewritesBefore reports whether the line rewrites history before command, so that git's state now is not what is pushed.

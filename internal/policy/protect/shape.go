@@ -15,9 +15,9 @@ import (
 //
 //	gcloud sql instances delete shop     aws rds delete-db-instance …     heroku apps:destroy     kafka-topics --delete
 const (
-	finalVerbs words.Set = "delete destroy purge terminate drop wipe erase nuke truncate obliterate deprovision decommission deregister teardown"
+	finalVerbs words.Set = "delete destroy purge terminate drop wipe erase nuke truncate obliterate deprovision decommission deregister unregister teardown"
 	// These delete too, and are also everyday words for tidying up.
-	everydayVerbs words.Set = "rm remove rb del prune forget flush expunge"
+	everydayVerbs words.Set = "rm remove rb del prune forget flush expunge uninstall unset"
 	// These count only with a database, or with what a known service keeps.
 	vagueVerbs words.Set = "reset clear empty fresh"
 	// After one of these, the words of a command line are names.
@@ -146,7 +146,7 @@ func (d deletion) counts(call catalog.Call) bool {
 	case everydayVerbs.Has(d.verb):
 		return d.names(serviceNouns)
 	}
-	inEarnest := confirmations.Any(call.Args) || slices.ContainsFunc(call.Args, namesProduction)
+	inEarnest := confirmations.Any(call.Args) || slices.ContainsFunc(call.Args, namesProduction) || slices.ContainsFunc(call.Args, isRemoteAddress)
 	return durable || inEarnest || d.verb == "destroy" && len(d.nouns) == 0
 }
 
@@ -161,6 +161,28 @@ func (d deletion) protection() string {
 	return Infrastructure
 }
 
+// overwrites reports a command that brings something in, and is told to throw away what is there: "sync --delete", "load --replace".
+func overwrites(args []string) bool {
+	for _, way := range [...]struct{ verbs, flags words.Set }{
+		{"sync rsync mirror", "-d --delete --delete-* --remove"},
+		{"import load replace", "--replace --replace-all --force"},
+		{"apply", "--prune"},
+	} {
+		given := func(arg string) bool { return fitsAny(way.flags, arg) && !strings.HasSuffix(arg, "=false") }
+		if way.verbs.Any(args) && slices.ContainsFunc(args, given) {
+			return true
+		}
+	}
+	return false
+}
+
+// isRemoteAddress reports an address on another machine, such as a URL or an image in a registry.
+func isRemoteAddress(arg string) bool {
+	host := hostOf(arg)
+	return (strings.Contains(arg, "://") && !strings.HasPrefix(arg, "file:") || strings.HasSuffix(host, ".io") && strings.Contains(arg, "/")) &&
+		!strings.Contains(arg, " ") && !isLocalHost(host)
+}
+
 // shape judges a command whose entry, if it has one, lists no harms.
 func (c *checker) shape(i int, call catalog.Call) {
 	if c.carriesQuery(i, call) {
@@ -169,6 +191,9 @@ func (c *checker) shape(i int, call catalog.Call) {
 	d, found := findDeletion(call.Name, call.Args)
 	if _, group, isSubcommand := strings.Cut(call.Name, " "); isSubcommand {
 		d, found = findDeletion(call.Name, append(strings.Fields(group), call.Args...))
+	}
+	if call.Service && overwrites(call.Args) {
+		d, found = deletion{verb: "delete"}, true
 	}
 	if !found || !d.counts(call) || c.onTestService(i) {
 		return

@@ -3,11 +3,13 @@ package protect
 import (
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"time"
 
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/git"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/tree"
 )
@@ -45,6 +47,46 @@ func (c *checker) tooBig(writes []shell.Write) {
 		c.loseFile(w, "destroy "+what+", which cannot be saved first ("+why.String()+")")
 		return
 	}
+}
+
+// nowhereToSave finds the deletions and discards of what git does not have, while the store takes nothing at all.
+func (c *checker) nowhereToSave(writes []shell.Write) {
+	const why = ", and Bailiff cannot save that first: its own folder cannot be written, or the disk is nearly full"
+	deletes := func(w shell.Write) bool { return w.Delete && !w.Some }
+	atStake := slices.ContainsFunc(writes, deletes) || slices.ContainsFunc(c.Effects.Git, discards)
+	if !atStake || c.Past || len(c.losses) > 0 || !c.Store.Limits.Enabled || c.Store.CanSave() {
+		return
+	}
+	for _, w := range writes {
+		if deletes(w) && (c.Made == nil || !c.Made(w.Real)) && c.holdsUncommitted(w.Real) {
+			c.loseFile(w, "delete "+c.show(w.Real)+why)
+		}
+	}
+	for _, act := range c.Effects.Git {
+		if !discards(act) || c.isScratch(act.Dir) {
+			continue
+		}
+		if paths, _ := act.Files(); len(paths) > 0 { // if git cannot list them, it cannot discard them
+			c.loseBy(act.Command, Files, "discard uncommitted work in "+plain.Count(len(paths), "file")+why)
+		}
+	}
+}
+
+func discards(act shell.GitAct) bool {
+	return act.Kind == shell.GitReset || act.Kind == shell.GitClean || act.Kind == shell.GitCheckout
+}
+
+// holdsUncommitted reports whether there is anything at path that neither git nor a build could give back.
+func (c *checker) holdsUncommitted(path string) bool {
+	if !files.Lstat(path).Exists() || tree.Regenerable(path) {
+		return false
+	}
+	repo, found := git.Find(filepath.Dir(path))
+	if !found {
+		return true
+	}
+	changes, err := repo.Run("--literal-pathspecs", "status", "--porcelain", "--ignored", "--", path)
+	return err != nil || changes != ""
 }
 
 // weigh returns what undo would have to save for a write. What the session made itself, it can make again.

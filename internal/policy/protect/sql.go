@@ -16,6 +16,24 @@ type queryLoss struct {
 
 // sqlLosses returns what a script would destroy. What it makes itself or rolls back is no loss.
 func sqlLosses(script string) (losses []queryLoss) {
+	losses = spelledLosses(script)
+	if lower := strings.ToLower(script); saysAny(lower, "execute '", "execute format(", `\gexec`) {
+		losses = append(losses, builtLosses(script)...)
+	}
+	return losses
+}
+
+// builtLosses judges the strings in a script as statements, or as their beginnings.
+func builtLosses(script string) (losses []queryLoss) {
+	for at, text := range strings.Split(script, "'") {
+		if at%2 == 1 && fitsAny("drop truncate", strings.ToLower(strings.SplitN(text, " ", 2)[0])) {
+			losses = append(losses, spelledLosses(text+" …")...)
+		}
+	}
+	return losses
+}
+
+func spelledLosses(script string) (losses []queryLoss) {
 	var created []string
 	begun := -1 // how many losses came before the open transaction
 	for _, s := range statements(script) {
@@ -26,7 +44,7 @@ func sqlLosses(script string) (losses []queryLoss) {
 			begun = -1
 		case s.starts("rollback") && begun >= 0 && !slices.Contains(s, "to"):
 			losses, begun = losses[:begun], -1
-		case s.starts("create") && !slices.Contains(s, "exists"):
+		case s.starts("create") && !slices.Contains(s, "exists") && !s.starts("create", "or"):
 			created = append(created, s.after("table", "database", "schema"))
 		}
 		loss, names := s.loss()
@@ -79,6 +97,9 @@ func (s statement) loss() (loss queryLoss, names []string) {
 		if s[1] != "table" {
 			loss.database = strings.Join(names, " ")
 		}
+	case s.starts("create", "or", "replace", "table"):
+		names = s.names(4)
+		loss.would = "replace the table " + strings.Join(names, ", ")
 	case verb == "truncate":
 		loss.would = "empty the table " + strings.Join(names, ", ")
 	case verb == "delete" && slices.Contains(s, "from") && s.reachesAll():

@@ -1,16 +1,18 @@
 package protect
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"bailiff/internal/catalog"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/words"
 )
 
 const (
-	testWords       words.Set = "test tests testing testdb unittest pytest e2e ci tmp temp scratch throwaway ephemeral fixture fixtures"
+	testWords       words.Set = "test tests testing testdb unittest pytest e2e ci tmp temp scratch throwaway shadow ephemeral fixture fixtures"
 	productionWords words.Set = "prod production prd live"
 	// localClusters begin the names of the clusters and emulators that run on a developer's own machine.
 	localClusters words.Set = "kind-* k3d-* minikube docker-desktop rancher-desktop orbstack colima localstack"
@@ -39,6 +41,15 @@ func (c *checker) onTestData(i int, args []string) bool {
 	// A sentence is a query, and where a query or a dump is kept says nothing of the database.
 	names = slices.DeleteFunc(names, func(name string) bool { return strings.Contains(name, " ") || isLocalFile(name) })
 	return namesTestData(names)
+}
+
+// namesIn returns the arguments that may name a database. The name of a flag that takes a value does not.
+func namesIn(options catalog.Options) []string {
+	names := slices.Clone(options.Operands)
+	for _, flag := range options.Flags {
+		names = append(names, cmp.Or(flag.Value, flag.Name))
+	}
+	return names
 }
 
 // environment returns the variables that are set for a command, or for what runs it.

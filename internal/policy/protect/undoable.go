@@ -18,8 +18,7 @@ func ReadsCredentialFile(effects *shell.Effects) bool {
 func Undoable(facts Facts) string {
 	c := checker{Facts: facts}
 	for _, act := range c.Effects.Git {
-		discards := act.Kind == shell.GitReset || act.Kind == shell.GitClean || act.Kind == shell.GitCheckout
-		if discards && !c.isScratch(act.Dir) {
+		if discards(act) && !c.isScratch(act.Dir) {
 			return "discard uncommitted work with " + quote(c.commandAt(act.Command).Line())
 		}
 	}

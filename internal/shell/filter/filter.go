@@ -110,6 +110,16 @@ func Only(output string) Filter {
 	return Filter{apply: func(string) string { return output }, edits: true}
 }
 
+// Setting passes the lines that give a value to one name.
+func Setting(name string) Filter {
+	return Filter{apply: func(text string) string {
+		return keepLines(text, func(line string) bool {
+			before, _, _ := strings.Cut(strings.TrimPrefix(line, "export "), "=")
+			return strings.TrimSpace(before) == name
+		})
+	}}
+}
+
 // Head passes the first lines.
 func Head(n int) Filter {
 	return Filter{apply: func(text string) string {

@@ -9,6 +9,7 @@ import (
 // Awk is what an awk program does besides printing.
 type Awk struct {
 	Writes []string
+	Reads  []string // with getline
 	Starts []string // lines for a shell
 	Opaque bool     // it starts programs
 }
@@ -34,11 +35,26 @@ func ReadAwk(code string, settings []string) Awk {
 			found.Starts = append(found.Starts, awkText(r.tokens[r.i+2:], settings))
 		case t.text == "system" || t.text == "|":
 			found.Opaque = true
+			found.Starts = append(found.Starts, r.pipedCommand()...)
+		case t.text == "<" && (r.is(-1, "getline") || r.is(-2, "getline")):
+			found.Reads = append(found.Reads, awkText(r.tokens[r.i+1:], settings))
 		case printing && depth == 0 && t.text == ">" && !r.is(1, ">"):
 			found.Writes = append(found.Writes, awkText(r.tokens[r.i+1:], settings))
 		}
 	}
 	return found
+}
+
+// pipedCommand returns the command that is spelled out beside a pipe: "date" | getline, or print | "sort".
+func (r *reader) pipedCommand() []string {
+	command := r.peek(1)
+	if r.is(1, "getline") {
+		command = r.peek(-1)
+	}
+	if command.kind != literal || !r.is(0, "|") || r.is(-1, "|") {
+		return nil
+	}
+	return []string{command.text}
 }
 
 // awkText returns the value of the strings and variables that tokens start with.

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"encoding/base64"
 	"path/filepath"
 	"strings"
 
@@ -32,7 +33,7 @@ func (r *reader) result(c call) value {
 		}
 		return subject
 	case "str", "String", "abspath", "realpath", "normpath", "normalize", "absolute", "fspath",
-		"fileURLToPath", "as_posix", "toString", "to_s", "strip", "sorted", "list":
+		"fileURLToPath", "as_posix", "toString", "to_s", "decode", "strip", "sorted", "list":
 		return subject
 	case "expanduser", "expand_path":
 		return subject.with(r.Abs)
@@ -57,6 +58,12 @@ func (r *reader) result(c call) value {
 	case "walk":
 		if c.receiver.name == "os" {
 			return value{texts: []string{lex.Join(subject.text(), lex.Unknown)}, list: true, width: 1}
+		}
+	case "b64decode", "urlsafe_b64decode", "decode64", "base64_decode", "atob":
+		return c.arg(0).with(fromBase64)
+	case "from":
+		if strings.HasPrefix(c.arg(1).text(), "base64") {
+			return c.arg(0).with(fromBase64)
 		}
 	case "cwd", "getcwd", "pwd":
 		return one(filepath.Clean(r.Abs(".")))
@@ -90,4 +97,12 @@ func (r *reader) listing(c call, subject string) value {
 		found = list(found).with(lex.Base).texts
 	}
 	return list(append([]string{}, found...))
+}
+
+func fromBase64(text string) string {
+	decoded, err := base64.RawStdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/", "=", "").Replace(text))
+	if err != nil {
+		return lex.Unknown
+	}
+	return string(decoded)
 }

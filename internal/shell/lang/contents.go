@@ -23,12 +23,18 @@ const (
 	senders  words.Set = "post put patch fetch urlopen Request request send sendall"
 )
 
+// Source is a file whose text a value holds, or one setting in it.
+type Source struct {
+	File    string
+	Setting string // empty for the whole text
+}
+
 // maxHeld bounds the files that one value is followed for.
 const maxHeld = 16
 
 // held returns the files whose text is in any of the values.
-func held(values ...value) []string {
-	var files []string
+func held(values ...value) []Source {
+	var files []Source
 	for _, v := range values {
 		for _, file := range v.holds {
 			if len(files) < maxHeld && !slices.Contains(files, file) {
@@ -40,9 +46,10 @@ func held(values ...value) []string {
 }
 
 // passOn records what a call reads, prints or sends, and returns the files whose text its result holds.
-func (r *reader) passOn(c call) []string {
-	read := r.filesRead(c)
-	for _, file := range read {
+func (r *reader) passOn(c call) []Source {
+	var read []Source
+	for _, file := range r.filesRead(c) {
+		read = append(read, Source{File: file})
 		if r.Spend(1) {
 			r.Open(file)
 		}
@@ -57,6 +64,8 @@ func (r *reader) passOn(c call) []string {
 		for _, file := range held(value{holds: given}, c.keyword("data json files body content")) {
 			r.Send(file)
 		}
+	case c.name == "getenv", c.name == "get" && environments.Has(c.receiver.name):
+		return r.setting(c.arg(0).text())
 	case read != nil:
 		return given
 	case keepers.Has(c.name), c.name == "split" && c.arg(0).text() == "\n":
@@ -73,6 +82,8 @@ func (r *reader) filesRead(c call) []string {
 			return c.arg(2).texts
 		}
 	case sinkOf(c.name) == opens && r.opened(r.withPath(c)) != nil: // for writing
+	case c.name == "dotenv_values" && len(c.args)+len(c.named) == 0:
+		return []string{usualSettings}
 	case readers.Has(c.name):
 		return r.withPath(c).args[0].texts
 	case rubyReaders.Has(c.name) && listed("File IO", c.receiver.name), c.name == "file" && (r.l == &php || c.receiver.name == "Bun"):

@@ -19,7 +19,7 @@ type value struct {
 	list  bool
 	width int      // of each row, if the list is rows laid end to end
 	name  string   // how it was spelled, if it is a module or a function
-	holds []string // the files whose text it holds
+	holds []Source // the files whose text it holds
 }
 
 func one(text string) value     { return value{texts: []string{text}} }
@@ -182,14 +182,16 @@ func (r *reader) members(v value) value {
 // index reads what is in the square brackets after a value.
 func (r *reader) index(v value) value {
 	n, err := strconv.Atoi(r.peek(0).text)
-	isSlice := r.is(0, ":") || r.is(1, ":")
+	isSlice, key := r.is(0, ":") || r.is(1, ":"), r.peek(0).text
 	r.arguments("]")
 	switch {
+	case environments.Has(v.name):
+		return value{holds: r.setting(key)}
 	case err == nil && v.list && isSlice:
 		return list(lex.From(v.texts, max(n, 0)))
 	case err == nil && v.list && n >= 0 && n < len(v.texts):
 		return one(v.texts[n])
-	case isSlice:
+	case isSlice && !slices.ContainsFunc(v.holds, func(s Source) bool { return s.Setting != "" }): // a part of one value gives little away
 		return value{holds: v.holds}
 	}
 	return value{}
@@ -230,8 +232,10 @@ func (r *reader) maybeCall(receiver value, name string) value {
 		if receiver.texts != nil {
 			return field(receiver, name)
 		}
-		return value{name: full[max(len(full)-64, 0):]}
+		return value{name: full[max(len(full)-64, 0):], holds: r.fromEnvironment(full)}
 	}
+	r.tellOfService(c)
+	r.noteLoading(c)
 	r.enter(c)
 	r.effect(c)
 	v := r.result(c)
@@ -285,7 +289,7 @@ func (r *reader) arguments(end string) (args []value, named map[string]value) {
 		case fresh:
 			args, fresh = append(args, r.expression()), false
 		default:
-			if len(args) > 0 && t.kind == mark && strings.Contains("?|-*", t.text) {
+			if len(args) > 0 && t.kind != literal && listed("? | - * = ! & is in if", t.text) {
 				args[len(args)-1] = value{} // part of an expression that is not followed
 			}
 			r.depth++

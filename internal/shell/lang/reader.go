@@ -31,8 +31,10 @@ type Host interface {
 
 	// Open reads a file, whose contents Print and Send then pass on.
 	Open(path string)
-	Print(path string)
-	Send(path string)
+	Print(Source)
+	Send(Source)
+
+	Call(Call)
 }
 
 // Program is code to read.
@@ -41,6 +43,7 @@ type Program struct {
 	Text     string
 	File     string // empty for code that is given inline
 	Args     []string
+	Loads    string // a file of settings that the interpreter loads into its environment
 }
 
 // reader goes through a program from top to bottom, keeping the strings that its variables hold.
@@ -55,6 +58,7 @@ type reader struct {
 	functions map[string]int    // where the parameters of each start
 	args      []string
 	depth     int
+	loaded    string // the file of settings that is in the environment
 }
 
 // Read tells the host what a program does. It leaves out a dry run, if the program knows of such a thing.
@@ -64,7 +68,7 @@ func Read(host Host, p Program) {
 		return
 	}
 	r := reader{
-		Host: host, l: l, tokens: tokenize(l, p.Text), args: p.Args,
+		Host: host, l: l, tokens: tokenize(l, p.Text), args: p.Args, loaded: p.Loads,
 		vars: map[string]value{}, uses: map[string]int{}, renamed: map[string]string{}, functions: map[string]int{},
 	}
 	r.Spend(len(r.tokens) >> 2)
@@ -74,6 +78,9 @@ func Read(host Host, p Program) {
 	for i, t := range r.tokens {
 		if t.kind == identifier {
 			r.uses[t.text]++
+		}
+		if t.kind == literal && (t.text == "dotenv/config" || t.text == "dotenv/load") {
+			r.loaded = usualSettings
 		}
 		if r.is(i, "as") && r.peek(i-1).kind == identifier {
 			r.renamed[r.peek(i+1).text] = r.peek(i - 1).text
