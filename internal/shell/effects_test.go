@@ -33,21 +33,26 @@ func TestStatus(t *testing.T) {
 		"out=$(pytest) && ls":                        "decides redirected",
 		"if [ -n \"$CI\" ]; then pytest; fi && true": "conditional",
 	} {
-		e := Analyze(line, Options{Dir: "/app", FS: NoDisk{}, Dialect: launcher.Bash})
-		c := e.Commands[slices.IndexFunc(e.Commands, func(c Command) bool { return c.Program == "pytest" })]
-		var got []string
-		for i, is := range []bool{c.Decides, c.Last, c.Background, c.Redirected, c.Conditional} {
-			if is {
-				got = append(got, []string{"decides", "last", "background", "redirected", "conditional"}[i])
-			}
-		}
-		for _, filter := range c.Filters {
-			got = append(got, "|"+filter)
-		}
-		if got := strings.TrimSpace(strings.Join(got, " ") + " " + Show(c.StatusEcho)); got != want {
+		if got := statusOfPytest(line, launcher.Bash); got != want {
 			t.Errorf("%s: got %q, want %q", line, got, want)
 		}
 	}
+}
+
+// statusOfPytest puts in words what a line's status and output tell of the pytest in it.
+func statusOfPytest(line string, dialect launcher.Dialect) string {
+	e := Analyze(line, Options{Dir: "/app", FS: NoDisk{}, Dialect: dialect})
+	c := e.Commands[slices.IndexFunc(e.Commands, func(c Command) bool { return c.Program == "pytest" })]
+	var got []string
+	for i, is := range []bool{c.Decides, c.Last, c.Background, c.Redirected, c.Conditional} {
+		if is {
+			got = append(got, []string{"decides", "last", "background", "redirected", "conditional"}[i])
+		}
+	}
+	for _, filter := range c.Filters {
+		got = append(got, "|"+filter)
+	}
+	return strings.TrimSpace(strings.Join(got, " ") + " " + Show(c.StatusEcho))
 }
 
 func TestPushDestination(t *testing.T) {

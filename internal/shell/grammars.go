@@ -8,6 +8,8 @@ func (a *analyzer) byGrammar(c invocation) result {
 		return a.git()
 	case "shell":
 		return a.shell(c)
+	case "powershell":
+		return a.windowsShell(c)
 	case "interpreter":
 		return a.interpreter(c)
 	case "env":
@@ -96,8 +98,6 @@ func utility(grammar string) func(*analyzer, invocation) {
 		return (*analyzer).patchProgram
 	case "path":
 		return (*analyzer).pathProgram
-	case "powershell":
-		return (*analyzer).windowsShell
 	case "printenv":
 		return (*analyzer).printenv
 	case "rename":

@@ -73,7 +73,7 @@ func (a *analyzer) source(text string) result {
 	case errors.Is(err, errDeep):
 		a.limit(err.Error())
 	case err != nil:
-		a.wordByWord(text)
+		a.unparsed(text)
 	default:
 		return a.stmts(file.Stmts)
 	}

@@ -52,29 +52,33 @@ func (a *analyzer) redirected(s *syntax.Stmt) result {
 			stdout = a.redirectOutput(r, &inner, stdout)
 		}
 	}
-	endWrite, endRead := len(a.e.Writes), len(a.e.Reads)
+	writes, reads := span{firstWrite, len(a.e.Writes)}, span{firstRead, len(a.e.Reads)}
 	a.at = inner
 	r := a.command(s.Cmd)
 	a.at = outer
+	a.closeRedirections(first, writes, reads, stdout, inner.out)
+	return r
+}
 
+// closeRedirections completes the writes and reads of a statement's redirections, once its commands, from first on, have printed out.
+func (a *analyzer) closeRedirections(first int, writes, reads span, stdout *opened, out *strings.Builder) {
 	// The files were opened before it was known for which command.
 	for i := len(a.e.Commands) - 1; i >= first; i-- {
-		if c := a.e.Commands[i]; c.Parent == outer.parent {
-			a.credit(i, a.e.Writes[firstWrite:endWrite], a.e.Reads[firstRead:endRead])
+		if c := a.e.Commands[i]; c.Parent == a.at.parent {
+			a.credit(i, a.e.Writes[writes.first:writes.end], a.e.Reads[reads.first:reads.end])
 			if c.Program == "exec" {
 				stdout = nil // the rest of the shell's output goes there too
 			}
 			break
 		}
 	}
-	if stdout != nil && Known(inner.out.String()) {
+	if stdout != nil && Known(out.String()) {
 		w := &a.e.Writes[stdout.write]
-		w.Content, w.HasContent = inner.out.String(), true
+		w.Content, w.HasContent = out.String(), true
 		if a.nodes[w.Real].kind == regular {
 			a.apply(*w, stdout.old)
 		}
 	}
-	return r
 }
 
 // credit names the command that writes and reads belong to, unless they have one of their own.
@@ -124,17 +128,23 @@ func (a *analyzer) redirectOutput(r *syntax.Redirect, f *frame, stdout *opened) 
 			return nil
 		}
 	case !isStdout || r.Op == syntax.RdrInOut:
-		a.open(name, r.Op)
+		a.open(name, strings.Contains(r.Op.String(), ">>"))
 	default:
-		f.out, f.output, f.outlet = nil, "", outletTo(name)
-		f.redirected = f.outlet != nil
-		stdout = a.open(name, r.Op)
-		if stdout != nil {
-			f.out, f.cheap, f.output = new(strings.Builder), true, a.abs(name)
-		}
-		if f.redirected {
-			f.outlet.file = a.abs(name)
-		}
+		return a.outputTo(name, strings.Contains(r.Op.String(), ">>"), f)
+	}
+	return stdout
+}
+
+// outputTo sends a frame's standard output to a file, and returns that file unless it is a device.
+func (a *analyzer) outputTo(name string, appends bool, f *frame) *opened {
+	f.out, f.output, f.outlet = nil, "", outletTo(name)
+	f.redirected = f.outlet != nil
+	stdout := a.open(name, appends)
+	if stdout != nil {
+		f.out, f.cheap, f.output = new(strings.Builder), true, a.abs(name)
+	}
+	if f.redirected {
+		f.outlet.file = a.abs(name)
 	}
 	return stdout
 }
@@ -158,7 +168,7 @@ type opened struct {
 	old   node
 }
 
-func (a *analyzer) open(name string, op syntax.RedirOperator) *opened {
+func (a *analyzer) open(name string, appends bool) *opened {
 	if device(name) && !diskDevice(name) {
 		return nil
 	}
@@ -166,7 +176,7 @@ func (a *analyzer) open(name string, op syntax.RedirOperator) *opened {
 	if o.old.kind == folder || a.settled() && !a.isFolder(filepath.Dir(name)) {
 		a.opaque("a redirection that may fail")
 	}
-	a.write(name, Write{Append: strings.Contains(op.String(), ">>")}, follow)
+	a.write(name, Write{Append: appends}, follow)
 	if len(a.e.Writes) == o.write {
 		return nil
 	}

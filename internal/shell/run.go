@@ -130,10 +130,8 @@ func (a *analyzer) dispatch(name, path string, args []string) result {
 		}
 	}
 	a.opaque(name)
-	if strings.Contains(name, "-") { // a cmdlet, in text that happens to parse
-		if words := a.unixWords(append([]string{name}, args...)); words[0] != name {
-			return a.wrap(words)
-		}
+	if strings.Contains(name, "-") {
+		a.cmdletInBash(name, args)
 	}
 	return result{}
 }

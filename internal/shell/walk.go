@@ -259,7 +259,7 @@ func (a *analyzer) pipeline(c *syntax.BinaryCmd) result {
 		first := len(a.e.Commands)
 		switch {
 		case i < last:
-			r = a.intoPipe(s, i < lastReader)
+			r = a.intoPipe(i < lastReader, func() result { return a.subshell(func() result { return a.stmt(s) }) })
 			a.at.in.from = span{start, len(a.e.Commands)}
 		case a.inZsh(): // it runs the last stage itself
 			r = a.stmt(s)
@@ -283,14 +283,14 @@ func (a *analyzer) pipeline(c *syntax.BinaryCmd) result {
 }
 
 // intoPipe runs a stage of a pipeline, and makes its output the input of the next. heard says whether its text matters.
-func (a *analyzer) intoPipe(s *syntax.Stmt, heard bool) result {
+func (a *analyzer) intoPipe(heard bool, stage func() result) result {
 	outer, pipe := a.at, &outlet{}
 	var out *strings.Builder
 	if heard {
 		out = new(strings.Builder)
 	}
 	a.at.out, a.at.cheap, a.at.output, a.at.redirected, a.at.outlet = out, false, "", false, pipe
-	r := a.subshell(func() result { return a.stmt(s) })
+	r := stage()
 	next := &input{text: Unknown, contents: pipe.held}
 	if heard {
 		next.text = out.String()
