@@ -1,7 +1,6 @@
 package rulescmd
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -102,7 +101,7 @@ func suggestHere(env *command.Env) (*suggestions, error) {
 		for _, r := range written {
 			known = append(known, file.Base+" "+r.String())
 		}
-		for _, d := range suggest.Read(book.Guard{Path: file.Path}.Text(), os.DirFS(folder.Project)) {
+		for _, d := range suggest.Read(book.Guard{Path: file.Path}.Text(), folder.Project) {
 			said := directive{File: file.Path, Line: d.Line, Sentence: d.Sentence}
 			if len(d.Rules) == 0 {
 				found.Unenforceable = append(found.Unenforceable, said)

@@ -102,7 +102,7 @@ func (r *passageReader) readCode(l rule.Line) {
 	if !l.Edge {
 		return
 	}
-	closes := r.now.Form == Code && !(l.Info != "" && strings.HasSuffix(strings.TrimSpace(l.Text), l.Info))
+	closes := r.now.Form == Code && (l.Info == "" || !strings.HasSuffix(strings.TrimSpace(l.Text), l.Info))
 	r.flush()
 	if !closes && !r.hidden {
 		r.now, r.start = Passage{Form: Code, Line: l.Number + 1, Language: l.Info}, l.End

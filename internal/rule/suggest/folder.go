@@ -2,105 +2,208 @@ package suggest
 
 import (
 	"io/fs"
+	"os"
 	"path"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
+
+	"bailiff/internal/rule"
+	"bailiff/internal/rule/command"
+	"bailiff/internal/rule/prose"
+	"bailiff/internal/shell"
+	"bailiff/internal/sys/files"
 )
 
 // folder is the project that an instruction file speaks of.
 type folder struct {
-	files fs.FS
-	// programs are the first words of the lines in the instruction file's blocks of shell.
-	programs []string
+	dir string
+	// What has been looked up, since a long file asks the same many times.
+	texts  map[string]string
+	places map[string][]string
 }
 
-// shows reports whether the instruction file shows a command's program being run, and the command has more to it.
-func (f *folder) shows(command string) bool {
-	program, _, more := strings.Cut(command, " ")
-	return more && slices.Contains(f.programs, program)
+func newFolder(dir string) *folder {
+	return &folder{dir: dir, texts: map[string]string{}, places: map[string][]string{}}
 }
 
-func (f *folder) stat(name string) (exists, isFolder bool) {
-	info, err := fs.Stat(f.files, name)
-	return err == nil, err == nil && info.IsDir()
+func (f *folder) find(name string) (exists, isFolder bool) {
+	info := files.Stat(filepath.Join(f.dir, name))
+	return info.Stamp != 0, info.Dir
 }
 
 func (f *folder) has(name string) bool {
-	exists, _ := f.stat(name)
+	exists, _ := f.find(name)
 	return exists
 }
 
+const maxTaskFile = 1 << 20
+
 func (f *folder) text(name string) string {
-	data, _ := fs.ReadFile(f.files, name) // what cannot be read names no command
-	return string(data)
+	text, known := f.texts[name]
+	if !known {
+		data, _ := files.Read(filepath.Join(f.dir, name), maxTaskFile) // what cannot be read names no command
+		text = string(data)
+		f.texts[name] = text
+	}
+	return text
 }
 
-// named returns a glob for each of the names that the project has, at its top or just below. A folder's ends in a slash.
+// below returns the places where the project has a name, at the least depth that has any.
+func (f *folder) below(name string) []string {
+	found, known := f.places[name]
+	for _, depth := range []string{"", "*/", "*/*/"} {
+		if !known && len(found) == 0 {
+			found, _ = fs.Glob(os.DirFS(f.dir), depth+name) // a name that is no pattern is nowhere
+			found = slices.DeleteFunc(found, func(p string) bool { return p[0] == '.' || strings.Contains(path.Dir(p), "node_modules") })
+		}
+	}
+	f.places[name] = found
+	return found
+}
+
+// named returns a glob for each of the names that the project has. A folder's name ends in a slash.
 func (f *folder) named(names []string) (globs []string) {
 	for _, name := range names {
-		for _, depth := range []string{"", "*/", "*/*/"} {
-			found, _ := fs.Glob(f.files, depth+strings.TrimSuffix(name, "/")) // the pattern is ours
-			found = slices.DeleteFunc(found, func(p string) bool { return p[0] == '.' || strings.Contains(path.Dir(p), "node_modules") })
-			if len(found) > 0 {
-				globs = append(globs, f.globFor(found, name))
-				break
-			}
+		found := f.below(strings.TrimSuffix(name, "/"))
+		switch {
+		case len(found) == 0:
+		case !strings.HasSuffix(name, "/"):
+			globs = append(globs, name)
+		case len(found) == 1:
+			globs = append(globs, found[0]+"/**")
+		default:
+			globs = append(globs, "**/"+name+"**")
 		}
 	}
 	return globs
 }
 
-func (f *folder) globFor(found []string, name string) string {
-	switch {
-	case !strings.HasSuffix(name, "/"):
-		return name
-	case len(found) == 1:
-		return found[0] + "/**"
+// globs reads pieces of code as paths, and leaves out what is not plainly one.
+func (f *folder) globs(pieces []string) (globs []string) {
+	for _, piece := range pieces {
+		glob := f.glob(piece)
+		if glob != "" && !strings.HasPrefix(glob, ".git/") {
+			globs = append(globs, glob)
+		}
 	}
-	return "**/" + name + "**"
+	return globs
+}
+
+var (
+	extension = pattern(`^\.(?:snap|pyc|lock|log|pem|key|db|sqlite|(?:g|gen|generated|pb|d|freezed)\.\w+)$`)
+	dotName   = pattern(`^(?:\.[A-Za-z][\w.-]*|__pycache__|node_modules|[\w.*-]*\*[\w.*-]*\.\w+|[\w-]+\.db)$`)
+	inHome    = pattern(`^~/[\w./*-]+$`)
+	blankName = pattern(`<[\w-]+>`)
+	noFile    = pattern(`^[\w-]+(?:/[\w-]+)+$`)
+)
+
+func (f *folder) glob(piece string) string {
+	piece = f.fromHere(blankName.replace(piece, "*"))
+	glob, there := prose.Token{Text: piece}.Glob(f.find)
+	top, _, deep := strings.Cut(glob, "/")
+	switch {
+	case there && !strings.HasPrefix(glob, ".env"):
+		return rule.AtTop(glob)
+	case extension.has(piece):
+		return "*" + piece
+	case dotName.has(piece):
+		return piece
+	case inHome.has(piece):
+		glob, _ = rule.CleanGlob(piece) // it is empty if it is none
+		return glob
+	case noFile.has(piece) && len(f.below(piece)) == 0: // it may as well be a branch or a package
+		return ""
+	case deep && top != "**" && !f.has(top):
+		return "**/" + glob // it is somewhere in the project, or will be
+	}
+	return glob
+}
+
+// fromHere shortens a path that the instruction file of a subfolder gives from the top of its project.
+func (f *folder) fromHere(name string) string {
+	top, _, _ := strings.Cut(name, "/")
+	for i, c := range name {
+		if c == '/' && i+1 < len(name) && strings.HasSuffix(filepath.ToSlash(f.dir), "/"+name[:i]) && !f.has(top) && !f.has(".git") {
+			return name[i+1:]
+		}
+	}
+	return name
+}
+
+// taskFiles are where projects keep their tasks.
+var taskFiles = []string{"package.json", "Makefile", "justfile", "Justfile", "Taskfile.yml", "Taskfile.yaml", "mise.toml", ".mise.toml", "tox.ini"}
+
+// tasksMention reports whether a task of the project may run a command.
+func (f *folder) tasksMention(line string) bool {
+	mention := regexp.MustCompile(`(?m)(?:^|[\s"'@])` + regexp.QuoteMeta(line) + `(?:$|[\s"'])`)
+	return slices.ContainsFunc(taskFiles, func(name string) bool {
+		if name == "package.json" {
+			return mention.MatchString(gjson.Get(f.text(name), "scripts").Raw)
+		}
+		return mention.MatchString(f.text(name))
+	})
+}
+
+// stops reports whether a no-run pattern would stop a command line in this project.
+func (f *folder) stops(forbidden, line string) bool {
+	effects := shell.Analyze(blanks.replace(line, "x"), shell.Options{Dir: f.dir})
+	return len(command.Find(forbidden, effects, command.Place{Root: f.dir})) > 0
+}
+
+// languages are the names of languages, and the files that show a project to be written in them.
+var languages = []struct {
+	named phrase
+	file  string
+}{
+	{pattern(` go( (?:code|source|files?|changes))`), "go.mod"},
+	{pattern(` rust( (?:code|source|files?|changes))`), "Cargo.toml"},
+	{pattern(` python( (?:code|source|files?|changes))`), "pyproject.toml"},
+	{pattern(` ruby( (?:code|source|files?|changes))`), "Gemfile"},
+	{pattern(` (?:typescript|javascript)( (?:code|source|files?|changes))`), "package.json"},
+}
+
+// withoutLanguage makes "Go code" plain "code", if the project has no other.
+func (f *folder) withoutLanguage(words string) string {
+	for _, language := range languages {
+		if language.named.has(words) && f.writtenOnlyIn(language.file) {
+			return language.named.replace(words, "$1")
+		}
+	}
+	return words
+}
+
+func (f *folder) writtenOnlyIn(file string) bool {
+	for _, language := range languages {
+		if f.has(language.file) != (language.file == file) {
+			return false
+		}
+	}
+	return true
 }
 
 // lockfiles say which package manager a JavaScript project uses.
 var lockfiles = [][2]string{{"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}}
 
-// usualCommands run a check in a project that has a certain file, and no task for it.
-var usualCommands = []struct{ task, file, command string }{
-	{"test", "go.mod", "go test ./..."},
-	{"test", "Cargo.toml", "cargo test"},
-	{"test", "pytest.ini", "pytest"},
-	{"test", "pyproject.toml", "pytest"},
-	{"test", "pom.xml", "mvn test"},
-	{"test", "gradlew", "./gradlew test"},
-	{"test", "mix.exs", "mix test"},
-	{"pre-commit", ".pre-commit-config.yaml", "pre-commit run"},
-	{"lint", "Cargo.toml", "cargo clippy"},
-	{"build", "go.mod", "go build ./..."},
-}
-
-// commandFor returns the command that runs the project's task, such as "test", or "".
-func (f *folder) commandFor(task string) string {
-	if gjson.Get(f.text("package.json"), "scripts."+task).Exists() {
-		manager := "npm"
-		for _, lock := range lockfiles {
-			if f.has(lock[0]) {
-				manager = lock[1]
-			}
-		}
-		return manager + " run " + task
-	}
-	target := regexp.MustCompile(`(?m)^` + task + `:`)
-	for _, runner := range [][2]string{{"Makefile", "make"}, {"justfile", "just"}} {
+// task returns the command that runs the project's task of some name, or "".
+func (f *folder) task(name string) string {
+	target := regexp.MustCompile(`(?m)^` + name + `(?: [^:=\n]*)?:(?:[^=]|$)`)
+	for _, runner := range [][2]string{{"Makefile", "make"}, {"justfile", "just"}, {"Justfile", "just"}} {
 		if target.MatchString(f.text(runner[0])) {
-			return runner[1] + " " + task
+			return runner[1] + " " + name
 		}
 	}
-	for _, usual := range usualCommands {
-		if usual.task == task && f.has(usual.file) {
-			return usual.command
+	if !gjson.Get(f.text("package.json"), "scripts."+name).Exists() {
+		return ""
+	}
+	manager := "npm"
+	for _, lock := range lockfiles {
+		if f.has(lock[0]) {
+			manager = lock[1]
 		}
 	}
-	return ""
+	return manager + " run " + name
 }

@@ -8,144 +8,159 @@ import (
 
 // An order is one thing that a sentence forbids: "edit the lockfile by hand".
 type order struct {
-	sentence
-	project *folder
-	verb    string
-	object  string // all that follows the verb
-	byHand  bool   // it says by hand, manually or directly
-	ask     bool   // the user can permit it
+	*sentence
+	before string // the words of its sentence that come before it
+	verb   string
+	object string // all that follows the verb
+	byHand bool   // it says by hand, manually or directly
+	ask    bool   // the user can permit it
 }
 
 const (
 	verbs = `force push|push|commit|check in|stage|edit|modify|change|touch|alter|overwrite|rewrite|update|write to|write|regenerate|` +
 		`delete|remove|rename|move|read|open|print|log|expose|run|execute|invoke|use|call|pass|install|skip|bypass|disable|amend|rebase|merge|` +
-		`publish|deploy|tag|create|add|work|hardcode|include|store|format|reformat|reset|stash|share|pull`
-	adverbs = `(?:(?:ever|directly|manually|automatically|just|also|blindly|attempt to|try to) )*`
+		`publish|deploy|tag|create|make|add|work|hardcode|hard-code|include|store|format|reformat|reset|stash|share|pull|squash|submit|access|` +
+		`patch|bump|output|echo|cat|display|paste|introduce|suggest|switch|start|launch`
+	adverbs = `(?:(?:ever|directly|manually|automatically|proactively|just|also|blindly|attempt to|try to) )*`
 	joiner  = `(?:,? (?:or|and|nor) |, | ?/ ?)`
 	// A clause starts the sentence, or follows a mark or a word of address.
-	clauseStart = `(?:^|[:;,(] ?| - |\b(?:and|but|so|you|agents?|claude|please|we|ai|assistants?) )`
+	clauseStart = `(?:^|[:;,(] ?| - |\b(?:and|but|so|you|agents?|claude|please|we|ai|assistants?|important|critical) )`
+	theUser     = `(?: (?:with |from |for )?(?:the |a )?(?:user|me|human|maintainers?|permission|approval|confirmation))*`
+	gerund      = `(?:force pushing|pushing|committing|editing|modifying|changing|touching|running|using|deleting|removing|amending|` +
+		`skipping|bypassing|merging|rebasing|creating|opening|reading|updating|publishing)`
 )
+
+// otherWays are the other ways to say "never do it". Each is put in those words, so that one reader does for all.
+var otherWays = []struct {
+	says  phrase
+	means string
+}{
+	{pattern(`^(?:never )?(?:never|do not|forbidden)(?: do)?: `), "never "},
+	{pattern(`^ask (?:first|before): (.*)`), "never $1 unless asked"},
+	{pattern(`\b(?:make|create) (?:git )?commits or (branches|prs|tags)\b`), "commit or create $1"},
+	{pattern(`\b(?:make|create) (?:a |any |new )?(?:git )?commits?\b( (?:or|unless|without|on|to|directly|automatically|yourself)\b|,|`,
+		`$)`), "commit$1"},
+	{pattern(`\b(not|never|or) make (?:any )?((?:manual|direct) )?(?:changes|edits|modifications) (?:to|in|under)\b`), "$1 ${2}edit"},
+	{pattern(`\b(?:manual|direct) edit `), "manually edit "},
+	{pattern(`\bgit (commit|push|stash|rebase)\b`), "$1"},
+	{pattern(`\bgit add\b`), "stage"},
+	{pattern(`\b(run|use|commit|edit|modify): (§)`), "$1 $2"},
+	{pattern(`\b(files|artifacts|outputs?|directories|commands): (§)`), "$1 like $2"},
+	{pattern(`(`, clauseStart, `)(?:no|avoid) (?:direct |(force ))(push|commit)(?:es|s|ing)?\b`), "${1}never $2$3"},
+	{pattern(`(`, clauseStart, `)(?:no|avoid) (?:manual|direct|hand) (?:edits|changes) (?:to|in|of)\b`), "${1}never manually edit"},
+	{pattern(`(^|: )(?:direct |(force ))(push|commit)(?:es|s|ing)?( to .*?)? (?:is|are) (?:strictly )?(?:forbidden|prohibited|not allowed)`),
+		"${1}never $2$3$4"},
+	{pattern(`(^|[:;] )(?:no|forbidden:|prohibited:|banned:) (§)`), "${1}never use $2"},
+	{pattern(`(`, clauseStart, `)(?:never|do not|avoid) (§)`), "${1}never use $2"},
+	{pattern(`^(§)(?: - .*)? (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|(?:not|never) allowed)$`), "never use $1"},
+	{pattern(`\b(?:avoid|(?:are )?(?:strictly )?(?:prohibited|forbidden) from|refrain from) (`, adverbs, gerund, `)`), "never $1"},
+	{pattern(`(^|[:;] )(?:only ((?:commit|push)\b[^,;]*?)|((?:commit|push)\b[^,;]*?) only) (?:when|if|after|with|on|`,
+		`upon)\b`), "${1}never $2$3 unless"},
+	{pattern(`(^|[:;] )(?:always |you must )?(?:ask|confirm|check with|(?:get|wait for)(?: explicit)?(?: user)?)`, theUser,
+		`(?: first)? before ((?:`, gerund, ` )?[^;]*)`), "${1}never $2 unless asked"},
+	{pattern(`(^|[:;] )(?:any )?(?:changes|edits|modifications) to (`, pathList, `) (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission)`),
+		"${1}never edit $2 unless asked"},
+	{pattern(` (?:is|are) off[- ]limits`), " must not be edited"},
+	{pattern(`(^|[:;] )(?:treat (`, pathList, `) as read-only|leave (`, pathList, `) (?:alone|untouched|unchanged))`), "${1}never edit $2$3"},
+	{pattern(`\bkeep ([^;]*§[^;]*) out of (?:git|version control|source control|commits|the repo\w*)`), "never commit $1"},
+	{pattern(`(generat.*?),? (?:instead of|rather than) (`, adverbs, `(?:editing|modifying))`), "$1; never manually $2"},
+	// A mark does not part an order from its exception.
+	{pattern(`(?:;| -|:) ((?:but only|unless|except|without|until)\b)`), " $1"},
+}
 
 var (
 	negation = pattern(clauseStart, `(?:do not|never|(?:must|should|shall|may|will) (?:not|never)|(?:are|is) not (?:allowed|permitted) to),? `)
-	// "No force pushes" and "avoid editing" are said another way.
-	nounForms = strings.NewReplacer("no force pushes", "never force push", "no force pushing", "never force push", "no force push", "never force push",
-		"no direct pushes", "never push", "no direct push", "never push", "no direct commits", "never "+
-			"commit", "no manual edits to", "never manually edit",
-		"make commits", "commit", "create commits", "commit", "make a commit", "commit",
-		"files: §", "files like §", "run: §", "run §", "use: §", "use §", "commit: §", "commit §", "edit: §", "edit §", "modify: §", "modify §",
-		"no §", "never use §", "avoid editing", "never edit", "avoid modifying", "never modify", "avoid "+
-			"committing", "never commit", "avoid running", "never run")
-	gerunds = strings.NewReplacer("editing ", "edit ", "modifying ", "modify ", "committing ", "commit ", "pushing", "push", "running ", "run ",
-		"using ", "use ", "deleting ", "delete ")
+	gerunds  = pattern(`(?:never |, |or |and |manually |directly )`, gerund, `\b`)
+	stems    = strings.NewReplacer("committing", "commit", "running", "run", "skipping", "skip", "changing", "change", "using", "use",
+		"deleting", "delete", "removing", "remove", "merging", "merge", "rebasing", "rebase", "creating", "create", "updating", "update", "ing", "")
 
-	verbList  = pattern(`^`, adverbs, `((?:`, verbs, `)(?:`, joiner, adverbs, `(?:`, verbs, `))*)\b(.*)`)
-	gitVerbs  = pattern(`push|commit|merge|stage|work`)
+	verbList  = pattern(`^`, adverbs, `((?:`, verbs, `)(?:`, joiner, adverbs, `(?:`, verbs, `))*)($|[^\w-].*)`)
 	oneVerb   = pattern(`\b(?:`, verbs, `)\b`)
-	nextOrder = pattern(`(?:,? (?:or|nor) |, )(`, adverbs, `(?:`, verbs, `)\b)`)
-	clauseEnd = pattern(`;| - |: |\b(?:because|since|as it|as they|as this|so that|instead)\b|, (?:it|they|` +
-		`which|always|use §|run §|even|and (?:never|do not)|never|do not|only)\b`)
+	nextOrder = pattern(`(?:,? (?:or|nor) |, )(`, adverbs, `(?:`, verbs, `)(?:$|[ ,]))`)
+	clauseEnd = pattern(`;| - |: |\b(?:because|since|as it|as they|as this|as these|so that|instead)\b|`,
+		`, (?:it|they|which|always|use|prefer|run §|edit §|even|and (?:never|do not)|never|do not|only|just|simply)\b| and (?:never|do not)\b`)
 	manually = pattern(`\b(?:by hand|manually|directly)\b`)
 
-	permission = pattern(`,? ?\(?\b(?:without|unless|until|before)\b[^,;]*\b(?:ask(?:ed|ing|`+
-		`s)?|approv\w+|permission|request\w*|told|tells|instruct\w+|`,
-		`confirm\w+|consent|authori[sz]\w+|go-ahead|says|directed|sign-off|discuss\w+)\b.*`)
-	condition = pattern(`\b(?:if|when|whenever|while|unless|until|during|after|before|without|except|once|just|only|solely|merely|as part of|alone|`,
-		`to (?:make|fix|get|force|pass|work|silence|bypass|avoid|test|verify|check))\b`)
-	exception = pattern(`^(?:the (?:only |one )?)?(?:exceptions?|except|unless)\b`)
-
-	passive = pattern(`^(.*?) (?:and |so )?(?:(?:must|should|may) (?:not|never) be |(?:is|are) (?:never|not to be) |never be )`, adverbs,
-		`(edited|modified|changed|committed|deleted|checked in)\b(.*)`)
-	participles = map[string]string{"edited": "edit", "modified": "edit", "changed": "edit",
-		"committed": "commit", "checked in": "commit", "deleted": "delete"}
-	// A list may give the things, under a line that gives the verb.
-	verbOver = pattern(`(?:^|files? |paths? |you )(?:do not|never|must not|must never|not to|to never) `, adverbs,
-		`(edit|modify|touch|change|commit|run|delete|read)(?: or \w+)?(?: these| the following)?(?: files)?( manually| by hand|`+
-			` directly)?(?: (?:any of|these|the following|files|commands|paths))*\W*$`)
+	passive = pattern(`\b(?:(?:must|should|may) (?:not|never) be |(?:is|are) not to be |never be )(`, adverbs, `)`,
+		`(edited|modified|changed|touched|updated|committed|deleted|checked in|used|run)\b`)
+	participles = map[string]string{"edited": "edit", "modified": "edit", "changed": "edit", "touched": "edit", "updated": "edit",
+		"committed": "commit", "checked in": "commit", "deleted": "delete", "used": "use", "run": "run"}
 )
 
 // prohibitions reads what a sentence forbids.
-func prohibitions(s sentence, project *folder) (rules []rule.Rule) {
-	if strings.HasSuffix(s.words, "?") || exception.MatchString(s.later) || conditional(s.over) {
+func prohibitions(s *sentence) (rules []rule.Rule) {
+	if strings.HasSuffix(s.words, "?") {
 		return nil
 	}
-	for _, o := range ordersIn(s) {
-		o.project = project
+	for _, o := range ordersIn(s, plainOrder(s.completed())) {
 		for _, r := range o.rules() {
 			r.Ask = o.ask
 			rules = append(rules, r)
 		}
 	}
+	if len(rules) == 0 || s.limited() {
+		return nil
+	}
 	return rules
 }
 
-var conditionalTitle = pattern(`^(?:if|when|while|during|for (?:each|every|an?)|in .* mode)\b`)
-
-// circumstance finds, earlier in a sentence, the words that limit an order to some moments.
-var circumstance = pattern(`\b(?:if|when|whenever|while|during|once|after|e\.g\.)\s|^for (?:each|every|an?|changes)\b`)
-
-// conditional reports whether words limit what follows them to some tasks.
-func conditional(words string) bool {
-	return conditionalTitle.MatchString(words) && !strings.Contains(words, "this repo") && !strings.Contains(words, "this project")
+// plainOrder returns words with each way of forbidding put as "never …", or "" if they plainly have none.
+func plainOrder(words string) string {
+	if !mentionsAny(words, "no", "never", "avoid", "forbid", "prohibit", "banned", "refrain", "only", "before", "limits",
+		"require", "need", "leave", "out of", "instead", "rather", "ask first") {
+		return ""
+	}
+	for _, way := range otherWays {
+		words = way.says.replace(words, way.means)
+	}
+	words = passive().ReplaceAllStringFunc(words, func(said string) string {
+		parts := passive.groups(said)
+		return "- never " + parts[1] + participles[parts[2]] + " it"
+	})
+	return gerunds().ReplaceAllStringFunc(words, stems.Replace)
 }
 
-func ordersIn(s sentence) (orders []order) {
-	words := nounForms.Replace(s.words)
-	switch given := verbOver.FindStringSubmatch(strings.SplitN(s.over, " - ", 2)[0]); {
-	case negation.MatchString(words):
-	case given != nil && s.earlier == "" && strings.HasPrefix(words, "§"):
-		thing, _, _ := strings.Cut(words, " (")
-		words = "never " + given[1] + given[2] + " " + thing
-	case s.forbidden && strings.HasPrefix(words, "§"):
-		words = "never use " + words
-	case s.forbidden:
-		words = "never " + gerunds.Replace(words)
-	}
-	if m := passive.FindStringSubmatch(words); m != nil && !conditional(words) && !strings.Contains(words, "automatically") {
-		subject, _, _ := strings.Cut(strings.Replace(m[1], " are ", " is ", 1), " is ")
-		o := order{sentence: s, verb: participles[m[2]], object: subject + clause(m[3]), byHand: manually.MatchString(clause(m[0][len(m[1]):]))}
-		return append(orders, o.withoutPermission())
-	}
-	for _, at := range negation.FindAllStringIndex(words, -1) {
-		if before := words[:at[0]]; !circumstance.MatchString(before) {
-			s := s
-			s.earlier += before
-			orders = append(orders, ordersAfter(s, clause(words[at[1]:]))...)
+func ordersIn(s *sentence, words string) (orders []order) {
+	for _, at := range negation.places(words) {
+		before := words[:at[0]]
+		if !circumstance.has(allWork.replace(before, "")) {
+			orders = append(orders, ordersAfter(order{sentence: s, before: before}, ownClause(words[at[1]:]))...)
 		}
 	}
 	return orders
 }
 
-// clause returns the start of words, up to where an explanation or another order begins.
-func clause(words string) string {
-	if end := clauseEnd.FindStringIndex(words); end != nil {
-		return words[:end[0]]
+// ownClause returns the start of words, up to where an explanation or another order begins, or the brackets that they are in end.
+func ownClause(words string) string {
+	words = clauseEnd.upTo(words)
+	inside, _, closed := strings.Cut(words, ")")
+	if closed && !strings.Contains(inside, "(") {
+		return inside
 	}
 	return words
 }
 
 // ordersAfter reads what follows "never": some verbs and their object, and perhaps more of the same after "or".
-func ordersAfter(s sentence, words string) (orders []order) {
-	shared := order{sentence: s, object: words}.withoutPermission()
-	for words = shared.object; words != ""; {
-		m := verbList.FindStringSubmatch(words)
+func ordersAfter(o order, words string) (orders []order) {
+	o.ask = permission.has(words) || unasked.has(words)
+	for words = permission.replace(words, ""); words != ""; {
+		m := verbList.groups(words)
 		if m == nil {
 			break
 		}
 		object, said := m[2], words
 		words = ""
-		if next := nextOrder.FindStringSubmatchIndex(object); next != nil {
+		if next := nextOrder().FindStringSubmatchIndex(object); next != nil {
 			said = strings.TrimSuffix(said, object[next[0]:])
 			object, words = object[:next[0]], object[next[2]:]
 		}
-		if condition.MatchString(words) {
+		if condition.has(words) {
 			return nil // it may well qualify all of them
 		}
-		listed := oneVerb.FindAllString(m[1], -1)
+		listed := oneVerb.all(m[1])
 		for _, verb := range listed {
-			o := order{sentence: s, verb: verb, object: object, byHand: manually.MatchString(said), ask: shared.ask}
-			// In "do not push or open issues", the object is not what is pushed.
-			if verb == "push" && !gitVerbs.MatchString(listed[len(listed)-1]) && !condition.MatchString(object) {
+			o.verb, o.object, o.byHand = verb, object, manually.has(said)
+			if !sharesObject(verb, listed[len(listed)-1], object) {
 				o.object = ""
 			}
 			orders = append(orders, o)
@@ -154,9 +169,21 @@ func ordersAfter(s sentence, words string) (orders []order) {
 	return orders
 }
 
-// withoutPermission takes "unless you are asked" out of the object, and notes it.
-func (o order) withoutPermission() order {
-	o.ask = permission.MatchString(o.object)
-	o.object = permission.ReplaceAllString(o.object, "")
-	return o
+var (
+	gitVerb    = pattern(`^(?:commit|push|force push|amend|rebase|merge|stage|work)$`)
+	forgeThing = pattern(`^ (?:an? |any |new |the )*(?:prs?|issues?|branch(?:es)?|releases?|tags?)\b`)
+)
+
+// sharesObject reports whether a verb has the object of the last in its list.
+// It has in "do not commit or print secrets", and has not in "do not push or open issues".
+func sharesObject(verb, last, object string) bool {
+	switch {
+	case verb == last || condition.has(object):
+		return true
+	case verb == "commit":
+		return !forgeThing.has(object)
+	case verb == "push":
+		return gitVerb.has(last) && !forgeThing.has(object) || aMark.has(object) || strings.Contains(object, "secret")
+	}
+	return true
 }

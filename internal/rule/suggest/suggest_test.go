@@ -1,12 +1,14 @@
 package suggest
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
 )
 
-var project = fstest.MapFS{
+var projectFiles = fstest.MapFS{
 	"package.json": {Data: []byte(`{"scripts":{"test":"vitest run","lint":"eslint ."}}`)}, "pnpm-lock.yaml": {}, "config.json": {},
 	"tests/a.test.ts": {}, "db/migrations/1.sql": {}, "src/api/gen/a.ts": {}, "legacy/a.ts": {}, "dist/a.js": {},
 }
@@ -32,12 +34,12 @@ var examples = [][2]string{
 	{"Never read `.env`.", "no-read: .env"},
 	{"Never run `terraform apply` or `db-tool reset <name>`.", "no-run: terraform apply, db-tool reset"},
 	{"## Don't\n\n- Push to main\n- `git reset --hard`\n- Guess", "no-push: main; no-run: git reset --hard; -"},
-	{"Do not edit by hand:\n\n- `dist/` (output)\n- `config.json`: owned by the deploy", "-; no-hand-edit: dist/**; no-hand-edit: ./config.json"},
+	{"Do not edit by hand:\n\n- `dist/` (output)\n- `config.json`: owned by the deploy", "no-hand-edit: dist/**; no-hand-edit: ./config.json"},
 	{"Run the tests before committing.", "before-commit: pnpm run test"},
 	{"Always run `make lint && make test` before you push.", "before-push: make lint; before-push: make test"},
 	{"## Before committing\n\n```sh\ncargo fmt --check # style\ncargo test\ngit status\n```", "before-commit: cargo fmt --check; before-commit: cargo test"},
 	{"Before finishing a task:\n\n1. Run `go vet ./...`\n2. Update the notes", "before-stop: go vet ./..."},
-	{"Do not push or open issues unless asked.", "ask no-push"},
+	{"Do not push or open issues unless asked.", "ask no-push; ask no-run: gh issue create"},
 	{"Use `bun install` instead of `npm install`.", "no-run: npm install"},
 	{"```sh\ntix list\n```\nDo not use `tix edit`.", "no-run: tix edit"},
 	{"Always run `make test` before handoff; add a case when you fix a bug.", "before-stop: make test"},
@@ -46,31 +48,97 @@ var examples = [][2]string{
 	{"Commands:\n\n```\nmake dev\nmake check # run before committing\n```", "before-commit: make check"},
 	{"Never edit generated files: `a.json`, `b.json`.", "no-hand-edit: a.json, b.json"},
 
+	// Other ways to forbid.
+	{"Commit only when I ask.", "ask no-commit"},
+	{"Ask me before running `terraform apply`.", "ask no-run: terraform apply"},
+	{"### Ask first\n\n- Changing `config.json`", "ask no-write: ./config.json"},
+	{"Direct pushes to `main` are not allowed.", "no-push: main"},
+	{"Never commit automatically.", "ask no-commit"},
+	{"Leave `legacy/` alone.", "no-write: legacy/**"},
+	{"Keep `.env` out of git.", "no-commit: .env"},
+	{"Use `cargo nextest run`, not `cargo test`.", "no-run: cargo test"},
+	{"Do not run `playwright test` directly.", "no-run: playwright test"},
+	{"## Forbidden commands\n\nThese lose work:\n\n```\ngit clean -fd  # removes new files\n```", "no-run: git clean -fd"},
+	{"Never hand-edit `.snap` files.", "no-hand-edit: *.snap"},
+
+	// Paths that are named earlier.
+	{"`config.json` is made from `schema.ts` and must not be edited by hand.", "no-hand-edit: ./config.json"},
+	{"`make api` regenerates `src/api/gen/`. It takes a minute. Don't touch those files.", "no-hand-edit: src/api/gen/**"},
+	{"The bundle is built into `dist/` (never edit it).", "no-hand-edit: dist/**"},
+	{"Your token goes in `.env`; never commit it.", "no-commit: .env"},
+	{"Lock files must not be edited manually.", "no-hand-edit: pnpm-lock.yaml"},
+	{"| Path | Notes |\n|---|---|\n| `dist/` | Output. |\n| `legacy/` | Frozen, do not modify |", "no-write: legacy/**"},
+	{"```\n├── src/\n└── dist/   # bundled (do not edit)\n```", "no-hand-edit: dist/**"},
+	{"## Generated (do not edit)\n\n- `src/api/gen/` - the client\n- Regenerate: `scripts/gen.sh`", "no-hand-edit: src/api/gen/**; -"},
+
+	{"- `config.json`\n- `dist/`\n\nNever edit these by hand.", "no-hand-edit: ./config.json, dist/**"},
+	{"The files below must not be edited by hand:\n\n- `dist/`", "no-hand-edit: dist/**"},
+	{"- 🚫 **Never:** commit `.env`, force push to main", "no-commit: .env; no-run: git push --force * main"},
+
+	// Checks.
+	{"```\nmake lint\nmake test\n```\nRun both before you push.", "before-push: make lint; before-push: make test"},
+	{"CI runs `make lint`; run it before pushing.", "before-push: make lint"},
+	{"## Pull requests\n\n- Ensure `make lint` passes.", "before-push: make lint"},
+	{"Run the linter and the tests before you push.", "before-push: pnpm run test; before-push: pnpm run lint"},
+	{"Tests: `just test`.\n\nAll tests must pass before a commit.", "before-commit: just test"},
+	{"Run `make style` then `make quality` before committing.", "before-commit: make style; before-commit: make quality"},
+	{"Run `make fmt` before committing, then `make ci` before pushing.", "before-commit: make fmt; before-push: make ci"},
+	{"A task is not done until `make check` passes.", "before-stop: make check"},
+	{"Do not commit if `make test` fails.", "before-commit: make test"},
+	{"After changing TypeScript files, run `pnpm lint`.", "before-stop: pnpm lint"},
+	{"Before a PR:\n\n```\ncd web\npnpm lint\n```", "before-push: cd web && pnpm lint"},
+	{"## PR checklist\n\n- [ ] `make lint` passes (it runs `ruff check`)\n- [ ] `make e2e-test` (if you touched the UI)\n- [ ] Tests pass", "before-push: make lint"},
+	{"| Before pushing | `make check` |", "before-push: make check"},
+	{"## Before committing\n\n```sh\n# Always\nmake lint\n\n# If the schema changed\nmake check-schema\n```", "before-commit: make lint"},
+
+	// What a rule would get wrong.
+	{"Never change the version in `package.json` or `config.json`.", "-"},
+	{"The table in `config.json` is generated; do not edit it.", "-"},
+	{"The client is generated from `config.json`; do not edit it.", "-"},
+	{"`CLAUDE.md` is a symlink. Never edit `CLAUDE.md`.", "-"},
+	{"Never edit `legacy/` - except to fix a typo.", "-"},
+	{"Logs are scratch - never commit.", ""},
+	{"Never run bare `python`; use `uv run python`.", "-"},
+	{"Do not run `vitest` directly.", "-"},
+	{"## Don't\n\n- Use npm instead of pnpm", "no-run: npm"},
+	{"Run `make lint` before committing changes to the parser.", "-"},
+	{"# Notes\n\n## Adding a driver\n\nRun `make drivers-test` before committing.", "-"},
+	{"`make lint` is useful before a commit.", ""},
 	{"Never use `as any`.", "-"},
 	{"Once a review has begun: do not rebase.", "-"},
 	{"Always run `rubocop` before committing Ruby changes.", "-"},
 	{"Never use `any` or `console.log`.", "-"},
-	{"Do not run `pytest` directly; use `make test`.", "-"},
+	{"Do not run `eslint`; use `pnpm lint`.", "-"},
 	{"When you fix a bug, never modify `tests/`.", "-"},
 	{"Do not change the version in `package.json`.", "-"},
 	{"Never edit tests just to make them pass.", "-"},
 	{"Never push broken code.", "-"},
 	{"Never commit to main. Exception: release notes.", "-"},
-	{"If you change the schema, run `make check` before committing.", ""},
+	{"If you change the schema, run `make check` before committing.", "-"},
 	{"The hook runs `npm test` before each commit.", ""},
 	{"Prefer pnpm instead of npm.", ""},
 	{"The server does not read `.env`.", ""},
 	{"```\nNever push to main.\n```", ""},
 }
 
+func projectOnDisk(t testing.TB) string {
+	dir := t.TempDir()
+	err := os.CopyFS(dir, projectFiles)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
 func TestExamples(t *testing.T) {
+	project := projectOnDisk(t)
 	for _, example := range examples {
 		var got []string
 		for _, d := range Read(example[0], project) {
 			for _, r := range d.Rules {
 				got = append(got, r.String())
 			}
-			if len(d.Rules) == 0 && !strings.HasPrefix(d.Sentence, "Don't") {
+			if len(d.Rules) == 0 && d.Sentence != "Don't" {
 				got = append(got, "-")
 			}
 		}
@@ -80,7 +148,34 @@ func TestExamples(t *testing.T) {
 	}
 }
 
+func TestAListedCommandIsShownWithWhatAsksForIt(t *testing.T) {
+	got := Read("# Notes\n\n**Before you push:**\n\n```sh\nmake test\n```\n", projectOnDisk(t))
+	if len(got) != 1 || got[0].Line != 6 || got[0].Sentence != "Before you push: … make test" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestASubfoldersFileMayNamePathsFromTheTop(t *testing.T) {
+	got := Read("Never edit `src/api/gen/` by hand.", filepath.Join(projectOnDisk(t), "src", "api"))
+	if len(got) != 1 || len(got[0].Rules) != 1 || got[0].Rules[0].String() != "no-hand-edit: gen/**" {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func BenchmarkRead(b *testing.B) {
+	var text strings.Builder
+	for _, example := range examples {
+		text.WriteString("## More\n\n" + example[0] + "\n\n")
+	}
+	project := projectOnDisk(b)
+	b.SetBytes(int64(text.Len()))
+	for b.Loop() {
+		Read(text.String(), project)
+	}
+}
+
 func FuzzRead(f *testing.F) {
+	project := projectOnDisk(f)
 	for _, example := range examples {
 		f.Add(example[0])
 	}

@@ -1,0 +1,148 @@
+package suggest
+
+import (
+	"slices"
+	"strings"
+
+	"bailiff/internal/catalog"
+	"bailiff/internal/rule"
+	"bailiff/internal/sys/words"
+)
+
+// rivals are the package managers of which a project uses one. "Only use pnpm" rules out the first three of its row.
+var rivals = [][]string{{"npm", "yarn", "pnpm", "bun"}, {"pip", "poetry", "uv", "pipenv", "conda", "pdm"}}
+
+const installers words.Set = "npm yarn pnpm bun pip pip3 poetry uv pipenv conda pdm npx"
+
+const (
+	installer = `(?:npm|yarn|pnpm|bun|pip3?|poetry|uv|pipenv|conda|pdm|npx)\b`
+	// A tool is a piece of code, or a package manager by name.
+	tool     = `(?:(?:bare |raw |plain )?(?:§|` + installer + `(?: install| run| test)?))`
+	toolList = tool + `(?:` + joiner + tool + `)*`
+	anyUse   = ` (?:for|to) (?:[\w.-]+ ){0,3}?(?:install|packag|depend|manag|anything|everything|all\b|this (?:repo|project))`
+)
+
+var aCommand = pattern(`^(?:the |any |a |bare |raw |plain )*(?:commands? )?(§|[a-z]+(?: install)?)`,
+	`(?: commands?| scripts?| cli| as (?:a |the )?package managers?| locally| here| to .*|`, anyUse, `.*)?$`)
+
+var narrowed = pattern(`^§ (?:in|on|for|from|with|against|across|inside|outside)\b`)
+
+// running reads "never run `terraform apply`".
+func running(o order) []rule.Rule {
+	things, instances := o.items()
+	if len(things) > 0 && !aCommand.has(things[len(things)-1]) && narrowed.has(things[len(things)-1]) {
+		return nil // what narrows the last of a list may narrow them all
+	}
+	var named []string
+	if pronoun.has(o.object) && o.object != "" {
+		named = o.codeIn(listedThing().FindString(o.before))
+	}
+	for _, item := range append(things, instances...) {
+		m := aCommand.groups(item)
+		if m != nil && (aMark.has(m[1]) || installers.Has(strings.TrimSuffix(m[1], " install")) || m[1] == "sudo") { // any other word is a noun
+			named = append(named, o.spelled(m[1]))
+		}
+	}
+	return o.forbidCommands(named, o.verb == "run" || o.verb == "execute", o.byHand)
+}
+
+var (
+	// "Use pnpm, not npm or yarn" names what is ruled out.
+	ruledOut = pattern(`(?:^|[:(,] ?|\b(?:use|uses|run|through|via|with|ensure|is|always|`,
+		`only) )(`, tool, `)([^;§]{0,50}?(?:\(.*?\))?)(?:[,(;:-] ?| )(?:and |but )?(?:not|never|no|instead of|rather than) (`,
+		toolList, `)(?: directly)?(?:$|[,;:.)]| -| \(| in this| to |`, anyUse, `)`)
+	// "Only use pnpm" leaves it to be worked out.
+	onlyOne = pattern(`(?:^|[:;] |\byou )(?:always|only|must) use (`, installer, `)(?:$|[,;.)]| -| as| in this|`, anyUse, `)|`,
+		`\b(`, installer, `) (?:(?:only|exclusively)(?:$|[,;.)]| [-(]| for)|is the only (?:\w+ )?package manager)`)
+	hedged = pattern(`\b(?:prefer\w*|if|when|unless|except|globally|consider|may|can)\b`)
+	aTool  = pattern(tool)
+	plain  = pattern(`^(?:bare|raw|plain) `)
+)
+
+// choiceOfTool reads which of two commands, or which package manager, is to be used.
+func choiceOfTool(s *sentence) (rules []rule.Rule) {
+	if s.inCode || !mentionsAny(s.words, "no", "never", "instead", "rather", "only", "always", "must", "exclusively") || hedged.has(s.words) {
+		return nil
+	}
+	if m := ruledOut.groups(s.words); m != nil && s.recommendsFirst(m[1]) {
+		var others []string
+		for _, other := range aTool.all(m[3]) {
+			others = append(others, s.spelled(plain.replace(other, "")))
+		}
+		rules = s.forbidCommands(others, true, true)
+	} else if m := onlyOne.groups(s.spelled(s.words)); m != nil && !negation.has(s.words) {
+		for _, set := range rivals {
+			if slices.Contains(set, m[1]+m[2]) {
+				rules = s.forbidCommands(slices.DeleteFunc(slices.Clone(set[:3]), func(name string) bool { return name == m[1]+m[2] }), true, false)
+			}
+		}
+	}
+	if len(rules) == 0 || s.limited() {
+		return nil
+	}
+	return rules
+}
+
+// recommendsFirst reports whether the first of two tools is a command to use. In "do not use npm instead of pnpm" it is not.
+func (s *sentence) recommendsFirst(tool string) bool {
+	before, _, _ := strings.Cut(s.words, tool)
+	clause := before[strings.LastIndex(before, ";")+1:]
+	return s.isCommand(s.spelled(tool), false) && !s.forbidden() && !negation.has(clause)
+}
+
+var blanks = pattern(`<[^>]*>|\[[^]]*\]|\s\.\.\.$|…`)
+
+// forbidCommands makes a rule of those pieces of code that are commands. said is set if the sentence says that they are run.
+//
+// A rule applies inside tasks and wrappers too. So it leaves out a command that the one recommended beside it
+// would run, and, if it is only not to be run directly, one that the project's tasks run.
+func (s *sentence) forbidCommands(pieces []string, said, directly bool) []rule.Rule {
+	var commands []string
+	for _, piece := range pieces {
+		command := strings.TrimSuffix(strings.TrimSpace(blanks.replace(piece, "*")), " *")
+		program, _, _ := strings.Cut(command, " ")
+		if !s.isCommand(command, said) || directly && !installers.Has(program) && s.project.tasksMention(command) {
+			continue
+		}
+		recommended := slices.DeleteFunc(s.codeIn(s.recommends()), func(code string) bool { return slices.Contains(pieces, code) })
+		if !slices.ContainsFunc(recommended, func(other string) bool { return s.project.stops(command, other) }) {
+			commands = append(commands, command)
+		}
+	}
+	return one(rule.NoRun, commands...)
+}
+
+var (
+	recommendation = pattern(`\b(?:use|run|prefer|through|via|with)\b[^;.]*`)
+	refusal        = pattern(`\b(?:not|never|no|instead of|rather than)\b[^;.:]*?(?:[;.:)]| - |, (?:always )?(use|run)|$)`)
+)
+
+// recommends returns the words around s that say what to run.
+func (s *sentence) recommends() string {
+	return strings.Join(recommendation.all(refusal.replace(s.around(), "; $1")), " ")
+}
+
+var commandLine = pattern(`^(?:[A-Z_]+=\S+ )*(?:\./|\.venv/)?[a-z][\w./-]*(?: [^|;(){}$]*)?$`)
+
+var aScript = pattern(`\.sh$|^(?:\./|bin/|scripts?/).*[^/]$`)
+
+// keywords are programs whose names, in an instruction file, are nearly always words of a language.
+const keywords words.Set = "as const new async use var echo printf print eval exec export import type " +
+	"test time set let local read return source for if while select from " +
+	"sleep env date true false exit goto install link sync head sort split file find open window alert"
+
+// isCommand tells a command from a piece of a program. said is set if the sentence says that it is run.
+func (d *document) isCommand(text string, said bool) bool {
+	program, args, _ := strings.Cut(text, " ")
+	switch {
+	case !commandLine.has(text) || keywords.Has(program):
+		return false
+	case installers.Has(program) || program == "sudo":
+		return true
+	case catalog.Knows(program) || slices.Contains(d.programs, program):
+		return said || args != ""
+	case aScript.has(program):
+		return true
+	}
+	return said && args != ""
+}
