@@ -58,7 +58,7 @@ func (r *repository) userFile(key, name string) string {
 
 func (r *repository) ignore() *git.Ignore {
 	if r.ignores == nil {
-		r.ignores = r.IgnoreWith(r.userFile("core.excludesfile", "ignore"))
+		r.ignores = r.IgnoreWith(r.config(), r.userFile("core.excludesfile", "ignore"))
 	}
 	return r.ignores
 }
@@ -96,7 +96,8 @@ func (r *repository) describe(at *place, was, now *seen) {
 		others := []string{filepath.Join(r.Dir, "index"), filepath.Join(r.Common, "config"), filepath.Join(r.userDir(), ".gitconfig")}
 		now.gitFiles = strings.Join(append(others, rules...), "\x00") + "\x00"
 		now.gitStamp = stampOf(now.gitFiles)
-		now.settings = files.Mix(stampOf(strings.Join(rules, "\x00")), bit(r.config().AutoCRLF()), bit(git.IsFalse(r.config().Get("core.filemode"))))
+		now.settings = files.Mix(stampOf(strings.Join(rules, "\x00")), bit(r.config().AutoCRLF()), bit(r.config().IgnoresCase()),
+			bit(git.IsFalse(r.config().Get("core.filemode"))))
 		at.newIndex = true
 	}
 	at.rules = files.Mix(at.rules, now.settings)

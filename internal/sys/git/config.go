@@ -74,13 +74,12 @@ type configReader struct {
 func (c *configReader) read(file string) {
 	c.files++
 	if c.files <= maxIncludes {
-		c.parse(text(file), filepath.Dir(file))
+		c.parse(typed(file), filepath.Dir(file))
 	}
 }
 
 func (c *configReader) parse(s, dir string) {
 	section := ""
-	s = strings.TrimPrefix(s, "\ufeff")
 	for s = strings.TrimSpace(s); s != ""; s = strings.TrimSpace(s) {
 		switch s[0] {
 		case '#', ';':

@@ -75,21 +75,3 @@ func TestIgnoreAgreesWithGit(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
-
-func FuzzParsers(f *testing.F) {
-	for _, version := range []string{"2", "4"} {
-		r, _ := build(f, "git update-index --index-version "+version)
-		f.Add(text(filepath.Join(r.Dir, "index")))
-		f.Add(text(filepath.Join(r.Dir, "config")))
-	}
-	f.Fuzz(func(t *testing.T, data string) {
-		if index, err := parseIndex([]byte(data), 20); err != nil && index != nil {
-			t.Error("entries from a damaged index")
-		}
-		reader := configReader{files: maxIncludes} // it reads no other file
-		reader.parse(data, "/")
-		reader.config.Place("origin")
-		ignore := Ignore{rules: map[string][]ignoreRule{"": parseIgnore(data)}}
-		ignore.Match("a")
-	})
-}

@@ -1,33 +1,26 @@
 package git
 
 import (
-	"path"
 	"path/filepath"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Ignore answers for the work tree's .gitignore files and its info/exclude,
 // reading each once. It knows the user's own excludes file only through [Repo.IgnoreWith].
 type Ignore struct {
 	repo  Repo
-	user  string                  // the path of the user's excludes file
-	rules map[string][]ignoreRule // by folder
-}
-
-type ignoreRule struct {
-	pattern                    string
-	negated, folders, anchored bool
+	user  string // the path of the user's excludes file
+	fold  bool
+	rules map[string][]pattern // by folder
 }
 
 // Ignore returns the work tree's ignore rules.
-func (r Repo) Ignore() *Ignore { return &Ignore{repo: r, rules: map[string][]ignoreRule{}} }
+func (r Repo) Ignore() *Ignore { return &Ignore{repo: r, rules: map[string][]pattern{}} }
 
-// IgnoreWith is Ignore with the user's own excludes file.
-func (r Repo) IgnoreWith(excludes string) *Ignore {
+// IgnoreWith is Ignore with the work tree's configuration and the user's own excludes file.
+func (r Repo) IgnoreWith(config Config, excludes string) *Ignore {
 	g := r.Ignore()
-	g.user = excludes
+	g.user, g.fold = excludes, config.IgnoresCase()
 	return g
 }
 
@@ -65,46 +58,33 @@ func (g *Ignore) Names(name string, folder bool) bool {
 	return false
 }
 
-// matches takes a path from the folder of the rule's own file.
-func (r ignoreRule) matches(name string, folder bool) bool {
-	if !r.anchored {
-		name = path.Base(name)
-	}
-	return (folder || !r.folders) && doublestar.MatchUnvalidated(r.pattern, name)
-}
-
-func (g *Ignore) in(dir string) []ignoreRule {
+func (g *Ignore) in(dir string) []pattern {
 	rules, ok := g.rules[dir]
 	if !ok {
-		lines := strings.TrimPrefix(text(filepath.Join(g.repo.Root, dir, ".gitignore")), "\ufeff")
+		lines := typed(filepath.Join(g.repo.Root, dir, ".gitignore"))
 		if dir == "" {
-			lines = text(filepath.Join(g.repo.Common, "info", "exclude")) + "\n" + lines
+			lines = typed(filepath.Join(g.repo.Common, "info", "exclude")) + "\n" + lines
 		}
 		if dir == "" && g.user != "" {
-			lines = text(g.user) + "\n" + lines
+			lines = typed(g.user) + "\n" + lines
 		}
-		rules = parseIgnore(lines)
+		rules = parseIgnore(lines, g.fold)
 		g.rules[dir] = rules
 	}
 	return rules
 }
 
-func parseIgnore(lines string) []ignoreRule {
-	var rules []ignoreRule
+func parseIgnore(lines string, fold bool) (rules []pattern) {
 	for line := range strings.Lines(lines) {
-		line = strings.TrimRight(line, " \r\n")
-		if line == "" || line[0] == '#' {
-			continue
+		line = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+		trimmed := strings.TrimRight(line, " ")
+		backslashes := len(trimmed) - len(strings.TrimRight(trimmed, `\`))
+		if backslashes%2 == 1 && trimmed != line { // the first of the spaces is meant
+			trimmed += " "
 		}
-		var rule ignoreRule
-		line, rule.negated = strings.CutPrefix(line, "!")
-		line, rule.folders = strings.CutSuffix(line, "/")
-		rule.anchored = strings.Contains(line, "/")
-		if strings.HasSuffix(line, "/**") {
-			line += "/*" // what is inside, and not the folder itself
+		if trimmed != "" && trimmed[0] != '#' {
+			rules = append(rules, parsePattern(trimmed, fold))
 		}
-		rule.pattern = strings.ReplaceAll(strings.ReplaceAll(strings.TrimPrefix(line, "/"), "{", `\{`), "}", `\}`)
-		rules = append(rules, rule)
 	}
 	return rules
 }

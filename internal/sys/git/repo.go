@@ -74,6 +74,9 @@ func text(file string) string {
 	return string(data)
 }
 
+// typed is text for a file that a person edits. Like git, it passes over a byte-order mark.
+func typed(file string) string { return strings.TrimPrefix(text(file), "\ufeff") }
+
 // pointer reads a file that names a path, which may be relative to the file.
 func pointer(file, prefix string) (string, bool) {
 	path, ok := strings.CutPrefix(strings.TrimSpace(text(file)), prefix)
