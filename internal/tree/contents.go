@@ -61,9 +61,10 @@ func (s *Store) ReadAll(all []File) []Contents {
 // readHere looks in the store, and then on the disk in case the file is still the same.
 func (s *Store) readHere(f File) Contents {
 	data, err := s.get(f.Content)
-	if err == nil {
+	if err == nil && !f.wasConverted(data) {
 		return Contents{Data: data}
 	}
+	err = cmp.Or(err, ErrGone)
 	info := files.Lstat(f.Path)
 	if info.Size == f.Size && info.Mode.Type() == f.Mode.Type() && (f.Content != "" || f.stamp != 0 && f.stamp == info.Stamp) {
 		data, diskErr := readFile(f.Path, f.IsLink(), s.Limits.Named)
@@ -115,10 +116,27 @@ func catFile(gitDir string, objects []Hash) (map[Hash][]byte, error) {
 	return blobs, err
 }
 
+// wasConverted reports that a look took a file for git's own bytes, which it was not. Git converted it by
+// a setting that has since changed, or that is in the system's configuration, as core.autocrlf is on Windows.
+func (f File) wasConverted(blob []byte) bool {
+	return f.InGit && f.Content == f.Object && !f.IsLink() && int64(len(blob)) != f.Size
+}
+
+// AsRead returns the file as a look would find it once data, which [Store.Read] gave for it, is on the disk again.
+func (f File) AsRead(data []byte) File {
+	if f.InGit && f.Content == f.Object {
+		f.Content = hashOf(data)
+	}
+	return f
+}
+
 // asCheckedOut turns git's copy of a file into the bytes that were on the disk.
 func asCheckedOut(f File, blob []byte) Contents {
 	if f.Content == "" && f.stamp == 0 { // it is a commit's, and was never on the disk
 		return Contents{Data: blob}
+	}
+	if f.wasConverted(blob) {
+		f.Content = ""
 	}
 	// Of a file that there was no time to read, only the size is known.
 	fits := func(data []byte) bool {

@@ -66,7 +66,7 @@ func (e Entry) SameContent(other Entry) bool {
 	case !e.Exists() || e.IsDir():
 		return true
 	case e.Content != "" && other.Content != "":
-		return e.Content == other.Content
+		return e.Content == other.Content && (e.Size == other.Size || e.IsLink()) // see [File.wasConverted]
 	}
 	return e.Object == other.Object || e.stamp != 0 && e.stamp == other.stamp
 }

@@ -27,6 +27,8 @@ func TestUndoGivesIdenticalBytes(t *testing.T) {
 		{"plain", committed},
 		{"no git", someFiles},
 		{"CRLF", committed + "git config core.autocrlf true; " + checkout + "printf 'a\\nline\\n' > a; git add a"},
+		{"CRLF by the system's setting", committed + "git ls-files -z | xargs -0 rm --; git -c core.autocrlf=true checkout -q .; " +
+			"find . -path ./.git -prune -o -type f -exec touch -t 202001010000 {} +; git -c core.autocrlf=true add -u"},
 		{"text=auto", "echo '* text=auto' > .gitattributes; " + committed},
 		{"filters", `git config --global filter.lfs.clean 'f=$(mktemp ~/lfs.XXXX); cat > $f; h=$(cksum < $f | tr " " -); mv $f ~/$h; echo $h'
 			git config --global filter.lfs.smudge 'cat ~/$(cat)'; git config --global filter.lossy.clean 'tr a-z A-Z'

@@ -1,6 +1,7 @@
 package undo
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -43,6 +44,7 @@ func (p *Plan) Apply() error {
 	if p.ID == "" {
 		return nil
 	}
+	p.noteWritten(record)
 	for i := range record.Repos {
 		record.Repos[i].Finish()
 	}
@@ -53,6 +55,19 @@ func (p *Plan) Apply() error {
 	}
 	record.Ended = time.Now()
 	return journal.End(record)
+}
+
+// noteWritten corrects the record with the files as they were really written.
+func (p *Plan) noteWritten(record *history.Call) {
+	written := map[string]tree.Hash{}
+	for _, s := range p.Steps {
+		if !s.Target.IsDir() {
+			written[s.Path] = s.Target.Content
+		}
+	}
+	for i, f := range record.After {
+		record.After[i].Content = cmp.Or(written[f.Path], f.Content)
+	}
 }
 
 // keepSteps does something for each step, and moves those for which it fails to Left.
@@ -126,6 +141,7 @@ func (p *Plan) applyFiles() {
 		}
 		for i, content := range p.store.ReadAll(targets) {
 			if !p.fails(steps[i].Name, put(steps[i], content)) {
+				steps[i].Target = steps[i].Target.AsRead(content.Data)
 				done = append(done, steps[i])
 			}
 		}
