@@ -107,7 +107,7 @@ func (sc *scan) refusal(f sighting) Reason {
 	size := f.info.Size
 	isLarge := size > smallFile
 	switch {
-	case isLarge && sc.bytes+size > sc.Limits.Named, sc.purpose == looking && size > sc.Limits.File:
+	case (isLarge || sc.purpose != looking) && sc.bytes+size > sc.Limits.Named, sc.purpose == looking && size > sc.Limits.File:
 		return TooLarge
 	case sc.watching && sc.loose > maxIgnored:
 		return TooMany

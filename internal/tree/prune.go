@@ -28,7 +28,7 @@ func (s *Store) FirstTime(topic string) bool {
 	return err == nil
 }
 
-// IsOvergrown reports whether this process has saved large files that take the store a tenth of its limit past its latest pruning.
+// IsOvergrown reports whether this process has saved files that take the store a tenth of its limit past its latest pruning.
 func (s *Store) IsOvergrown() bool { return s.hasGrown && s.growth() > s.Limits.Store/10 }
 
 func (s *Store) growth() int64 { return files.Stat(s.Path(grownFile, "")).Size * megabyte }
@@ -53,6 +53,8 @@ func (s *Store) Size() (size int64) {
 	return size
 }
 
+func onDisk(size int64) int64 { return (size + blockSize - 1) / blockSize * blockSize }
+
 // A stored is one file of the store.
 type stored struct {
 	name    string
@@ -69,7 +71,7 @@ func (s *Store) listing(dir string) (all []stored) {
 	names, _ := list(s.Path(dir, ""), 1<<30)
 	for _, d := range names {
 		info := folder.Lstat(d.Name())
-		all = append(all, stored{d.Name(), (info.Size + blockSize - 1) / blockSize * blockSize, info.Modified()})
+		all = append(all, stored{d.Name(), onDisk(info.Size), info.Modified()})
 	}
 	return all
 }
@@ -113,9 +115,17 @@ func (s *Store) Prune(now time.Time, keep time.Duration, needs func() []Need) er
 		}
 	}
 	left := map[string]bool{}
-	for _, f := range s.toKeep(uses, now, func(f stored) { failed = errors.Join(failed, s.discard(f, began)) }) {
+	var spared int64
+	discard := func(f stored) {
+		failed = errors.Join(failed, s.discard(f, began))
+		if isInUse(f.written, began) {
+			spared += f.size
+		}
+	}
+	for _, f := range s.toKeep(uses, now, discard) {
 		left[f.name] = f.size > 0 || f.name == hashOf(nil).String()
 	}
+	s.noteGrowth(spared / megabyte) // so that a store that is still over its limit stays due
 	for path, top := range caches {
 		if !s.isWhole(top, left, began) { // the next look saves it again
 			failed = errors.Join(failed, removeIfThere(path))
@@ -187,10 +197,7 @@ func (s *Store) toKeep(uses map[string]use, now time.Time, discard func(stored))
 
 // discard removes an object, unless a hook has used it since just before the pruning began.
 func (s *Store) discard(f stored, began time.Time) error {
-	isInUse := func(written time.Time) bool {
-		return written.After(began.Add(-grace)) && written.Before(time.Now().Add(grace))
-	}
-	if isInUse(f.written) {
+	if isInUse(f.written, began) {
 		return nil
 	}
 	// Once it is out of sight a hook saves its own copy, so looking at its time again leaves no gap.
@@ -198,10 +205,14 @@ func (s *Store) discard(f stored, began time.Time) error {
 	if err := os.Rename(path, aside); err != nil {
 		return ignoreMissing(err)
 	}
-	if isInUse(files.Lstat(aside).Modified()) {
+	if isInUse(files.Lstat(aside).Modified(), began) {
 		return os.Rename(aside, path)
 	}
 	return os.Remove(aside)
+}
+
+func isInUse(written, began time.Time) bool {
+	return written.After(began.Add(-grace)) && written.Before(time.Now().Add(grace))
 }
 
 // isWhole reports whether every saved content and list under an entry is still there.

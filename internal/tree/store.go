@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha1"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,7 +27,7 @@ const (
 	looksDir   = "looks"   // for each work tree, a cache of the latest look
 	toldDir    = "told"    // an empty file for each thing that the user has been told is not covered
 	prunedFile = "pruned"  // its time is that of the latest pruning
-	grownFile  = "grown"   // one byte long for each megabyte of large files saved since the last pruning
+	grownFile  = "grown"   // one byte long for each megabyte saved since the last pruning, or that it had to spare
 )
 
 const megabyte = 1 << 20
@@ -53,18 +54,21 @@ type Store struct {
 	// Patient lets a look take as long as it needs. It is for the background.
 	Patient bool
 
-	hasGrown bool             // it has saved a large file
+	hasGrown bool             // it has added to grownFile
 	lists    map[Hash][]Entry // the folders that have been read or made
 	room     *int64           // the bytes that may yet be written, once the disk has been asked
 }
 
 // Open returns the store in a home. It does not touch the disk.
 func Open(h home.Home, config home.UndoConfig) *Store {
-	size := cmp.Or(max(config.MaxMB, 0), 2048) * megabyte
+	// People write a huge number for "no limit". Unbounded, it would overflow into one that keeps nothing.
+	const mostDays, mostMB = 36500, 1 << 30
+	usual := home.DefaultUndo()
+	size := cmp.Or(min(max(config.MaxMB, 0), mostMB), usual.MaxMB) * megabyte
 	return &Store{Home: h, Limits: Limits{
-		Keep:    time.Duration(cmp.Or(max(config.KeepDays, 0), 14)) * 24 * time.Hour,
+		Keep:    time.Duration(cmp.Or(min(max(config.KeepDays, 0), mostDays), usual.KeepDays)) * 24 * time.Hour,
 		Store:   size,
-		File:    cmp.Or(max(config.MaxFileMB, 0), 20) * megabyte,
+		File:    cmp.Or(min(max(config.MaxFileMB, 0), mostMB), usual.MaxFileMB) * megabyte,
 		Named:   size / 4,
 		Enabled: home.On(config.Save) && h != "",
 	}}
@@ -132,8 +136,10 @@ func (s *Store) put(h Hash, content []byte) error {
 	default: // its writer was killed, or is still at work
 		err = files.Replace(s.objectPath(h), content)
 	}
-	if err == nil && len(content) >= megabyte/2 {
-		s.noteGrowth(len(content))
+	if err == nil {
+		// The hash decides whether to round up, so that small files add up rightly although few of them cost a write.
+		rounding := int64(binary.BigEndian.Uint32([]byte(h[:4])) % megabyte)
+		s.noteGrowth((onDisk(int64(len(content))) + rounding) / megabyte)
 	}
 	return err
 }
@@ -161,14 +167,17 @@ func (s *Store) refresh(h Hash, content []byte) bool {
 	return err == nil && bytes.Equal(stored, content)
 }
 
-func (s *Store) noteGrowth(size int) {
+func (s *Store) noteGrowth(megabytes int64) {
+	if megabytes == 0 {
+		return
+	}
 	s.hasGrown = true
 	f, err := files.Open(s.Path(grownFile, ""), os.O_WRONLY|os.O_CREATE|os.O_APPEND)
 	if err != nil {
 		return // the pruning that goes by the clock remains
 	}
 	defer f.Close()
-	_, _ = f.Write(make([]byte, (size+megabyte/2)/megabyte))
+	_, _ = f.Write(make([]byte, megabytes))
 }
 
 // get returns the content stored under a hash, having checked it.

@@ -20,9 +20,12 @@ func savedStore(env *command.Env) *tree.Store {
 func pruneSaved(env *command.Env, age time.Duration) (freed int64, err error) {
 	store := savedStore(env)
 	before := store.Size()
+	_, mistake := env.Home.Config()
 	switch {
 	case age == 0:
 		err = store.Clear()
+	case before > 0 && mistake != nil:
+		env.Warnf("warning: the copies kept for undo are left, since their limits are not known: %v", mistake)
 	case before > 0:
 		err = history.Prune(store, env.Now(), min(age, store.Limits.Keep))
 	}

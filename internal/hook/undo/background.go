@@ -16,7 +16,7 @@ const lookedFile = "looked"
 // Background prunes the store when that is due, and takes a first look at the project of each session that has just begun.
 // A first look has the most to do, and this way it is over before the agent makes its first call. The caller holds the home's lock.
 func Background(h home.Home, now time.Time) error {
-	config, _ := h.Config() // the hook reports a mistake in it
+	config, mistake := h.Config() // the hook reports it
 	store := tree.Open(h, config.Undo)
 	store.Patient = true
 	live, err := h.Live().All()
@@ -32,7 +32,8 @@ func Background(h home.Home, now time.Time) error {
 		looked[s.Project] = true
 		_, _ = store.Look(s.Project) // the hook looks again, and says what is wrong
 	}
-	if err != nil || !store.IsDue(now) {
+	// A setting that cannot be read may be the one that keeps the copies for longer.
+	if err != nil || mistake != nil || !store.IsDue(now) {
 		return err
 	}
 	return history.Prune(store, now, store.Limits.Keep)

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	hookundo "bailiff/internal/hook/undo"
 	"bailiff/internal/launcher"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/tree"
@@ -324,6 +325,45 @@ func TestPruning(t *testing.T) {
 	a.hides("rm notes")
 	a.undo(undo.Request{})
 	a.want("cat notes", "my own ideas")
+}
+
+// The user asked for more than the usual fortnight, or may have.
+func TestNoSettingPrunesEarlierThanItMeans(t *testing.T) {
+	t.Parallel()
+	for _, settings := range []string{
+		"keep_days = 90", "keep_days = 999999", "keep_days = 0", "keep-days = 90", "keep_days = 90\nsave = yes", "keep_days = 90\nmax_mb = 99999999999999",
+	} {
+		a := start(t, dirty)
+		a.runs("rm notes")
+		a.Run("echo '[undo]\n" + settings + "' > ~/.bailiff/config.toml; touch -t 202001010000 ~/.bailiff/saved/objects/*")
+		if err := hookundo.Background(a.Home, time.Now().Add(30*24*time.Hour)); err != nil {
+			t.Fatal(err)
+		}
+		a.undo(undo.Request{})
+		a.want("cat notes", "my own ideas")
+	}
+}
+
+func TestSmallFilesMakeTheStoreDueUntilItIsUnderItsLimit(t *testing.T) {
+	t.Parallel()
+	a := start(t, dirty)
+	a.Config.MaxMB = 8
+	prune := func() (isDue bool) {
+		if err := history.Prune(a.Store(), time.Now(), time.Hour); err != nil {
+			t.Fatal(err)
+		}
+		return a.Store().IsDue(time.Now())
+	}
+	a.hides("true")
+	prune()
+	a.hides("seq 3000000 | split -b 100000")
+	if !a.Store().IsDue(time.Now()) || !prune() {
+		t.Error("it is not due, although all is too new to be pruned")
+	}
+	a.Run("touch -t 202001010000 ~/.bailiff/saved/objects/*")
+	if prune() || a.Store().Size() > 8<<20 {
+		t.Errorf("it is still due, or takes %d bytes", a.Store().Size())
+	}
 }
 
 func TestSavingCanBeTurnedOff(t *testing.T) {

@@ -3,6 +3,7 @@ package home
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"bailiff/internal/sys/files"
@@ -41,15 +42,19 @@ func (h Home) Config() (Config, error) {
 }
 
 // ParseConfig reads the text of the settings file at path. With a setting it
-// does not know, it returns the others along with the error.
+// does not know, or one whose value makes no sense, it returns the others along with the error.
 func ParseConfig(path, text string) (Config, error) {
-	var c Config
+	c := Config{Undo: DefaultUndo()}
 	err := files.Settings(path, text, &c)
 	if c.Version > configVersion {
 		return Config{}, &record.NewerError{What: path, Version: c.Version}
 	}
 	if err != nil && !errors.Is(err, files.ErrNoSetting) {
-		return Config{}, err
+		return Config{}, fmt.Errorf("%w. Until that is mended, none of the file's settings applies", err)
 	}
-	return c, cmp.Or(err, c.Protections.check(path))
+	mistake := cmp.Or(c.Protections.dropMistakes(), c.Undo.check(), c.Wall.check())
+	if err == nil && mistake != nil {
+		err = fmt.Errorf("%s: %w", path, mistake)
+	}
+	return c, err
 }

@@ -36,19 +36,23 @@ func (h Home) ProtectionOff(c Config, name, project string) bool {
 	})
 }
 
-// check names the first mistake in the section, which would leave a protection on that the user takes to be off.
-func (c ProtectionsConfig) check(file string) error {
-	names := c.Off
-	for _, p := range c.Projects {
-		if _, inHome := files.Below("~", p.Path); !inHome && !filepath.IsAbs(p.Path) {
-			return fmt.Errorf("%s: under [[protections.project]], the path %q must be absolute or start with ~/", file, p.Path)
+// dropMistakes takes out what can switch nothing off, and names one such mistake: the user takes that protection to be off.
+func (c *ProtectionsConfig) dropMistakes() (err error) {
+	isUnknown := func(name string) bool {
+		if ProtectionNames.Has(name) {
+			return false
 		}
-		names = slices.Concat(names, p.Off)
+		err = fmt.Errorf("there is no protection %q: they are %s", name, strings.ReplaceAll(string(ProtectionNames), " ", ", "))
+		return true
 	}
-	for _, name := range names {
-		if !ProtectionNames.Has(name) {
-			return fmt.Errorf("%s: there is no protection %q: they are %s", file, name, strings.ReplaceAll(string(ProtectionNames), " ", ", "))
+	c.Off = slices.DeleteFunc(c.Off, isUnknown)
+	for i, p := range c.Projects {
+		c.Projects[i].Off = slices.DeleteFunc(p.Off, isUnknown)
+		_, inHome := files.Below("~", p.Path)
+		if !inHome && !filepath.IsAbs(p.Path) || strings.Contains(p.Path, "*") {
+			err = fmt.Errorf("under [[protections.project]], the path %q must be one folder, and absolute or start with ~/", p.Path)
+			c.Projects[i].Off = nil
 		}
 	}
-	return nil
+	return err
 }

@@ -1,5 +1,7 @@
 package home
 
+import "fmt"
+
 // WallConfig is the [wall] section.
 type WallConfig struct {
 	Observe  bool     `toml:"observe"`  // record what would be held, and stop nothing
@@ -13,4 +15,14 @@ type Tool struct {
 	Runs   string `toml:"runs"`
 	Reads  string `toml:"reads"`
 	Writes string `toml:"writes"`
+}
+
+// check names a row that describes no tool, which the user takes to be guarded.
+func (c WallConfig) check() error {
+	for i, tool := range c.Tools {
+		if tool.Name == "" {
+			return fmt.Errorf("[[wall.tool]] number %d has no name", i+1)
+		}
+	}
+	return nil
 }
