@@ -56,6 +56,7 @@ type discards struct {
 	*session.Step
 	call    *history.Call
 	indexes map[string]git.Index // by the top of the work tree
+	written lineSet              // the lines of the files that this turn wrote, once they are needed
 }
 
 // files returns the changes by which uncommitted work that the session did not make has left the disk.
@@ -76,7 +77,8 @@ func (d *discards) files(changes []tree.Change) (lost []tree.Change) {
 		change, _ = change.OfFile()
 		before := change.Before
 		isAtRisk := before.Exists() && before.Size > 0 && before.Unsaved == 0 && (!before.InGit || staged[change.Path])
-		if isAtRisk && !arrived[before.Content] && d.isWork(change) && d.isThrownAway(change) && d.isOthers(change, staged[change.Path]) {
+		isGone := isAtRisk && !arrived[before.Content] && d.isWork(change) && d.isThrownAway(change)
+		if isGone && d.isOthers(before, d.call, staged[change.Path]) && !d.isElsewhere(change) {
 			lost = append(lost, change)
 		}
 		if len(lost) == enough {
@@ -94,7 +96,8 @@ func isStashing(r history.Repo) bool {
 
 // isWork leaves out what builds and test runs write and remove all day.
 func (d *discards) isWork(c tree.Change) bool {
-	if isScratch(d.Step, c.Path) || undo.HasLitterName(c.Path) {
+	isWorktreeLink := filepath.Base(c.Path) == ".git" || undo.IsWorktreeEntry(c.Path)
+	if isScratch(d.Step, c.Path) || undo.HasLitterName(c.Path) || isWorktreeLink {
 		return false
 	}
 	if undo.IsPrecious(c.Path) {
@@ -147,22 +150,31 @@ func (d *discards) keepsMost(c tree.Change) bool {
 	return 3*kept >= all
 }
 
-// isOthers follows a file back through the session's own changes. It reports whether it began with content that git does not have.
-func (d *discards) isOthers(c tree.Change, wasStaged bool) bool {
-	origin, isOwn := c.Before, false
+func (d *discards) isElsewhere(c tree.Change) bool {
+	return !c.After.Exists() && (d.hasCopy(c.Before) || d.wasMoved(c.Before))
+}
+
+// isOthers follows a file back through the changes that the session made before a call.
+// It reports whether it began with content that git does not have, and has not reached git since.
+func (d *discards) isOthers(f tree.File, call *history.Call, wasStaged bool) bool {
+	origin, isOwn := f, false
 	for _, earlier := range slices.Backward(d.Journal().Calls()) {
-		if earlier.ID == d.call.ID || earlier.IsIdle() {
+		if earlier.ID == call.ID || earlier.Began.After(call.Began) || earlier.IsIdle() {
 			continue
 		}
-		before, after, seen := earlier.At(d.Tree(), c.Path)
-		if seen && after.SameContent(origin.Entry) && !before.SameContent(after.Entry) {
-			origin, isOwn = before, true
+		before, after, seen := earlier.At(d.Tree(), f.Path)
+		if !seen || !after.SameContent(origin.Entry) || before.SameContent(after.Entry) {
+			continue
 		}
+		if !before.Exists() || isConflict(d.read(origin)) || d.isInIndex(before) {
+			return false
+		}
+		origin, isOwn = before, true
 	}
-	if wasStaged && !isOwn {
-		return true
+	if origin.IsDir() || isConflict(d.read(origin)) {
+		return false
 	}
-	return origin.Exists() && !origin.IsDir() && !origin.InGit && !d.isInIndex(origin)
+	return wasStaged && !isOwn || !origin.InGit && !d.isInIndex(origin)
 }
 
 // isInIndex asks git about a file that was saved because a call named it, with no look at the index.
@@ -185,25 +197,54 @@ func (d *discards) isInIndex(f tree.File) bool {
 	return e.Holds(content)
 }
 
-// refs returns the stashes and branches that the call dropped or reset, if they held work from before the session that nothing else leads to.
+// refs returns the stashes and branches that the call dropped or reset, if they held work of others that is now nowhere else.
 func (d *discards) refs(changedFiles bool) (names []string) {
 	for _, r := range d.call.Repos {
 		for _, change := range r.RefChanges() {
-			isStash := change.Name == history.Stash
-			isReset := change.Now != "" && r.Head != "" && changedFiles && !r.Committed
-			if isStash && changedFiles || change.Now != "" && !isReset { // it was applied, or rewritten with its work kept
-				continue
-			}
-			if d.predatesSession(r.Root, change) {
-				name := undo.RefName(change.Ref)
-				if isReset {
-					name = "commits of " + name
+			name := undo.RefName(change.Ref)
+			isReset := r.Head != "" && changedFiles && !r.Committed // and not rewritten with its work kept
+			switch {
+			case change.Name == history.Stash:
+				if !changedFiles && d.isStashLost(r.Root, change) { // one that changes files as it goes was applied
+					names = append(names, name)
 				}
+			case change.Now == "" && d.isBranchLost(r.Root, change):
 				names = append(names, name)
+			case change.Now != "" && isReset && d.isBranchLost(r.Root, change):
+				names = append(names, "commits of "+name)
 			}
 		}
 	}
 	return names
+}
+
+func (d *discards) isBranchLost(root string, change history.RefChange) bool {
+	return d.predatesSession(root, change) && !isInWorkTree(root, "diff", "HEAD..."+change.Object)
+}
+
+func (d *discards) isStashLost(root string, change history.RefChange) bool {
+	madeIt := func(r history.Repo) bool {
+		return history.ByKey(r.Refs)[change.Object] == "" && history.ByKey(r.RefsAfter)[change.Object] != ""
+	}
+	calls := d.Journal().Calls()
+	maker := slices.IndexFunc(calls, func(c *history.Call) bool { return slices.ContainsFunc(c.Repos, madeIt) })
+	isOthers := maker < 0 || d.tookOthersWork(calls[maker])
+	return isOthers && !isInWorkTree(root, "stash", "show", "--include-untracked", change.Object)
+}
+
+// tookOthersWork reports whether an earlier call, which made a stash, put work in it that was not the session's own.
+func (d *discards) tookOthersWork(call *history.Call) bool {
+	changes, _ := call.Changes(d.Tree()) // if its lists are gone, nothing can be said
+	return slices.ContainsFunc(changes, func(c tree.Change) bool {
+		c, _ = c.OfFile()
+		return c.Before.Exists() && !c.Before.Ignored && d.isOthers(c.Before, call, isStagedIn(call, c.Path))
+	})
+}
+
+func isStagedIn(call *history.Call, path string) bool {
+	return slices.ContainsFunc(call.Repos, func(r history.Repo) bool {
+		return slices.ContainsFunc(r.Staged, func(f tree.File) bool { return f.Path == path })
+	})
 }
 
 func (d *discards) predatesSession(root string, change history.RefChange) bool {

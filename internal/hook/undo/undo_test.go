@@ -23,6 +23,10 @@ const dirty = `git init -q -b main; printf '.env\n*.db*\n*.log\nnode_modules\n' 
 	echo staged > app; git add app; echo an afternoon of work > app; echo my own ideas > notes; echo A=1 > .env; echo x > run.log
 	mkdir node_modules; echo x > node_modules/x`
 
+// oldTopic commits the user's work, and makes a branch from before the session that conflicts with it.
+const oldTopic = `export GIT_COMMITTER_DATE='2020-01-01 00:00'; git commit -qam mine
+	git checkout -qb topic HEAD~; echo a topic > app; git commit -qam topic; git checkout -q main`
+
 func TestTheUserHearsOnlyWhenTheirOwnWorkIsDiscarded(t *testing.T) {
 	for _, c := range []struct{ first, command, want string }{
 		{"", "git reset -q --hard", "discarded app."},
@@ -34,6 +38,11 @@ func TestTheUserHearsOnlyWhenTheirOwnWorkIsDiscarded(t *testing.T) {
 		{"", "git branch -qD spike", "discarded branch spike."},
 		{"", "git stash drop -q", "discarded stash"},
 		{"git branch -qD spike merged; git stash clear; git reset -q --hard", "git reset -q --hard HEAD~", "discarded commits of branch main."},
+		{"git stash -uq", "git stash drop -q", "discarded stash"},
+		{"echo more >> app | git add app | echo again >> app", "git reset -q --hard", "discarded app."},
+		{"echo my own >> clean", "rm notes", "discarded notes."},
+		{"git worktree add -q side | user: cp .env side; echo B=2 >> side/.env", "git worktree remove --force side", "discarded side/.env."},
+		{"user: " + oldTopic, "git branch -qD topic", "discarded branch topic."},
 
 		{"", "rm clean", ""},
 		{"", "git rm -q clean", ""},
@@ -48,6 +57,16 @@ func TestTheUserHearsOnlyWhenTheirOwnWorkIsDiscarded(t *testing.T) {
 		{"echo mine > scratch", "rm scratch", ""},
 		{"hidden: mkdir tmp; echo mine > tmp/a", "rm -r tmp", ""},
 		{"echo mine >> clean", "git checkout -- clean", ""},
+		{"echo mine >> clean | git commit -qm mine clean | echo more >> clean", "git checkout -- clean", ""},
+		{"echo mine >> clean | git stash -q -- clean", "git stash drop -q", ""},
+		{"git stash -uq | git stash apply -q", "git stash drop -q", ""},
+		{"git commit -qam mine | git stash apply", "git checkout --ours app", ""},
+		{"user: " + oldTopic + "; git merge topic", "git merge --abort", ""},
+		{"user: " + oldTopic + " | git merge topic | sed -i.tmp '/^[<=>]/d' app", "git merge --abort", ""},
+		{"user: " + oldTopic + " | git merge -q --squash -X theirs topic; git commit -qm squashed", "git branch -qD topic", ""},
+		{"git worktree add -q side; cp .env side", "git worktree remove --force side", ""},
+		{"user: cp notes notes.bak", "rm notes.bak", ""},
+		{"cat notes >> clean", "rm notes", ""},
 	} {
 		t.Run(c.command, func(t *testing.T) {
 			t.Parallel()
@@ -56,9 +75,15 @@ func TestTheUserHearsOnlyWhenTheirOwnWorkIsDiscarded(t *testing.T) {
 				if script, isHidden := strings.CutPrefix(command, "hidden: "); isHidden {
 					return a.hides(script)
 				}
+				if script, isUsers := strings.CutPrefix(command, "user: "); isUsers {
+					_, _ = a.Try(script)
+					return ""
+				}
 				return a.runs(command)
 			}
-			run(c.first)
+			for command := range strings.SplitSeq(c.first, " | ") {
+				run(command)
+			}
 			if told := run(c.command); !strings.Contains(told, c.want) || (c.want == "") != (told == "") || c.want != "" && !strings.Contains(told, "bailiff undo ") {
 				t.Errorf("told %q, want %q", told, c.want)
 			}

@@ -45,10 +45,15 @@ func IsPrecious(path string) bool {
 
 // IsLitter reports whether a change is of the kind that every build and test run makes, which nobody means by "the latest change".
 func IsLitter(c tree.Change) bool {
-	if c.Before.Unsaved == tree.Rebuildable || c.After.Unsaved == tree.Rebuildable {
+	if c.Before.Unsaved == tree.Rebuildable || c.After.Unsaved == tree.Rebuildable || IsWorktreeEntry(c.Path) {
 		return true
 	}
 	return (c.Before.Ignored || c.After.Ignored) && HasLitterName(c.Path)
+}
+
+// IsWorktreeEntry reports whether a path is part of git's own list of a repository's worktrees.
+func IsWorktreeEntry(path string) bool {
+	return strings.Contains(filepath.ToSlash(path), "/.git/worktrees/")
 }
 
 // HasLitterName reports whether a file is named like a log, a cache or a compiler's output.
