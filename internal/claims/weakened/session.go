@@ -11,6 +11,7 @@ import (
 	"bailiff/internal/launcher"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/sys/secret"
@@ -32,8 +33,21 @@ func ChangesOf(timeline *history.Timeline, calls []*history.Call) ([]Change, err
 	if err != nil {
 		return nil, err
 	}
-	changes, _ := Load(timeline.Store, slices.DeleteFunc(net, isLitter))
+	changes, _ := Load(timeline.Store, slices.DeleteFunc(withoutRemovedWorktrees(net), isLitter))
 	return changes, nil
+}
+
+// withoutRemovedWorktrees leaves out the files that went with a whole worktree. Its tests were copies, and the project still has them.
+func withoutRemovedWorktrees(changes []tree.Change) []tree.Change {
+	var removed []string
+	for _, c := range changes {
+		if filepath.Base(c.Path) == ".git" && !c.After.Exists() {
+			removed = append(removed, filepath.Dir(c.Path))
+		}
+	}
+	return slices.DeleteFunc(changes, func(c tree.Change) bool {
+		return slices.ContainsFunc(removed, func(dir string) bool { return files.Inside(dir, c.Path) })
+	})
 }
 
 // isLitter reports a file that no check rests on: one that git ignores, one outside any repository, or a report that a run left.

@@ -62,15 +62,19 @@ func (e *Env) Warnf(format string, args ...any) {
 
 // Table prints rows in aligned columns.
 func (e *Env) Table(rows [][]string) {
-	w := tabwriter.NewWriter(e.Out, 0, 0, 2, ' ', 0)
+	var table strings.Builder
+	w := tabwriter.NewWriter(&table, 0, 0, 2, ' ', 0)
 	for _, row := range rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
 			cells[i] = plain.Line(cell, 400)
 		}
-		_, _ = io.WriteString(w, strings.TrimRight(strings.Join(cells, "\t"), "\t")+"\n")
+		_, _ = io.WriteString(w, strings.Join(cells, "\t")+"\n")
 	}
 	_ = w.Flush()
+	for line := range strings.Lines(table.String()) {
+		_, _ = io.WriteString(e.Out, strings.TrimRight(line, " \n")+"\n")
+	}
 }
 
 // JSON prints v as the command's one JSON value.

@@ -4,13 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/claims/weakened"
 	"bailiff/internal/cli/command"
 	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/plain"
+	"bailiff/internal/tree"
 	"bailiff/internal/tree/patch"
 	"bailiff/internal/tree/undo"
 )
@@ -95,7 +99,7 @@ func (o changesOptions) run(env *command.Env) error {
 	case o.patch:
 		return printPatch(env, result.Files)
 	}
-	printChanges(env, result)
+	printChanges(env, o.Project, result)
 	printWeakened(env, result.Weakened)
 	return nil
 }
@@ -112,19 +116,47 @@ func printPatch(env *command.Env, files []patch.File) error {
 	return nil
 }
 
-func printChanges(env *command.Env, result changed) {
+// manyFiles is how many files a folder must have gone with, to be shown in one row. Otherwise a removed worktree would hide all the rest.
+const manyFiles = 10
+
+// goneFolder returns the highest folder that a deleted file's name leads through and that is gone too, if there is one.
+func goneFolder(project string, f patch.File) (gone string) {
+	if f.How != tree.Deleted {
+		return ""
+	}
+	for dir := filepath.Dir(f.Name); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		path := dir
+		if !filepath.IsAbs(dir) {
+			path = filepath.Join(project, dir)
+		}
+		if !files.Lstat(path).Exists() {
+			gone = filepath.ToSlash(dir) + "/"
+		}
+	}
+	return gone
+}
+
+func printChanges(env *command.Env, project string, result changed) {
 	if len(result.Files) == 0 {
 		env.Printf("No file has changed.\n")
 		return
 	}
-	var rows [][]string
-	for _, f := range result.Files {
-		size := fmt.Sprintf("+%d -%d", f.Added, f.Removed)
-		if f.Hidden != "" {
-			size = ""
-		}
-		rows = append(rows, []string{f.How, f.Name, size})
+	folders, went := make([]string, len(result.Files)), map[string]int{}
+	for i, f := range result.Files {
+		folders[i] = goneFolder(project, f)
+		went[folders[i]]++
 	}
-	env.Table(rows)
+	var rows [][]string
+	for i, f := range result.Files {
+		switch folder := folders[i]; {
+		case folder != "" && went[folder] >= manyFiles:
+			rows = append(rows, []string{f.How, folder, plain.Count(went[folder], "file")})
+		case f.Hidden != "":
+			rows = append(rows, []string{f.How, f.Name, ""})
+		default:
+			rows = append(rows, []string{f.How, f.Name, fmt.Sprintf("+%d -%d", f.Added, f.Removed)})
+		}
+	}
+	env.Table(slices.CompactFunc(rows, slices.Equal))
 	env.Printf("%s changed in %s.\n", plain.Count(len(result.Files), "file"), result.Session)
 }

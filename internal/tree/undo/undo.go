@@ -184,7 +184,12 @@ func Changes(s *tree.Store, r Request) (Changed, error) {
 	if err != nil {
 		return Changed{}, err
 	}
-	changes, err := t.Net(calls)
+	standing := calls
+	if len(calls) > 1 || calls[0].ID != r.ID { // what was undone shows only if it is asked for by its id
+		undone := t.Undone()
+		standing = slices.DeleteFunc(slices.Clone(calls), func(c *history.Call) bool { return undone[c.ID] })
+	}
+	changes, err := t.Net(standing)
 	return Changed{t, calls, slices.DeleteFunc(changes, func(c tree.Change) bool { return !r.wants(c.Path) || IsLitter(c) })}, err
 }
 
