@@ -71,7 +71,8 @@ func noteRefusal(s *session.Step) {
 		// Behind a pipe the exit status is lost, but the output or the log of HEAD still shows what happened.
 		refused := strings.Contains(output, "failed to push some refs")
 		if o.Act == entry.ActCommit {
-			refused = o.State == entry.StateFail || output != "" && !movedSince(repo, s.CallLine.Time)
+			isSureToTry := strings.HasPrefix(s.Call.Runs[o.Run].Command, "git ") // a task such as `npm version` only may
+			refused = o.State == entry.StateFail || isSureToTry && output != "" && !movedSince(repo, s.CallLine.Time)
 		}
 		if refused && hasHook(s, repo, o.Act) {
 			s.Note(entry.GitHooks{Event: entry.HooksRefused, Act: o.Act, Repo: s.Keyed(repo.Common)})

@@ -73,6 +73,7 @@ func TestTheHold(t *testing.T) {
 	}
 	s := start("")
 	s.Exec("git commit -m x nowhere.py")
+	s.Shell("npm version patch --no-git-tag-version | tail -1", 0, "v0.1.1")
 	if held(s).Held() {
 		t.Error("held, though no hook had refused")
 	}
