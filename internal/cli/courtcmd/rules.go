@@ -20,6 +20,7 @@ const maxInput = 4 << 20
 type rulesRun struct {
 	env           *command.Env
 	account, note string
+	empty         bool
 }
 
 func rulesCommand(env *command.Env) *cobra.Command {
@@ -36,9 +37,11 @@ func rulesCommand(env *command.Env) *cobra.Command {
 		Args: cobra.NoArgs,
 	}, r.show)
 	cmd.PersistentFlags().StringVar(&r.account, "account", "", "the `account`, if the Court has more than one")
+	set := r.change(&cobra.Command{Use: "set FILE", Short: "Replace the rules with a file's lines; - reads standard input",
+		Example: "  bailiff court rules set rules.txt", Args: cobra.ExactArgs(1)}, r.read)
+	set.Flags().BoolVar(&r.empty, "allow-empty", false, "let a file with no rules remove all the rules")
 	cmd.AddCommand(
-		r.change(&cobra.Command{Use: "set FILE", Short: "Replace the rules with a file's lines; - reads standard input",
-			Example: "  bailiff court rules set rules.txt", Args: cobra.ExactArgs(1)}, r.read),
+		set,
 		r.change(&cobra.Command{Use: "add LINE...", Short: "Add rules",
 			Example: "  bailiff court rules add 'in example.com/acme/* no-run: git push --force*'", Args: cobra.MinimumNArgs(1)}, addLines),
 		r.change(&cobra.Command{Use: "remove LINE...", Short: "Remove rules",
@@ -107,8 +110,13 @@ func (r *rulesRun) change(cmd *cobra.Command, edit func(lines, args []string) ([
 	})
 }
 
-func (r *rulesRun) read(_, args []string) ([]string, error) {
+// read returns a file's lines. An empty file is more often a failed download or a wrong redirection than a wish to have no rules.
+func (r *rulesRun) read(current, args []string) ([]string, error) {
 	text, err := r.env.ReadText(args[0], maxInput)
+	if err == nil && strings.TrimSpace(text) == "" && len(current) > 0 && !r.empty {
+		return nil, command.Hint(command.Misuse("the file is empty, so this would remove the account's %s", plain.Count(len(current), "rule")),
+			"if you mean that, add --allow-empty")
+	}
 	return strings.Split(text, "\n"), err
 }
 
