@@ -72,6 +72,18 @@ func TestTheFirstReleasesBundleVerifies(t *testing.T) {
 	}
 }
 
+// The statement has every part of an account. It is about the files below, under the key of the register that took it.
+func TestAStatementOfTheFirstVersionVerifies(t *testing.T) {
+	const courtKey = "bailiff/court/1027e5109dded345+2a393970+ASqFmjO9kOUxldh20wyU/O2lZjo6lhKsgQrO9yAe4sdF"
+	statement, err := filepath.Abs("testdata/statement-v1.json")
+	testkit.Must(t, err)
+	m := testkit.NewMachine(t)
+	project := m.Repo(map[string]string{"src/app.py": "LIMIT = 2\n", "tests/test_a.py": "def test_a():\n    assert True\n"}, "no-write: notes.txt")
+	m.Bailiff(project, "verify", statement, "--key", courtKey).Want(0).Says(
+		"6 proved lines", "`pytest` passed", "ruff check", "tests/test_a.py:2", "no-write: notes.txt", "failed_test")
+	m.Bailiff(m.Repo(nil), "verify", statement, "--key", courtKey).Want(1).Says("other files")
+}
+
 func TestANewerFormatIsRefusedByName(t *testing.T) {
 	version := regexp.MustCompile(`("version": ?|"format": ?|version = )1`)
 	for file, command := range map[string]string{
