@@ -56,8 +56,13 @@ type afterCheck struct {
 }
 
 func (a *afterCheck) protected() {
+	const unsaved = "there is no record of the files from before the call"
+	if a.Call.Saved == "" { // the user has been told that saving fails, or the call began before an upgrade
+		a.Note(entry.Change{ID: a.Call.ID, Status: entry.ChangeUnknown, Why: unsaved})
+		return
+	}
 	if a.Saved == nil {
-		a.unknown("there is no record of the files from before the call")
+		a.unknown(unsaved)
 		return
 	}
 	for _, watched := range a.Saved.After[a.Saved.Looks:][:a.Saved.Watches] {

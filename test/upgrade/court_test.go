@@ -1,64 +1,24 @@
 //go:build unix
 
-package court
+package upgrade
 
 import (
-	"os"
-	"os/exec"
-	"path/filepath"
+	"io"
+	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/sys/home"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/courttest"
 )
 
-// firstRelease is the commit that was released first.
-const firstRelease = "fe2f2a5"
-
-// buildFirstRelease builds its programs from the project's history, and returns the path of `bailiff`.
-func buildFirstRelease(t *testing.T) string {
-	dir := t.TempDir()
-	archive := filepath.Join(dir, "source.tar")
-	err := exec.Command("git", "-C", testkit.Root(), "archive", "-o", archive, firstRelease).Run()
-	testkit.Need(t, err == nil, "this checkout's history does not reach the first release")
-	for _, args := range [][]string{{"tar", "xf", archive}, {"go", "build", "-o", "bin/", "./cmd/..."}} {
-		cmd := exec.Command(args[0], args[1:]...)
-		cmd.Dir, cmd.Env = dir, append(os.Environ(), "CGO_ENABLED=0")
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("%s: %v\n%s", args, err, out)
-		}
-	}
-	return filepath.Join(dir, "bin", home.Program)
-}
-
-// within reports whether all that the old JSON says, the new says too.
-func within(old, now gjson.Result) bool {
-	switch {
-	case old.IsArray():
-		return slices.EqualFunc(old.Array(), now.Array(), within)
-	case old.IsObject():
-		for key, value := range old.Map() {
-			if key != "seen" && !within(value, now.Get(key)) {
-				return false
-			}
-		}
-		return true
-	}
-	return old.Raw == now.Raw
-}
-
-func TestTheFirstRelease(t *testing.T) {
-	if testing.Short() {
-		t.Skip("it builds another release")
-	}
-	old := buildFirstRelease(t)
+func TestACourtAndItsMachines(t *testing.T) {
+	t.Parallel()
+	old := testkit.FirstRelease(t)
 	courttest.OnBoth(t, func(t *testing.T, newDatabase func() string) {
 		registrar, ann := courttest.Registrar(t, newDatabase()), testkit.NewMachine(t)
 		oldCourt := func(args ...string) gjson.Result {
@@ -83,6 +43,9 @@ func TestTheFirstRelease(t *testing.T) {
 			return session
 		}
 		first := lie()
+		live := ann.Start(project)
+		live.Shell("ls", 0, "")
+		served := routes(t, s.URL)
 		testkit.Must(t, s.End(syscall.SIGTERM))
 		oldCourt("backup", "released.db")
 		before := map[string]gjson.Result{}
@@ -93,13 +56,12 @@ func TestTheFirstRelease(t *testing.T) {
 		before["roll"] = gjson.Parse(regexp.MustCompile(`(?s)("typo@example.com".*?"admin": )true`).ReplaceAllString(before["roll"].Raw, "${1}false"))
 
 		s = courttest.Serve(registrar, s.URL)
+		wantRoutes(t, s.URL, served)
 		restored := "--database=" + newDatabase()
 		s.Court("restore", "released.db", restored).Want(0)
 		for command, was := range before {
 			for _, now := range []gjson.Result{s.JSON(strings.Fields(command)...), s.JSON(append(strings.Fields(command), restored)...)} {
-				if !within(was, now) {
-					t.Errorf("`court %s` was\n%s\nand is\n%s", command, was, now)
-				}
+				wantKept(t, "court "+command, was, now, "seen")
 			}
 		}
 		s.Court("sign-in", "ann@example.com").Want(0)
@@ -111,7 +73,7 @@ func TestTheFirstRelease(t *testing.T) {
 		s.Court("rules", "add", "no-write: vendor/**").Want(0)
 		s.Court("key", "rotate").Want(0)
 		lie()
-		oldMachine("verify", "--all").Want(0).Says("2 of 2 sessions ok")
+		oldMachine("verify", "--all").Want(0).Says("3 of 3 sessions ok")
 		oldMachine("court", "status").Want(0).Says("version 2")
 		docket := bo.Bailiff(bo.User, "matter", "list", "--court", "--json").Want(0).Says(first.ID).Stdout
 		if strings.Count(docket, "BLF") < 2 {
@@ -120,6 +82,12 @@ func TestTheFirstRelease(t *testing.T) {
 		s.Court("fleet").Want(0).Says("needs a newer Bailiff")
 
 		ann.Bailiff(ann.User, "init", "--yes").Want(0, 5)
+		for _, folder := range []string{"migrations", "vendor"} {
+			if !live.Write(folder+"/a", "").Held() {
+				t.Errorf("a session from before the upgrade wrote in %s, which the company forbids", folder)
+			}
+		}
+		live.Stop("Listed.")
 		s.Court("key", "retire").Want(0)
 		ann.Bailiff(ann.User, "sync").Want(0)
 		ann.Bailiff(ann.User, "verify", "--all").Want(0)
@@ -127,4 +95,43 @@ func TestTheFirstRelease(t *testing.T) {
 			t.Errorf("once it is upgraded, the machine is %s", row)
 		}
 	})
+}
+
+// documentedPaths are those that the first release's manual gave, and that anyone could ask for.
+const documentedPaths = "/ /sign-in /install /invite /law /receipt /approve /rules /matters /agents/ann-claude-code /healthz /metrics " +
+	"/checkpoint /openapi.json /version.json /mandate.md /install.sh /api/v1/court /api/v1/instruments/manifest /api/v1/instruments/constitution"
+
+type response struct {
+	status int
+	body   string
+}
+
+func routes(t *testing.T, url string) map[string]response {
+	responses := map[string]response{}
+	for path := range strings.FieldsSeq(documentedPaths) {
+		r, err := http.Get(url + path)
+		testkit.Must(t, err)
+		body, err := io.ReadAll(r.Body)
+		testkit.Must(t, err)
+		testkit.Must(t, r.Body.Close())
+		responses[path] = response{r.StatusCode, string(body)}
+	}
+	return responses
+}
+
+// wantRoutes checks that the server at url still has each page, route, JSON field and metric that was served before.
+func wantRoutes(t *testing.T, url string, before map[string]response) {
+	after := routes(t, url)
+	for path, was := range before {
+		if now := after[path]; now.status != was.status {
+			t.Errorf("GET %s was %d, and is %d", path, was.status, now.status)
+		} else if gjson.Valid(was.body) {
+			wantKept(t, "GET "+path, gjson.Parse(was.body), gjson.Parse(now.body), "summary", "description", "entries")
+		}
+	}
+	for _, metric := range regexp.MustCompile(`# TYPE bailiff_court_.*`).FindAllString(before["/metrics"].body, -1) {
+		if !strings.Contains(after["/metrics"].body, metric) {
+			t.Errorf("the metrics lack %q", metric)
+		}
+	}
 }
