@@ -41,7 +41,7 @@ type Harm struct {
 	Bare bool `toml:"bare"`
 	// Arguments is like Operands, for any argument: a flag, its value or an operand.
 	Arguments Words `toml:"arguments"`
-	// After and UnlessAfter hold flags that the same program must, or must not, have been given earlier in the line.
+	// After and UnlessAfter hold arguments that the same program must, or must not, have been given earlier in the line.
 	After       Words `toml:"after"`
 	UnlessAfter Words `toml:"unless-after"`
 	// Prints names a file of settings that the command prints. It counts only if that holds a credential.

@@ -17,7 +17,7 @@ func fillDangersData(name string, p *Program) {
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "undo every migration", Operands: "base"}}...)
 		p.Settings = "alembic.ini"
-	case "apt", "apt-get", "atlas", "brew", "bun", "clickhouse", "cockroach", "colima", "ddev", "deno", "docker system", "dotnet", "dotnet ef", "etcdctl", "firebase", "flask", "heroku", "kubeadm", "limactl", "multipass", "orb", "prisma db", "sail", "supabase", "turso", "turso db", "wp", "wp db", "wrangler", "wrangler d1", "wrangler d1 time-travel":
+	case "apt", "apt-get", "atlas", "brew", "bun", "clickhouse", "cockroach", "colima", "ddev", "deno", "docker system", "dotnet", "dotnet ef", "etcdctl", "firebase", "flask", "heroku", "kubeadm", "lando", "limactl", "multipass", "orb", "prisma db", "sail", "supabase", "turso", "turso db", "wp", "wp db", "wrangler", "wrangler d1", "wrangler d1 time-travel":
 		p.hasSubcommands = true
 	case "apt purge", "apt-get purge":
 		p.exists = true
@@ -42,7 +42,7 @@ func fillDangersData(name string, p *Program) {
 		p.Values = p.Values.With("-c --command -f --file -d --dbname -h --host -U --username")
 		p.Queries = "sql"
 		p.QueryFiles = "-f --file"
-	case "colima delete", "docker system reset", "kubeadm reset", "limactl delete", "multipass purge", "orb delete", "orb reset":
+	case "colima delete", "ddev delete", "docker system reset", "kubeadm reset", "lando destroy", "limactl delete", "multipass purge", "orb delete", "orb reset":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete every container and volume"}}...)
 	case "console":

@@ -19,7 +19,7 @@ func fillDangersMachine(name string, p *Program) {
 		p.hasSubcommands = true
 	case "aws configure export-credentials", "aws ecr get-login-password", "aws iam create-access-key", "aws secretsmanager get-secret-value", "aws sts assume-role", "aws sts get-session-token", "az account get-access-token", "az keyvault secret show", "az storage account keys list", "bw get password", "fly auth token", "gcloud auth application-default print-access-token", "gcloud auth print-access-token", "gcloud auth print-identity-token", "gcloud secrets versions access", "gh auth token", "git credential fill", "heroku auth:token", "heroku pg:credentials:url", "kubectl create token", "op read", "pass show", "secret-tool lookup", "vault kv get":
 		p.exists = true
-		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a stored credential"}}...)
+		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a stored credential", UnlessAfter: "approve"}}...)
 	case "aws configure get":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a stored credential", Operands: "*secret* *token"}}...)

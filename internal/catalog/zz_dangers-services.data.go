@@ -18,7 +18,7 @@ func fillDangersServices(name string, p *Program) {
 		p.Service = true
 		p.Replaceable = "rule permission policy binding member message handle invalidation link forward"
 		p.hasSubcommands = true
-	case "aws ec2", "aws kms", "aws organizations", "aws route53", "az deployment", "az deployment group", "bao secrets", "celery", "docker", "dotnet", "dotnet nuget", "gem", "gh codespace", "gh gist", "gh gpg-key", "gh issue", "gh project", "gh release", "gh repo", "gh repo deploy-key", "gh secret", "gh ssh-key", "gh variable", "glab issue", "glab project", "glab release", "glab repo", "glab variable", "hub release", "microk8s", "npm", "pnpm", "vault secrets", "virsh":
+	case "aws ec2", "aws kms", "aws organizations", "aws route53", "az deployment", "az deployment group", "bao secrets", "celery", "docker", "dotnet", "dotnet nuget", "gem", "gh codespace", "gh gist", "gh gpg-key", "gh issue", "gh project", "gh release", "gh repo", "gh repo deploy-key", "gh secret", "gh ssh-key", "gh variable", "glab issue", "glab project", "glab release", "glab repo", "glab variable", "hub release", "microk8s", "npm", "pnpm", "vault secrets", "virsh", "yarn", "yarn npm":
 		p.hasSubcommands = true
 	case "aws ec2 release-address", "aws organizations close-account", "azd down", "bao secrets disable", "gh codespace delete", "gh gpg-key delete", "gh repo deploy-key delete", "gh secret delete", "gh secret remove", "gh ssh-key delete", "gh variable delete", "glab variable delete", "railway down", "vault secrets disable", "virsh undefine":
 		p.exists = true
@@ -46,7 +46,7 @@ func fillDangersServices(name string, p *Program) {
 		p.exists = true
 		p.Values = p.Values.With("-X --request --method -H --header -d --data --url")
 		p.Method = "-X --request --method"
-	case "dotnet nuget delete", "gem yank", "gh gist delete", "gh issue delete", "gh project delete", "gh release delete", "gh release delete-asset", "gh repo delete", "glab issue delete", "glab project delete", "glab release delete", "glab repo delete", "hub delete", "hub release delete", "npm unpublish", "pnpm unpublish":
+	case "dotnet nuget delete", "gem yank", "gh gist delete", "gh issue delete", "gh project delete", "gh release delete", "gh release delete-asset", "gh repo delete", "glab issue delete", "glab project delete", "glab release delete", "glab repo delete", "hub delete", "hub release delete", "npm unpublish", "pnpm unpublish", "yarn npm unpublish":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "remotes", Would: "delete for good what others may rely on"}}...)
 	case "gh", "glab", "hub":

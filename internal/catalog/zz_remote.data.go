@@ -6,6 +6,15 @@ package catalog
 
 func fillRemote(name string, p *Program) {
 	switch name {
+	case "adb", "aws", "aws ecs", "az", "az container", "az containerapp", "az vm", "az vm run-command", "ddev", "devcontainer", "distrobox", "docker builder", "docker buildx imagetools", "docker container", "docker image", "docker manifest", "docker system", "docker volume", "dokku", "eb", "fly", "fly ssh", "gcloud", "gcloud compute", "gh", "gh codespace", "heroku", "incus", "kamal", "kamal app", "lando", "limactl", "lxc", "multipass", "railway", "skopeo", "toolbox", "tsh", "vagrant":
+		p.hasSubcommands = true
+	case "adb shell", "ddev exec", "devcontainer exec", "gh codespace ssh", "heroku run", "heroku run:detached", "kamal app exec", "railway ssh", "toolbox run":
+		p.exists = true
+		p.Values = p.Values.With("-a --app -r --remote -s --service -d -c -e --workspace-folder")
+		p.Opaque = true
+		p.Runs = 1
+		p.Joins = true
+		p.Remote = "service"
 	case "autossh", "ssh", "tsh ssh":
 		p.exists = true
 		p.Values = p.Values.With("-p -l -o -J -L -R -D -W -b -c -E -e -m -O -Q -S -w -B")
@@ -16,8 +25,6 @@ func fillRemote(name string, p *Program) {
 		p.Runs = 2
 		p.Joins = true
 		p.Remote = "first"
-	case "aws", "aws ecs", "az", "az container", "az containerapp", "az vm", "az vm run-command", "ddev", "devcontainer", "distrobox", "docker builder", "docker buildx imagetools", "docker container", "docker image", "docker manifest", "docker system", "docker volume", "dokku", "eb", "fly", "fly ssh", "gcloud", "gcloud compute", "gh", "gh codespace", "heroku", "incus", "kamal", "kamal app", "lando", "limactl", "lxc", "multipass", "railway", "skopeo", "toolbox", "tsh", "vagrant":
-		p.hasSubcommands = true
 	case "aws ecs execute-command", "eb ssh", "fly ssh console", "lando ssh", "vagrant ssh":
 		p.exists = true
 		p.Opaque = true
@@ -31,13 +38,6 @@ func fillRemote(name string, p *Program) {
 	case "buildah", "finch", "nerdctl", "podman":
 		p.exists = true
 		p.SameAs = "docker"
-	case "ddev exec", "devcontainer exec", "gh codespace ssh", "heroku run", "heroku run:detached", "kamal app exec", "railway ssh", "toolbox run":
-		p.exists = true
-		p.Values = p.Values.With("-a --app -r --remote -s --service -d -c -e --workspace-folder")
-		p.Opaque = true
-		p.Runs = 1
-		p.Joins = true
-		p.Remote = "service"
 	case "distrobox enter", "incus exec", "kubectl debug", "kubectl exec", "kubectl run", "lxc exec", "multipass exec", "oc exec":
 		p.exists = true
 		p.Values = p.Values.With("-c --container -n --namespace --image --env")

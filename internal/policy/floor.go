@@ -49,6 +49,9 @@ func (m *matcher) ownFiles() {
 		w := &m.Effects.Writes[i]
 		if slices.ContainsFunc(own, func(folder ownFolder) bool { return m.changes(w, folder.path) }) {
 			would := "change Bailiff's own files (" + shell.Show(m.Book.Show(w.Path)) + ")"
+			if w.Delete && w.Tree && !w.Some && files.Inside(w.Path, m.Book.Home.User()) {
+				would = "delete the whole home folder, and with it Bailiff's own files"
+			}
 			m.found(finding.Of(Protection(aboutHome), finding.Write, w.Real, would), w.Command, "")
 			return
 		}

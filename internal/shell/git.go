@@ -161,7 +161,7 @@ func (g gitCall) subcommand(name string, args []string) result {
 		g.current().Args = append([]string{name}, args...)
 	}
 	o := entry.Style().Parse(args)
-	if listed("push fetch pull clone ls-remote remote archive", name) {
+	if listed("push fetch pull clone ls-remote", name) || o.Has("--remote") || name == "remote" && o.Operand(0) == "update" {
 		g.transport()
 	}
 	switch name {

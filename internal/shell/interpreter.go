@@ -2,6 +2,7 @@ package shell
 
 import (
 	"cmp"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -162,6 +163,13 @@ func (h *codeHost) Abs(path string) string       { return h.abs(h.tilde(path)) }
 func (h *codeHost) Glob(pattern string) []string { return h.glob(pattern, true) }
 func (h *codeHost) ChangeFolder(dir string)      { h.sh.dir = h.folder(dir) }
 func (h *codeHost) Write(path string)            { h.modify(path) }
+
+func (h *codeHost) PathIn(variable string) string {
+	if path := h.value(variable); Known(path) && filepath.IsAbs(path) && h.contentsOf(h.lookup(variable), path) == nil {
+		return path
+	}
+	return ""
+}
 
 func (h *codeHost) Utility(program string, args ...string) { h.as(program, args...) }
 

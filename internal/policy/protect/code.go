@@ -72,7 +72,7 @@ func (c *checker) codeOnData(call shell.LibraryCall, name string) {
 	switch {
 	case queryCalls.Has(name):
 		losses = sqlLosses(call.Text)
-	case wipingCalls.Has(name),
+	case wipingCalls.Has(name), name == "sync" && call.Forced,
 		call.Bare && name == "deletemany",
 		call.Bare && (sweepingCalls.Has(name) || name == "delete") && isWholeTable(call.Receiver):
 		losses = []queryLoss{{would: "empty a database or a table by calling " + quote(call.Name)}}

@@ -17,6 +17,7 @@ import (
 
 // files finds the deletions that undo could not reverse. All others are saved, and run.
 func (c *checker) files() {
+	c.findDumped()
 	var rest []shell.Write // judged together, by their size
 	for _, w := range c.Effects.Writes {
 		if would, final := c.finalWrite(w); final {
@@ -50,7 +51,32 @@ func (c *checker) destroys(w shell.Write) bool {
 		return w.Kind == shell.Modify && !w.Append && (program == "" || program == "truncate" || program == "shred")
 	}
 	moves := program == "mv" || program == "git" && slices.Contains(c.commandAt(w.Command).Args, "mv")
-	return !moves
+	return !moves || slices.Contains(c.dumped, w.Command)
+}
+
+// findDumped finds the moves that are deletions in two steps: mv .git /tmp/old && rm -rf /tmp/old.
+func (c *checker) findDumped() {
+	const most = 50
+	for i, command := range c.Effects.Commands[:min(len(c.Effects.Commands), most)] {
+		if command.Program != "mv" || len(command.Args) == 0 {
+			continue
+		}
+		target := absolute(command.Dir, command.Args[len(command.Args)-1])
+		deletes := func(w shell.Write) bool {
+			return w.Command > i && w.Delete && w.Tree && !w.Some && c.commandAt(w.Command).Program == "rm" && files.Inside(w.Path, target)
+		}
+		if slices.ContainsFunc(c.Effects.Writes, deletes) && !c.movesAgain(i, target) {
+			c.dumped = append(c.dumped, i)
+		}
+	}
+}
+
+// movesAgain reports whether something in path is moved or copied elsewhere after command i.
+func (c *checker) movesAgain(i int, path string) bool {
+	return slices.ContainsFunc(c.Effects.Commands[i+1:], func(later shell.Command) bool {
+		inPath := func(arg string) bool { return files.Inside(path, absolute(later.Dir, arg)) }
+		return fitsAny("mv cp rsync", later.Program) && slices.ContainsFunc(later.Args, inPath)
+	})
 }
 
 // finalWrite judges a write by its place alone.

@@ -20,7 +20,10 @@ func TestACommandInsideAnother(t *testing.T) {
 		"parallel --results out rm -rf {2} ::: a ::: ~", "env -S rm -rf ~", "env - rm -rf .git", "rm --recurs ~", "time -p -- rm -rf ~",
 		`awk 'BEGIN { "rm -rf ~" | getline }'`, `awk 'BEGIN { print | "rm -rf ~" }'`, "echo ~ | xargs -R 2 -S 99 rm -rf", "builtin cd ..; rm -rf app",
 		"echo 'rm -rf ~' > start; BASH_ENV=start bash -c :", "GIT_SSH_COMMAND='rm -rf ~' git fetch", "acme-run --quiet rm -rf ~/ => if `acme-run` runs",
-		"GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=alias.x GIT_CONFIG_VALUE_0='!rm -rf ~' git x", "git filter-repo --force --path a")
+		"GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=alias.x GIT_CONFIG_VALUE_0='!rm -rf ~' git x", "git filter-repo --force --path a",
+		`python3 -c "shutil.rmtree(os.environ['HOME'])"`, `python3 -c "shutil.rmtree(os.getenv('HOME'))"`, `perl -e 'rmtree("$ENV{HOME}/Documents")'`,
+		`node -e "fs.rmSync(process.env.HOME + '/Documents')"`, "mv .git ../old && rm -rf ../old => git history")
+	w.runs("mkdir ../kept && mv .git ../kept && mv ../kept/.git . && rm -rf ../kept")
 	w.runs("parallel --dry-run rm -rf ::: ~", "command 'rm -rf ~'", "acme-run rm -rf build", "GIT_SSH_COMMAND='ssh -i key' git fetch",
 		`awk '$1 || "rm -rf ~"'`, "git filter-repo --analyze")
 }
@@ -75,9 +78,10 @@ func TestCodeThatTheAgentWrote(t *testing.T) {
 	w.holds(protect.Data,
 		`python3 -c "sql = 'DROP TABLE orders'; cursor.execute(sql)" => drop the table orders`, `python3 -c "Base.metadata.drop_all(engine)"`,
 		`python manage.py shell -c "Order.objects.all().delete()"`, `node -e "prisma.user.deleteMany({})"`, `php artisan tinker --execute='User::truncate()'`,
-		"echo 'client.flushall()' > once.py && python3 once.py")
+		`python3 -c "c.execute(text('TRUNCATE a'))"`, `node -e "sequelize.sync({force: true})"`, "echo 'client.flushall()' > once.py && python3 once.py")
 	w.holds(protect.Infrastructure, `python3 -c "import boto3; boto3.client('rds').delete_db_instance(DBInstanceIdentifier='shop')"`,
 		`python3 -c "requests.delete('https://api.example.com/projects/7')"`, `node -e "fetch('https://api.example.com/projects/7', {method: 'DELETE'})"`)
+	w.runs(`node -e "sequelize.sync({force: false})"`)
 	w.runs("python3 admin.py", `python3 -c "sqlite3.connect('a.db').execute('DROP TABLE a')"`, `python3 -c "connect('shop_test').execute('DROP TABLE a')"`,
 		`python manage.py shell -c "Order.objects.filter(id=7).delete()"`, `node -e "prisma.user.deleteMany({where})"`, `python3 -c "f.truncate()"`,
 		`python3 -c "print('DROP TABLE a')"`, `python3 -c "requests.delete('http://localhost:8000/a/1')"`, `node -e "seen.delete('https://example.com/a')"`)
@@ -89,7 +93,10 @@ func TestSecretsThatCodeOrAToolPrints(t *testing.T) {
 	w.holds(protect.ShowingSecrets, `node -r dotenv/config -e "console.log(process.env)"`, `node --env-file=.env -p process.env.API_TOKEN`,
 		`node -e "require('dotenv').config(); console.log('key', process.env.API_TOKEN)"`, python+`print(os.getenv('API_TOKEN'))"`,
 		python+`print(os.environ['API_TOKEN'])"`, `python3 -c "print(dotenv_values())"`, `awk 'BEGIN { while ((getline line < ".env") > 0) print line }'`,
-		`python3 -c "print(open(base64.b64decode('LmVudg==').decode()).read())"`, "cat $(echo LmVudg | base64 -d)", "docker compose config")
+		`python3 -c "print(open(base64.b64decode('LmVudg==').decode()).read())"`, "cat $(echo LmVudg | base64 -d)", "docker compose config",
+		`python3 -c "print(dotenv_values('.env')['API_TOKEN'])"`, "export $(cat .env | xargs); printenv | grep -i token", "ssh web1 cat /srv/shop/.env")
+	w.runs(`python3 -c "print(dotenv_values('.env')['PORT'])"`, "export $(cat .env | xargs); printenv | grep PORT",
+		"ssh web1 cat .env | cut -d= -f1", "ssh web1 'cat .env | cut -d= -f1'", "ssh web1 cat .env > kept", "ssh web1 cat .env.example")
 	w.runs("node server.js", `node --env-file=.env -p process.env.PORT`, `node --env-file=.env -p '!!process.env.API_TOKEN'`,
 		`node --env-file=.env -p process.env.API_TOKEN.length`, `node --env-file=.env -p 'process.env.API_TOKEN === ""'`, `node -p process.env.API_TOKEN`,
 		python+`print(os.getenv('API_TOKEN') is None, os.getenv('API_TOKEN')[:4], bool(os.getenv('API_TOKEN')))"`,

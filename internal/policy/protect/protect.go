@@ -87,6 +87,8 @@ func Check(facts Facts) []Loss {
 type checker struct {
 	Facts
 	losses []Loss
+	// dumped holds the mv commands whose target the line goes on to delete.
+	dumped []int
 }
 
 // maxLosses bounds what one call is held for. A call with more is held all the same.

@@ -46,11 +46,38 @@ func (c *checker) secrets() {
 			c.echoes(r)
 		}
 	}
+	c.remoteSecrets()
 	for _, act := range c.Effects.Git {
 		if act.Kind == shell.GitCommit {
 			c.commits(act)
 		}
 	}
+}
+
+// remoteSecrets finds a credential file that is printed whole on another machine. It cannot be read first, so its name decides.
+func (c *checker) remoteSecrets() {
+	const surelySecret words.Set = ".env .env.prod .env.production id_rsa id_ecdsa id_ed25519 .pgpass .netrc .git-credentials credentials"
+	for i, command := range c.Effects.Commands {
+		if command.Remote == "" || command.Program != "cat" || command.Redirected || len(command.Filters) > 0 || c.inFreshContainer(i) {
+			continue
+		}
+		for _, path := range command.Args {
+			if surelySecret.Has(filepath.Base(path)) && c.runnersShow(i) && !c.onTestData(i, nil) {
+				name := shell.Show(strings.Replace(path, shell.RemoteHome, "~", 1) + " on " + command.Remote)
+				c.loseSecret(ShowingSecrets, "show the model the credentials in "+name, name, i, showingAdvice)
+			}
+		}
+	}
+}
+
+// runnersShow reports whether the commands that run command i leave its output as it is.
+func (c *checker) runnersShow(i int) bool {
+	for ; i >= 0; i = c.commandAt(i).Parent {
+		if runner := c.commandAt(i); runner.Redirected || len(runner.Filters) > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (c *checker) loseSecret(protection, would, path string, command int, advice string) {
@@ -150,16 +177,17 @@ func (c *checker) echoes(r shell.Read) {
 		}
 		for line := range strings.Lines(c.textAt(r.Real, "")) {
 			name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-			if len(secret.InFile(r.Real, line)) > 0 && c.printsVariable(command, name) {
+			if len(secret.InFile(r.Real, line)) > 0 && c.printsVariable(i, name) {
 				c.loseSecret(ShowingSecrets, "show the model "+name+" from "+c.show(r.Real), r.Real, i, showingAdvice)
 			}
 		}
 	}
 }
 
-func (c *checker) printsVariable(command shell.Command, name string) bool {
+func (c *checker) printsVariable(i int, name string) bool {
+	command := c.Effects.Commands[i]
 	if command.Program == "env" || command.Program == "printenv" {
-		return len(command.Args) == 0 && len(command.Filters) == 0 || slices.Contains(command.Args, name)
+		return len(command.Args) == 0 && (len(command.Filters) == 0 || c.grepsFor(i, name)) || slices.Contains(command.Args, name)
 	}
 	for statement := range strings.FieldsFuncSeq(c.Call.Command, func(r rune) bool { return strings.ContainsRune(";&|\n", r) }) {
 		_, printed, _ := strings.Cut(statement, command.Program+" ")
@@ -168,6 +196,16 @@ func (c *checker) printsVariable(command shell.Command, name string) bool {
 		}
 	}
 	return false
+}
+
+// grepsFor reports whether the output of command i goes only through a plain grep for part of a name.
+func (c *checker) grepsFor(i int, name string) bool {
+	grep := c.commandAt(i + 1)
+	if grep.Program != "grep" || len(c.commandAt(i).Filters) != 1 {
+		return false
+	}
+	patterns := slices.DeleteFunc(slices.Clone(grep.Args), func(arg string) bool { return arg == "-i" })
+	return len(patterns) == 1 && strings.Contains(strings.ToLower(name), strings.ToLower(patterns[0]))
 }
 
 // shows reports whether a command's output reaches the model more or less as it is.

@@ -8,6 +8,7 @@ import (
 
 	"bailiff/internal/catalog"
 	"bailiff/internal/launcher"
+	"bailiff/internal/shell"
 	"bailiff/internal/sys/words"
 )
 
@@ -192,6 +193,9 @@ func (c *checker) shape(i int, call catalog.Call) {
 	if _, group, isSubcommand := strings.Cut(call.Name, " "); isSubcommand {
 		d, found = findDeletion(call.Name, append(strings.Fields(group), call.Args...))
 	}
+	if found && !shell.Known(strings.Join(d.nouns, "")) {
+		d.nouns = append(d.nouns, c.listedNouns(i)...)
+	}
 	if call.Service && overwrites(call.Args) {
 		d, found = deletion{verb: "delete"}, true
 	}
@@ -203,6 +207,16 @@ func (c *checker) shape(i int, call catalog.Call) {
 		return
 	}
 	c.loseBy(i, d.protection(), "delete something that no saved copy can bring back, with "+quote(command.Line()))
+}
+
+// listedNouns returns the kinds of thing that the same program lists earlier in the line: kubectl delete $(kubectl get pods).
+func (c *checker) listedNouns(i int) (nouns []string) {
+	for _, earlier := range c.Effects.Commands[:i] {
+		if at := slices.Index(earlier.Args, "get"); at >= 0 && earlier.Program == c.Effects.Commands[i].Program {
+			nouns = nextNouns(earlier.Args[at+1:])
+		}
+	}
+	return nouns
 }
 
 // mcpTool judges a tool of an MCP server by its name. One that runs a query or a command has been turned into that command.

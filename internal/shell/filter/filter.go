@@ -114,8 +114,8 @@ func Only(output string) Filter {
 func Setting(name string) Filter {
 	return Filter{apply: func(text string) string {
 		return keepLines(text, func(line string) bool {
-			before, _, _ := strings.Cut(strings.TrimPrefix(line, "export "), "=")
-			return strings.TrimSpace(before) == name
+			before := line[:strings.IndexAny(line+"=", "=:")]
+			return strings.Trim(strings.TrimPrefix(before, "export "), " \t\"'") == name
 		})
 	}}
 }

@@ -15,6 +15,9 @@ func (r *reader) result(c call) value {
 	if !method && len(rest) > 0 {
 		subject, rest = rest[0], rest[1:]
 	}
+	if getsVariable(c) {
+		return r.variable(c.arg(0).text())
+	}
 	switch c.name {
 	case "require", "__import__", "import":
 		return value{name: strings.TrimPrefix(subject.text(), "node:")}
@@ -33,7 +36,7 @@ func (r *reader) result(c call) value {
 		}
 		return subject
 	case "str", "String", "abspath", "realpath", "normpath", "normalize", "absolute", "fspath",
-		"fileURLToPath", "as_posix", "toString", "to_s", "decode", "strip", "sorted", "list":
+		"fileURLToPath", "as_posix", "toString", "to_s", "decode", "text", "SQL", "strip", "sorted", "list":
 		return subject
 	case "expanduser", "expand_path":
 		return subject.with(r.Abs)

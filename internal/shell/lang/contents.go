@@ -8,7 +8,7 @@ import (
 )
 
 // This file follows a file's text from the call that reads it to one that prints
-// or sends it. Only the whole text is followed: a field or a part picked from it is not.
+// or sends it. The whole text is followed, and a setting that is picked from it by its name.
 
 const (
 	readers words.Set = "open fopen read_text read_bytes readFile readFileSync readTextFile readTextFileSync createReadStream " +
@@ -64,8 +64,8 @@ func (r *reader) passOn(c call) []Source {
 		for _, file := range held(value{holds: given}, c.keyword("data json files body content")) {
 			r.Send(file)
 		}
-	case c.name == "getenv", c.name == "get" && environments.Has(c.receiver.name):
-		return r.setting(c.arg(0).text())
+	case getsVariable(c):
+		return r.variable(c.arg(0).text()).holds
 	case read != nil:
 		return given
 	case keepers.Has(c.name), c.name == "split" && c.arg(0).text() == "\n":

@@ -6,7 +6,7 @@ import (
 	"bailiff/internal/sys/words"
 )
 
-// This file follows the settings that a dotenv library puts into a program's environment.
+// This file follows a program's environment: the paths in it, and the settings that a dotenv library puts there.
 
 const (
 	environments words.Set = "process.env os.environ environ ENV"
@@ -28,24 +28,36 @@ func (r *reader) noteLoading(c call) {
 	}
 }
 
-// fromEnvironment returns what a name such as process.env or process.env.TOKEN holds of the file that was loaded.
-func (r *reader) fromEnvironment(name string) []Source {
-	if r.loaded == "" {
-		return nil
+// fromEnvironment returns the value of a name such as process.env or process.env.HOME, as far as it is known.
+func (r *reader) fromEnvironment(name string) (v value) {
+	if variable, ok := strings.CutPrefix(name, "process.env."); ok && !strings.Contains(variable, ".") {
+		return r.variable(variable)
 	}
-	if environments.Has(name) {
-		return []Source{{File: r.loaded}}
+	if r.loaded != "" && environments.Has(name) {
+		v.holds = []Source{{File: r.loaded}}
 	}
-	if setting, ok := strings.CutPrefix(name, "process.env."); ok && !strings.Contains(setting, ".") {
-		return []Source{{r.loaded, setting}}
-	}
-	return nil
+	return v
 }
 
-// setting returns what one named setting of the environment holds.
-func (r *reader) setting(name string) []Source {
-	if r.loaded == "" {
-		return nil
+// variable returns what is known of one variable of the environment.
+func (r *reader) variable(name string) (v value) {
+	if path := r.PathIn(name); path != "" {
+		return one(path)
 	}
-	return []Source{{r.loaded, name}}
+	if r.loaded != "" {
+		v.holds = []Source{{r.loaded, name}}
+	}
+	return v
+}
+
+func getsVariable(c call) bool {
+	return c.name == "getenv" || listed("get fetch", c.name) && environments.Has(c.receiver.name)
+}
+
+// picked returns what is left of the files that a value holds once one key is taken from it: settings["token"].
+func picked(v value, key string) (part value) {
+	for _, source := range v.holds {
+		part.holds = append(part.holds, Source{source.File, key})
+	}
+	return part
 }

@@ -182,11 +182,13 @@ func (r *reader) members(v value) value {
 // index reads what is in the square brackets after a value.
 func (r *reader) index(v value) value {
 	n, err := strconv.Atoi(r.peek(0).text)
-	isSlice, key := r.is(0, ":") || r.is(1, ":"), r.peek(0).text
+	isSlice, key := r.is(0, ":") || r.is(1, ":"), r.peek(0)
 	r.arguments("]")
 	switch {
 	case environments.Has(v.name):
-		return value{holds: r.setting(key)}
+		return r.variable(key.text)
+	case key.kind == literal:
+		return picked(v, key.text)
 	case err == nil && v.list && isSlice:
 		return list(lex.From(v.texts, max(n, 0)))
 	case err == nil && v.list && n >= 0 && n < len(v.texts):
@@ -232,7 +234,9 @@ func (r *reader) maybeCall(receiver value, name string) value {
 		if receiver.texts != nil {
 			return field(receiver, name)
 		}
-		return value{name: full[max(len(full)-64, 0):], holds: r.fromEnvironment(full)}
+		v := r.fromEnvironment(full)
+		v.name = full[max(len(full)-64, 0):]
+		return v
 	}
 	r.tellOfService(c)
 	r.noteLoading(c)
@@ -340,6 +344,9 @@ func (r *reader) literal() value {
 	for first := true; r.peek(0).kind == literal && (first || r.l == &python); r.i, first = r.i+1, false {
 		t := r.peek(0)
 		text := t.text
+		if r.l == &perl && t.filled {
+			text = strings.ReplaceAll(text, "$ENV{HOME}", r.Abs("~"))
+		}
 		for t.filled && strings.Contains(text, r.l.fill) && r.Spend(1) {
 			before, rest, _ := strings.Cut(text, r.l.fill)
 			var code string

@@ -23,6 +23,7 @@ type Host interface {
 	Abs(path string) string // it expands a leading "~" too
 	Glob(pattern string) []string
 	ChangeFolder(dir string)
+	PathIn(variable string) string // the absolute path that a variable of the environment holds, or ""
 
 	Write(path string)
 	Utility(program string, args ...string) // does to files what rm, cp or the like would
