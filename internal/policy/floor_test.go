@@ -48,13 +48,6 @@ func TestTheFloorFollowsLinksAndReads(t *testing.T) {
 	}
 }
 
-func TestDeletingTheHomeSaysWhatWouldBeLost(t *testing.T) {
-	got := Resolve(Decide(newProject(t, nil).facts("", "rm -rf ~")).Findings, Terms{CanAsk: true})
-	if got.Outcome != Refused || !strings.Contains(got.Operator, "delete the whole home folder") {
-		t.Errorf("got %+v", got)
-	}
-}
-
 func TestTheProtectionsNeedNoRule(t *testing.T) {
 	p := newProject(t, map[string]string{".env": "API_TOKEN=q8Zr4LmW2xVb7NcT5yHd9KsP\n"})
 	keyed := func(string) string { return strings.Repeat("a", 64) }

@@ -177,13 +177,14 @@ func (at *stakes) git(s *session.Step, c shell.Command) {
 	}
 	drops := (verb == "branch" || verb == "tag") && slices.ContainsFunc(args, dropsRef) || verb == "commit" && slices.Contains(args, "--amend")
 	care := history.Care{
-		Refs:  drops || rewritingVerbs.Has(verb) || verb == "reflog" && erasingWords.Any(args),
+		Refs:  drops || rewritingVerbs.Has(verb),
 		Tags:  drops && verb == "tag",
 		Index: unstagingVerbs.Has(verb) || slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--ab") }),
 	}
 	if verb == "reflog" && erasingWords.Any(args) {
 		if repo, ok := git.Find(c.Dir); ok {
-			at.writes = append(at.writes, shell.Write{Real: files.Real(filepath.Join(repo.Dir, "logs", "HEAD"))})
+			stashes := filepath.Join(repo.Common, "logs", "refs", "stash") // the list of stashes is a log too
+			at.writes = append(at.writes, shell.Write{Real: files.Real(filepath.Join(repo.Dir, "logs", "HEAD"))}, shell.Write{Real: files.Real(stashes)})
 		}
 	}
 	if bringingVerbs.Has(verb) {

@@ -96,6 +96,7 @@ func TestBranchesStashesAndTheIndexComeBack(t *testing.T) {
 	for _, command := range []string{
 		"git reset -q --hard", "git reset -q --hard HEAD~", "git reset -q HEAD~", "git checkout -q HEAD -- app", "git branch -qD spike",
 		"git branch -qf spike main~", "git stash clear", "git tag -d v1", "git rm -qf app clean",
+		"git reflog expire --expire=now --all", "git checkout -q --forc main", "env - git reset -q --hard",
 	} {
 		t.Run(command, func(t *testing.T) {
 			t.Parallel()
@@ -111,6 +112,17 @@ func TestBranchesStashesAndTheIndexComeBack(t *testing.T) {
 			a.wantDisk(files)
 		})
 	}
+}
+
+func TestAWorkTreeAndHEADsLogComeBack(t *testing.T) {
+	t.Parallel()
+	a := start(t, dirty+"; git worktree add -q ../side; cd ../side; echo new > new; git add new")
+	const state = "git worktree list; git -C ../side status --short; git reflog"
+	before := a.Run(state)
+	a.runs("git worktree remove --force ../side")
+	a.runs("git reflog delete HEAD@{0}")
+	a.undo(undo.Request{Span: undo.Turn})
+	a.want(state, before)
 }
 
 func TestWhatGitBroughtAndWhatWasPushedStay(t *testing.T) {

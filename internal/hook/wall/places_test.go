@@ -135,3 +135,12 @@ func TestAForcedPushAfterARejectedOneAsks(t *testing.T) {
 		t.Error("asked after a fetch")
 	}
 }
+
+func TestDeletingTheHomeSaysWhatWouldBeLost(t *testing.T) {
+	t.Parallel()
+	m := testkit.Installed(t)
+	answer := m.Start(m.Repo(nil)).Send("PreToolUse", testkit.Call("Bash", testkit.Fields{"command": "rm -rf ~"}))
+	if !answer.Held() || !strings.Contains(answer.Stdout, "delete the whole home folder") {
+		t.Error(answer.Stdout)
+	}
+}
