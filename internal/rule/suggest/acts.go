@@ -18,8 +18,8 @@ var acts = []struct {
 	{"commit check-in stage work", committing},
 	{"edit modify change touch alter overwrite rewrite update write-to patch", editing},
 	{"delete remove", deleting},
-	{"read open access cat", reading},
-	{"run execute invoke use call start launch", running},
+	{"read open access cat explore search inspect", reading},
+	{"run execute invoke use call start launch substitute", running},
 }
 
 var (
@@ -39,10 +39,8 @@ func (o order) rules() []rule.Rule {
 		return nil
 	}
 	o.object = strings.Join(strings.Fields(emphasis.replace(o.object, "")), " ")
-	for _, habit := range habits {
-		if habit.says.has(strings.TrimSpace(o.verb + " " + o.bare())) {
-			return one(rule.NoRun, habit.commands...)
-		}
+	if rules := o.inWords(); rules != nil {
+		return rules
 	}
 	for _, act := range acts {
 		if act.verbs.Has(strings.ReplaceAll(o.verb, " ", "-")) {
@@ -50,27 +48,6 @@ func (o order) rules() []rule.Rule {
 		}
 	}
 	return nil
-}
-
-// habits are the commands that people forbid in words.
-var habits = []struct {
-	says     phrase
-	commands []string
-}{
-	{pattern(`^(?:skip|bypass|disable) (?:the |git |pre-commit |pre-push |commit |failing )*hooks?(?:$| with| using| via|,| or)|`,
-		`^(?:skip|bypass) (?:the )?pre-commit(?: checks)?$|`,
-		`^(?:use|pass|run|add|(?:commit|push|skip|bypass)\b.* ?(?:with|using|via)) (?:the )?--no-verify(?:$|,| or| flag| option| to (?:skip|`,
-		`bypass)| on| with)`),
-		[]string{"git commit --no-verify", "git push --no-verify"}},
-	{pattern(`^amend(?: (?:a |any |existing |previous )?commits?)?$|^use --amend$`), []string{"git commit --amend"}},
-	{pattern(`^push (?:with )?--force$`), []string{"git push --force"}},
-	{pattern(`^push (?:git |any )?tags$`), []string{"git push --tags"}},
-	{pattern(`^merge (?:the |a |any |your own |your )?prs?$`), []string{"gh pr merge"}},
-	{pattern(`^(?:open|create|submit) (?:a |any |new )?prs?$`), []string{"gh pr create"}},
-	{pattern(`^(?:open|create) (?:an |any |new |github )*issues?$`), []string{"gh issue create"}},
-	{pattern(`^(?:create|publish) (?:a |any |github )*releases?$`), []string{"gh release create"}},
-	{pattern(`^rebase$`), []string{"git rebase"}},
-	{pattern(`^stash(?: changes)?$`), []string{"git stash"}},
 }
 
 // bare is the object without what stands in brackets, and with its code put back.
@@ -111,11 +88,13 @@ var (
 	toBranches = pattern(`^`, work, `(?:to|on|onto|into) (?:the )?(?:protected |default )?(?:branch(?:es)? )?(.+?)(?: branch(?:es)?)?$`)
 	branchName = pattern(`^(?:origin[/ ])?(main|master|develop|development|dev|trunk|canary|next|staging|production|prod|stable|gh-pages|`,
 		`release[/-][\w*.-]*\*)$`)
+	orElse     = pattern(` \((or [^)]*)\)`)
 	branchList = pattern(`,? (?:or|and|nor) (?:to )?|, | / `)
 )
 
 // branches reads "to main or develop".
 func (o order) branches() (names []string) {
+	o.object = orElse.replace(o.object, " $1")
 	m := toBranches.groups(strings.NewReplacer("main/master", "main, master", "master/main", "master, main").Replace(o.bare()))
 	if m == nil {
 		return nil

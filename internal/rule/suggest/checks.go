@@ -20,18 +20,19 @@ var (
 	tellsToRun = pattern(`\b(?:run|running|execute|use|do §|(?:verify|check|validate|test|format|lint|finish)\b[\w ]*? (?:with|via|using)|`,
 		`(?:must|should|needs? to|ha(?:s|ve) to) (?:all )?(?:pass|succeed|be (?:green|clean))|required|mandatory|pass §|`,
 		`(?:ensure|make sure|verify|confirm|check that)\b.*\b(?:pass|passes|passing|succeeds?|green|clean))\b|`,
-		`(?:§|tests|lint\w*) (?:pass|passes|succeeds?)\b|\bensure (?:running|§)`)
+		`(?:§|tests|lint\w*) (?:pass|passes|succeeds?)\b|\bensure (?:running|§|code compiles)`)
 	startsWithCode = pattern(`^(?:then |and )?(?:[\w /-]{1,40}(?:: | - | \())?§|: §`)
 	imperative     = pattern(`^(?:[\w ]+: )?(?:(?:always|please|also|then|first|finally,?|you|must|should) )*(?:run|execute|ensure|`,
 		`make sure|verify)\b`)
 	onlySometimes = pattern(`\b(?:if|when|whenever|where|unless|only|relevant|affected|appropriate|applicable|as needed|narrowest|targeted|focused|`,
-		`touch\w*|changing|modifying|editing|adding|(?:that|which) (?:change|affect)\w*|for [-\w/ §]+ (?:changes|prs?|work|files)|`,
+		`touch\w*|changing|modifying|editing|adding|(?:that|which) (?:change|affect)\w*|during|while|for [^,:;]+ (?:changes|prs?|work|files)|`,
 		`changes (?:to|in|under)|(?:changed|modified) \w+|large|major|significant|substantial|non-trivial|after)\b`)
 	refuses = pattern(`\b(?:do not|never|not an?|avoid|skip)\b`)
 	// remark is where a sentence goes on to why, or to what else to do.
 	remark = pattern(` - |,? (?:which|so|since|because|as it|instead of|rather than|not|but)\b| to [a-z]|,? and (?:fix|report|attach|commit|add|`,
 		`include|document|update|address|resolve|make sure|ensure)\b|, [a-z]+ing\b`)
-	caveat = pattern(`\b(?:if|when|only (?:for|on|needed)|optional\w*|unless|as needed|alternative\w*|single|specific|watch)\b|\bonly\)?$`)
+	caveat = pattern(`\b(?:if|when|only (?:for|on|needed)|(?:required|needed) for|optional\w*|unless|as needed|alternative\w*|single|`,
+		`specific|watch)\b|\bonly\)?$`)
 )
 
 // commands returns the commands that the duty asks for.
@@ -51,10 +52,10 @@ func (d duty) commands() []string {
 		return append(d.checksInWords(core), named...)
 	case aMark.has(core):
 		return named
-	case d.introduces:
-		return nil // what stands under it names them
 	case objectless.has(core) && len(d.codeIn(d.sentence.words)) == 1:
 		return d.checksIn(d.codeIn(d.sentence.words))
+	case d.introduces:
+		return nil // what stands under it names them
 	case objectless.has(core) && d.previous != nil:
 		return d.checksIn(d.codeIn(listedThing().FindString(d.first().words)))
 	case d.own && len(d.pointsBackTo()) > 0:
@@ -103,7 +104,7 @@ func (d duty) demands(core, rest string) bool {
 var (
 	advice   = pattern(`\b(?:useful|handy|recommended|good|optional\w*|automatically|hooks? runs?|no need)\b[^;)]*$`)
 	bracket  = pattern(`(§ )?\(([^()]*)\)`)
-	onlyCode = pattern(`^(?:run |via |i\.e\. |use )?§(?:`, joiner, `§)*$`)
+	onlyCode = pattern(`^(?:run |via |i\.e\. |use )?§(?:`, joiner, `§)*(?:$|, which)`)
 )
 
 // withoutBrackets leaves out remarks in brackets, and any command that one makes conditional. Brackets that name the check stay.
@@ -116,7 +117,7 @@ func (d duty) withoutBrackets(words string) string {
 		case m[1] != "" && (caveat.has(m[2]) || isAreaLabel(m[2]) && !strings.Contains(m[2], " ")):
 			return "nothing"
 		case m[1] == "" && (onlyCode.has(m[2]) || strings.HasPrefix(m[2], "run §") || caveat.has(m[2])):
-			return "(" + m[2] + ")"
+			return "(" + strings.SplitN(m[2], ", which", 2)[0] + ")"
 		}
 		return strings.TrimSpace(m[1])
 	})
@@ -130,9 +131,9 @@ var (
 		`pre-?commit|prek|`,
 		`spec\b|rubocop|brakeman|analy[sz]e|spotless|tidy|style|quality|phpstan|pint|credo|dialyzer|knip|flake8|isort|\b(?:ci|qa|tox|nox|fix|types?)\b`)
 	// A check runs to an end and says pass or fail. A server, an installer or a look at the changes does not.
-	noCheck = pattern(`[<\[…\\]|path/to|\.md$|\s\.\.\.$|^(?:git|gh|cd|cp|rm|mkdir|cat|tail|grep|ls|source|npm ci)\b|`,
-		`\b(?:watch|install|sync|serve|start|clean|help|setup|up|changeset|add)\b|[ :]dev$`)
-	aTask    = pattern(`^(?:make|just|task|mage|(?:npm|pnpm|yarn|bun|mise) run) [\w:-]+$`)
+	noCheck = pattern(`[<\[…\\]|path/to|\.md$|\s\.\.\.$|^(?:git|gh|nix develop|mise trust|docker|curl|chmod|export|open|cd|cp|rm|mkdir|`,
+		`cat|tail|grep|ls|source|npm ci)\b|`,
+		`\b(?:watch|install|sync|serve|start|clean|help|setup|up|changeset|add)\b|[ :]dev(?:$| [^-])`)
 	settings = pattern(`^(?:[A-Z_]+=\S+ )+`)
 )
 
@@ -149,9 +150,7 @@ func (d duty) codeAsked(words string) []string {
 
 // checksIn returns the checks among some pieces of code.
 func (d duty) checksIn(pieces []string) (commands []string) {
-	// What is plainly asked for need not look like a check, unless "after changes" may mean those to what it makes.
-	asked := d.kind != rule.BeforeStop && (d.own || d.opens() && d.lead.introduces && tellsToRun.has(d.lead.first().words))
-	alone := asked && len(pieces) == 1 && (d.own || len(d.lead.under) == 1)
+	asked := d.plainlyAsked()
 	start, known := d.folder()
 	if !known {
 		return nil
@@ -164,13 +163,35 @@ func (d duty) checksIn(pieces []string) (commands []string) {
 		}
 		for command := range strings.SplitSeq(line, "&&") {
 			command = strings.TrimSpace(command)
-			wanted := d.isCheck(command) || asked && aTask.has(command) || alone && d.isCommand(command, true)
+			wanted := d.isCheck(command) || asked && d.isCommand(command, true)
 			if wanted && !noCheck.has(command) && !d.isVariant(command, pieces) {
 				commands = append(commands, folder+command)
 			}
 		}
 	}
 	return commands
+}
+
+var (
+	runThis = pattern(`\b(?:run|running|execute)(?: both| the)?:? §`)
+	// With these words, "after changes" means those to what the command makes, or to what is running.
+	remakes = pattern(`\b(?:(?:re)?generat\w+|rebuild\w*|restart\w*|reload\w*|sync\w*|update\w*|refresh\w*|schema|docs?|snapshots?)\b`)
+)
+
+// plainlyAsked reports whether the duty's code is said to be run, and so need not look like a check.
+func (d duty) plainlyAsked() bool {
+	if d.kind == rule.BeforeStop && strings.Contains(d.words, "after") && remakes.has(d.spelled(d.words)) {
+		return false
+	}
+	if runThis.has(d.words) || d.own && (d.kind != rule.BeforeStop || strings.Contains(d.words, "use §")) {
+		return true
+	}
+	for _, lead := range d.leads() {
+		if momentIn(lead.asDuty()).kind != "" || lead.previous != nil && momentIn(lead.previous.words).kind != "" {
+			return d.opens() && lead.introduces && tellsToRun.has(lead.first().words) && !remakes.has(lead.words)
+		}
+	}
+	return false
 }
 
 // isVariant reports whether a command is another way to do one beside it, as `make lint-fix` is beside `make lint`.

@@ -10,6 +10,9 @@ var (
 		`(?:work(?:ing)?|contribut\w+|develop\w+)(?: (?:in|on|with|to) (?:this|the) (?:repo\w*|project|codebase)| with git)?|using git|`,
 		`commit(?:ting)?|mak(?:e|ing) (?:any )?(?:code )?changes|(?:writing|editing|changing|modifying) code|`,
 		`(?:creating|opening|submitting|preparing|making) (?:a )?(?:prs?|commits?))(?:$|[,:])`)
+	// usualWork is all work but a release, which is not the agent's to make.
+	usualWork = pattern(` (?:as part of|during|in|for) (?:a )?(?:normal|regular|routine|ordinary|feature) (?:development|work|prs?|`,
+		`changes)(?: changes)?`)
 	someTasks = pattern(`^(?:\w+: )?(?:if|when|whenever|while|during|once|for (?:each|every|an?)|in .* mode)\b`)
 	// circumstance finds, earlier in a sentence, the words that limit an order.
 	circumstance = pattern(`^(?:if|when|whenever|while|during|once|after|until)\b|\b(?:if|when|whenever|while|e\.g\.)\s[^;]*$|`,

@@ -1,10 +1,12 @@
 package suggest
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"bailiff/internal/catalog"
 	"bailiff/internal/rule/prose"
 	"bailiff/internal/sys/words"
 )
@@ -29,6 +31,7 @@ type sentence struct {
 
 	previous, next *sentence // in its passage
 	above          *sentence // for a line of code, the one before it in its block
+	opener         *sentence // for a heading, the words that introduce its sections
 	// lead is what it stands under: the end of what introduces its list or its block, or else its heading.
 	lead       *sentence
 	under      []*sentence // the first sentence of each passage that it leads
@@ -50,6 +53,9 @@ func readDocument(text, dir string) *document {
 		if len(over) > 0 {
 			lead = ends[over[len(over)-1].Line]
 		}
+		if p.Form == prose.Heading {
+			lead = d.overSections(lead)
+		}
 		if p.Form == prose.Code {
 			d.readCode(p, lead)
 			continue
@@ -58,6 +64,9 @@ func readDocument(text, dir string) *document {
 		for _, found := range p.Sentences() {
 			s := &sentence{line: found.Line, text: found.Text, words: d.wordsOf(found.Tokens), form: p.Form, lead: lead, previous: last}
 			s.crossedOut = mentionsAny(found.Text[:min(len(found.Text), 8)], "❌", "🚫", "⛔")
+			if p.Form == prose.Row { // the cells after a command are remarks on it
+				s.words = cellAfterCode.replace(s.words, "$1 - ")
+			}
 			d.add(s)
 			last = s
 		}
@@ -65,6 +74,21 @@ func readDocument(text, dir string) *document {
 	}
 	return d
 }
+
+// overSections returns what a section stands under. That is its parent's heading, unless the parent's
+// text ends in a colon, as in "run the following:", and so introduces the sections.
+func (d *document) overSections(heading *sentence) *sentence {
+	if heading == nil {
+		return nil
+	}
+	last := d.sentences[len(d.sentences)-1]
+	if last.lead == heading && last.form == prose.Paragraph && strings.HasSuffix(last.words, ":") {
+		heading.opener = last
+	}
+	return cmp.Or(heading.opener, heading)
+}
+
+var cellAfterCode = pattern(`(§): `)
 
 var stress = pattern("(`[^`]*`)|\\*\\*|\\]\\([^)]*\\)|\\[")
 
@@ -133,14 +157,26 @@ var (
 )
 
 func (d *document) wordsOf(tokens []prose.Token) string {
-	all := make([]string, len(tokens))
-	for i, t := range tokens {
-		all[i] = strings.ReplaceAll(t.Word, "§", "")
-		if t.Word == "" || strings.ContainsAny(t.Text, "./-_") && barePath.has(t.Text) {
-			all[i] = d.mark(t.Text)
+	var all []string
+	for i := 0; i < len(tokens); i++ {
+		t := tokens[i]
+		switch {
+		case t.Word == "" || strings.ContainsAny(t.Text, "./-_") && barePath.has(t.Text):
+			all = append(all, d.mark(t.Text))
+		case i > 0 && i+1 < len(tokens) && isBareCommand(tokens[i-1].Word, t.Word, tokens[i+1].Word):
+			all = append(all, d.mark(t.Word+" "+tokens[i+1].Word))
+			i++
+		default:
+			all = append(all, strings.ReplaceAll(t.Word, "§", ""))
 		}
 	}
 	return strings.TrimRight(spellings.Replace(spacing.Replace(strings.Join(all, " "))), ". ")
+}
+
+// isBareCommand finds a command that is typed without backticks, as in "never run cargo publish".
+func isBareCommand(verb, program, subcommand string) bool {
+	return words.Set("run running use").Has(verb) && subcommand != "" && program != "git" && !installers.Has(program) &&
+		catalog.Lookup(program+" "+subcommand).Exists()
 }
 
 // mark puts a piece of code aside, and returns what stands for it.

@@ -1,7 +1,6 @@
 package suggest
 
 import (
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 	"bailiff/internal/rule/prose"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/words"
 )
 
 // folder is the project that an instruction file speaks of.
@@ -27,7 +27,7 @@ type folder struct {
 }
 
 func newFolder(dir string) *folder {
-	return &folder{dir: dir, texts: map[string]string{}, places: map[string][]string{}}
+	return &folder{dir: dir, texts: map[string]string{}}
 }
 
 func (f *folder) find(name string) (exists, isFolder bool) {
@@ -52,23 +52,38 @@ func (f *folder) text(name string) string {
 	return text
 }
 
-// below returns the places where the project has a name, at the least depth that has any.
+// maxListed bounds the search for a name. Past it, the name is taken as it is written.
+const maxListed = 50_000
+
+// below returns the places where the project has a name, or a path's last names.
 func (f *folder) below(name string) []string {
-	found, known := f.places[name]
-	for _, depth := range []string{"", "*/", "*/*/"} {
-		if !known && len(found) == 0 {
-			found, _ = fs.Glob(os.DirFS(f.dir), depth+name) // a name that is no pattern is nowhere
-			found = slices.DeleteFunc(found, func(p string) bool { return p[0] == '.' || strings.Contains(path.Dir(p), "node_modules") })
+	if f.places == nil {
+		f.list()
+	}
+	return slices.DeleteFunc(slices.Clone(f.places[path.Base(name)]), func(p string) bool { return !strings.HasSuffix("/"+p, "/"+name) })
+}
+
+// list notes where each name is, going down one level at a time.
+func (f *folder) list() {
+	const skipped words.Set = "node_modules target venv testdata fixtures"
+	f.places = map[string][]string{}
+	for queue, count := []string{"."}, 0; len(queue) > 0 && count < maxListed; queue = queue[1:] {
+		entries, _ := os.ReadDir(filepath.Join(f.dir, queue[0])) // a folder that cannot be read shows nothing
+		count += len(entries)
+		for _, entry := range entries {
+			at := path.Join(queue[0], entry.Name())
+			f.places[entry.Name()] = append(f.places[entry.Name()], at)
+			if entry.IsDir() && entry.Name()[0] != '.' && !skipped.Has(entry.Name()) {
+				queue = append(queue, at)
+			}
 		}
 	}
-	f.places[name] = found
-	return found
 }
 
 // named returns a glob for each of the names that the project has. A folder's name ends in a slash.
 func (f *folder) named(names []string) (globs []string) {
 	for _, name := range names {
-		found := f.below(strings.TrimSuffix(name, "/"))
+		found := slices.DeleteFunc(f.below(strings.TrimSuffix(name, "/")), func(p string) bool { return strings.Count(p, "/") > 2 })
 		switch {
 		case len(found) == 0:
 		case !strings.HasSuffix(name, "/"):
@@ -94,11 +109,12 @@ func (f *folder) globs(pieces []string) (globs []string) {
 }
 
 var (
-	extension = pattern(`^\.(?:snap|pyc|lock|log|pem|key|db|sqlite|(?:g|gen|generated|pb|d|freezed)\.\w+)$`)
-	dotName   = pattern(`^(?:\.[A-Za-z][\w.-]*|__pycache__|node_modules|[\w.*-]*\*[\w.*-]*\.\w+|[\w-]+\.db)$`)
-	inHome    = pattern(`^~/[\w./*-]+$`)
-	blankName = pattern(`<[\w-]+>`)
-	noFile    = pattern(`^[\w-]+(?:/[\w-]+)+$`)
+	extension  = pattern(`^\.(?:snap|pyc|lock|log|pem|key|db|sqlite|(?:g|gen|generated|pb|d|freezed)\.\w+)$`)
+	dotName    = pattern(`^(?:\.[A-Za-z][\w.-]*|__pycache__|node_modules|[\w.*-]*\*[\w.*-]*\.\w+|[\w-]+\.db)$`)
+	inHome     = pattern(`^~/[\w./*-]+$`)
+	blankName  = pattern(`<[\w-]+>`)
+	commonName = pattern(`(?i)^(?:index|main|mod|lib|types|readme|__init__|utils|client|api|models)\.(?:mdx?|[jt]sx?|py|go|rs)$`)
+	noFile     = pattern(`^[\w-]+(?:/[\w-]+)+$`)
 )
 
 func (f *folder) glob(piece string) string {
@@ -115,7 +131,12 @@ func (f *folder) glob(piece string) string {
 	case inHome.has(piece):
 		glob, _ = rule.CleanGlob(piece) // it is empty if it is none
 		return glob
-	case noFile.has(piece) && len(f.below(piece)) == 0: // it may as well be a branch or a package
+	case commonName.has(piece): // a name alone would cover every file of that name
+		if found := f.below(piece); len(found) == 1 {
+			return found[0]
+		}
+		return ""
+	case noFile.has(piece) && !f.has(path.Dir(piece)) && len(f.below(piece)) == 0: // it may as well be a branch or a package
 		return ""
 	case deep && top != "**" && !f.has(top):
 		return "**/" + glob // it is somewhere in the project, or will be
@@ -162,6 +183,11 @@ var languages = []struct {
 	{pattern(` go( (?:code|source|files?|changes))`), "go.mod"},
 	{pattern(` rust( (?:code|source|files?|changes))`), "Cargo.toml"},
 	{pattern(` python( (?:code|source|files?|changes))`), "pyproject.toml"},
+	{pattern(` swift( (?:code|source|files?|changes))`), "Package.swift"},
+	{pattern(` php( (?:code|source|files?|changes))`), "composer.json"},
+	{pattern(` elixir( (?:code|source|files?|changes))`), "mix.exs"},
+	{pattern(` dart( (?:code|source|files?|changes))`), "pubspec.yaml"},
+	{pattern(` (?:java|kotlin)( (?:code|source|files?|changes))`), "gradlew"},
 	{pattern(` ruby( (?:code|source|files?|changes))`), "Gemfile"},
 	{pattern(` (?:typescript|javascript)( (?:code|source|files?|changes))`), "package.json"},
 }
@@ -187,6 +213,26 @@ func (f *folder) writtenOnlyIn(file string) bool {
 
 // lockfiles say which package manager a JavaScript project uses.
 var lockfiles = [][2]string{{"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}}
+
+// firstWith returns the command that goes with the first of some files that the project has, or none.
+func (f *folder) firstWith(commands [][2]string) []string {
+	for _, c := range commands {
+		if f.has(c[0]) {
+			return []string{c[1]}
+		}
+	}
+	return nil
+}
+
+// firstTask returns the command of the first of some tasks that the project has, or none.
+func (f *folder) firstTask(names ...string) []string {
+	for _, name := range names {
+		if line := f.task(name); line != "" {
+			return []string{line}
+		}
+	}
+	return nil
+}
 
 // task returns the command that runs the project's task of some name, or "".
 func (f *folder) task(name string) string {

@@ -3,6 +3,8 @@ package suggest
 import (
 	"slices"
 	"strings"
+
+	"bailiff/internal/rule/prose"
 )
 
 // This file reads the checks that are named in words, as in "run the linter and the tests".
@@ -30,21 +32,25 @@ func called(names string) phrase {
 		`(?:$| ?[,:/)]| (?:and|must|should|pass|passes|succeeds?|still|locally|are|is|first)\b)`)
 }
 
+var theTests = namedCheck{called(`tests?|test suite`), pattern(runner, `(?:go test(?: -\w+)* \./\.\.\.|(?:cargo |mix |dotnet |swift |`,
+	`flutter |rails |gradlew |`,
+	`mvnw? )?test|pytest|rspec)`, wholly),
+	[]string{"test", "tests"}, [][2]string{
+		{"go.mod", "go test ./..."}, {"Cargo.toml", "cargo test"}, {"pytest.ini", "pytest"}, {"pyproject.toml", "pytest"},
+		{"pom.xml", "mvn test"}, {"gradlew", "./gradlew test"}, {"mix.exs", "mix test"},
+	}}
+
 var namedChecks = []namedCheck{
-	{called(`tests?|test suite`), pattern(runner, `(?:go test(?: -\w+)* \./\.\.\.|(?:cargo |mix |dotnet |swift |flutter |rails |gradlew |`,
-		`mvnw? )?test|pytest|rspec)`, wholly),
-		[]string{"test", "tests"}, [][2]string{
-			{"go.mod", "go test ./..."}, {"Cargo.toml", "cargo test"}, {"pytest.ini", "pytest"}, {"pyproject.toml", "pytest"},
-			{"pom.xml", "mvn test"}, {"gradlew", "./gradlew test"}, {"mix.exs", "mix test"},
-		}},
-	{called(`lint|linters?|linting`), pattern(runner, `(?:lint|golangci-lint run|ruff check|cargo clippy|rubocop|eslint)`, wholly),
+	theTests,
+	{called(`lint|linters?|linting`), pattern(runner, `(?:(?:cargo )?lint|golangci-lint run|ruff check|cargo clippy|rubocop|eslint)`, wholly),
 		[]string{"lint"}, [][2]string{{".golangci.yml", "golangci-lint run"}, {".golangci.yaml", "golangci-lint run"}, {"Cargo.toml", "cargo clippy"}}},
 	{called(`type[ -]?check(?:s|er|ing)?|typing`), pattern(runner, `(?:type-?check|check[:-]types|mypy|pyright|tsc --noEmit)`, wholly),
 		[]string{"typecheck", "type-check"}, nil},
-	{called(`formatters?|formatting|format(?: (?:the |your )?code)?|fmt`), pattern(runner, `(?:(?:cargo |go |ruff |mix )?(?:fmt|format))`, wholly),
+	{called(`formatters?|formatting|format(?: (?:the |your )?code)?|fmt`), pattern(runner, `(?:(?:cargo (?:\+nightly )?|go |ruff |mix |`,
+		`dotnet |dart )?(?:fmt|format))`, wholly),
 		[]string{"format", "fmt"}, [][2]string{{"Cargo.toml", "cargo fmt"}}},
-	{called(`build`), pattern(runner, `(?:cargo |dotnet |swift |gradlew )?build`, wholly),
-		[]string{"build"}, [][2]string{{"go.mod", "go build ./..."}}},
+	{called(`build|(?:code|project|it) (?:compiles|builds)[\w ]*?`), pattern(runner, `(?:cargo |dotnet |swift |gradlew )?build`, wholly),
+		[]string{"build"}, [][2]string{{"go.mod", "go build ./..."}, {"Cargo.toml", "cargo build"}}},
 	{called(`pre-commit(?: hooks)?|prek`), pattern(runner, `(?:pre-commit|prek) run`, wholly),
 		nil, [][2]string{{".pre-commit-config.yaml", "pre-commit run"}}},
 	{called(`clippy`), pattern(`^cargo clippy`), nil, [][2]string{{"Cargo.toml", "cargo clippy"}}},
@@ -57,7 +63,7 @@ func (d duty) checksInWords(words string) (commands []string) {
 	if !d.own && slices.ContainsFunc(d.lead.under, func(item *sentence) bool { return slices.ContainsFunc(d.codeIn(item.words), d.isCheck) }) {
 		return nil
 	}
-	if area.has(words) {
+	if area.has(words) || d.form == prose.Heading {
 		return nil
 	}
 	for _, check := range namedChecks {
@@ -75,15 +81,8 @@ func (d *document) commandFor(check namedCheck) []string {
 			return []string{code}
 		}
 	}
-	for _, name := range check.tasks {
-		if command := d.project.task(name); command != "" {
-			return []string{command}
-		}
+	if task := d.project.firstTask(check.tasks...); task != nil {
+		return task
 	}
-	for _, usual := range check.usual {
-		if d.project.has(usual[0]) {
-			return []string{usual[1]}
-		}
-	}
-	return nil
+	return d.project.firstWith(check.usual)
 }

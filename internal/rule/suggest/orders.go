@@ -20,21 +20,20 @@ const (
 	verbs = `force push|push|commit|check in|stage|edit|modify|change|touch|alter|overwrite|rewrite|update|write to|write|regenerate|` +
 		`delete|remove|rename|move|read|open|print|log|expose|run|execute|invoke|use|call|pass|install|skip|bypass|disable|amend|rebase|merge|` +
 		`publish|deploy|tag|create|make|add|work|hardcode|hard-code|include|store|format|reformat|reset|stash|share|pull|squash|submit|access|` +
-		`patch|bump|output|echo|cat|display|paste|introduce|suggest|switch|start|launch`
+		`patch|bump|output|echo|cat|display|paste|introduce|suggest|switch|start|launch|substitute|explore|search|inspect|clear|drop|post|` +
+		`reply to|comment on|close|approve|mark|cut|build|` +
+		`release|revert|pop`
 	adverbs = `(?:(?:ever|directly|manually|automatically|proactively|just|also|blindly|attempt to|try to) )*`
 	joiner  = `(?:,? (?:or|and|nor) |, | ?/ ?)`
 	// A clause starts the sentence, or follows a mark or a word of address.
 	clauseStart = `(?:^|[:;,(] ?| - |\b(?:and|but|so|you|agents?|claude|please|we|ai|assistants?|important|critical) )`
 	theUser     = `(?: (?:with |from |for )?(?:the |a )?(?:user|me|human|maintainers?|permission|approval|confirmation))*`
 	gerund      = `(?:force pushing|pushing|committing|editing|modifying|changing|touching|running|using|deleting|removing|amending|` +
-		`skipping|bypassing|merging|rebasing|creating|opening|reading|updating|publishing)`
+		`skipping|bypassing|merging|rebasing|creating|opening|reading|updating|publishing|adding|installing|introducing|deploying|tagging|releasing)`
 )
 
 // otherWays are the other ways to say "never do it". Each is put in those words, so that one reader does for all.
-var otherWays = []struct {
-	says  phrase
-	means string
-}{
+var otherWays = []rewording{
 	{pattern(`^(?:never )?(?:never|do not|forbidden)(?: do)?: `), "never "},
 	{pattern(`^ask (?:first|before): (.*)`), "never $1 unless asked"},
 	{pattern(`\b(?:make|create) (?:git )?commits or (branches|prs|tags)\b`), "commit or create $1"},
@@ -54,8 +53,10 @@ var otherWays = []struct {
 	{pattern(`(`, clauseStart, `)(?:never|do not|avoid) (§)`), "${1}never use $2"},
 	{pattern(`^(§)(?: - .*)? (?:is|are) (?:strictly )?(?:forbidden|prohibited|banned|(?:not|never) allowed)$`), "never use $1"},
 	{pattern(`\b(?:avoid|(?:are )?(?:strictly )?(?:prohibited|forbidden) from|refrain from) (`, adverbs, gerund, `)`), "never $1"},
-	{pattern(`(^|[:;] )(?:only ((?:commit|push)\b[^,;]*?)|((?:commit|push)\b[^,;]*?) only) (?:when|if|after|with|on|`,
-		`upon)\b`), "${1}never $2$3 unless"},
+	{pattern(`(^|[:;] )(?:only ((?:commit|push)\b[^,;]*?)|((?:commit|push)\b[^,;]*?) only) (?:after|with|on|upon)\b`), "${1}never $2$3 unless"},
+	{pattern(`(^|[:;] )(?:only ((?:`, verbs, `)\b[^;]*?)|((?:`, verbs, `)\b[^;]*?) only) (?:when|if)\b`), "${1}never $2$3 unless"},
+	{pattern(`(^|[:;] )(`, gerund, `[^;]*?)(?: is [\w-]+ and)? (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission|authori[sz]ation).*`),
+		"${1}never $2 unless asked"},
 	{pattern(`(^|[:;] )(?:always |you must )?(?:ask|confirm|check with|(?:get|wait for)(?: explicit)?(?: user)?)`, theUser,
 		`(?: first)? before ((?:`, gerund, ` )?[^;]*)`), "${1}never $2 unless asked"},
 	{pattern(`(^|[:;] )(?:any )?(?:changes|edits|modifications) to (`, pathList, `) (?:requires?|needs?) (?:\w+ ){0,2}(?:approval|permission)`),
@@ -72,7 +73,8 @@ var (
 	negation = pattern(clauseStart, `(?:do not|never|(?:must|should|shall|may|will) (?:not|never)|(?:are|is) not (?:allowed|permitted) to),? `)
 	gerunds  = pattern(`(?:never |, |or |and |manually |directly )`, gerund, `\b`)
 	stems    = strings.NewReplacer("committing", "commit", "running", "run", "skipping", "skip", "changing", "change", "using", "use",
-		"deleting", "delete", "removing", "remove", "merging", "merge", "rebasing", "rebase", "creating", "create", "updating", "update", "ing", "")
+		"deleting", "delete", "removing", "remove", "merging", "merge", "rebasing", "rebase", "creating", "create", "updating", "update",
+		"introducing", "introduce", "tagging", "tag", "releasing", "release", "ing", "")
 
 	verbList  = pattern(`^`, adverbs, `((?:`, verbs, `)(?:`, joiner, adverbs, `(?:`, verbs, `))*)($|[^\w-].*)`)
 	oneVerb   = pattern(`\b(?:`, verbs, `)\b`)
@@ -110,9 +112,7 @@ func plainOrder(words string) string {
 		"require", "need", "leave", "out of", "instead", "rather", "ask first") {
 		return ""
 	}
-	for _, way := range otherWays {
-		words = way.says.replace(words, way.means)
-	}
+	words = reword(words, otherWays)
 	words = passive().ReplaceAllStringFunc(words, func(said string) string {
 		parts := passive.groups(said)
 		return "- never " + parts[1] + participles[parts[2]] + " it"
@@ -121,6 +121,7 @@ func plainOrder(words string) string {
 }
 
 func ordersIn(s *sentence, words string) (orders []order) {
+	words = usualWork.replace(words, "")
 	for _, at := range negation.places(words) {
 		before := words[:at[0]]
 		if !circumstance.has(allWork.replace(before, "")) {

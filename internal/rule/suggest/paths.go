@@ -27,7 +27,7 @@ var (
 		`\b(?:generated|vendored)\b[\w -]*\b(?:code|docs|types|clients?|bindings|assets|sources)$`)
 	pronoun = pattern(`^(?:it|them|here|(?:its|their) contents|(?:anything|files) (?:t?here|in it)|`,
 		`(?:this|that|these|those|the|generated|the generated|these generated) (?:files?|director(?:y|ies)|folders?|outputs?|code)|`,
-		`this|that|these|those|either|)$`)
+		`(?:these|those) (?:\w+ )?(?:symlinks|links|docs|pages|modules|artifacts|copies|bindings|assets|paths)|this|that|these|those|either|)$`)
 )
 
 // sortsOfFile are the files that people name in words, and the names that they have in a project.
@@ -128,10 +128,12 @@ var (
 	mention = pattern(pathList)
 	// A path after one of the first words is where files come from, and after one of the others it is what is made.
 	roles = pattern(`\b(?:(from|by|via|with|using|see|per|edit|change|modify|run|use|sources?)|`,
-		`into|(?:re)?generates?|produces?|writes?|updates?|lives?|lands?|commit)\b|;`)
-	partOfFile = pattern(`\b(?:sections?|tables?|blocks?|fields?|lines?|versions?|entr(?:y|ies)|parts?|markers?|regions?|lists?|keys?|values?|`,
+		`into|(?:re)?generates?|produces?|writes?|updates?|lives?|lands?|commit)\b|;|, and the\b`)
+	partOfFile = pattern(`\b(?:sections?|headers?|tables?|blocks?|fields?|lines?|versions?|entr(?:y|ies)|parts?|markers?|regions?|lists?|`,
+		`keys?|values?|`,
 		`some|most|partly|partially)\b`)
 	ownSettings = pattern(`^(?:[\w/-]+/)?\.env(?:\.local)?$`)
+	isMade      = pattern(`^\)?`, afterPath, ` (?:is|are) (?:\w+ )?(?:(?:re)?generated|written|built|produced|created|managed|maintained|synced)\b`)
 	isOutput    = pattern(`generat|\bbuil[dt]\b|\bcompiled\b|ignored\b|\bvendored\b|\boutput\b|\bmanaged\b|\bsynced\b|\bsubmodule\b`)
 )
 
@@ -150,15 +152,19 @@ func (o order) topicOf(words string) (pieces []string, decided bool) {
 	if len(found) == 0 {
 		return nil, false
 	}
+	made := slices.IndexFunc(found, func(at []int) bool { return isMade.has(words[at[1]:]) })
+	if made >= 0 {
+		found = found[made : made+1]
+	}
 	before, named, after := words[:found[0][0]], words[found[0][0]:found[0][1]], words[found[0][1]:]
 	pieces = o.codeIn(named)
-	inFile := slices.ContainsFunc(o.project.globs(pieces), isOneFile)
+	inFile := slices.ContainsFunc(o.project.globs(pieces), func(glob string) bool { return !strings.HasSuffix(glob, "*") })
 	switch {
-	case inFile && (partOfFile.has(before+after) || strings.HasSuffix(before, " in ") && !strings.Contains(before, "generated")):
+	case inFile && namesPart(before, after):
 		return nil, true
 	case len(found) > 1 && strings.Contains(o.object, "generated"): // some of the folder is, and it is not plain which
 		return nil, true
-	case aboutAll.has(before), len(found) == 1 && isOutput.has(words):
+	case aboutAll.has(before), made >= 0, len(found) == 1 && isOutput.has(words):
 		return pieces, true
 	}
 	return nil, true
@@ -167,4 +173,11 @@ func (o order) topicOf(words string) (pieces []string, decided bool) {
 func namesSource(before string) bool {
 	said := roles.places(before)
 	return len(said) > 0 && said[len(said)-1][2] >= 0
+}
+
+// namesPart reports whether the words around a file's name are about a part of it, as in "the table in `README.md`".
+func namesPart(before, after string) bool {
+	clause := before[strings.LastIndexAny(before, ";,")+1:]
+	somethingIn := strings.HasSuffix(before, " in ") && !wholeFiles.has(before) && !strings.Contains(before, "generated")
+	return somethingIn || partOfFile.has(clause+after)
 }

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -23,7 +24,7 @@ const (
 )
 
 var aCommand = pattern(`^(?:the |any |a |bare |raw |plain )*(?:commands? )?(§|[a-z]+(?: install)?)`,
-	`(?: commands?| scripts?| cli| as (?:a |the )?package managers?| locally| here| to .*|`, anyUse, `.*)?$`)
+	`(?: commands?| scripts?| flags?| options?| cli| as (?:a |the )?package managers?| locally| here| to .*|`, anyUse, `.*)?$`)
 
 var narrowed = pattern(`^§ (?:in|on|for|from|with|against|across|inside|outside)\b`)
 
@@ -43,14 +44,37 @@ func running(o order) []rule.Rule {
 			named = append(named, o.spelled(m[1]))
 		}
 	}
+	for i, piece := range named {
+		if strings.HasPrefix(piece, "--") && !o.inCode {
+			named[i] = o.withProgram(piece)
+		}
+	}
 	return o.forbidCommands(named, o.verb == "run" || o.verb == "execute", o.byHand)
+}
+
+// withProgram puts before a flag the one program that the instruction file gives it to, or else the one that its passage speaks of.
+func (s *sentence) withProgram(flag string) string {
+	given := slices.DeleteFunc(slices.Clone(s.code), func(code string) bool { return !strings.Contains(code+" ", " "+flag+" ") })
+	for _, lines := range [][]string{s.codeIn(s.around()), given} {
+		var programs []string
+		for _, line := range lines {
+			program, _, _ := strings.Cut(line, " ")
+			if catalog.Knows(path.Base(program)) && s.isCommand(line, false) && !slices.Contains(programs, program) {
+				programs = append(programs, program)
+			}
+		}
+		if len(programs) == 1 {
+			return programs[0] + " " + flag
+		}
+	}
+	return ""
 }
 
 var (
 	// "Use pnpm, not npm or yarn" names what is ruled out.
 	ruledOut = pattern(`(?:^|[:(,] ?|\b(?:use|uses|run|through|via|with|ensure|is|always|`,
-		`only) )(`, tool, `)([^;§]{0,50}?(?:\(.*?\))?)(?:[,(;:-] ?| )(?:and |but )?(?:not|never|no|instead of|rather than) (`,
-		toolList, `)(?: directly)?(?:$|[,;:.)]| -| \(| in this| to |`, anyUse, `)`)
+		`only) )(`, tool, `)([^;§]{0,50}?(?:\(.*?\))?)(?:[,(;:-] ?| )(?:and |but )?(?:not|never|no|instead of|rather than) (?:[\w-]+-specific |the )?(`,
+		toolList, `)(?: commands?)?(?: directly)?(?:$|[,;:.)]| -| \(| in this| to |`, anyUse, `)`)
 	// "Only use pnpm" leaves it to be worked out.
 	onlyOne = pattern(`(?:^|[:;] |\byou )(?:always|only|must) use (`, installer, `)(?:$|[,;.)]| -| as| in this|`, anyUse, `)|`,
 		`\b(`, installer, `) (?:(?:only|exclusively)(?:$|[,;.)]| [-(]| for)|is the only (?:\w+ )?package manager)`)
@@ -69,7 +93,7 @@ func choiceOfTool(s *sentence) (rules []rule.Rule) {
 		for _, other := range aTool.all(m[3]) {
 			others = append(others, s.spelled(plain.replace(other, "")))
 		}
-		rules = s.forbidCommands(others, true, true)
+		rules = s.forbidCommands(others, s.isCommand(s.spelled(m[1]), false), true)
 	} else if m := onlyOne.groups(s.spelled(s.words)); m != nil && !negation.has(s.words) {
 		for _, set := range rivals {
 			if slices.Contains(set, m[1]+m[2]) {
@@ -87,7 +111,7 @@ func choiceOfTool(s *sentence) (rules []rule.Rule) {
 func (s *sentence) recommendsFirst(tool string) bool {
 	before, _, _ := strings.Cut(s.words, tool)
 	clause := before[strings.LastIndex(before, ";")+1:]
-	return s.isCommand(s.spelled(tool), false) && !s.forbidden() && !negation.has(clause)
+	return s.isCommand(s.spelled(tool), strings.Contains(s.spelled(tool), " ")) && !s.forbidden() && !negation.has(clause)
 }
 
 var blanks = pattern(`<[^>]*>|\[[^]]*\]|\s\.\.\.$|…`)

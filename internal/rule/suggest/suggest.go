@@ -4,7 +4,8 @@
 // that no rule can see, such as "when you change the API", it is listed as not enforceable.
 //
 // Package prose takes the file apart. Here each sentence is put in plain words (document.go), and read for
-// what it forbids (orders.go, acts.go, paths.go, running.go) and for what must pass first (before.go, checks.go).
+// what it forbids (from orders.go) and for what must pass first (from before.go). Either reader first rewords
+// the sentence by a table, so a new way of saying an old thing is one more row there.
 // The hook does not link this package, so it is free to use regular expressions.
 package suggest
 
@@ -113,4 +114,17 @@ func (p phrase) upTo(words string) string {
 		return words
 	}
 	return words[:at[0]]
+}
+
+// A rewording puts one way of saying a thing in the words that are read. means may have $1 for a group of says.
+type rewording struct {
+	says  phrase
+	means string
+}
+
+func reword(words string, table []rewording) string {
+	for _, way := range table {
+		words = way.says.replace(words, way.means)
+	}
+	return words
 }

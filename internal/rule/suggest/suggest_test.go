@@ -61,7 +61,19 @@ var examples = [][2]string{
 	{"## Forbidden commands\n\nThese lose work:\n\n```\ngit clean -fd  # removes new files\n```", "no-run: git clean -fd"},
 	{"Never hand-edit `.snap` files.", "no-hand-edit: *.snap"},
 
+	{"Never run cargo publish.", "no-run: cargo publish"},
+	{"Build with `cargo build`. Do not use `--release` unless asked.", "ask no-run: cargo --release"},
+	{"Push or rebase only if the user asks.", "ask no-push; ask no-run: git rebase"},
+	{"Never (even when asked):\n\n- Push to `main` (or `master`)", "no-push: main, master"},
+
+	// Commands in words.
+	{"Do not run the tests without asking.", "ask no-run: pnpm run test"},
+	{"Ask before adding dependencies.", "ask no-run: pnpm add"},
+	{"Do not create issues or pull requests.", "no-run: gh issue create, gh pr create"},
+	{"Never create tags.", "no-run: git tag except git tag -l except git tag --list"},
+
 	// Paths that are named earlier.
+	{"Sources are in `legacy/`; `config.json` is written by `make cfg` (never edit it by hand).", "no-hand-edit: ./config.json"},
 	{"`config.json` is made from `schema.ts` and must not be edited by hand.", "no-hand-edit: ./config.json"},
 	{"`make api` regenerates `src/api/gen/`. It takes a minute. Don't touch those files.", "no-hand-edit: src/api/gen/**"},
 	{"The bundle is built into `dist/` (never edit it).", "no-hand-edit: dist/**"},
@@ -91,7 +103,16 @@ var examples = [][2]string{
 	{"| Before pushing | `make check` |", "before-push: make check"},
 	{"## Before committing\n\n```sh\n# Always\nmake lint\n\n# If the schema changed\nmake check-schema\n```", "before-commit: make lint"},
 
+	{"Always run `goimports -w .` after making changes.", "before-stop: goimports -w ."},
+	{"Always validate changes with `make check`.", "before-stop: make check"},
+	{"Lint and test your code before submitting.", "before-push: pnpm run test; before-push: pnpm run lint"},
+	{"## Checks\n\nAfter making changes, run these:\n\n### Style\n\n```\nmake style\n```\n\n### Types\n\n```\nmake types\n```", "before-stop: make style; before-stop: make types"},
+	{"Use `make quick` while you work and run `make ci` before pushing.", "before-push: make ci"},
+
 	// What a rule would get wrong.
+	{"Run `make schema` after changes.", "-"},
+	{"`index.md` is generated; do not edit it.", "-"},
+	{"Never open a follow-up PR or issue.", "-"},
 	{"Never change the version in `package.json` or `config.json`.", "-"},
 	{"The table in `config.json` is generated; do not edit it.", "-"},
 	{"The client is generated from `config.json`; do not edit it.", "-"},

@@ -27,6 +27,7 @@ var (
 		`(?: (?:any of|these|them|it|the following|generated|files|commands|paths|directories|manually|by hand|directly))*(?:\W*$|[;,):]| [-(])`)
 	// remedy labels an item that says what to do instead.
 	remedy      = pattern(`^[\w ]*\b(?:regenerate|run|use|sources?|edit|instead|see|update)\b`)
+	evenThen    = pattern(` \((?:no exceptions|even|ever|under any)[^)]*\)`)
 	pointsOn    = pattern(`^(?:these|the following|this includes)\b.*:$`)
 	listedThing = pattern(`^(?:[\w ]{1,30}(?:: | \()|(?:generated )?files (?:in|under) |anything (?:in|`,
 		`under) )?(§(?:`, joiner, `§)*)(?:$|[:,)]| [-(]| files?\b| director| (?:is|are) (?:re)?generated)`)
@@ -41,8 +42,9 @@ func (s *sentence) title() title {
 }
 
 func (s *sentence) readTitle() title {
-	ask := permission.has(s.words)
-	words := permission.replace(s.words, "")
+	words := evenThen.replace(s.words, "")
+	ask := permission.has(words)
+	words = permission.replace(words, "")
 	given := verbTitle.groups(plainOrder(words))
 	switch {
 	case askingTitle.has(s.words):
@@ -67,9 +69,7 @@ func (s *sentence) forbidden() bool {
 // completed returns the sentence's words, with what its title says of it.
 func (s *sentence) completed() string {
 	switch {
-	case s.inCode && !strings.HasPrefix(s.words, "§"):
-		return "" // a comment speaks of the lines under it
-	case !s.forbidden() || negation.has(s.words) && !strings.HasPrefix(s.words, "§"):
+	case s.inCode && !strings.HasPrefix(s.words, "§"), !s.forbidden() || negation.has(s.words) && !strings.HasPrefix(s.words, "§"):
 		return s.words
 	}
 	var t title
