@@ -74,13 +74,18 @@ func SaidNo(err error) bool {
 
 // Run asks git a question that only reads, in the work tree. It fetches nothing, and gives up at the deadline.
 func (r Repo) Run(args ...string) (string, error) {
-	ctx, cancel := context.WithTimeoutCause(context.Background(), deadline, fmt.Errorf("it gave no answer in %s", deadline))
-	defer cancel()
-	out, err := Command{Dir: r.Root, Env: []string{"GIT_NO_LAZY_FETCH=1"}}.Output(ctx, args...)
+	out, err := r.Feed(nil, args...)
 	if err != nil {
 		return "", err
 	}
 	return out, nil
+}
+
+// Feed is Run with something on git's input. It returns what git printed also when it fails.
+func (r Repo) Feed(input []byte, args ...string) (string, error) {
+	ctx, cancel := context.WithTimeoutCause(context.Background(), deadline, fmt.Errorf("it gave no answer in %s", deadline))
+	defer cancel()
+	return Command{Dir: r.Root, Stdin: input, Env: []string{"GIT_NO_LAZY_FETCH=1"}}.Output(ctx, args...)
 }
 
 // Change is a file that differs from HEAD.

@@ -167,36 +167,6 @@ func readFrom(path string, size int64) string {
 	return string(data)
 }
 
-// Brought is the files that git changed during a call by moving to other commits.
-type Brought map[string]bool
-
-// Brought returns the paths that differ between the commits that the call moved across, but for
-// those with staged work that the call may have discarded. It starts git if there are any moves.
-func (c *Call) Brought() Brought {
-	var paths Brought
-	for _, r := range c.Repos {
-		for _, move := range r.Moves {
-			out, _ := git.Repo{Root: r.Root}.Run("diff-tree", "-r", "--name-only", "--no-renames", "-z", move.From, move.To)
-			if paths == nil {
-				paths = Brought{}
-			}
-			for name := range strings.SplitSeq(out, "\x00") {
-				paths[filepath.Join(r.Root, name)] = true
-			}
-		}
-		for _, staged := range r.Staged {
-			delete(paths, staged.Path)
-		}
-	}
-	return paths
-}
-
-// Explains reports whether a change is only from one commit's version of a file to another's.
-func (b Brought) Explains(c tree.Change) bool {
-	isGits := func(f tree.File) bool { return !f.Exists() || f.IsDir() || f.InGit }
-	return b[c.Path] && isGits(c.Before) && isGits(c.After)
-}
-
 func (r *Repo) packBefore(w *pack.Writer) {
 	w.String(r.Root, r.Head)
 	w.Bool(r.HasRefs)

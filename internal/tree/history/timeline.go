@@ -16,6 +16,14 @@ type Timeline struct {
 
 	since  time.Time       // calls that were over before it are left out
 	unread []unreadJournal // the earliest first. See [Around]
+	diffs  moveDiffs
+}
+
+func (t *Timeline) moves() moveDiffs {
+	if t.diffs == nil {
+		t.diffs = moveDiffs{}
+	}
+	return t.diffs
 }
 
 // diskTick allows for a disk that counts whole seconds.
@@ -100,7 +108,7 @@ func (t *Timeline) Changes(c *Call, together func(*Call) bool) ([]Owned, error) 
 	var brought Brought
 	var beside []*Call
 	if !c.IsUndo() {
-		brought = c.Brought()
+		brought = t.moves().brought(c)
 		t.reach(c.until)
 		beside = t.Select(func(o *Call) bool {
 			return !o.Ended.IsZero() && o.Ended.After(c.Began) && o.Began.Before(c.until) && o != c && !o.IsIdle() && !together(o)
@@ -207,6 +215,7 @@ func Among(calls []*Call) func(*Call) bool {
 // path. What git brought in from existing commits, and what other calls did meanwhile, is left out. The calls are given oldest first.
 func (t *Timeline) Net(calls []*Call) ([]tree.Change, error) {
 	byPath, together := map[string]tree.Change{}, Among(calls)
+	t.moves().learn(calls...)
 	for _, c := range calls {
 		owned, err := t.Changes(c, together)
 		if err != nil {
