@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
 	"bailiff/internal/tree"
 )
@@ -22,6 +23,28 @@ func (c *Call) Brought() Brought { return moveDiffs{}.brought(c) }
 func (b Brought) Explains(c tree.Change) bool {
 	isGits := func(f tree.File) bool { return !f.Exists() || f.IsDir() || f.InGit }
 	return b[c.Path] && isGits(c.Before) && isGits(c.After)
+}
+
+// newWorktrees returns the folders of the worktrees that some changes add, and git's entries for them.
+func newWorktrees(changes []tree.Change) (dirs []string) {
+	for _, c := range changes {
+		isLink := filepath.Base(c.Path) == ".git" && !c.After.IsDir()
+		isEntry := strings.HasSuffix(filepath.ToSlash(filepath.Dir(c.Path)), "/.git/worktrees")
+		switch {
+		case c.Before.Exists():
+		case isLink:
+			dirs = append(dirs, filepath.Dir(c.Path))
+		case isEntry:
+			dirs = append(dirs, c.Path)
+		}
+	}
+	return dirs
+}
+
+// checkedOut reports whether a change is only git filling a new worktree, and no file that the call goes on to write there.
+func (c *Call) checkedOut(worktrees []string, change tree.Change) bool {
+	isWritten := !change.After.IsDir() && slices.Contains(c.Named, change.Path)
+	return !isWritten && slices.ContainsFunc(worktrees, func(dir string) bool { return files.Inside(dir, change.Path) })
 }
 
 // moveDiffs remembers the names of the files that differ across each move.

@@ -58,14 +58,21 @@ func (j *Journal) stateBefore(calls []*Call, root string) (state tree.State, err
 }
 
 // Created reports whether one of the session's own calls made the file at an absolute path, where there was none.
+// One that git brought in, by a switch, a pull or a new worktree, is not the session's own.
 func (j *Journal) Created(path string) bool {
 	for _, c := range j.Calls() {
 		before, after, seen := c.At(j.Store, path)
 		if seen && (before.Exists() || after.Exists()) {
-			return !before.Exists()
+			return !before.Exists() && (slices.Contains(c.Named, path) || !j.cameFromGit(c, path))
 		}
 	}
 	return false
+}
+
+func (j *Journal) cameFromGit(c *Call, path string) bool {
+	alone := &Timeline{Store: j.Store, Calls: []*Call{c}}
+	changes, _ := alone.Changes(c, Among(alone.Calls)) // if its lists are gone, the call is taken to have made the file
+	return slices.ContainsFunc(changes, func(o Owned) bool { return o.Path == path && o.Whose == Gits })
 }
 
 // Changes returns the files and links that the session's calls changed, or those since the latest prompt. See [Timeline.Net].

@@ -106,9 +106,10 @@ func (t *Timeline) Changes(c *Call, together func(*Call) bool) ([]Owned, error) 
 		return nil, err
 	}
 	var brought Brought
+	var worktrees []string
 	var beside []*Call
 	if !c.IsUndo() {
-		brought = t.moves().brought(c)
+		brought, worktrees = t.moves().brought(c), newWorktrees(changes)
 		t.reach(c.until)
 		beside = t.Select(func(o *Call) bool {
 			return !o.Ended.IsZero() && o.Ended.After(c.Began) && o.Began.Before(c.until) && o != c && !o.IsIdle() && !together(o)
@@ -118,7 +119,7 @@ func (t *Timeline) Changes(c *Call, together func(*Call) bool) ([]Owned, error) 
 	for i, change := range changes {
 		owned[i].Change = change
 		switch {
-		case brought.Explains(change):
+		case brought.Explains(change) || c.checkedOut(worktrees, change):
 			owned[i].Whose = Gits
 		case c.cameBefore(change) || slices.ContainsFunc(beside, func(o *Call) bool { return t.owns(o, c, change.Path) }):
 			owned[i].Whose = Others
