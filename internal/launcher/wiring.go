@@ -44,10 +44,16 @@ func HookLine(d Dialect, program string, name Name, hook Hook) string {
 
 func programWord(d Dialect, program string) string {
 	path := filepath.ToSlash(program)
-	if quoted := plain.ShellWord(path); d != PowerShell || quoted == path {
-		return quoted
+	if d != PowerShell {
+		return plain.ShellWord(path)
 	}
-	return "& '" + strings.ReplaceAll(path, "'", "''") + "'" // without the &, a quoted path is only a string
+	if !plain.NeedsPowerShellQuotes(path) {
+		return path
+	}
+	for _, quote := range plain.PowerShellQuotes {
+		path = strings.ReplaceAll(path, string(quote), string(quote)+string(quote))
+	}
+	return "& '" + path + "'" // without the &, a quoted path is only a string
 }
 
 // Starts reports whether a handler's command is the program, or a line that starts it in any shell.

@@ -153,17 +153,24 @@ func (m *matcher) readsIn(r shell.Read, folder string) bool {
 
 // namesIn reports whether a program that may read anything is run in a folder, or is given a path in it.
 func (m *matcher) namesIn(c shell.Command, folder string) bool {
-	const readsNothing words.Set = "echo printf ls du cd " + home.Program
+	const readsNothing words.Set = "echo printf ls du cd Get-ChildItem Set-Location Test-Path Write-Host Write-Output " + home.Program
 	if readsNothing.Has(c.Program) {
 		return false
 	}
 	return m.inside(folder, c.Dir) || slices.ContainsFunc(c.Args, func(arg string) bool {
-		switch {
-		case !strings.Contains(arg, filepath.Base(folder)):
+		text, name, inHome := arg, filepath.Base(folder), strings.TrimPrefix(m.Book.Show(folder), "~/")
+		if m.Book.Fold {
+			text, name, inHome = strings.ToLower(text), strings.ToLower(name), strings.ToLower(inHome)
+		}
+		if !strings.Contains(text, name) {
 			return false
-		case c.Role == catalog.Interpreter && strings.Contains(arg, strings.TrimPrefix(m.Book.Show(folder), "~/")):
-			return true // in its code
-		case !filepath.IsAbs(arg):
+		}
+		// Code may part a path's names with one backslash or two.
+		if c.Role == catalog.Interpreter && strings.Contains(strings.NewReplacer(`\\`, "/", `\`, "/").Replace(text), inHome) {
+			return true
+		}
+		arg = filepath.Clean(shell.FromGitBash(arg))
+		if !filepath.IsAbs(arg) {
 			arg = filepath.Join(c.Dir, arg)
 		}
 		return m.inside(folder, arg) || !m.Past && m.inside(folder, files.Real(arg))

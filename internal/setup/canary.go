@@ -30,22 +30,35 @@ func ask(ctx context.Context, cmd *exec.Cmd, payload string, wait time.Duration)
 	return stdout.String(), nil
 }
 
+// powerShell is the program that launchers give a hook's command line to on Windows.
+func powerShell() string {
+	if _, err := exec.LookPath("pwsh"); err == nil {
+		return "pwsh"
+	}
+	return "powershell"
+}
+
 // canaries runs each registered hook the way that its launcher would, and reports the first that does not answer.
 func (m *Machine) canaries(ctx context.Context, s source) []Finding {
 	spec, program := s.spec, cmp.Or(s.staged, s.program)
 	registered, _ := spec.Registered(launcher.ReadText(s.file), s.program) // silencers reports what is wrong with the file
+	parsed := false                                                        // PowerShell takes a second to start, and the lines differ only in their last word
 	for _, r := range registered {
 		if r.Fault != "" {
 			continue
 		}
 		cmd := exec.Command(program, string(spec.Name), r.Event)
-		if line := spec.Handler(program, r.Hook).Line; line != "" && runtime.GOOS != "windows" {
+		switch line := spec.Handler(program, r.Hook).Line; {
+		case line == "":
+		case runtime.GOOS != "windows":
 			cmd = exec.Command("/bin/sh", "-c", line)
+		case !parsed:
+			cmd, parsed = exec.Command(powerShell(), "-NoProfile", "-NonInteractive", "-Command", line), true
 		}
 		cmd.Env = append(cmd.Environ(), s.env...)
 		canary := launcher.Canary(rand.Text())
 		answer, err := ask(ctx, cmd, canary, r.Wait())
-		if err == nil && answer != canary {
+		if err == nil && strings.TrimSpace(answer) != strings.TrimSpace(canary) { // PowerShell may end the line its own way
 			err = fmt.Errorf("it printed %q", plain.Cut(answer, 100))
 		}
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -52,11 +53,13 @@ func (m *Machine) planHookless(names []launcher.Name) (plan Plan) {
 }
 
 func (m *Machine) planRemoveHookless() (plan Plan) {
-	e := m.desktopEdit()
-	if f, text, err := m.restored(e); err == nil && text != f.text {
-		plan = append(plan, Change{Path: e.path, What: e.takes, apply: func(context.Context) error { return m.remove(e) }})
-	} else if err != nil && strings.Contains(launcher.ReadText(e.path), quoted(m.Home.Bin(home.Program))) {
-		plan = append(plan, Change{Path: e.path, What: e.takes, Failed: err.Error()})
+	for _, path := range m.desktopFiles() {
+		e := m.desktopEditOf(path)
+		if f, text, err := m.restored(e); err == nil && text != f.text {
+			plan = append(plan, Change{Path: e.path, What: e.takes, apply: func(context.Context) error { return m.remove(e) }})
+		} else if err != nil && strings.Contains(launcher.ReadText(e.path), quoted(m.Home.Bin(home.Program))) {
+			plan = append(plan, Change{Path: e.path, What: e.takes, Failed: err.Error()})
+		}
 	}
 	if path := m.wrapperPath(); m.isWrapper(path) {
 		plan = append(plan, Change{Path: path, What: "remove the wrapper", apply: func(context.Context) error { return os.Remove(path) }})
@@ -64,17 +67,38 @@ func (m *Machine) planRemoveHookless() (plan Plan) {
 	return plan
 }
 
-func (m *Machine) desktopEdit() edit {
-	dir := cmp.Or(m.Getenv("XDG_CONFIG_HOME"), filepath.Join(m.Home.User(), ".config"))
+// desktopFiles lists where Claude Desktop may keep its settings, in the order that it looks.
+func (m *Machine) desktopFiles() (paths []string) {
+	user := m.Home.User()
+	dirs := []string{cmp.Or(m.Getenv("XDG_CONFIG_HOME"), filepath.Join(user, ".config"))}
 	switch runtime.GOOS {
 	case "darwin":
-		dir = filepath.Join(m.Home.User(), "Library", "Application Support")
+		dirs = []string{filepath.Join(user, "Library", "Application Support")}
 	case "windows":
-		dir = cmp.Or(m.Getenv("APPDATA"), filepath.Join(m.Home.User(), "AppData", "Roaming"))
+		// Windows gives a packaged app a folder of its own in place of the usual one.
+		packages := filepath.Join(cmp.Or(m.Getenv("LOCALAPPDATA"), filepath.Join(user, "AppData", "Local")), "Packages")
+		dirs, _ = fs.Glob(os.DirFS(packages), "Claude_*") // the pattern is sound
+		for i, name := range dirs {
+			dirs[i] = filepath.Join(packages, name, "LocalCache", "Roaming")
+		}
+		dirs = append(dirs, cmp.Or(m.Getenv("APPDATA"), filepath.Join(user, "AppData", "Roaming")))
 	}
+	for _, dir := range dirs {
+		paths = append(paths, filepath.Join(dir, "Claude", "claude_desktop_config.json"))
+	}
+	return paths
+}
+
+// desktopEdit changes the file that Claude Desktop reads: the first that exists, or else the first.
+func (m *Machine) desktopEdit() edit {
+	paths := m.desktopFiles()
+	return m.desktopEditOf(paths[max(slices.IndexFunc(paths, exists), 0)])
+}
+
+func (m *Machine) desktopEditOf(path string) edit {
 	program := m.Home.Bin(home.Program)
 	return edit{
-		path: filepath.Join(dir, "Claude", "claude_desktop_config.json"),
+		path: path,
 		adds: "add Bailiff's MCP server (quit Claude Desktop first, or it writes over this)", takes: "remove Bailiff's MCP server",
 		add:    func(text string) (string, error) { return addServer(text, program) },
 		remove: func(text string) (string, error) { return removeServer(text, program) },

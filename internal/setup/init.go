@@ -178,7 +178,7 @@ func (m *Machine) planPrograms() (plan Plan, err error) {
 				if err := errors.Join(m.Home.Create(), m.Home.Mkdir(filepath.Dir(to))); err != nil {
 					return err
 				}
-				return files.Write(to, data, 0o755)
+				return files.WriteProgram(to, data)
 			}})
 		}
 	}
@@ -234,7 +234,7 @@ func OperatorName(ctx context.Context) string {
 		return name
 	}
 	if account, err := user.Current(); err == nil {
-		return account.Username
+		return account.Username[strings.LastIndexByte(account.Username, '\\')+1:] // Windows puts the domain first
 	}
 	return "the operator"
 }

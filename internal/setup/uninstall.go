@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -61,11 +62,13 @@ func (m *Machine) Uninstall(ctx context.Context, plan Plan, keepHome bool) error
 	}
 	// Hooks that are still running find no home at once, rather than half of one.
 	gone := m.removedHome()
-	if os.RemoveAll(gone) != nil || os.Rename(string(m.Home), gone) != nil {
+	if files.RemoveAll(gone) != nil || os.Rename(string(m.Home), gone) != nil {
 		gone = string(m.Home)
-		unlock() // Windows moves and deletes no open file
 	}
-	return os.RemoveAll(gone)
+	if runtime.GOOS == "windows" {
+		unlock() // it deletes no open file
+	}
+	return files.RemoveAll(gone)
 }
 
 func (m *Machine) removedHome() string { return string(m.Home) + ".removed" }
@@ -83,7 +86,7 @@ func (m *Machine) planRemoveLitter() (plan Plan) {
 	slices.Sort(litter)
 	for _, path := range slices.Compact(litter) {
 		if exists(path) {
-			remove := func(context.Context) error { return os.RemoveAll(path) }
+			remove := func(context.Context) error { return files.RemoveAll(path) }
 			plan = append(plan, Change{Path: path, What: "remove what an interrupted run left", apply: remove})
 		}
 	}

@@ -1,13 +1,17 @@
 package shell
 
 import (
+	"cmp"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
+	"bailiff/internal/launcher"
 	"bailiff/internal/shell/lex"
 	"bailiff/internal/sys/files"
 )
@@ -143,10 +147,7 @@ func (a *analyzer) isFolder(name string) bool { return a.stat(name).kind == fold
 // a step back in the text. The result starts with Unknown if the start is unknown.
 func (a *analyzer) abs(name string) string {
 	if runtime.GOOS == "windows" {
-		if len(name) > 2 && name[0] == '/' && name[2] == '/' { // Git Bash's /c/Users
-			name = strings.ToUpper(name[1:2]) + ":" + name[2:]
-		}
-		name = filepath.FromSlash(name)
+		name = a.onWindows(name)
 	}
 	switch {
 	case len(name) > maxPath:
@@ -157,6 +158,33 @@ func (a *analyzer) abs(name string) string {
 		return lex.Join(Unknown, name)
 	}
 	return lex.Join(a.sh.dir, name)
+}
+
+// onWindows spells a path as Windows does, with its drive if it starts at the top of one.
+func (a *analyzer) onWindows(name string) string {
+	if a.at.machine != nil {
+		return filepath.FromSlash(name)
+	}
+	if rest, inTemp := files.Below("/tmp", name); inTemp && a.Dialect != launcher.PowerShell { // as Git Bash has it
+		name = lex.Join(os.TempDir(), rest)
+	}
+	name = filepath.FromSlash(FromGitBash(name))
+	volume := filepath.VolumeName(name)
+	if volume == "" && strings.HasPrefix(name, slash) {
+		return filepath.VolumeName(cmp.Or(a.sh.dir, a.Dir)) + name
+	}
+	if len(volume) == 2 {
+		return strings.ToUpper(volume) + name[2:]
+	}
+	return name
+}
+
+// FromGitBash returns "C:/Users" for Git Bash's "/c/Users", on Windows. Any other path stays as it is.
+func FromGitBash(name string) string {
+	if runtime.GOOS != "windows" || len(name) < 2 || name[0] != '/' || !unicode.IsLetter(rune(name[1])) || len(name) > 2 && name[2] != '/' {
+		return name
+	}
+	return strings.ToUpper(name[1:2]) + ":" + cmp.Or(name[2:], "/")
 }
 
 // folder returns name as a working folder, or "" if it is unknown.

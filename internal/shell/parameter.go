@@ -39,9 +39,9 @@ func (a *analyzer) values(name string) (values []string, seen bool) {
 	case "?":
 		a.status = a.sh.last
 	case "HOME", "USERPROFILE":
-		value = a.Home
+		value = filepath.ToSlash(a.Home) // in a pattern, a backslash would be an escape
 	case "PWD":
-		value = a.sh.dir
+		value = filepath.ToSlash(a.sh.dir)
 	case "BASH_SOURCE":
 		value = a.sh.zero
 	default:

@@ -221,7 +221,7 @@ func (r *initRun) outcome() (guarded, notes, left []string) {
 	}
 	program := home.Program
 	if _, err := exec.LookPath(program); err != nil {
-		program = plain.ShellWord(r.Home.Bin(home.Program))
+		program = plain.ProgramWord(r.Home.Bin(home.Program))
 		notes = append(notes, "Add "+r.machine.Short(r.Home.Path("bin"))+" to your PATH to run `bailiff` by name.")
 	}
 	if command.ByAgent() && !setup.SignedOff(r.options.Profiles) {

@@ -69,7 +69,7 @@ func Save(h home.Home, items []Item) error {
 	if err := h.Into(path+".new", func(path string) error { return files.SaveCache(path, data) }); err != nil {
 		return err
 	}
-	if err := os.Rename(path+".new", path); err != nil {
+	if err := files.Rename(path+".new", path); err != nil {
 		return err
 	}
 	tasks, err := fs.Glob(os.DirFS(h.Path(folder)), "m-*")

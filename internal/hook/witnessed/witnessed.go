@@ -73,7 +73,7 @@ func Begin(s *session.Step) (*entry.Witness, error) {
 // repairCommands are the only calls admitted while the Clerk refuses. The
 // second is for when the installed program itself is past running.
 func repairCommands(h home.Home, clerk *witness.Clerk) [2]string {
-	return [2]string{h.AgentCommand() + " repair", plain.ShellWord(clerk.Bin(home.Program)) + " clerk repair"}
+	return [2]string{h.AgentCommand() + " repair", plain.ProgramWord(clerk.Bin(home.Program)) + " clerk repair"}
 }
 
 func reason(clerk *witness.Clerk, line entry.Witness) string {

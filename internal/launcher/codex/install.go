@@ -22,7 +22,7 @@ func (adapter) Handler(program string, hook launcher.Hook) launcher.Handler {
 
 // Permit also takes the command out of Codex's sandbox.
 func (adapter) Permit(program, _ string) launcher.Permit {
-	rule := "prefix_rule(pattern=[" + jsonl.Quote(program) + `, "agent"], decision="allow")` + "\n"
+	rule := "prefix_rule(pattern=[" + jsonl.Quote(filepath.ToSlash(program)) + `, "agent"], decision="allow")` + "\n"
 	return launcher.Permit{File: "rules/bailiff.rules", Text: launcher.PermitHeader + rule}
 }
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
@@ -185,7 +186,7 @@ func Load(site Site, earlier *Book) *Book {
 	}
 	top := files.Stat(site.Project)
 	swapped := filepath.Join(filepath.Dir(site.Project), strings.Map(unicode.SimpleFold, filepath.Base(site.Project)))
-	l.Fold = swapped != site.Project && top.Stamp != 0 && files.Stat(swapped).Stamp == top.Stamp
+	l.Fold = runtime.GOOS == "windows" || swapped != site.Project && top.Stamp != 0 && files.Stat(swapped).Stamp == top.Stamp
 	if l.stamp(site.Home.Path(ignoredFile)).Stamp != 0 {
 		l.Ignored = IgnoredRules(site.Home)
 	}

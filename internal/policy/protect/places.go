@@ -16,7 +16,7 @@ const (
 	systemFolders words.Set = "/ /applications /bin /boot /data /dev /etc /home /lib /lib32 /lib64 /library /media /mnt /nix /opt /private " +
 		"/private/etc /private/var /proc /root /run /sbin /snap /srv /sys /system /users /usr /usr/bin /usr/include /usr/lib /usr/lib64 /usr/libexec " +
 		"/usr/local /usr/local/bin /usr/local/lib /usr/sbin /usr/share /var /var/backups /var/db /var/lib /var/log /var/mail /var/www " +
-		"/volumes /opt/homebrew /windows /windows/system32 /programfiles /programdata " +
+		"/volumes /opt/homebrew /windows /windows/system32 /programfiles /programfiles(x86) /programdata " +
 		"/var/lib/docker /var/lib/docker/volumes /var/lib/mysql /var/lib/postgresql /var/lib/postgresql/data /var/lib/mongodb /var/lib/redis"
 	// homeParts are the folders of a home that hold a person's own things.
 	homeParts words.Set = "documents desktop downloads pictures photos music movies videos library applications dropbox onedrive appdata " +
@@ -59,7 +59,8 @@ func vital(path, home string) (what string, is bool) {
 
 // isOthersRoot reports the top of any user's home, or of a mounted disk.
 func isOthersRoot(folded string) bool {
-	return fitsAny("/home/* /users/* /volumes/* /mnt/* /media/*", folded) && strings.Count(folded, "/") == 2
+	return fitsAny("/home/* /users/* /volumes/* /mnt/* /media/*", folded) && strings.Count(folded, "/") == 2 ||
+		fitsAny("/mnt/?/users/* /mnt/?/users /mnt/?/windows", folded) && strings.Count(folded, "/") <= 4 // Windows's own, seen from WSL
 }
 
 // isScratch reports whether path is in a temporary folder or a cache. A project or a home that is kept there is not.

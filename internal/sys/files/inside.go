@@ -2,6 +2,7 @@ package files
 
 import (
 	"os"
+	"runtime"
 	"strings"
 )
 
@@ -12,12 +13,15 @@ func Inside(dir, path string) bool {
 }
 
 // Below returns the part of path under the folder dir, which is empty for dir itself.
-// Both are clean, and are spelled with the same separator: slashes, or the system's own.
+// Both are clean, and are spelled with the same separator: slashes, or the system's own. On Windows their case makes no difference.
 func Below(dir, path string) (rest string, inside bool) {
 	if dir != "" && os.IsPathSeparator(dir[len(dir)-1]) {
 		dir = dir[:len(dir)-1] // the top of a disk
 	}
 	rest, inside = strings.CutPrefix(path, dir)
+	if runtime.GOOS == "windows" && !inside && len(path) >= len(dir) && strings.EqualFold(path[:len(dir)], dir) {
+		rest, inside = path[len(dir):], true
+	}
 	switch {
 	case inside && rest == "":
 		return "", true

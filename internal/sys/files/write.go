@@ -37,7 +37,7 @@ func replace(path string, data []byte, mode fs.FileMode, durable bool) error {
 		err = f.Sync()
 	}
 	if err = errors.Join(err, f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
+		err = Rename(f.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(f.Name()) // the first error is the one to report
@@ -66,18 +66,12 @@ func Touch(path string) error {
 	return f.Close()
 }
 
-// RemoveAll is os.RemoveAll, even of folders that a tool made read-only.
+// RemoveAll is os.RemoveAll, even of folders that a tool made read-only, and on Windows of programs that are running.
 func RemoveAll(path string) error {
 	if os.RemoveAll(path) == nil {
 		return nil
 	}
-	_ = filepath.WalkDir(path, func(dir string, d fs.DirEntry, _ error) error {
-		if d != nil && d.IsDir() {
-			_ = os.Chmod(dir, 0o700) // the removal reports what stays
-		}
-		return nil
-	})
-	return os.RemoveAll(path)
+	return removeStubborn(path)
 }
 
 // Sync waits until what has been written to the file at path would survive a power cut.

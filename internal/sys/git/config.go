@@ -2,6 +2,7 @@ package git
 
 import (
 	"path/filepath"
+	"runtime"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -21,6 +22,12 @@ type Config []Setting
 // repository's, with the files that they include. The zero Repo has only the user's.
 func (r Repo) Config(home string) Config {
 	reader := configReader{repo: r, home: home}
+	if home != "" && runtime.GOOS == "windows" {
+		// Git for Windows keeps core.autocrlf beside itself, wherever it was installed.
+		for _, dir := range [...]string{home + `\scoop\apps\git\current`, home + `\AppData\Local\Programs\Git`, `C:\Program Files\Git`} {
+			reader.read(dir + `\etc\gitconfig`)
+		}
+	}
 	if home != "" {
 		reader.read(filepath.Join(home, ".config", "git", "config"))
 		reader.read(filepath.Join(home, ".gitconfig"))

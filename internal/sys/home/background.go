@@ -3,6 +3,8 @@ package home
 import (
 	"errors"
 	"os"
+	"path/filepath"
+	"runtime"
 	"time"
 
 	"bailiff/internal/sys/files"
@@ -32,6 +34,10 @@ func (h Home) Wake() error {
 // leaves out the hook's, which a project can set.
 func (h Home) Environ() []string {
 	env := []string{"HOME=" + h.User(), "USERPROFILE=" + h.User(), "PATH=/usr/local/bin:/usr/bin:/bin"}
+	if runtime.GOOS == "windows" {
+		local := filepath.Join(h.User(), "AppData", "Local")
+		env = []string{env[0], env[1], "TMP=" + local + `\Temp`, `PATH=C:\Windows\System32;C:\Program Files\Git\cmd;` + local + `\Programs\Git\cmd`}
+	}
 	// Windows needs the first. The second keeps a test's background work away from the machine's own launcher settings.
 	for _, name := range []string{"SystemRoot", "BAILIFF_SYSTEM_ROOT"} {
 		if value := os.Getenv(name); value != "" {
@@ -42,4 +48,4 @@ func (h Home) Environ() []string {
 }
 
 // AgentCommand is how an agent starts a request to Bailiff, as typed in a shell.
-func (h Home) AgentCommand() string { return plain.ShellWord(h.Bin(Program)) + " agent" }
+func (h Home) AgentCommand() string { return plain.ProgramWord(h.Bin(Program)) + " agent" }

@@ -96,6 +96,32 @@ func cronLine(j Job) string {
 	return fmt.Sprintf("*/%d * * * * %s >/dev/null 2>&1%s\n", minutes, strings.ReplaceAll(command, "%", `\%`), cronMark)
 }
 
+// task is the job for Task Scheduler. A repetition with no duration goes on for ever.
+func task(j Job) string {
+	return fmt.Sprintf(`<?xml version="1.0" encoding="UTF-16"?>
+<Task version="1.2" xmlns="http://schemas.microsoft.com/windows/2004/02/mit/task">
+	<Triggers>
+		<TimeTrigger>
+			<Repetition><Interval>PT%dM</Interval></Repetition>
+			<StartBoundary>2000-01-01T00:00:00</StartBoundary>
+		</TimeTrigger>
+	</Triggers>
+	<Settings>
+		<MultipleInstancesPolicy>IgnoreNew</MultipleInstancesPolicy>
+		<DisallowStartIfOnBatteries>false</DisallowStartIfOnBatteries>
+		<StopIfGoingOnBatteries>false</StopIfGoingOnBatteries>
+		<StartWhenAvailable>true</StartWhenAvailable>
+	</Settings>
+	<Actions>
+		<Exec>
+			<Command>%s</Command>
+			<Arguments>%s</Arguments>
+		</Exec>
+	</Actions>
+</Task>
+`, minutes, html.EscapeString(windowsLine(j.Argv[:1])), html.EscapeString(windowsLine(j.Argv[1:])))
+}
+
 func windowsLine(argv []string) string {
 	return spell(argv, " ", func(s string) string {
 		if strings.ContainsAny(s, " \t") { // a Windows path has no quotes in it

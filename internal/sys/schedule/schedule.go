@@ -4,15 +4,16 @@ package schedule
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"time"
+	"unicode/utf16"
 
 	"bailiff/internal/sys/child"
 	"bailiff/internal/sys/files"
@@ -82,9 +83,24 @@ func (s System) Enable(ctx context.Context, j Job) error {
 	case Cron:
 		return editCrontab(ctx, cronLine(j))
 	case TaskScheduler:
-		return each(ctx, []string{"schtasks", "/Create", "/F", "/TN", Name, "/SC", "MINUTE", "/MO", strconv.Itoa(minutes), "/TR", windowsLine(j.Argv)})
+		return createTask(ctx, j)
 	}
 	return fmt.Errorf("%q is not a scheduler: use launchd, systemd, cron or task-scheduler", s)
+}
+
+// createTask describes the job in a file, since no flag of schtasks lets a task run on battery.
+func createTask(ctx context.Context, j Job) error {
+	f, err := os.CreateTemp("", Name+"-*.xml")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(f.Name())
+	// schtasks wants UTF-16, with its mark.
+	err = binary.Write(f, binary.LittleEndian, utf16.Encode([]rune("\ufeff"+task(j))))
+	if err = errors.Join(err, f.Close()); err != nil {
+		return err
+	}
+	return each(ctx, []string{"schtasks", "/Create", "/F", "/TN", Name, "/XML", f.Name()})
 }
 
 // Disable removes the job. It is no error if there is none.

@@ -9,13 +9,15 @@ import (
 	"strings"
 	"testing"
 
+	"bailiff/internal/sys/files"
 	"bailiff/internal/testkit"
 )
 
 var update = flag.Bool("update", false, "write the expected files again")
 
-// fake stands in for every scheduler's program. It uses only the shell's own commands, as PATH holds nothing else.
+// fake stands in for every scheduler's program. PATH holds nothing else.
 const fake = `#!/bin/sh
+[ "$5" != /XML ] || { /bin/cp "$6" "$FAKE/task"; set -- "$1" "$2" "$3" "$4" "$5" TASK; }
 echo "${0##*/} $*" >>"$FAKE/calls"
 copy() { while IFS= read -r line; do printf '%s\n' "$line"; done; }
 case "${0##*/} $*" in
@@ -51,6 +53,7 @@ func TestEachScheduler(t *testing.T) {
 			for _, path := range append(slices.Sorted(maps.Keys(system.Files(job))), filepath.Join(dir, "table"), filepath.Join(dir, "calls")) {
 				got += "== " + path + "\n" + read(path)
 			}
+			got += files.Text([]byte(read(filepath.Join(dir, "task"))))
 			got, expected := strings.ReplaceAll(got, dir, "$DIR"), filepath.Join("testdata", string(system)+".txt")
 			if *update {
 				testkit.Must(t, os.WriteFile(expected, []byte(got), 0o644))

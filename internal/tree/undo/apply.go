@@ -209,7 +209,7 @@ func put(s Step, content tree.Contents) error {
 		err = errors.New(changedSince)
 	}
 	if err == nil {
-		err = os.Rename(temporary, s.Path)
+		err = files.Rename(temporary, s.Path)
 	}
 	if err != nil {
 		_ = os.Remove(temporary) // the first error is the one to report
