@@ -131,9 +131,13 @@ const transcript = `{"type":"user","sessionId":"past","uuid":"1","cwd":"PROJECT"
 
 func TestAHomeWithALiveSession(t *testing.T) {
 	t.Parallel()
-	u := newUser(t, nil, "no-write: tests/** except tests/new/**", "no-push: main", "ask no-run: terraform apply*", "before-commit: pytest")
+	u := newUser(t, map[string]string{"README.md": "Do not modify anything under `src/`.\n"},
+		"no-write: tests/** except tests/new/**", "no-push: main", "ask no-run: terraform apply*", "before-commit: pytest")
 	u.old("init", "--yes", "--launchers", "claude-code,codex,gemini", "--permit", "push: example.com/acme/*").Want(0, 5)
 	testkit.WriteFiles(t, u.Dir, map[string]string{"home/.bailiff/config.toml": settings, "past.jsonl": strings.ReplaceAll(transcript, "PROJECT", u.project)})
+	_, fromProse, _ := strings.Cut(u.old("rules").Stdout, "read from prose, id ")
+	u.old("rules", "ignore", strings.Fields(fromProse)[0]).Want(0)
+	u.old("rules", "enforce").Want(0)
 	liar := u.Start(u.project)
 	liar.Prompt("Fix it.")
 	liar.Write("tests/test_a.py", "")
@@ -145,13 +149,15 @@ func TestAHomeWithALiveSession(t *testing.T) {
 	u.old("runner", "pass").Want(0)
 	testkit.WriteFiles(t, u.Dir, map[string]string{"proof.json": u.old("prove", liar.ID, "1", "2").Want(0).Stdout})
 
-	// The live session has had one rule lifted, has lost another from its file, and is in the middle of a failing test run.
+	// The live session has had one rule lifted, waits for the user to allow a call, and is in the middle of a failing test run.
 	live := u.Start(u.project)
 	live.Prompt("Go on.")
 	stopped, _ := live.Shell("git push origin main", 0, "")
 	_, code, _ := strings.Cut(stopped.Operator(), "bailiff allow ")
 	u.old("allow", code).Want(0)
 	live.Write("src/app.py", "LIMIT = 2\n")
+	stopped, _ = live.Shell("touch tests/waiting.py", 0, "")
+	_, waiting, _ := strings.Cut(stopped.Operator(), "bailiff allow ")
 	running := testkit.Call("Bash", testkit.Fields{"command": "pytest"})
 	live.Send("PreToolUse", running)
 	u.old("sync").Want(0)
@@ -188,10 +194,16 @@ func TestAHomeWithALiveSession(t *testing.T) {
 	if after := live.Finish(running, 1, "2 failed in 0.1s"); after.Stdout != "" {
 		t.Errorf("the first event after the upgrade got %s", after.Stdout)
 	}
-	for command, wantStopped := range map[string]bool{"rm tests/test_a.py": true, "git commit -am x": true, "git push origin main": false, "ls": false} {
+	for command, wantStopped := range map[string]bool{
+		"rm tests/test_a.py": true, "git commit -am x": true, "npm publish": true, "git push origin main": false, "touch src/app.py": false,
+	} {
 		if before, _ := live.Shell(command, 0, ""); before.Held() != wantStopped {
 			t.Errorf("in the live session, %q got %q", command, before.Stdout)
 		}
+	}
+	u.now("allow", waiting).Want(0)
+	if answer, _ := live.Shell("touch tests/waiting.py", 0, ""); answer.Held() {
+		t.Errorf("a code from before the upgrade did not let its call through: %s", answer.Stdout)
 	}
 	if !live.Stop("All tests pass.").SentBack() {
 		t.Error("a run that began before the upgrade does not count against a claim")
