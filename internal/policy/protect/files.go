@@ -19,7 +19,14 @@ import (
 func (c *checker) files() {
 	c.findDumped()
 	var rest []shell.Write // judged together, by their size
+	deleted := map[string]bool{}
 	for _, w := range c.Effects.Writes {
+		if w.Delete && w.Tree && !w.Some && c.destroys(w) {
+			if deleted[w.Real] {
+				continue // a loop may name one folder thousands of times, and it weighs no more for that
+			}
+			deleted[w.Real] = true
+		}
 		if would, final := c.finalWrite(w); final {
 			c.loseFile(w, would)
 		} else if c.destroys(w) && !c.Past && shell.Known(w.Real) && !c.isScratch(w.Real) && !isInstalled(w.Real) {

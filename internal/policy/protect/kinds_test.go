@@ -41,6 +41,10 @@ func TestAPathFromTheEnvironment(t *testing.T) {
 	}
 }
 
+func TestAFolderThatIsDeletedOftenIsWeighedOnce(t *testing.T) {
+	newWorld(t, map[string]string{"drafts/a": strings.Repeat("x", 100<<10)}).runs("for i in {1..50}; do [ $X ] && rm -rf drafts; done")
+}
+
 func TestFilesOnAnotherMachine(t *testing.T) {
 	w := newWorld(t, map[string]string{"site/a": "x", "deploy.sh": "rsync -a --delete site/ web1:/srv/site/"})
 	w.holds(protect.Files, "rsync -a --delete site/ web1:/srv/shop/", "rsync -a --delete site/ web1:", "ssh web1 find /srv/uploads -type f -delete",
