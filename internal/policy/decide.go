@@ -87,7 +87,8 @@ type matcher struct {
 	Facts
 	Report
 	worktree
-	visiting bool // the book is another project's, whose rules about commands hold only for those that run in it
+	resolved map[string]string // see real
+	visiting bool              // the book is another project's, whose rules about commands hold only for those that run in it
 }
 
 // found adds a finding about Effects.Commands[command], or with -1 about the call as a whole.

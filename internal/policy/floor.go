@@ -105,12 +105,23 @@ func (m *matcher) displaces(w *shell.Write, path string) bool {
 		if step == path && !w.Tree {
 			continue
 		}
-		asLink := filepath.Join(files.Real(filepath.Dir(step)), filepath.Base(step))
-		if m.inside(w.Real, asLink) || m.inside(w.Real, files.Real(step)) {
+		asLink := filepath.Join(m.real(filepath.Dir(step)), filepath.Base(step))
+		if m.inside(w.Real, asLink) || m.inside(w.Real, m.real(step)) {
 			return true
 		}
 	}
 	return false
+}
+
+// real resolves a path's links once for each call, which may delete thousands of folders.
+func (m *matcher) real(path string) string {
+	if m.resolved == nil {
+		m.resolved = map[string]string{}
+	}
+	if _, done := m.resolved[path]; !done {
+		m.resolved[path] = files.Real(path)
+	}
+	return m.resolved[path]
 }
 
 func (m *matcher) inside(dir, path string) bool {
