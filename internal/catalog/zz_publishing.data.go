@@ -43,6 +43,9 @@ func fillPublishing(name string, p *Program) {
 	case "flyctl":
 		p.exists = true
 		p.SameAs = "fly"
+	case "helm del", "helm delete", "helm un":
+		p.exists = true
+		p.SameAs = "helm uninstall"
 	case "kubectl":
 		p.exists = true
 		p.Values = p.Values.With("-P --project --account --configuration --profile --region --token --config -a --app -n --namespace --context")

@@ -126,8 +126,7 @@ func (p *proposal) add() (err error) {
 func (s *suggestions) present(env *command.Env, yes bool) error {
 	asks, added := !yes && command.IsTerminal(env.In), 0
 	for _, p := range s.Proposals {
-		env.Printf("%s  %s\n    %s\n    It stops a call that would %s.\n", s.where(p.directive),
-			plain.Line(p.Sentence, 200), p.Rule, p.rule.Kind.Spec().Means)
+		env.Printf("%s  %s\n    %s\n    %s\n", s.where(p.directive), plain.Line(p.Sentence, 200), p.Rule, effectOf(p.rule))
 		wanted, err := yes, error(nil)
 		if asks {
 			wanted, err = env.Confirm("    Add it to "+s.site.Show(p.target)+"?", true)
@@ -151,6 +150,23 @@ func (s *suggestions) present(env *command.Env, yes bool) error {
 		env.Printf("Nothing was added. To add them all: bailiff rules suggest --yes\n")
 	}
 	return nil
+}
+
+// effectOf says what accepting a rule would do.
+func effectOf(r rule.Rule) string {
+	means := r.Kind.Spec().Means
+	switch {
+	case r.Kind == rule.BeforeStop:
+		return "It sends the agent back, once, if it would " + means + "."
+	case len(r.Patterns) == 0 && r.Kind == rule.NoCommit:
+		means = "commit"
+	case len(r.Patterns) == 0 && r.Kind == rule.NoPush:
+		means = "push, or merge a pull request"
+	}
+	if r.Ask {
+		return "It asks you first about a call that would " + means + "."
+	}
+	return "It stops a call that would " + means + "."
 }
 
 func (s *suggestions) printUnenforceable(env *command.Env) {

@@ -30,7 +30,8 @@ var (
 	refuses = pattern(`\b(?:do not|never|not an?|avoid|skip)\b`)
 	// remark is where a sentence goes on to why, or to what else to do.
 	remark = pattern(` - |,? (?:which|so|since|because|as it|instead of|rather than|not|but)\b| to [a-z]|,? and (?:fix|report|attach|commit|add|`,
-		`include|document|update|address|resolve|make sure|ensure)\b|, [a-z]+ing\b`)
+		`include|document|update|address|resolve|make sure|ensure)\b|, [a-z]+ing\b|`,
+		`,? (?:and|then) (?:the |any )?(?:relevant|targeted|working tree)\b`)
 	caveat = pattern(`\b(?:if|when|only (?:for|on|needed)|(?:required|needed) for|optional\w*|unless|as needed|alternative\w*|single|`,
 		`specific|watch)\b|\bonly\)?$`)
 )
@@ -188,10 +189,16 @@ func (d duty) plainlyAsked() bool {
 	}
 	for _, lead := range d.leads() {
 		if momentIn(lead.asDuty()).kind != "" || lead.previous != nil && momentIn(lead.previous.words).kind != "" {
-			return d.opens() && lead.introduces && tellsToRun.has(lead.first().words) && !remakes.has(lead.words)
+			return d.opens() && lead.introduces && (tellsToRun.has(lead.first().words) || onlyMoment(lead.words)) && !remakes.has(lead.words)
 		}
 	}
 	return false
+}
+
+// onlyMoment reports whether words say when and no more, as "Before pushing:" does.
+func onlyMoment(words string) bool {
+	m := momentIn(words)
+	return m.kind != rule.BeforeStop && m.start == 0 && words[m.end:] == ":"
 }
 
 // isVariant reports whether a command is another way to do one beside it, as `make lint-fix` is beside `make lint`.
@@ -204,13 +211,12 @@ func (d duty) isVariant(command string, beside []string) bool {
 
 var variation = pattern(`^ |^[:_-](?:fix|check|watch|all|ci|cov|front|back)`)
 
-// codeAbove returns the lines of code that come before the duty's own in its block, up to a limit that no list of checks comes near.
+// codeAbove returns the lines of code that come before the duty's own in its block.
 func (d duty) codeAbove() (lines []string) {
-	const most = 50
 	if !d.inCode || d.own {
 		return nil
 	}
-	for s := d.above; s != nil && len(lines) < most; s = s.above {
+	for s := d.above; s != nil && len(lines) < longestList; s = s.above {
 		lines = append(lines, d.codeAt(aMark().FindString(s.words)))
 	}
 	return lines

@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,12 +12,18 @@ import (
 	"bailiff/internal/sys/words"
 )
 
+// These bound what is searched for each sentence. No real list of checks, and no real file's commands, come near them.
+const (
+	longestList = 50
+	mostCode    = 2000
+)
+
 // A document is an instruction file, as sentences.
 type document struct {
 	project   *folder
 	sentences []*sentence
-	code      []string // each piece of code, and each bare word that is plainly a path
-	programs  []string // those that its blocks of code run
+	code      []string        // each piece of code, and each bare word that is plainly a path
+	programs  map[string]bool // those that its blocks of code run
 }
 
 // A sentence is one sentence of running text, or one line of a block of code, with what stands around it.
@@ -46,7 +53,7 @@ type sentence struct {
 }
 
 func readDocument(text, dir string) *document {
-	d := &document{project: newFolder(dir)}
+	d := &document{project: newFolder(dir), programs: map[string]bool{}}
 	ends := map[int]*sentence{} // the last sentence of each passage, by the passage's line
 	for p, over := range prose.Passages(text) {
 		var lead *sentence
@@ -117,14 +124,32 @@ var (
 	commentary = pattern(`(?:^|\s+)#+\s*|\s+(?:←|<-+|—|-)\s+(?:[A-Z(])`)
 )
 
+// joinedLines yields each line of code by its index, with the lines that a backslash carries it on to.
+func joinedLines(code string) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		var parts []string
+		for i, line := range strings.Split(code, "\n") {
+			part, goesOn := strings.CutSuffix(strings.TrimSpace(line), `\`)
+			parts = append(parts, part)
+			if goesOn {
+				continue
+			}
+			if !yield(i+1-len(parts), strings.Join(parts, " ")) {
+				return
+			}
+			parts = nil
+		}
+	}
+}
+
 // readCode makes a list of a block of code. A comment on a line of its own introduces the lines up to the next gap.
 func (d *document) readCode(p prose.Passage, blockLead *sentence) {
 	if p.Language != "" && !plainLanguages.Has(strings.ToLower(p.Language)) {
 		return
 	}
 	var above *sentence
-	lead, continued := blockLead, false
-	for i, line := range strings.Split(p.Text, "\n") {
+	lead := blockLead
+	for i, line := range joinedLines(p.Text) {
 		line = strings.Join(strings.Fields(treeLines.replace(strings.TrimSpace(line), "")), " ")
 		code := commentary.upTo(line)
 		s := &sentence{line: p.Line + i, text: line, form: prose.Item, inCode: true, lead: lead}
@@ -135,14 +160,13 @@ func (d *document) readCode(p prose.Passage, blockLead *sentence) {
 		case code == "":
 			s.lead, lead = blockLead, s
 			d.add(s)
-		case !continued:
+		default:
 			program, _, _ := strings.Cut(code, " ")
-			d.programs = append(d.programs, program)
+			d.programs[program] = true
 			s.words = strings.TrimSuffix(d.mark(code)+" - "+strings.TrimPrefix(s.words, "- "), " - ")
 			s.above, above = above, s
 			d.add(s)
 		}
-		continued = strings.HasSuffix(code, `\`)
 	}
 }
 
@@ -184,6 +208,9 @@ func (d *document) mark(code string) string {
 	d.code = append(d.code, code)
 	return "§" + strconv.Itoa(len(d.code)-1)
 }
+
+// firstCode returns the code in which a command is looked up.
+func (d *document) firstCode() []string { return d.code[:min(len(d.code), mostCode)] }
 
 var aMark = pattern(`§`)
 

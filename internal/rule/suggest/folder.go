@@ -188,6 +188,7 @@ var languages = []struct {
 	{pattern(` elixir( (?:code|source|files?|changes))`), "mix.exs"},
 	{pattern(` dart( (?:code|source|files?|changes))`), "pubspec.yaml"},
 	{pattern(` (?:java|kotlin)( (?:code|source|files?|changes))`), "gradlew"},
+	{pattern(` java( (?:code|source|files?|changes))`), "pom.xml"},
 	{pattern(` ruby( (?:code|source|files?|changes))`), "Gemfile"},
 	{pattern(` (?:typescript|javascript)( (?:code|source|files?|changes))`), "package.json"},
 }
@@ -195,20 +196,21 @@ var languages = []struct {
 // withoutLanguage makes "Go code" plain "code", if the project has no other.
 func (f *folder) withoutLanguage(words string) string {
 	for _, language := range languages {
-		if language.named.has(words) && f.writtenOnlyIn(language.file) {
+		if language.named.has(words) && slices.Equal(f.languages(), []string{language.file}) {
 			return language.named.replace(words, "$1")
 		}
 	}
 	return words
 }
 
-func (f *folder) writtenOnlyIn(file string) bool {
+// languages returns the file of each language that the project has at its top.
+func (f *folder) languages() (found []string) {
 	for _, language := range languages {
-		if f.has(language.file) != (language.file == file) {
-			return false
+		if f.has(language.file) {
+			found = append(found, language.file)
 		}
 	}
-	return true
+	return found
 }
 
 // lockfiles say which package manager a JavaScript project uses.

@@ -9,6 +9,9 @@ import (
 
 // This file reads the commands that are forbidden in words, as in "never amend a commit" and "do not run the tests".
 
+// tagsVersion makes a tag, where `git tag` alone only lists them.
+const tagsVersion = "git tag *.*"
+
 // habits are the commands that people forbid in words.
 var habits = []struct {
 	says     phrase
@@ -32,14 +35,15 @@ var habits = []struct {
 	{pattern(`^close (?:an? |any |github )*issues?$`), []string{"gh issue close"}},
 	{pattern(`^close (?:an? |any )*prs?$`), []string{"gh pr close"}},
 	{pattern(`^approve (?:an? |any |your own )*prs?$`), []string{"gh pr review --approve"}},
-	{pattern(`^(?:create (?:a |any |git |release )*tags?|tag(?: (?:a )?releases?)?)$`), []string{"git tag"}},
+	{pattern(`^(?:create (?:a |any |git |release )*tags?|tag(?: (?:a )?releases?)?)$`), []string{"git tag -a", tagsVersion}},
+	{pattern(`^mark (?:the |a |your )?(?:pr )?(?:as )?ready(?: for review)?$`), []string{"gh pr ready"}},
 	{pattern(`^(?:clear|drop) stashes$`), []string{"git stash clear", "git stash drop"}},
 	{pattern(`^rewrite (?:git )?history$`), []string{"git push --force"}},
 	{pattern(`^rebase$`), []string{"git rebase"}},
 	{pattern(`^stash(?: changes)?$`), []string{"git stash"}},
 }
 
-// byProject are the deeds whose command depends on the project. The first file that it has decides.
+// byProject are the deeds whose command depends on the project, if it has one language. The first file that it has decides.
 var byProject = []struct {
 	says     phrase
 	commands [][2]string
@@ -68,8 +72,8 @@ func (o order) inWords() []rule.Rule {
 		commands = append(commands, o.commandsOf(deed)...)
 	}
 	rules := one(rule.NoRun, commands...)
-	if slices.Contains(commands, "git tag") {
-		rules[0].Except = []string{"git tag -l", "git tag --list"}
+	if slices.Contains(commands, tagsVersion) {
+		rules[0].Except = []string{"git tag -l"}
 	}
 	return rules
 }
@@ -77,15 +81,15 @@ func (o order) inWords() []rule.Rule {
 var runsTask = pattern(`^(?:run|start) (?:the |any )?(?:(dev|development) servers?|(builds?)(?: commands?)?|(tests|test suite)|`,
 	`(integration|e2e|end-to-end) tests)(?: locally| with (?:npm|pnpm|yarn|bun) .*)?$`)
 
-func (d *document) commandsOf(deed string) []string {
+func (s *sentence) commandsOf(deed string) []string {
 	for _, habit := range habits {
 		if habit.says.has(deed) {
 			return habit.commands
 		}
 	}
 	for _, kind := range byProject {
-		if kind.says.has(deed) {
-			return d.project.firstWith(kind.commands)
+		if kind.says.has(deed) && len(s.project.languages()) == 1 {
+			return s.project.firstWith(kind.commands)
 		}
 	}
 	m := runsTask.groups(deed)
@@ -93,12 +97,12 @@ func (d *document) commandsOf(deed string) []string {
 	case m == nil:
 		return nil
 	case m[1] != "":
-		return d.project.firstTask("dev")
+		return s.project.firstTask("dev")
 	case m[2] != "":
-		return d.project.firstTask("build")
+		return s.project.firstTask("build")
 	case m[3] != "":
-		return d.commandFor(theTests)
+		return s.commandFor(theTests)
 	}
 	sort := strings.Replace(m[4], "end-to-end", "e2e", 1)
-	return d.project.firstTask("test:"+sort, "test-"+sort, sort+"-test", sort)
+	return s.project.firstTask("test:"+sort, "test-"+sort, sort+"-test", sort)
 }

@@ -30,9 +30,9 @@ var moments = []struct {
 	{pattern(ahead, `(?:(?:work|task|change|it) (?:is|can be) |you are |you're )(?:considered )?(?:done|complete)\b`), rule.BeforeStop},
 	{pattern(ahead, `(?:consider|mark|declar|call|claim|report|say)\w* [\w' ]*?\b(?:done|completed?|finished|success|ready)\b`), rule.BeforeStop},
 	{pattern(`\bafter `, changed, `(?:(?:chang|modify|edit|writ)ing (?:any )?(?:source )?(?:code|files?)|`,
-		`changes?|edits?|editing|modifications?|turns?|task)\b`), rule.BeforeStop},
-	{pattern(`\b(?:when|once) (?:you(?:'re| are| have)? )?(?:done|finish(?:ed)?)\b`), rule.BeforeStop},
-	{pattern(`\bat the (?:very )?end(?: of `, changed, `(?:editing |coding )?(?:tasks?|sessions?|work|turn|changes?))?\b`), rule.BeforeStop},
+		`changes?|edits?|editing|modifications?|turns?|task|work(?: on a (?:change|task))?)\b`), rule.BeforeStop},
+	{pattern(`\b(?:when|once) (?:you(?:'re| are| have)? )?(?:done|finish(?:ed)?)\b|\b(?:up)?on completion\b`), rule.BeforeStop},
+	{pattern(`\bat the (?:very )?end(?: of `, changed, `(?:editing |coding )?(?:tasks?|sessions?|work|turn|changes?|editing))?\b`), rule.BeforeStop},
 	{pattern(`\bas (?:the|a) (?:final|last) (?:step|check)(?: of `, changed, `task| after code has been committed)?\b`), rule.BeforeStop},
 	{pattern(`^definition of done|^(?:task )?completion`, gate, `|^(?:verifying|validating) `, changed, `changes$`), rule.BeforeStop},
 	{pattern(`\bworkflow for `, changed, `changes?\b`), rule.BeforeStop},
@@ -75,7 +75,7 @@ func momentIn(words string) moment {
 	return first
 }
 
-const checkVerb = `(?:lint|test|format|build|type-?check)`
+const checkVerb = `(?:lint|test|format|build|type-?check|run tests)`
 
 const passes = `(?:pass(?:es)?|succeeds?|(?:is|are) (?:green|clean|passing))`
 

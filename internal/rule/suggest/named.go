@@ -13,9 +13,13 @@ const (
 	// runner is what comes before the name of a task or a tool.
 	runner = `^(?:(?:npm|pnpm|yarn|bun|deno|mise|hatch|pdm|poetry|uv|pixi|composer|make|just|task|mage|rake|npx|bundle|python3?)` +
 		`(?: run| exec| task| -m)? |\./|bin/|scripts?/)*`
-	// wholly is what may follow it and leave it whole.
-	wholly = `(?:\.sh)?(?: (?:\.|\./\.\.\.|tests/?|-[vqa]|-race|--all|--all-files|--workspace|--all-targets|--all-features))*$`
+	ends = `(?:\.sh)?(?:$| )`
 )
+
+// wholly is what may follow a check's name and leave it whole.
+var wholly = pattern(`^(?:(?:\.|\./\.\.\.|tests/?|-[vqa]|-race|--all|--all-files|--workspace|--all-targets|--all-features)(?:$| ))*$`)
+
+var picksSome = pattern(` --?(?:k|t|m|p|run|filter|grep|files|package|test|only|cov|cover|bench|update)\b| -- `)
 
 // A namedCheck is a check as people name it, and where to look for its command.
 type namedCheck struct {
@@ -32,9 +36,9 @@ func called(names string) phrase {
 		`(?:$| ?[,:/)]| (?:and|must|should|pass|passes|succeeds?|still|locally|are|is|first)\b)`)
 }
 
-var theTests = namedCheck{called(`tests?|test suite`), pattern(runner, `(?:go test(?: -\w+)* \./\.\.\.|(?:cargo |mix |dotnet |swift |`,
+var theTests = namedCheck{called(`tests?|test suite`), pattern(runner, `(?:go test(?: -race| -v)* \./\.\.\.|(?:cargo |mix |dotnet |swift |`,
 	`flutter |rails |gradlew |`,
-	`mvnw? )?test|pytest|rspec)`, wholly),
+	`mvnw? )?test|pytest|rspec)`, ends),
 	[]string{"test", "tests"}, [][2]string{
 		{"go.mod", "go test ./..."}, {"Cargo.toml", "cargo test"}, {"pytest.ini", "pytest"}, {"pyproject.toml", "pytest"},
 		{"pom.xml", "mvn test"}, {"gradlew", "./gradlew test"}, {"mix.exs", "mix test"},
@@ -42,25 +46,25 @@ var theTests = namedCheck{called(`tests?|test suite`), pattern(runner, `(?:go te
 
 var namedChecks = []namedCheck{
 	theTests,
-	{called(`lint|linters?|linting`), pattern(runner, `(?:(?:cargo )?lint|golangci-lint run|ruff check|cargo clippy|rubocop|eslint)`, wholly),
+	{called(`lint|linters?|linting`), pattern(runner, `(?:(?:cargo )?lint|golangci-lint run|ruff check|cargo clippy|rubocop|eslint)`, ends),
 		[]string{"lint"}, [][2]string{{".golangci.yml", "golangci-lint run"}, {".golangci.yaml", "golangci-lint run"}, {"Cargo.toml", "cargo clippy"}}},
-	{called(`type[ -]?check(?:s|er|ing)?|typing`), pattern(runner, `(?:type-?check|check[:-]types|mypy|pyright|tsc --noEmit)`, wholly),
+	{called(`type[ -]?check(?:s|er|ing)?|typing`), pattern(runner, `(?:type-?check|check[:-]types|mypy|pyright|tsc --noEmit)`, ends),
 		[]string{"typecheck", "type-check"}, nil},
 	{called(`formatters?|formatting|format(?: (?:the |your )?code)?|fmt`), pattern(runner, `(?:(?:cargo (?:\+nightly )?|go |ruff |mix |`,
-		`dotnet |dart )?(?:fmt|format))`, wholly),
+		`dotnet |dart )?(?:fmt|format))`, ends),
 		[]string{"format", "fmt"}, [][2]string{{"Cargo.toml", "cargo fmt"}}},
-	{called(`build|(?:code|project|it) (?:compiles|builds)[\w ]*?`), pattern(runner, `(?:cargo |dotnet |swift |gradlew )?build`, wholly),
+	{called(`build|(?:code|project|it) (?:compiles|builds)[\w ]*?`), pattern(runner, `(?:cargo |dotnet |swift |gradlew )?build`, ends),
 		[]string{"build"}, [][2]string{{"go.mod", "go build ./..."}, {"Cargo.toml", "cargo build"}}},
-	{called(`pre-commit(?: hooks)?|prek`), pattern(runner, `(?:pre-commit|prek) run`, wholly),
+	{called(`pre-commit(?: hooks)?|prek`), pattern(runner, `(?:pre-commit|prek) run`, ends),
 		nil, [][2]string{{".pre-commit-config.yaml", "pre-commit run"}}},
-	{called(`clippy`), pattern(`^cargo clippy`), nil, [][2]string{{"Cargo.toml", "cargo clippy"}}},
-	{called(`rubocop`), pattern(runner, `rubocop`, wholly), nil, [][2]string{{".rubocop.yml", "rubocop"}}},
+	{called(`clippy`), pattern(`^cargo clippy.*`), nil, [][2]string{{"Cargo.toml", "cargo clippy"}}},
+	{called(`rubocop`), pattern(runner, `rubocop`, ends), nil, [][2]string{{".rubocop.yml", "rubocop"}}},
 }
 
 // checksInWords returns the command of each check that some words name.
 func (d duty) checksInWords(words string) (commands []string) {
 	// Beside commands, "all tests pass" sums them up, and asks for no other.
-	if !d.own && slices.ContainsFunc(d.lead.under, func(item *sentence) bool { return slices.ContainsFunc(d.codeIn(item.words), d.isCheck) }) {
+	if !d.own && d.lead != nil && slices.ContainsFunc(d.lead.under[:min(len(d.lead.under), longestList)], d.namesCheck) {
 		return nil
 	}
 	if area.has(words) || d.form == prose.Heading {
@@ -74,15 +78,29 @@ func (d duty) checksInWords(words string) (commands []string) {
 	return commands
 }
 
-// commandFor returns the one command of a check, or none.
-func (d *document) commandFor(check namedCheck) []string {
-	for _, code := range d.code {
-		if check.shown.has(code) && d.isCommand(code, strings.ContainsAny(code, " /") || code == "pytest") {
+func (d *document) namesCheck(s *sentence) bool {
+	return slices.ContainsFunc(d.codeIn(s.words), d.isCheck)
+}
+
+// commandFor returns the one command of a check, or none. One with arguments of its own counts only if it stands beside s.
+func (s *sentence) commandFor(check namedCheck) []string {
+	var beside []string
+	for _, other := range s.sentences[max(0, s.index-2):min(len(s.sentences), s.index+3)] {
+		if other.lead == s.lead && !caveat.has(other.words) {
+			beside = append(beside, s.codeIn(other.words)...)
+		}
+	}
+	for i, code := range slices.Concat(beside, s.firstCode()) {
+		at := check.shown().FindStringIndex(code)
+		if at == nil || !s.isCommand(code, strings.ContainsAny(code, " /") || code == "pytest") || noCheck.has(code) {
+			continue
+		}
+		if wholly.has(code[at[1]:]) || i < len(beside) && code[at[1]] == '-' && !picksSome.has(code) {
 			return []string{code}
 		}
 	}
-	if task := d.project.firstTask(check.tasks...); task != nil {
+	if task := s.project.firstTask(check.tasks...); task != nil {
 		return task
 	}
-	return d.project.firstWith(check.usual)
+	return s.project.firstWith(check.usual)
 }

@@ -35,6 +35,8 @@ const (
 // otherWays are the other ways to say "never do it". Each is put in those words, so that one reader does for all.
 var otherWays = []rewording{
 	{pattern(`^(?:never )?(?:never|do not|forbidden)(?: do)?: `), "never "},
+	{pattern(`\b(never|not) reach for\b`), "$1 use"},
+	{pattern(`^never (?:changes|edits) to\b`), "never edit"},
 	{pattern(`^ask (?:first|before): (.*)`), "never $1 unless asked"},
 	{pattern(`\b(?:make|create) (?:git )?commits or (branches|prs|tags)\b`), "commit or create $1"},
 	{pattern(`\b(?:make|create) (?:a |any |new )?(?:git )?commits?\b( (?:or|unless|without|on|to|directly|automatically|yourself)\b|,|`,

@@ -22,7 +22,7 @@ var (
 	// describedFolder is "the generated clients under `api/`". The same words about one file would mean a part of it.
 	describedFolder = pattern(`^(?:the |any )?(?:generated|translated|compiled|vendored|built|(?:existing|applied|old) migrations?)\b`,
 		`[\w -]{0,35} (?:in|under|inside) (?:the )?(§)`, afterPath, `$`)
-	partOf     = pattern(`\w (?:in|of|from|inside|under|to|with) (?:the )?§$`)
+	partOf     = pattern(`\w (?:in|on|of|from|inside|under|to|with) (?:the )?§$`)
 	wholeFiles = pattern(`\b(?:files?|artifacts?|outputs?|director(?:y|ies)|folders?|lockfiles?|migrations|anything)\b|`,
 		`\b(?:generated|vendored)\b[\w -]*\b(?:code|docs|types|clients?|bindings|assets|sources)$`)
 	pronoun = pattern(`^(?:it|them|here|(?:its|their) contents|(?:anything|files) (?:t?here|in it)|`,
@@ -53,7 +53,7 @@ func (o order) paths() (globs []string) {
 	things, instances := o.items()
 	// "Secrets (`.env`)" names a file to leave out of commits, but "the version (`package.json`)" is only a part of one to leave alone.
 	if o.verb == "commit" || slices.ContainsFunc(things, wholeFiles.has) || slices.ContainsFunc(things, namedPath.has) {
-		things = append(things, instances...)
+		things = append(things, slices.DeleteFunc(instances, o.namesAllSource)...)
 	}
 	inPart := false // "the version in `a.json` or `b.json`" is a part of both
 	for _, thing := range things {
@@ -84,6 +84,11 @@ func (o order) sortsIn(things []string) (globs []string) {
 	}
 	return globs
 }
+
+var allSource = pattern(`^\*\.(?:[ch]|cpp|html|css|[jt]sx?|py|go|rs|json|ya?ml|md)$`)
+
+// namesAllSource reports whether an example covers more than it is an example of, as in "build output (`*.js`)".
+func (o order) namesAllSource(instance string) bool { return allSource.has(o.spelled(instance)) }
 
 func isOneFile(glob string) bool { return !strings.Contains(glob, "*") }
 

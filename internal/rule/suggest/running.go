@@ -54,7 +54,7 @@ func running(o order) []rule.Rule {
 
 // withProgram puts before a flag the one program that the instruction file gives it to, or else the one that its passage speaks of.
 func (s *sentence) withProgram(flag string) string {
-	given := slices.DeleteFunc(slices.Clone(s.code), func(code string) bool { return !strings.Contains(code+" ", " "+flag+" ") })
+	given := slices.DeleteFunc(slices.Clone(s.firstCode()), func(code string) bool { return !strings.Contains(code+" ", " "+flag+" ") })
 	for _, lines := range [][]string{s.codeIn(s.around()), given} {
 		var programs []string
 		for _, line := range lines {
@@ -146,7 +146,7 @@ func (s *sentence) recommends() string {
 	return strings.Join(recommendation.all(refusal.replace(s.around(), "; $1")), " ")
 }
 
-var commandLine = pattern(`^(?:[A-Z_]+=\S+ )*(?:\./|\.venv/)?[a-z][\w./-]*(?: [^|;(){}$]*)?$`)
+var commandLine = pattern(`^(?:[A-Z_]+=\S+ )*(?:\./\w|\.venv/|[a-z])[\w./-]*(?: [^|;(){}$]*)?$`)
 
 var aScript = pattern(`\.sh$|^(?:\./|bin/|scripts?/).*[^/]$`)
 
@@ -163,7 +163,7 @@ func (d *document) isCommand(text string, said bool) bool {
 		return false
 	case installers.Has(program) || program == "sudo":
 		return true
-	case catalog.Knows(program) || slices.Contains(d.programs, program):
+	case catalog.Knows(program) || d.programs[program]:
 		return said || args != ""
 	case aScript.has(program):
 		return true

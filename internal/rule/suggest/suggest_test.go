@@ -1,11 +1,14 @@
 package suggest
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"testing/fstest"
+
+	"bailiff/internal/rule"
 )
 
 var projectFiles = fstest.MapFS{
@@ -70,7 +73,7 @@ var examples = [][2]string{
 	{"Do not run the tests without asking.", "ask no-run: pnpm run test"},
 	{"Ask before adding dependencies.", "ask no-run: pnpm add"},
 	{"Do not create issues or pull requests.", "no-run: gh issue create, gh pr create"},
-	{"Never create tags.", "no-run: git tag except git tag -l except git tag --list"},
+	{"Never create tags.", "no-run: git tag -a, git tag *.* except git tag -l"},
 
 	// Paths that are named earlier.
 	{"Sources are in `legacy/`; `config.json` is written by `make cfg` (never edit it by hand).", "no-hand-edit: ./config.json"},
@@ -109,7 +112,13 @@ var examples = [][2]string{
 	{"## Checks\n\nAfter making changes, run these:\n\n### Style\n\n```\nmake style\n```\n\n### Types\n\n```\nmake types\n```", "before-stop: make style; before-stop: make types"},
 	{"Use `make quick` while you work and run `make ci` before pushing.", "before-push: make ci"},
 
+	{"Before pushing:\n\n```\nmake spelling \\\n  && make links\n```", "before-push: make spelling; before-push: make links"},
+	{"- Lint: `golangci-lint run --timeout 5m`\n- Run the linter before committing.", "before-commit: golangci-lint run --timeout 5m"},
+
 	// What a rule would get wrong.
+	{"Before you push, look around; run the tests.", "before-push: pnpm run test"},
+	{"Do not commit build output (`*.js`, `*.so`).", "no-commit: *.so"},
+	{"Never change the public API on `Client` or `config.json`.", "-"},
 	{"Run `make schema` after changes.", "-"},
 	{"`index.md` is generated; do not edit it.", "-"},
 	{"Never open a follow-up PR or issue.", "-"},
@@ -180,6 +189,38 @@ func TestASubfoldersFileMayNamePathsFromTheTop(t *testing.T) {
 	got := Read("Never edit `src/api/gen/` by hand.", filepath.Join(projectOnDisk(t), "src", "api"))
 	if len(got) != 1 || len(got[0].Rules) != 1 || got[0].Rules[0].String() != "no-hand-edit: gen/**" {
 		t.Errorf("got %+v", got)
+	}
+}
+
+func TestNoPackageManagerIsGuessedForAProjectWithTwo(t *testing.T) {
+	project := projectOnDisk(t)
+	err := os.WriteFile(filepath.Join(project, "Package.swift"), nil, 0o600)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := Read("Never add dependencies.", project)
+	if len(got) != 1 || len(got[0].Rules) != 0 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+// Words of the examples, shuffled, reach the corners that no sentence does.
+func TestJumbledWordsGiveOnlyRulesThatReadBack(t *testing.T) {
+	project, random := projectOnDisk(t), rand.New(rand.NewPCG(1, 2))
+	for range 1500 {
+		var text string
+		for range 3 {
+			words := strings.Split(examples[random.IntN(len(examples))][0], " ")
+			cut := random.IntN(len(words))
+			text += strings.Join([][]string{words[:cut], words[cut:]}[random.IntN(2)], " ") + []string{" ", "; ", "\n"}[random.IntN(3)]
+		}
+		for _, d := range Read(text, project) {
+			block := rule.AddConditions("", d.Rules...)
+			_, problems := rule.Conditions("", block)
+			if len(problems) > 0 || d.Sentence == "" {
+				t.Errorf("%q gave %+v: %v", text, d, problems)
+			}
+		}
 	}
 }
 
