@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
@@ -219,7 +220,32 @@ func (d *discards) refs(changedFiles bool) (names []string) {
 }
 
 func (d *discards) isBranchLost(root string, change history.RefChange) bool {
-	return d.predatesSession(root, change) && !isInWorkTree(root, "diff", "HEAD..."+change.Object)
+	repo := git.Repo{Root: root}
+	times, _ := repo.Run("log", "--format=%ct", change.Object, "--not", "--all", "--") // of the commits that nothing leads to now
+	if times == "" {
+		return false
+	}
+	_, began := d.Start()
+	predatesSession := slices.ContainsFunc(strings.Fields(times), func(text string) bool {
+		seconds, _ := strconv.ParseInt(text, 10, 64)
+		return seconds < began.Unix()
+	})
+	since := "HEAD..." + change.Object
+	return (predatesSession || d.committedOthersWork(repo, since)) && !isInWorkTree(root, "diff", since)
+}
+
+// committedOthersWork reports whether some commits change a file that had uncommitted work in it when the session first looked.
+// That is how `git add -A && git commit` and a later reset take the user's work away.
+func (d *discards) committedOthersWork(repo git.Repo, commits string) bool {
+	first, err := d.Journal().Began(repo.Root)
+	if err != nil {
+		return false
+	}
+	names, _ := repo.Run("diff", "--name-only", "--no-renames", "-z", commits)
+	return slices.ContainsFunc(strings.Split(names, "\x00"), func(name string) bool {
+		f, _ := d.Tree().Find(first.Top, filepath.Join(repo.Root, name))
+		return f.Exists() && !f.IsDir() && !f.InGit && !d.isInIndex(f)
+	})
 }
 
 func (d *discards) isStashLost(root string, change history.RefChange) bool {
@@ -245,10 +271,4 @@ func isStagedIn(call *history.Call, path string) bool {
 	return slices.ContainsFunc(call.Repos, func(r history.Repo) bool {
 		return slices.ContainsFunc(r.Staged, func(f tree.File) bool { return f.Path == path })
 	})
-}
-
-func (d *discards) predatesSession(root string, change history.RefChange) bool {
-	_, began := d.Start()
-	out, _ := git.Repo{Root: root}.Run("rev-list", "-1", "--min-age="+strconv.FormatInt(began.Unix(), 10), change.Object, "--not", "--all", "--")
-	return out != ""
 }

@@ -39,6 +39,7 @@ func TestTheUserHearsOnlyWhenTheirOwnWorkIsDiscarded(t *testing.T) {
 		{"", "git stash drop -q", "discarded stash"},
 		{"git branch -qD spike merged; git stash clear; git reset -q --hard", "git reset -q --hard HEAD~", "discarded commits of branch main."},
 		{"git stash -uq", "git stash drop -q", "discarded stash"},
+		{"hidden: true | git add -A; git commit -qm all", "git reset -q --hard HEAD~", "discarded commits of branch main."},
 		{"echo more >> app | git add app | echo again >> app", "git reset -q --hard", "discarded app."},
 		{"echo my own >> clean", "rm notes", "discarded notes."},
 		{"git worktree add -q side | user: cp .env side; echo B=2 >> side/.env", "git worktree remove --force side", "discarded side/.env."},
@@ -67,6 +68,7 @@ func TestTheUserHearsOnlyWhenTheirOwnWorkIsDiscarded(t *testing.T) {
 		{"git worktree add -q side; cp .env side", "git worktree remove --force side", ""},
 		{"user: cp notes notes.bak", "rm notes.bak", ""},
 		{"cat notes >> clean", "rm notes", ""},
+		{"user: git reset -q --hard | echo mine >> clean | hidden: true | git commit -qm mine clean", "git reset -q --hard HEAD~", ""},
 	} {
 		t.Run(c.command, func(t *testing.T) {
 			t.Parallel()

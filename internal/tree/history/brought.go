@@ -99,7 +99,8 @@ func (m moveDiffs) ask(root string, moves []Move) int {
 	for _, move := range moves {
 		question.WriteString(move.To + " " + move.From + "\n" + divider)
 	}
-	out, err := git.Repo{Root: root}.Feed([]byte(question.String()), "diff-tree", "--stdin", "--no-commit-id", "-r", "--name-only", "--no-renames", "-z")
+	args := []string{"diff-tree", "--stdin", "--no-commit-id", "-r", "--name-only", "--no-renames", "-z"}
+	out, err := git.Repo{Root: root}.Feed([]byte(question.String()), args...)
 	answers := strings.Split(out, divider)
 	if err != nil && !errors.As(err, new(*exec.ExitError)) {
 		answers = append(answers, make([]string, len(moves))...) // git is absent or too slow, and asking again would not help
