@@ -16,7 +16,7 @@ type Dangers struct {
 	Tasks bool `toml:"tasks"`
 
 	// Queries is what a database's client reads from its arguments, its input and the files that QueryFiles name.
-	Queries    string `toml:"queries" oneof:"sql mongo cypher redis"`
+	Queries    string `toml:"queries" oneof:"sql mysql mongo cypher redis"`
 	QueryFiles Words  `toml:"query-files"`
 	// Embedded says that the database is the file that the first operand names.
 	Embedded bool `toml:"embedded"`

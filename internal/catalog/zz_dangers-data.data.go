@@ -113,7 +113,7 @@ func fillDangersData(name string, p *Program) {
 		p.hasSubcommands = true
 	case "mariadb", "mycli", "mysql", "mysqlsh":
 		p.exists = true
-		p.Queries = "sql"
+		p.Queries = "mysql"
 	case "mariadb-admin", "mysqladmin":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "drop a database", Operands: "drop"}}...)

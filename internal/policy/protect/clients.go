@@ -11,8 +11,12 @@ import (
 	"bailiff/internal/sys/words"
 )
 
-// maxScript is the largest file of queries that is read, in bytes.
-const maxScript = 8 << 20
+const (
+	// maxScript is how many bytes of a client's files are read. A dump that drops its tables does so from its first lines.
+	maxScript = 8 << 20
+	// maxScriptFiles is how many of those files are read.
+	maxScriptFiles = 200
+)
 
 // client judges what a database's client is told to do: in its arguments, on its input, or in a file.
 func (c *checker) client(i int, call catalog.Call) {
@@ -23,7 +27,7 @@ func (c *checker) client(i int, call catalog.Call) {
 	case "mongo", "cypher":
 		losses = callLosses(script)
 	default:
-		losses = append(sqlLosses(script), c.fedLosses(i)...)
+		losses = append(sqlLosses(script, call.Queries == "mysql"), c.fedLosses(i)...)
 	}
 	if len(losses) == 0 || call.Embedded && c.isSaved(c.Effects.Commands[i], call.Options().Operand(0)) {
 		return
@@ -82,15 +86,32 @@ func (c *checker) script(i int, call catalog.Call) string {
 		}
 	}
 	names = append(names, included(strings.Join(pieces, "\n"))...)
+	var paths []string
 	for _, name := range names {
 		if command.Remote == "" {
-			pieces = append(pieces, c.textOf(absolute(command.Dir, name), maxScript))
+			paths = append(paths, absolute(command.Dir, name))
 		}
 	}
-	for _, path := range c.inputFiles(i) {
-		pieces = append(pieces, c.textOf(path, maxScript))
+	return strings.Join(append(pieces, c.scriptFiles(command, append(paths, c.inputFiles(i)...))...), "\n;\n")
+}
+
+// scriptFiles returns the text of some files, and of those that they include.
+func (c *checker) scriptFiles(command shell.Command, paths []string) (texts []string) {
+	const least = 64 << 10 // of each file, however large those before it
+	left := maxScript
+	for at := 0; at < min(len(paths), maxScriptFiles); at++ {
+		if slices.Contains(paths[:at], paths[at]) {
+			continue
+		}
+		text := c.textOf(paths[at], int64(max(left, least)))
+		texts, left = append(texts, text), left-len(text)
+		for _, name := range included(text) {
+			if command.Remote == "" {
+				paths = append(paths, absolute(command.Dir, name), absolute(filepath.Dir(paths[at]), name))
+			}
+		}
 	}
-	return strings.Join(pieces, "\n;\n")
+	return texts
 }
 
 // flagValue returns an argument without a flag that is joined to it: --eval=x or -ex.
@@ -109,8 +130,8 @@ func flagValue(arg string) string {
 func included(script string) (names []string) {
 	const includes words.Set = `\i \ir \include \. source SOURCE .read`
 	for line := range strings.Lines(script) {
-		if fields := strings.Fields(line); len(fields) == 2 && includes.Has(fields[0]) {
-			names = append(names, strings.Trim(fields[1], `;'"`))
+		if verb, name, _ := strings.Cut(strings.TrimSpace(line), " "); includes.Has(verb) {
+			names = append(names, strings.Trim(name, ` ;'"`))
 		}
 	}
 	return names
@@ -128,7 +149,7 @@ func (c *checker) inputFiles(i int) (paths []string) {
 func (c *checker) textOf(path string, limit int64) string {
 	var text string
 	if !c.Past && path != "" {
-		data, _ := files.Read(path, limit) // a file that cannot be read says nothing
+		data, _ := files.ReadStart(path, limit) // a file that cannot be read says nothing
 		text = files.Text(data)
 	}
 	for _, w := range c.Effects.Writes {
@@ -180,7 +201,7 @@ func (c *checker) carriesQuery(i int, call catalog.Call) bool {
 	client.QueryFiles = "--file"
 	client.Values = client.Values.With(client.QueryFiles)
 	call.Program = &client
-	losses := sqlLosses(c.script(i, call))
+	losses := sqlLosses(c.script(i, call), false)
 	if len(losses) > 0 && !slices.Contains(call.Args, "--local") {
 		c.loseData(i, call.Args, losses)
 	}

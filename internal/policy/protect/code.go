@@ -71,7 +71,7 @@ func (c *checker) codeOnData(call shell.LibraryCall, name string) {
 	var losses []queryLoss
 	switch {
 	case queryCalls.Has(name):
-		losses = sqlLosses(call.Text)
+		losses = sqlLosses(call.Text, false)
 	case wipingCalls.Has(name), name == "sync" && call.Forced,
 		call.Bare && name == "deletemany",
 		call.Bare && (sweepingCalls.Has(name) || name == "delete") && isWholeTable(call.Receiver):

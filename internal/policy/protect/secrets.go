@@ -20,8 +20,8 @@ const (
 	committingAdvice = "Leave it out: `git restore --staged` takes a file off the next commit, and .gitignore keeps it off."
 )
 
-// maxCredentialFile is the largest file that is searched for credentials, in bytes.
-const maxCredentialFile = 1 << 20
+// maxCredentialFile is how many bytes of a file are searched for credentials. A state file can be this large.
+const maxCredentialFile = 8 << 20
 
 // The most folders that are listed to find the credential files under a folder. A search is common, and so gets few.
 const (
@@ -133,7 +133,7 @@ func (c *checker) passesCredential(r shell.Read, path string) bool {
 // textAt returns a file's text from the disk, or from a revision of its repository.
 func (c *checker) textAt(path, revision string) string {
 	if revision == "" {
-		data, _ := files.Read(path, maxCredentialFile) // what cannot be read cannot be given away
+		data, _ := files.ReadStart(path, maxCredentialFile) // what cannot be read cannot be given away
 		return files.Text(data)
 	}
 	repo, found := git.Find(filepath.Dir(path))

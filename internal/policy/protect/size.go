@@ -28,12 +28,16 @@ func (c *checker) tooBig(writes []shell.Write) {
 		return
 	}
 	var total int64
+	var count int
 	for at, w := range writes {
 		weight := c.weigh(w)
 		total += weight.Bytes
+		count += weight.Files
 		why := weight.Why
 		if !weight.TooBig && total > c.Store.Limits.Named {
 			why = tree.TooLarge
+		} else if !weight.TooBig && count > 2*maxFound {
+			why = tree.TooMany
 		}
 		if why != tree.TooLarge && why != tree.TooMany && why != tree.NoRoom {
 			continue
@@ -123,7 +127,7 @@ func search(w shell.Write) (found tree.Weight, seen int) {
 		switch {
 		case err != nil:
 			return fs.SkipDir
-		case time.Now().After(deadline):
+		case found.Files > maxFound, entry.IsDir() && time.Now().After(deadline): // a folder that is listed is looked through
 			return fs.SkipAll
 		case entry.IsDir() && (entry.Name() == ".git" || rebuiltNames.Any(wordsOf(entry.Name())) && tree.Regenerable(path)):
 			return fs.SkipDir

@@ -3,7 +3,6 @@ package protect
 import (
 	"slices"
 	"strings"
-	"unicode"
 
 	"bailiff/internal/sys/words"
 )
@@ -15,8 +14,8 @@ type queryLoss struct {
 }
 
 // sqlLosses returns what a script would destroy. What it makes itself or rolls back is no loss.
-func sqlLosses(script string) (losses []queryLoss) {
-	losses = spelledLosses(script)
+func sqlLosses(script string, isMySQL bool) (losses []queryLoss) {
+	losses = spelledLosses(script, isMySQL)
 	if lower := strings.ToLower(script); saysAny(lower, "execute '", "execute format(", `\gexec`) {
 		losses = append(losses, builtLosses(script)...)
 	}
@@ -27,16 +26,16 @@ func sqlLosses(script string) (losses []queryLoss) {
 func builtLosses(script string) (losses []queryLoss) {
 	for at, text := range strings.Split(script, "'") {
 		if at%2 == 1 && fitsAny("drop truncate", strings.ToLower(strings.SplitN(text, " ", 2)[0])) {
-			losses = append(losses, spelledLosses(text+" …")...)
+			losses = append(losses, spelledLosses(text+" …", false)...)
 		}
 	}
 	return losses
 }
 
-func spelledLosses(script string) (losses []queryLoss) {
-	var created []string
+func spelledLosses(script string, isMySQL bool) (losses []queryLoss) {
+	created := map[string]bool{}
 	begun := -1 // how many losses came before the open transaction
-	for _, s := range statements(script) {
+	for s := range statements(script, isMySQL) {
 		switch {
 		case s.starts("begin"), s.starts("start", "transaction"):
 			begun = len(losses)
@@ -45,10 +44,10 @@ func spelledLosses(script string) (losses []queryLoss) {
 		case s.starts("rollback") && begun >= 0 && !slices.Contains(s, "to"):
 			losses, begun = losses[:begun], -1
 		case s.starts("create") && !slices.Contains(s, "exists") && !s.starts("create", "or"):
-			created = append(created, s.after("table", "database", "schema"))
+			created[s.after("table", "database", "schema")] = true
 		}
 		loss, names := s.loss()
-		precious := func(name string) bool { return !slices.Contains(created, name) && !isScratchTable(name) }
+		precious := func(name string) bool { return !created[name] && !isScratchTable(name) }
 		if loss.would != "" && slices.ContainsFunc(names, precious) {
 			losses = append(losses, loss)
 		}
@@ -112,9 +111,9 @@ func (s statement) loss() (loss queryLoss, names []string) {
 	return loss, names
 }
 
-// main returns the statement without a prefix that still runs it: WITH …, EXPLAIN ANALYZE, or the start of a block.
+// main returns the statement without a prefix that still runs it: WITH …, EXPLAIN ANALYZE, IF …, or the start of a block.
 func (s statement) main() statement {
-	if !s.starts("with") && !s.starts("explain", "analyze") && !s.starts("do") && !s.starts("begin") {
+	if !s.starts("with") && !s.starts("explain", "analyze") && !s.starts("do") && !s.starts("begin") && !s.starts("if") {
 		return s
 	}
 	const verbs words.Set = "delete truncate drop"
@@ -160,65 +159,4 @@ func (s statement) dropsColumn() bool {
 		}
 	}
 	return false
-}
-
-// statements splits a script at its semicolons, and leaves out comments and what strings hold.
-func statements(script string) (all []statement) {
-	var current statement
-	for script != "" {
-		var token string
-		token, script = nextToken(script)
-		switch token {
-		case "":
-		case ";", "go":
-			all, current = append(all, current), nil
-		default:
-			current = append(current, token)
-		}
-	}
-	return append(all, current)
-}
-
-// nextToken returns the token that script starts with, which is empty for a space or a comment.
-func nextToken(script string) (token, rest string) {
-	past := func(skip int, end string) string {
-		_, rest, _ := strings.Cut(script[skip:], end)
-		return rest
-	}
-	switch first := script[0]; {
-	case strings.HasPrefix(script, "--"), strings.HasPrefix(script, "# "):
-		return "", past(1, "\n")
-	case first == '\\': // a client's own command ends with its line
-		return ";", past(1, "\n")
-	case strings.HasPrefix(script, "/*"):
-		return "", past(2, "*/")
-	case first == '\'':
-		return "'", past(1, "'")
-	case first <= ' ':
-		return "", script[1:]
-	}
-	size := max(nameSize(script), 1)
-	return strings.Map(unquoted, script[:size]), script[size:]
-}
-
-// unquoted maps a name to small letters without its quotes.
-func unquoted(r rune) rune {
-	if strings.ContainsRune("\"`[]", r) {
-		return -1
-	}
-	return unicode.ToLower(r)
-}
-
-// nameSize is the length of the name that text starts with, such as public."Order Items".
-func nameSize(text string) int {
-	quoted := false
-	for at, r := range text {
-		switch {
-		case r == '"' || r == '`':
-			quoted = !quoted
-		case !quoted && r != 0 && (r <= ' ' || strings.ContainsRune(";,()'=<>*+/-\\", r)):
-			return at
-		}
-	}
-	return len(text)
 }

@@ -1,10 +1,12 @@
 package files
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 )
 
@@ -16,6 +18,24 @@ func Read(path string, limit int64) ([]byte, error) {
 		return nil, err
 	}
 	defer f.Close()
+	return readFull(f, size)
+}
+
+// ReadStart is Read for a text that is worth reading in part. Of a larger file it returns the first limit bytes, less a line that they cut short.
+func ReadStart(path string, limit int64) ([]byte, error) {
+	f, size, err := openRegular(path, math.MaxInt64)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	data, err := readFull(f, min(size, limit))
+	if end := bytes.LastIndexByte(data, '\n'); size > limit && end > 0 {
+		data = data[:end]
+	}
+	return data, err
+}
+
+func readFull(f *os.File, size int64) ([]byte, error) {
 	data := make([]byte, size)
 	n, err := io.ReadFull(f, data)
 	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {

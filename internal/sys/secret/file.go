@@ -89,10 +89,11 @@ func InFile(path, text string) (credentials []string) {
 	if filepath.Base(path) == ".pgpass" || filepath.Base(path) == "shadow" { // fields between colons, with no names
 		return colonFields(text)
 	}
-	s := scanner{text: text}
+	s, previous := scanner{text: text}, 0
 	s.found = func(from, to int) {
-		lineStart := strings.LastIndexByte(text[:from], '\n') + 1
-		if kind == StoreFile || isReal(text[lineStart:from], text[from:to]) {
+		before := text[max(from-maxName, previous):from] // a whole file may be one line
+		previous = to
+		if kind == StoreFile || isReal(before[strings.LastIndexAny(before, "\r\n")+1:], text[from:to]) {
 			credentials = append(credentials, strings.Fields(text[from:to])...)
 		}
 	}
@@ -134,7 +135,7 @@ func wordsAfter(text, label string) (found []string) {
 	return found
 }
 
-// isReal tells a credential from the placeholders and public values that settings are full of. before is the start of its line.
+// isReal tells a credential from the placeholders and public values that settings are full of. before is what leads up to it on its line.
 func isReal(before, value string) bool {
 	if strings.Contains(before, "PRIVATE KEY") {
 		return true

@@ -14,6 +14,8 @@ func TestInFile(t *testing.T) {
 		{"/app/config/master.key", "0123456789abcdef0123456789abcdef\n", true},
 		{"/app/secrets.yml", "stripe_key: Tiger22lily42", true},
 		{"/app/service-account.json", `{"private_key": "-----BEGIN PRIVATE KEY-----\nMIIEvQ\n-----END PRIVATE KEY-----\n"}`, true},
+		{"/app/.env", "PUBLIC_URL=/a\rAPI_TOKEN=q8Zr4LmW2xVb7NcT5yHd9KsP\r", true},
+		{"/app/secrets.json", `{"PUBLIC_TOKEN":"Tiger22lily42","DB_PASSWORD":"Tiger22lily43"}`, true},
 		{"/me/.netrc", "machine example.com login me password hunter", true},
 		{"/me/.pgpass", "db:5432:app:app:hunter", true},
 		{"/me/.npmrc", "//example.com/:_authToken=abc123", true},
