@@ -199,7 +199,7 @@ func (sc *scan) enterRepository(at *place, path string, e *Entry) Reason {
 	}
 	*at = place{path: at.path, rules: at.rules, counted: at.counted}
 	if sc.purpose == looking || !files.Inside(sc.root, found.Common) {
-		at.repo, at.counted = &repository{Repo: found, user: sc.Home.User()}, false
+		at.repo, at.counted = sc.repository(found), false
 	}
 	return 0
 }

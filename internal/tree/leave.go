@@ -36,6 +36,8 @@ func (sc *scan) leavesOut(at *place, path string, isKnown, isTracked bool) Reaso
 		return 0
 	case isTop && sc.purpose != looking && Regenerable(path), !isTop && !at.inGitDir && !sc.watching && isRegenerable(path, at.ignored):
 		return Rebuildable
+	case sc.purpose == naming && sc.isPast(readingTime):
+		return NoTime
 	case at.counted || isKnown:
 		return 0
 	}

@@ -1,6 +1,7 @@
 package tree
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -133,6 +134,7 @@ type scan struct {
 	root    string
 	purpose purpose
 	began   time.Time
+	clock   time.Time // what the time limits count from
 	// watching says that the look is only at the files of scope.
 	watching bool
 	scope    Scope
@@ -147,7 +149,34 @@ type scan struct {
 
 func (s *Store) newScan(root string, why purpose) *scan {
 	s.room = nil // the disk may have filled since the last one
-	return &scan{Store: s, root: root, purpose: why, began: time.Now()}
+	sc := &scan{Store: s, root: root, purpose: why, began: time.Now()}
+	sc.clock = sc.began
+	if s.batch != nil {
+		sc.clock = s.batch.began
+	}
+	return sc
+}
+
+// A batch is the scans of the paths that one call names.
+type batch struct {
+	began time.Time
+	repos map[string]*repository // by the top of the work tree
+}
+
+// Together has the scans that follow, until done is called, share one time limit and read each repository once.
+// A call may name thousands of paths, and the launcher waits no longer for that.
+func (s *Store) Together() (done func()) {
+	s.batch = &batch{began: time.Now(), repos: map[string]*repository{}}
+	return func() { s.batch = nil }
+}
+
+func (sc *scan) repository(found git.Repo) *repository {
+	fresh := &repository{Repo: found, user: sc.Home.User()}
+	if sc.batch == nil {
+		return fresh
+	}
+	sc.batch.repos[found.Root] = cmp.Or(sc.batch.repos[found.Root], fresh)
+	return sc.batch.repos[found.Root]
 }
 
 // top scans the folder at the root.
@@ -164,7 +193,7 @@ func (sc *scan) top(old []seen) File {
 		from = filepath.Dir(sc.root)
 	}
 	if found, ok := git.Find(from); ok && found.Root != sc.root {
-		at.repo = &repository{Repo: found, user: sc.Home.User()}
+		at.repo = sc.repository(found)
 		at.name, _ = found.Rel(sc.root)
 		at.ignored = at.repo.ignore().Match(at.name + "/")
 	}
@@ -188,7 +217,7 @@ func (sc *scan) named() File {
 	return File{e, sc.root}
 }
 
-func (sc *scan) isPast(limit time.Duration) bool { return !sc.Patient && time.Since(sc.began) > limit }
+func (sc *scan) isPast(limit time.Duration) bool { return !sc.Patient && time.Since(sc.clock) > limit }
 
 func bit(on bool) uint64 {
 	if on {

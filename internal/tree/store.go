@@ -54,6 +54,7 @@ type Store struct {
 	// Patient lets a look take as long as it needs. It is for the background.
 	Patient bool
 
+	batch    *batch
 	hasGrown bool             // it has added to grownFile
 	lists    map[Hash][]Entry // the folders that have been read or made
 	room     *int64           // the bytes that may yet be written, once the disk has been asked

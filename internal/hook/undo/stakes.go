@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	maxLooks  = 4    // trees that one call is looked for in
-	maxNamed  = 50   // writes beyond which a look at the tree costs less than saving each
-	maxUnseen = 5000 // paths that are saved one by one
+	maxLooks  = 4      // trees that one call is looked for in
+	maxNamed  = 50     // writes beyond which a look at the tree costs less than saving each
+	maxUnseen = 10_000 // paths that are saved one by one. The protections ask before more are deleted
 )
 
 // stakes are what a call could change.

@@ -3,6 +3,7 @@
 package undo
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -66,10 +67,7 @@ func save(s *session.Step) error {
 	if s.Protected != nil {
 		v.watch(len(at.dirs) > 0)
 	}
-	for _, path := range v.unseen(at) {
-		file, gaps, saveErr := s.Tree().Save(path)
-		v.call.Before, v.gaps, err = append(v.call.Before, file), append(v.gaps, gaps...), errors.Join(err, saveErr)
-	}
+	err = errors.Join(err, v.saveEach(v.unseen(at)))
 	for _, w := range at.writes[:min(len(at.writes), maxNamed)] {
 		v.call.Named = append(v.call.Named, w.Real)
 	}
@@ -83,6 +81,22 @@ func save(s *session.Step) error {
 	}
 	s.Call.Saved = v.call.ID
 	v.tellOfGaps()
+	return err
+}
+
+func (v *saver) saveEach(paths []string) (err error) {
+	if len(paths) > 1 {
+		defer v.Tree().Together()()
+	}
+	for _, path := range paths {
+		file, gaps, saveErr := v.Tree().Save(path)
+		v.call.Before, v.gaps, err = append(v.call.Before, file), append(v.gaps, gaps...), cmp.Or(err, saveErr)
+	}
+	// A look catches up the next time. What a call names may be gone by then.
+	if late := slices.IndexFunc(v.gaps, func(gap tree.Gap) bool { return gap.Why == tree.NoTime }); late >= 0 && !isScratch(v.Step, v.gaps[late].Path) {
+		v.Notify("Bailiff had no time to save all that this call names, so `bailiff undo` may not bring back " +
+			v.show(v.gaps[late].Path) + " and what follows it.")
+	}
 	return err
 }
 
@@ -142,12 +156,18 @@ func (v *saver) watch(isLookNeeded bool) {
 
 // unseen returns the paths that the call is known to write, and of which the looks have not saved all.
 func (v *saver) unseen(at stakes) (paths []string) {
-	add := func(path string) {
-		if len(paths) < maxUnseen && !files.Inside(string(v.Home), path) && !slices.Contains(paths, path) {
-			paths = append(append(paths, path), undo.Companions(path)...)
+	added := map[string]bool{}
+	add := func(named string) {
+		for _, path := range append([]string{named}, undo.Companions(named)...) {
+			if len(paths) < maxUnseen && !added[path] && !files.Inside(string(v.Home), path) {
+				paths, added[path] = append(paths, path), true
+			}
 		}
 	}
 	for _, w := range at.writes {
+		if len(paths) == maxUnseen {
+			break
+		}
 		state, seen := tree.Covering(v.states, w.Real)
 		switch {
 		case w.Possible:

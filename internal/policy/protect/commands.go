@@ -64,8 +64,16 @@ func findScript(args []string) (catalog.Call, bool) {
 }
 
 // rehearses reports whether a command only says what it would do.
+// The answer is kept, since it is asked for each of a command's files.
 func (c *checker) rehearses(i int) bool {
-	for _, arg := range c.commandAt(i).Args {
+	if c.rehearsing.after != i+1 {
+		c.rehearsing.after, c.rehearsing.does = i+1, hasRehearsalFlag(c.commandAt(i).Args)
+	}
+	return c.rehearsing.does
+}
+
+func hasRehearsalFlag(args []string) bool {
+	for _, arg := range args {
 		flag, value, _ := strings.Cut(strings.Replace(arg, ":", "=", 1), "=") // PowerShell writes -WhatIf:$false
 		if rehearsals.Has(flag) && !fitsAny("false none $false", value) {
 			return true

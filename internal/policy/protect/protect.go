@@ -89,6 +89,11 @@ type checker struct {
 	losses []Loss
 	// dumped holds the mv commands whose target the line goes on to delete.
 	dumped []int
+	// rehearsing is the latest answer of rehearses, which was for the command before the one numbered after.
+	rehearsing struct {
+		after int
+		does  bool
+	}
 }
 
 // maxLosses bounds what one call is held for. A call with more is held all the same.

@@ -174,3 +174,12 @@ func BenchmarkOrdinaryCall(b *testing.B) {
 		protect.Check(facts)
 	}
 }
+
+func TestTooManyFilesTogether(t *testing.T) {
+	w := newWorld(t, nil)
+	w.prepare("mkdir -p data/{a,b}; touch data/{a,b}/{0..5100}")
+	w.holds(protect.Files, "rm -r data/a data/b => too many files", "rm data/*/* => too many files")
+	w.runs("rm -r data/a", "rm data/b/*")
+	w.prepare("mv data node_modules")
+	w.runs("rm node_modules/*/*")
+}

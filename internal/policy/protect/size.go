@@ -29,6 +29,10 @@ func (c *checker) tooBig(writes []shell.Write) {
 	}
 	var total int64
 	var count int
+	defer c.Store.Together()()
+	if len(writes) > maxFound {
+		writes = withoutRegenerable(writes)
+	}
 	for at, w := range writes {
 		weight := c.weigh(w)
 		total += weight.Bytes
@@ -36,7 +40,7 @@ func (c *checker) tooBig(writes []shell.Write) {
 		why := weight.Why
 		if !weight.TooBig && total > c.Store.Limits.Named {
 			why = tree.TooLarge
-		} else if !weight.TooBig && count > 2*maxFound {
+		} else if !weight.TooBig && at > 0 && count > maxFound {
 			why = tree.TooMany
 		}
 		if why != tree.TooLarge && why != tree.TooMany && why != tree.NoRoom {
@@ -51,6 +55,19 @@ func (c *checker) tooBig(writes []shell.Write) {
 		c.loseFile(w, "destroy "+what+", which cannot be saved first ("+why.String()+")")
 		return
 	}
+}
+
+// withoutRegenerable leaves out the writes in folders that a build makes again.
+func withoutRegenerable(writes []shell.Write) []shell.Write {
+	var dir string
+	var is bool
+	return slices.DeleteFunc(slices.Clone(writes), func(w shell.Write) bool {
+		if filepath.Dir(w.Real) != dir {
+			dir = filepath.Dir(w.Real)
+			is = tree.Regenerable(dir)
+		}
+		return is
+	})
 }
 
 // nowhereToSave finds the deletions and discards of what git does not have, while the store takes nothing at all.

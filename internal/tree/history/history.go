@@ -107,6 +107,9 @@ func (c *Call) At(s *tree.Store, path string) (before, after tree.File, seen boo
 func (c *Call) Sighted(s *tree.Store, look func(root string) (tree.State, error), scope tree.Scope) ([]tree.File, error) {
 	after := make([]tree.File, len(c.Before))
 	for i, before := range c.Before {
+		if i == c.Looks+c.Watches {
+			defer s.Together()()
+		}
 		var state tree.State
 		var err error
 		isFolder := i < c.Looks+c.Watches && files.Stat(before.Path).Dir
