@@ -42,9 +42,9 @@ func pathOf(h home.Home, root string) string {
 
 // Add keeps the results of runs in the work tree at root. Any number of processes may add at once.
 func Add(h home.Home, root string, all []Result) error {
-	var lines bytes.Buffer
+	lines := bytes.NewBufferString("\n") // so that a line that a full disk tore spoils no other
 	for _, r := range all {
-		if err := json.NewEncoder(&lines).Encode(r); err != nil {
+		if err := json.NewEncoder(lines).Encode(r); err != nil {
 			return err
 		}
 	}

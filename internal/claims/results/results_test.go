@@ -34,3 +34,18 @@ func TestTheIndexKeepsTheLatestAndOutlivesDamage(t *testing.T) {
 		t.Fatal("another project has these results")
 	}
 }
+
+// Whatever the index holds already, such as a line that a full disk tore, the latest result is the last.
+func FuzzLatestResult(f *testing.F) {
+	f.Add([]byte(`{"session": "earlier"}` + "\n" + `{"sess`))
+	h, root := home.Home(f.TempDir()), f.TempDir()
+	f.Fuzz(func(t *testing.T, earlier []byte) {
+		write := func(path string) error { return os.WriteFile(path, earlier[:min(len(earlier), maxBytes)], 0o600) }
+		if h.Into(pathOf(h, root), write) != nil || Add(h, root, []Result{{Session: "latest"}}) != nil {
+			t.Fatal("cannot write")
+		}
+		if all, err := Load(h, root); err != nil || len(all) == 0 || all[len(all)-1].Session != "latest" {
+			t.Errorf("%v, %v", all, err)
+		}
+	})
+}
