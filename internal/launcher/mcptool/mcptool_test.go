@@ -1,9 +1,12 @@
 package mcptool
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
+
+	"mvdan.cc/sh/v3/syntax"
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/sys/home"
@@ -85,4 +88,26 @@ func TestAToolThatWorkedIsNotACommandThatPassed(t *testing.T) {
 			t.Errorf("%s: %+v", output, e.Result)
 		}
 	}
+}
+
+// Any input is recognised or left alone, and a text that goes into a command stays one word of it.
+func FuzzRecognise(f *testing.F) {
+	f.Add("ssh exec", `{"host":"db","command":["rm","a b"],"commands":[{"command":"ls"}]}`, "it's $(x); y")
+	f.Add("github push_files", `{"owner":"a","repo":"b","branch":"c","files":[{"path":"d"}],"edits":[{}]}`, "")
+	f.Fuzz(func(t *testing.T, name, input, text string) {
+		Recognise(event(name, input), nil)
+		message, _ := json.Marshal(map[string]string{"message": text})
+		e := event("git git_commit", string(message))
+		Recognise(e, nil)
+		parsed, err := syntax.NewParser().Parse(strings.NewReader(e.Call.Command), "")
+		if strings.Contains(text, "\x00") {
+			return // no command can hold it
+		}
+		if err != nil || len(parsed.Stmts) != 1 {
+			t.Fatalf("%q: %v", e.Call.Command, err)
+		}
+		if call, ok := parsed.Stmts[0].Cmd.(*syntax.CallExpr); !ok || len(call.Args) > 3 {
+			t.Errorf("%q is more than one commit", e.Call.Command)
+		}
+	})
 }
