@@ -152,7 +152,8 @@ func (c copier) remoteDeletion(to string) {
 			path = lex.Join(RemoteHome, strings.TrimPrefix(path, "~"))
 		}
 		path = filepath.Clean(path)
-		c.e.RemoteWrites = append(c.e.RemoteWrites, Write{Path: path, Real: path, Kind: Remove, Delete: true, Tree: true, Some: true, Command: c.at.parent})
+		w := Write{Path: path, Real: path, Kind: Remove, Delete: true, Tree: true, Some: true, Command: c.at.parent}
+		c.e.RemoteWrites = append(c.e.RemoteWrites, w)
 	}
 }
 

@@ -214,7 +214,8 @@ func (g gitCall) subcommand(name string, args []string) result {
 
 // transport runs the command that the line tells git to reach a remote with.
 func (g gitCall) transport() {
-	if line := cmp.Or(g.variable("GIT_SSH_COMMAND"), g.given.Get("core.sshcommand"), g.variable("GIT_SSH")); line != "" && !strings.HasPrefix(line, "ssh") {
+	line := cmp.Or(g.variable("GIT_SSH_COMMAND"), g.given.Get("core.sshcommand"), g.variable("GIT_SSH"))
+	if line != "" && !strings.HasPrefix(line, "ssh") {
 		g.spawn(line)
 	}
 }

@@ -16,7 +16,8 @@ import (
 //
 //	gcloud sql instances delete shop     aws rds delete-db-instance …     heroku apps:destroy     kafka-topics --delete
 const (
-	finalVerbs words.Set = "delete destroy purge terminate drop wipe erase nuke truncate obliterate deprovision decommission deregister unregister teardown"
+	finalVerbs words.Set = "delete destroy purge terminate drop wipe erase nuke truncate obliterate deprovision decommission " +
+		"deregister unregister teardown"
 	// These delete too, and are also everyday words for tidying up.
 	everydayVerbs words.Set = "rm remove rb del prune forget flush expunge uninstall unset"
 	// These count only with a database, or with what a known service keeps.
