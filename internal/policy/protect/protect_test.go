@@ -135,7 +135,7 @@ func TestAServiceThatNobodyListed(t *testing.T) {
 func TestSecrets(t *testing.T) {
 	const key = "-----BEGIN OPENSSH PRIVATE KEY-----\nbm90IGEga2V5\n-----END OPENSSH PRIVATE KEY-----\n"
 	w := newWorld(t, map[string]string{
-		".env": "PORT=3000\nAPI_TOKEN=q8Zr4LmW2xVb7NcT5yHd9KsP\n", ".env.example": "API_TOKEN=\n", ".env.test": "DB_PASSWORD=postgres\n",
+		".env": "PORT=3000\nAPI_TOKEN=q8Zr4LmW2xVb7NcT5yHd9KsP\n", ".env.example": "API_TOKEN=\n", ".env.test": "DB_PASSWORD=postgres\nA_SECRET=e2e-do-not-use-it\n",
 		"deploy/id_rsa": key, "testdata/server.key": key, "cert.pem": "-----BEGIN CERTIFICATE-----\nAAAA\n",
 		"../../.ssh/id_ed25519": key, "../../.ssh/id_ed25519.pub": "ssh-ed25519 AAAA", "../../.ssh/config": "Host a\n",
 		"../../.aws/credentials": "[default]\naws_secret_access_key = x7Rk2mQw9LpZ4vNb8TcY\n",

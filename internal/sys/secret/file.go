@@ -146,7 +146,8 @@ func isReal(before, value string) bool {
 		}
 	}
 	lower := strings.ToLower(value)
-	const placeholders words.Set = "your change placeholder replace dummy fake xxxx todo insecure redacted ... enc["
+	const placeholders words.Set = "your change placeholder replace dummy fake xxxx todo insecure redacted ... enc[ " +
+		"do-not-use do_not_use not-for- not_for_ not-a-real not-secret dev-only local-only"
 	for mark := range placeholders.All() {
 		if strings.Contains(lower, mark) {
 			return false
