@@ -142,9 +142,7 @@ func crowdWithSessions(m *testkit.Machine) {
 	write := func(n, calls int, at time.Time) {
 		lines := sampleLines(n, calls)
 		s := session.New(m.Home, sampleID(n), "codex", lines[0].(entry.Start).Project)
-		accept := entry.Accept{Lodges: entry.Lodge(entry.LeafAcceptance, ":accept", record.Sum([]byte(sampleMandate)))}
-		end := len(lines) - 1
-		testkit.Must(m.T, s.Create(at, []byte(sampleMandate), append(lines[:end:end], accept, lines[end])...))
+		testkit.Must(m.T, s.Create(at, []byte(sampleMandate), lines...))
 		testkit.Must(m.T, os.Chtimes(s.Path(session.ChainFile), at, at))
 	}
 	write(crowdSessions, 40_000, timeOfSample(5))
@@ -264,8 +262,8 @@ func crowdRepository(m *testkit.Machine, project string) {
 	m.Git(project, "add", "-A")
 	m.Git(project, "commit", "-qm", "Entries")
 	m.Bailiff(project, "pins").Want(0)
-	for range crowdJudged {
-		m.Bailiff(project, "judge", "compare", "random", "forager") // it needs a sandbox
+	for n := range crowdJudged {
+		m.Bailiff(project, "judge", "compare", "random", "forager", "--id", fmt.Sprint("trial-", n)) // it needs a sandbox
 	}
 	judged, _ := filepath.Glob(filepath.Join(m.User, "*", "evaluations", "*.jsonl"))
 	fmt.Printf("the judge made %d comparisons\n", len(judged))
