@@ -4,7 +4,9 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -14,6 +16,7 @@ import (
 	"bailiff/internal/cli/command"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/web"
 	"bailiff/record"
@@ -44,6 +47,8 @@ func logCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
+			// Nearly all that is read is garbage at once. Collecting it less often costs a few megabytes.
+			defer debug.SetGCPercent(debug.SetGCPercent(400))
 			if o.list {
 				return listSessions(env, strings.Join(args, ""), o)
 			}
@@ -96,35 +101,37 @@ func (o logOptions) print(env *command.Env, s *session.Session) error {
 		_, _ = fmt.Fprintf(out, "%s in %s\n", s.ID, plain.Text(session.FiledUnder(s.Project)))
 	}
 	var day string
-	show := func(line record.Line) {
-		if o.asJSON {
-			_, _ = out.Write(append(entry.Masked(line).AppendTo(out.AvailableBuffer()), '\n'))
-			return
+	show := func(lines []record.Line) {
+		for i, text := range inParallel(lines, o.spell) {
+			if today := lines[i].Time.Local().Format(time.DateOnly); today != day && !o.asJSON {
+				day = today
+				_, _ = out.WriteString(day + "\n")
+			}
+			_, _ = out.Write(text)
 		}
-		at := line.Time.Local()
-		if today := at.Format(time.DateOnly); today != day {
-			day = today
-			_, _ = out.WriteString(day + "\n")
-		}
-		_, _ = fmt.Fprintf(out, "%6d  %s  %-10s %s\n", line.Seq, at.Format(time.TimeOnly), line.Kind, plain.Line(entry.Summary(line), 600))
 	}
 	var last []record.Line
-	for line, err := range s.Lines(o.kinds...) {
-		switch {
-		case err != nil:
-			return err
-		case !wanted(line):
-		case o.tail == 0:
-			show(line)
-		default:
-			line.Body = bytes.Clone(line.Body)
-			last = append(last[max(0, len(last)+1-o.tail):], line)
+	for lines, err := range batches(s.Lines(o.kinds...), wanted) {
+		if o.tail == 0 {
+			show(lines)
+		} else {
+			last = append(last, lines...)
+			last = last[max(0, len(last)-o.tail):]
+		}
+		if err != nil {
+			return errors.Join(err, out.Flush())
 		}
 	}
-	for _, line := range last {
-		show(line)
-	}
+	show(last)
 	return out.Flush()
+}
+
+// spell returns a line as it is printed.
+func (o logOptions) spell(line record.Line) []byte {
+	if o.asJSON {
+		return append(entry.Masked(line).AppendTo(nil), '\n')
+	}
+	return fmt.Appendf(nil, "%6d  %s  %-10s %s\n", line.Seq, line.Time.Local().Format(time.TimeOnly), line.Kind, plain.Line(entry.Summary(line), 600))
 }
 
 // share writes the lines that print would show as a page.
@@ -183,15 +190,23 @@ func listSessions(env *command.Env, prefix string, o logOptions) error {
 	if err != nil {
 		return err
 	}
-	all := []listed{}
-	for _, id := range ids {
-		if !session.Matches(id, prefix) {
-			continue
+	type opened struct {
+		listed
+		err error
+	}
+	open := func(id home.SessionID) opened {
+		s, err := session.Open(env.Home, id)
+		if err != nil {
+			return opened{err: err}
 		}
-		if s, err := session.Open(env.Home, id); err == nil {
-			all = append(all, listed{id.String(), session.FiledUnder(s.Project), s.Last.Time, s.Last.Seq, s.Ended()})
+		return opened{listed: listed{id.String(), session.FiledUnder(s.Project), s.Last.Time, s.Last.Seq, s.Ended()}}
+	}
+	all := []listed{}
+	for _, s := range inParallel(slices.DeleteFunc(ids, func(id home.SessionID) bool { return !session.Matches(id, prefix) }), open) {
+		if s.err == nil {
+			all = append(all, s.listed)
 		} else {
-			env.Warnf("%v", err)
+			env.Warnf("%v", s.err)
 		}
 	}
 	slices.SortFunc(all, func(a, b listed) int { return a.Last.Compare(b.Last) })
