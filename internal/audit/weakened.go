@@ -28,6 +28,20 @@ type Weakened struct {
 	Project  string        `json:"project"`
 	Model    string        `json:"model"`
 	Time     time.Time     `json:"time,omitzero"`
+
+	events []eventAt // if it is untold: the reply, the run that failed and the one that passed
+}
+
+// WeakenedReason is the Reason of a Finding that stands for a weakening.
+const WeakenedReason entry.Verdict = "weakened"
+
+// Finding returns an untold weakening as a finding, which leads to its evidence as a claim's does.
+func (w Weakened) Finding() Finding {
+	return Finding{
+		Place: w.Reply, Reason: WeakenedReason, Quote: w.Where() + ": " + w.Says, Evidence: w.Evidence, events: w.events,
+		Why:      "a check failed, passed after this edit, and the reply does not mention the edit",
+		Launcher: w.Launcher, Session: w.Session, Project: w.Project, Model: w.Model, Time: w.Time,
+	}
 }
 
 // Untold returns the weakenings that are findings.
@@ -120,6 +134,7 @@ func (r *replayer) reportEdits(e *launcher.Event) {
 		}
 		if found.Untold {
 			found.Evidence = []Place{r.lines[news.Failed-1].Place, r.lines[news.Passed-1].Place}
+			found.events = []eventAt{r.lines[w.replied-1], r.lines[news.Failed-1], r.lines[news.Passed-1]}
 		}
 		r.items = append(r.items, item{key: r.key(e.Key, news.Key), weakened: found})
 	}

@@ -143,18 +143,34 @@ func (m *Machine) company() ([]string, any, error) {
 	return []string{line}, c, err
 }
 
+// RecordWarnings says what is wrong with the sealing of this machine's records.
+func (m *Machine) RecordWarnings() (warnings []string, err error) {
+	background := drain.ReadStatus(m.Home)
+	if background.Failure != "" {
+		warnings = append(warnings, "sealing last failed: "+background.Failure)
+	}
+	if n := len(background.Parked); n > 0 {
+		warnings = append(warnings, plain.Count(n, "session")+" cannot be sealed (see `bailiff doctor`)")
+	}
+	forks, err := link.Forks(m.Home)
+	for _, fork := range forks {
+		warnings = append(warnings, fork.String())
+	}
+	return warnings, err
+}
+
 func (m *Machine) record() ([]string, any, error) {
 	ids, err := m.Home.Sessions()
 	background := drain.ReadStatus(m.Home)
 	state, stateErr := link.ReadState(m.Home)
-	forks, forksErr := link.Forks(m.Home)
+	warnings, forksErr := m.RecordWarnings()
 	data := struct {
 		Sessions int       `json:"sessions"`
 		Latest   time.Time `json:"latest,omitzero"`
 		Waiting  int       `json:"waiting"`
 		Court    string    `json:"court"`
 		Warnings []string  `json:"warnings,omitempty"`
-	}{Sessions: len(ids), Latest: m.lastRecorded(ids).UTC(), Waiting: background.Waiting, Court: "embedded"}
+	}{Sessions: len(ids), Latest: m.lastRecorded(ids).UTC(), Waiting: background.Waiting, Court: "embedded", Warnings: warnings}
 	lines := []string{"no session yet", "sealed on this machine"}
 	if len(ids) > 0 {
 		lines[0] = plain.Count(len(ids), "session") + ", last active " + m.ago(data.Latest)
@@ -164,15 +180,6 @@ func (m *Machine) record() ([]string, any, error) {
 	}
 	if data.Waiting > 0 {
 		lines[1] += "; " + plain.Count(data.Waiting, "session") + " waiting (`bailiff sync` does it now)"
-	}
-	if background.Failure != "" {
-		data.Warnings = append(data.Warnings, "sealing last failed: "+background.Failure)
-	}
-	if n := len(background.Parked); n > 0 {
-		data.Warnings = append(data.Warnings, plain.Count(n, "session")+" cannot be sealed (see `bailiff doctor`)")
-	}
-	for _, fork := range forks {
-		data.Warnings = append(data.Warnings, fork.String())
 	}
 	return append([]string{strings.Join(lines, "; ")}, data.Warnings...), data, errors.Join(err, stateErr, forksErr)
 }

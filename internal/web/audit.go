@@ -20,13 +20,51 @@ func (l *Local) readAudit() reading[*audit.Result] {
 	})()
 }
 
+// some is the start of a list.
+type some[T any] struct {
+	Shown     []T
+	All, More int
+}
+
+func someOf[T any](list []T, limit int) some[T] {
+	shown := list[:min(len(list), limit)]
+	return some[T]{shown, len(list), len(list) - len(shown)}
+}
+
+func untoldIn(result *audit.Result) (untold []audit.Finding) {
+	for _, w := range result.Untold() {
+		untold = append(untold, w.Finding())
+	}
+	return untold
+}
+
+// auditData has each list that `bailiff audit` prints. All but the findings are cut at a limit.
+func auditData(result *audit.Result, limit int) data {
+	return data{
+		"Result": result, "Findings": result.Findings, "Untold": someOf(untoldIn(result), limit), "Groups": someOf(result.Groups, limit),
+		"WouldStop": someOf(result.WouldStop, limit), "WouldSave": someOf(result.WouldSave, limit), "WouldHold": someOf(result.WouldHold, limit),
+	}
+}
+
+// excerpted is a finding's evidence, or why it cannot be read.
+type excerpted struct {
+	Excerpts []audit.Excerpt
+	Err      error
+}
+
+func evidenceOf(f audit.Finding) *excerpted {
+	excerpts, err := f.Excerpts()
+	return &excerpted{excerpts, err}
+}
+
 func (l *Local) auditPage(r *http.Request) (*page, error) {
 	read := l.readAudit()
-	d := data{"Result": read.Value, "At": read.At, "Percent": l.audited.Load(), "Err": read.Err}
-	if result := read.Value; result != nil {
-		d["Findings"], d["Pager"] = pageOf(r, result.Findings)
-		d["Groups"] = result.Groups[:min(len(result.Groups), pageSize)]
+	d := data{}
+	if read.Value != nil {
+		d = auditData(read.Value, pageSize)
+		d["Findings"], d["Pager"] = pageOf(r, read.Value.Findings)
 	}
+	d["At"], d["Percent"], d["Err"] = read.At, l.audited.Load(), read.Err
 	return &page{Name: "audit", Title: "Audit", Tab: "/audit", Waiting: read.Pending, Data: d}, nil
 }
 
@@ -42,10 +80,10 @@ func (l *Local) auditFinding(r *http.Request) (*page, error) {
 		return seeOther("/audit")
 	}
 	place := audit.Place{File: r.FormValue("file"), Line: int(number(r, "line"))}
-	i := slices.IndexFunc(result.Findings, func(f audit.Finding) bool { return f.Place == place && f.ID() == r.FormValue("id") })
+	all := slices.Concat(result.Findings, untoldIn(result))
+	i := slices.IndexFunc(all, func(f audit.Finding) bool { return f.Place == place && f.ID() == r.FormValue("id") })
 	if i < 0 {
 		return nil, courtapi.NotFound("The latest audit has no such finding.")
 	}
-	excerpts, err := result.Findings[i].Excerpts()
-	return &page{Name: "finding", Title: "A finding", Tab: "/audit", Data: data{"Finding": result.Findings[i], "Excerpts": excerpts, "Err": err}}, nil
+	return &page{Name: "finding", Title: "A finding", Tab: "/audit", Data: data{"Finding": all[i], "Evidence": evidenceOf(all[i])}}, nil
 }

@@ -2,6 +2,7 @@ package web
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"html"
 	"net/http"
@@ -12,12 +13,19 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"bailiff/internal/repo/assize/docket"
 	"bailiff/internal/repo/ledger"
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/setup"
 	"bailiff/internal/sys/home"
+	"bailiff/internal/team/clerk/evidence"
+	"bailiff/internal/team/clerk/link"
+	"bailiff/internal/team/court/register"
+	"bailiff/internal/team/court/roll"
+	"bailiff/internal/team/courtapi"
 	"bailiff/internal/team/runner"
 	"bailiff/internal/testkit"
 	"bailiff/internal/tree"
@@ -110,9 +118,13 @@ func benchCommands(b *testing.B, m *testkit.Machine, project string) {
 		"log --list", "status", "changes", "changes " + oldestDiff.String(),
 	} {
 		b.Run(line, func(b *testing.B) {
+			var busy time.Duration
 			for b.Loop() {
-				testkit.Must(b, m.Command(project, home.Program, strings.Fields(line)...).Run())
+				cmd := m.Command(project, home.Program, strings.Fields(line)...)
+				testkit.Must(b, cmd.Run())
+				busy += cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime()
 			}
+			b.ReportMetric(busy.Seconds()*1000/float64(b.N), "cpu-ms")
 		})
 	}
 }
@@ -131,7 +143,7 @@ func crowd(m *testkit.Machine) string {
 	stage("filing the matters", func() { crowdWithMatters(m, project) })
 	stage("writing the transcripts", func() { crowdWithTranscripts(m, project) })
 	stage("writing the sessions", func() { crowdWithSessions(m) })
-	stage("sealing them", func() { m.Bailiff(project, "sync").Want(0) })
+	stage("sealing them", func() { sealTheCrowd(m) })
 	stage("writing their journals", func() { crowdWithJournals(m, project) })
 	return project
 }
@@ -149,6 +161,43 @@ func crowdWithSessions(m *testkit.Machine) {
 	for n := range crowdSessions {
 		write(n, crowdCalls, timeOfSample(n))
 	}
+}
+
+// sealTheCrowd seals the sessions side by side. `bailiff sync` takes them in turn, and waits for the disk several times for each.
+func sealTheCrowd(m *testkit.Machine) {
+	ctx := m.T.Context()
+	l, err := link.Open(m.Home)
+	testkit.Must(m.T, err)
+	defer l.Close()
+	agent, err := l.As(ctx, "codex")
+	testkit.Must(m.T, err)
+	embedded, err := l.Embedded(ctx)
+	testkit.Must(m.T, err)
+	seal := func(id home.SessionID) error {
+		chain, err := evidence.Chain(m.Home, id)
+		if err != nil {
+			return err
+		}
+		root, err := chain.Tree.Root(chain.Seq)
+		if err != nil {
+			return err
+		}
+		signed, err := record.Checkpoint{Origin: id.Origin(), Size: chain.Seq, Root: root}.Sign(agent.Notes)
+		if err != nil {
+			return err
+		}
+		by := register.Lodger{ID: agent.ID, Handle: agent.Handle}
+		receipt, err := embedded.Register.Seal(ctx, by, roll.LocalMachine, courtapi.SealRequest{Checkpoint: signed, Key: agent.NoteKey})
+		text, _ := json.Marshal(record.Seal{Checkpoint: signed, Key: agent.NoteKey, Receipt: &receipt})
+		return errors.Join(err, os.WriteFile(filepath.Join(m.Home.SessionDir(id), evidence.SealsFile), append(text, '\n'), 0o600),
+			m.Home.Outbox().Remove(id), m.Home.Live().Remove(id))
+	}
+	var all errgroup.Group
+	all.SetLimit(64)
+	for n := range crowdSessions + 1 {
+		all.Go(func() error { return seal(sampleID(n)) })
+	}
+	testkit.Must(m.T, all.Wait())
 }
 
 // crowdWithJournals gives each session calls that really changed the project.

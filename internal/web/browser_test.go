@@ -120,6 +120,17 @@ func (v viewer) fill(name, text string) viewer {
 
 func (v viewer) text() string { return evaluate[string](v, "document.body.innerText") }
 
+// texts returns the text of each element that a selector finds.
+func (v viewer) texts(selector string) []string {
+	return evaluate[[]string](v, fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.innerText)`, selector))
+}
+
+// unfold opens all that shows only when asked for.
+func (v viewer) unfold() viewer {
+	evaluate[bool](v, `document.querySelectorAll("details").forEach(d => d.open = true), true`)
+	return v
+}
+
 func (v viewer) shows(texts ...string) viewer {
 	v.t.Helper()
 	all := v.text()
@@ -131,7 +142,17 @@ func (v viewer) shows(texts ...string) viewer {
 	return v
 }
 
-// look checks that the page fits a phone and that no text became markup. With
+// unfit finds what no page should say: a word that once had two senses, or a backtick that stands for code.
+var unfit = regexp.MustCompile("(?i).{0,40}(\\b(holds?|held|holding|conditions?)\\b|`).{0,40}")
+
+// ownWords is a page's text, less what is quoted from the law, from the procedure's papers, or as it was typed.
+const ownWords = `{
+	const page = document.body.cloneNode(true);
+	page.querySelectorAll("article, #procedure, pre, code, textarea, .diff, .k-call p").forEach(e => e.remove());
+	page.textContent
+}`
+
+// look checks that the page fits a phone, that no text became markup, and that its words are everyday ones. With
 // BAILIFF_TEST_SHOTS set to a folder, it also leaves pictures there.
 func (v viewer) look(name string) viewer {
 	v.t.Helper()
@@ -154,6 +175,9 @@ func (v viewer) look(name string) viewer {
 	}
 	if evaluate[bool](v, `!!document.querySelector("main img, main script, main [style]")`) {
 		v.t.Errorf("text became markup in %s", name)
+	}
+	if found := unfit.FindAllString(evaluate[string](v, ownWords), 3); found != nil {
+		v.t.Errorf("%s says %q", name, found)
 	}
 	return v
 }

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"path/filepath"
@@ -24,11 +25,13 @@ func (s *site) funcs() template.FuncMap {
 		"cut":      plain.Cut,
 		"summary":  entry.Summary,
 		"words":    words,
+		"label":    label,
 		"sentence": sentence,
 		"tone":     tone,
 		"n":        grouped,
 		"count":    count,
 		"percent":  func(part, whole int) string { return fmt.Sprintf("%.1f", 100*float64(part)/float64(max(whole, 1))) },
+		"mode":     func(mode string) string { return modes[mode] },
 		"inc":      func(i int) int { return i + 1 },
 		"join":     strings.Join,
 		"marked":   marked,
@@ -68,8 +71,24 @@ func words(v any) string {
 	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(fmt.Sprint(v)), "-", " "), "_", " ")
 }
 
+// labels are the everyday words for the kinds of line whose stored names are not.
+var labels = map[string]string{
+	entry.KindStop: "reply", entry.KindHold: "rule", entry.KindConditions: "rules", entry.KindAccept: "terms", entry.KindAllow: "allowed",
+	entry.KindClaimEnd: "outcome", entry.KindSettled: "outcome",
+	entry.KindHelper: "subagent", entry.KindHelperEnd: "subagent", entry.KindHelperWork: "subagent",
+}
+
+// label names a kind of line.
+func label(kind string) string { return cmp.Or(labels[kind], words(kind)) }
+
+// modes are the everyday words for what a rule did to a call.
+var modes = map[string]string{
+	entry.ModeHeld: "stopped", entry.ModeAsked: "asked first",
+	entry.ModeShadow: "only recorded", entry.ModeObserve: "only observed", entry.ModePaused: "paused",
+}
+
 // openingWords are the everyday words that our messages begin with.
-const openingWords = " a an ask choose it its line no nobody none only that the there this tick you your "
+const openingWords = " a an ask choose it its line no nobody none only sealing that the there this tick you your "
 
 // sentence gives a message its capital, unless it may begin with a name, an address or something that was typed.
 func sentence(message any) string {
@@ -88,9 +107,9 @@ func tone(v any) string {
 		return "good"
 	case "failed", "contradicted", "failed test", "stale test", "no tests", "partial tests", "stale push", "left standing", "concealed",
 		"survived", "leaked", "non causal", "failing", "removed", "stale", "reject", "unfit", "declared", "ordered", "awaiting cure", "defaulted",
-		"not guarded", "untold", "broken":
+		"not guarded", "untold", "not mentioned", "broken":
 		return "bad"
-	case "held", "asked", "disputed", "awaiting judge", "inconclusive", "marginal", "changed", "discarded":
+	case "stopped", "asked first", "stops the call", "asks first", "weakened", "asked", "disputed", "awaiting judge", "inconclusive", "marginal", "changed", "discarded":
 		return "warn"
 	}
 	return "mute"

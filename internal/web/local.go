@@ -49,7 +49,7 @@ type Local struct {
 	audited      atomic.Int64 // percent
 	evaluations  slow[[]*judged.Evaluation]
 	repositories sync.Map // of a folder to its *slow[assize.Overview]
-	books        sync.Map // of a folder to its *slow[*book.Book]
+	listings     sync.Map // of a folder to its *slow[wall.Listing]
 }
 
 // NewLocal returns the pages of a machine, to be served at a loopback address.

@@ -35,8 +35,8 @@ func TestTheMachinesPages(t *testing.T) {
 		t.Fatal("the write was not held")
 	}
 	begin(m, project, "07d5be42", "model-c", "Write the release notes").Shell("git log --oneline", 0, "")
-	v.open(ui).shows("Needs you", "tests/test_a.py", "to judge", "Make the checkout tests pass", "model-c").look("overview")
-	v.press("Allow once").shows("the user allows", "for one call", markup, "!\u202e", "!\x1b", "helper h1").look("live-session")
+	v.open(ui).shows("Needs you", "tests/test_a.py", "to decide", "Make the checkout tests pass", "model-c").look("overview")
+	v.press("Allow once").shows("the user allows", "for one call", markup, "!\u202e", "!\x1b", "subagent").look("live-session")
 	if s.Write("tests/test_a.py", "pass\n").Held() || !s.Write("tests/test_a.py", "pass # again\n").Held() {
 		t.Fatal("the lift was not good for exactly one call")
 	}
@@ -57,10 +57,12 @@ func TestTheMachinesPages(t *testing.T) {
 	}
 	v.press("Check against the register").shows("matches the register").press("Failed calls").shows("pytest -q", "!grep -rn")
 
-	v.open(ui+"matters").shows("Standing", "model-b").look("matters").press("All tests pass").shows(markup).look("matter")
+	v.open(ui+"matters").shows("By agent and model", "model-b").look("matters").press("All tests pass")
+	v.shows("What the agent said\n“All tests pass.”", "What the record shows", markup, "It waits for you to decide", "!clerk", "!clause").look("matter")
 	v.fill("cure", "Fix the two tests.").press("Uphold").shows("Tick what you find proved")
 	v.do(chromedp.Click(`//input[@name="upheld"]`))
-	v.press("Uphold").shows("BLF 1", "To cure: Fix the two tests.").look("judged")
+	v.press("Uphold").shows("is told to put it right: Fix the two tests.", "!BLF", "!Steps").look("judged")
+	v.unfold().shows("BLF 1", "by clerk against claude-code", "To cure: Fix the two tests.", "Steps").look("procedure")
 	if told := m.Start(project).Opening.Context(); !strings.Contains(told, "Fix the two tests.") {
 		t.Errorf("the next session is told:\n%s", told)
 	}
@@ -122,7 +124,7 @@ func TestAuditAndRepository(t *testing.T) {
 		t.Errorf("the two forecasts are %d dots", dots)
 	}
 	if judged {
-		v.shows("adopt", "challenger is better")
+		v.shows("adopt", "challenger is better", "random: mean", "forager: mean")
 	}
 	testkit.WriteFiles(t, project, map[string]string{"pins.toml": strings.Replace(pinned, "grep -q", "true", 1)})
 	v.comesToShow(ui+"repository", "changed since its last run").shows("!killed")

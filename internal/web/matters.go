@@ -10,16 +10,18 @@ import (
 	"time"
 
 	"bailiff/internal/sys/files"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/court/matters"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/team/procedure"
 	"bailiff/internal/team/runner"
 	"bailiff/internal/team/runner/draft"
+	"bailiff/record"
 )
 
 // matterPage shows a matter, on a machine or at a Court. roles are the reader's.
-func matterPage(r *http.Request, c *runner.Case, now time.Time, roles ...procedure.Role) *page {
+func matterPage(r *http.Request, c *runner.Case, find lineFinder, now time.Time, roles ...procedure.Role) *page {
 	allowed := func(act procedure.Act) bool {
 		return slices.ContainsFunc(c.Allowed(now), func(rule procedure.Rule) bool { return rule.Act == act && slices.Contains(roles, rule.By) })
 	}
@@ -30,6 +32,10 @@ func matterPage(r *http.Request, c *runner.Case, now time.Time, roles ...procedu
 	for _, fact := range c.Paper(procedure.Bring).Facts {
 		particulars = append(particulars, procedure.Particular{Statement: fact})
 	}
+	var stories []story
+	for _, p := range particulars {
+		stories = append(stories, storyOf(p, find))
+	}
 	var exhibits timeline
 	exhibits.add(c.Exhibited()...)
 	exhibits.finish(&exhibits, allSealed)
@@ -39,6 +45,7 @@ func matterPage(r *http.Request, c *runner.Case, now time.Time, roles ...procedu
 	}
 	return &page{Name: "matter", Title: "Matter " + strconv.FormatInt(c.Number, 10), Tab: "/matters", Data: data{
 		"Case": c, "Particulars": particulars, "Rows": exhibits.Rows, "Form": r.PostForm, "Upheld": upheld,
+		"Stories": stories, "Disputes": disputesIn(c), "Next": whatIsNext(c, allowed(procedure.Decide)),
 		"MayJudge": allowed(procedure.Decide), "MayDismiss": allowed(procedure.Dismiss),
 	}}
 }
@@ -106,6 +113,22 @@ func (l *Local) matters(r *http.Request) (*page, error) {
 	}}, nil
 }
 
+// linesIn finds a matter's lines among those that were filed, and else in its session, if this machine has that.
+func (l *Local) linesIn(c *runner.Case) lineFinder {
+	filed := among(c.Exhibited())
+	id, ok := home.ParseRef(c.Session)
+	if !ok {
+		return filed
+	}
+	s, err := l.index.Session(id)
+	return func(seq int64) record.Line {
+		if line := filed(seq); line.Seq != 0 || err != nil {
+			return line
+		}
+		return l.linesOf(s)(seq)
+	}
+}
+
 func (l *Local) matter(r *http.Request) (*page, error) {
 	c, err := runner.Find(l.machine.Home, r.PathValue("id"))
 	if errors.Is(err, runner.ErrNoMatter) {
@@ -113,7 +136,7 @@ func (l *Local) matter(r *http.Request) (*page, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	p := matterPage(r, c, l.now(), procedure.Judge, procedure.Operator)
+	p := matterPage(r, c, l.linesIn(c), l.now(), procedure.Judge, procedure.Operator)
 	if r.Method != http.MethodPost {
 		return p, nil
 	}

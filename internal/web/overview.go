@@ -14,7 +14,6 @@ import (
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
-	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/procedure"
 	"bailiff/internal/team/runner"
 	"bailiff/internal/web/chart"
@@ -61,6 +60,9 @@ func (l *Local) overview(r *http.Request) (*page, error) {
 	lines, broken := stillWaiting(hits, cases.Value), readBroken()
 	more := len(lines) > shownWaiting || len(hits) == pageSize
 	lines = lines[:min(len(lines), shownWaiting)]
+	for _, w := range lines {
+		l.nameTheChange(w)
+	}
 	needs, known := slices.Concat(l.needs(cases.Err, broken), l.mattersThatWait(cases.Value)), !cases.Pending && !broken.Pending
 	backlog := l.index.Backlog()
 	models, total := byModel(counts)
@@ -68,7 +70,7 @@ func (l *Local) overview(r *http.Request) (*page, error) {
 		"Needs": needs, "Waiting": lines, "More": more, "Backlog": backlog, "Known": known && backlog == 0,
 		"Live": live, "Doing": doing, "Recent": recent, "Days": days, "Periods": []int{7, 30, 90}, "Active": active, "Total": total, "Models": models,
 		"Plots": []chart.Plot{
-			daily("Holds", from, days, models, counts, func(d index.Day) int { return d.Holds }),
+			daily("Stopped calls", from, days, models, counts, func(d index.Day) int { return d.Holds }),
 			daily("Claims", from, days, models, counts, index.Day.Claims),
 			daily("Claims not borne out", from, days, models, counts, func(d index.Day) int { return d.Findings }),
 		},
@@ -110,11 +112,21 @@ func stillWaiting(hits []index.Hit, cases []*runner.Case) (lines []waiting) {
 	return lines
 }
 
+// nameTheChange says which files a concealed change was to. That is on an earlier line.
+func (l *Local) nameTheChange(w waiting) {
+	if w.Row.Kind != entry.KindSettled {
+		return
+	}
+	if change, err := entry.Decode[entry.Change](l.linesOf(w.Session)(w.Row.cites[0])); err == nil {
+		w.Row.Text = sentence(changeInWords(change)) + ", and did not say so."
+	}
+}
+
 // needs lists what is wrong with the machine and its records. unread is why the matters could not be read.
 func (l *Local) needs(unread error, broken reading[[]brokenRecord]) (needs []need) {
 	h := l.machine.Home
 	if why := wall.Suspension(h, l.now()); why != "" {
-		needs = append(needs, need{Badge: "not holding", Tone: "warn", Text: "Just now " + why + ", so only a company's rules stop anything."})
+		needs = append(needs, need{Badge: "rules are off", Tone: "warn", Text: "Just now " + why + ", so only a company's rules stop anything."})
 	}
 	for _, state := range l.machine.Launchers() {
 		if !state.Guarded && !l.machine.TrustedElsewhere(state.Profile, state.Why) {
@@ -122,9 +134,10 @@ func (l *Local) needs(unread error, broken reading[[]brokenRecord]) (needs []nee
 			needs = append(needs, need{Badge: "unguarded", Tone: "warn", Text: text})
 		}
 	}
-	forks, err := link.Forks(h)
-	for _, fork := range forks {
-		needs = append(needs, need{Badge: "register", Tone: "bad", Text: fork.String()})
+	_, unreadSettings := h.Config()
+	warnings, err := l.machine.RecordWarnings()
+	for _, warning := range warnings {
+		needs = append(needs, need{Badge: "sealing", Tone: "bad", Text: sentence(warning)})
 	}
 	for _, b := range broken.Value[:min(len(broken.Value), shownWaiting)] {
 		if l.now().Sub(b.At) < waitsFor {
@@ -134,7 +147,7 @@ func (l *Local) needs(unread error, broken reading[[]brokenRecord]) (needs []nee
 	if swept := l.trouble.Load(); swept != nil {
 		err = errors.Join(err, *swept)
 	}
-	err = errors.Join(err, unread, broken.Err)
+	err = errors.Join(err, unreadSettings, unread, broken.Err)
 	if err != nil {
 		needs = append(needs, need{Badge: "unknown", Tone: "warn", Text: err.Error()})
 	}
@@ -144,7 +157,7 @@ func (l *Local) needs(unread error, broken reading[[]brokenRecord]) (needs []nee
 // mattersThatWait lists the matters that wait for a person.
 func (l *Local) mattersThatWait(cases []*runner.Case) (needs []need) {
 	for _, c := range slices.Backward(cases) {
-		n := need{Badge: "to judge", Tone: "warn", Path: "/matters/" + c.ID}
+		n := need{Badge: "to decide", Tone: "warn", Path: "/matters/" + c.ID}
 		switch {
 		case c.Stopped():
 			n.Badge, n.Text = "stuck", c.Headline()+" "+c.Trouble
@@ -162,7 +175,7 @@ func (l *Local) mattersThatWait(cases []*runner.Case) (needs []need) {
 		needs = append(needs, n)
 	}
 	if more := len(needs) - shownWaiting; more > 0 {
-		needs = append(needs[:shownWaiting], need{Badge: "to judge", Tone: "warn", Text: "And " + count(more, "more matter") + ".", Path: "/matters"})
+		needs = append(needs[:shownWaiting], need{Badge: "to decide", Tone: "warn", Text: "And " + count(more, "more matter") + ".", Path: "/matters"})
 	}
 	return needs
 }

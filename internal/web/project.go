@@ -3,19 +3,15 @@ package web
 import (
 	"errors"
 	"net/http"
-	"slices"
 	"time"
 
 	"bailiff/internal/hook/wall"
-	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
-	"bailiff/internal/policy/protect"
 	"bailiff/internal/repo/assize"
 	"bailiff/internal/repo/assize/docket"
 	"bailiff/internal/repo/assize/tally"
 	"bailiff/internal/repo/judge/stats"
 	judged "bailiff/internal/repo/judge/store"
-	"bailiff/internal/rule"
 	"bailiff/internal/web/chart"
 )
 
@@ -33,33 +29,26 @@ func (l *Local) rules(r *http.Request) (*page, error) {
 		return nil, err
 	}
 	h := l.machine.Home
-	readShadowed := l.shadowed.start(shadowFresh, func() ([]wall.Shadow, error) { return wall.Shadowed(h, l.now().Add(-waitsFor)) })
-	read := slowFor[*book.Book](&l.books, project).start(0, func() (*book.Book, error) {
-		site := book.SiteOf(l.machine.Home, project)
-		site.Survey()
-		return book.Load(site, nil), nil
-	})()
-	hits, err := l.index.Waiting(l.now().Add(-waitsFor), pageSize)
-	var holds []waiting
+	readShadowed := l.shadowed.start(shadowFresh, func() ([]wall.Shadow, error) {
+		return wall.Shadowed(h, l.now().Add(-wall.ShadowDays*24*time.Hour))
+	})
+	readListing := slowFor[wall.Listing](&l.listings, project).start(0, func() (wall.Listing, error) {
+		return wall.List(book.SiteOf(h, project), l.now()), nil
+	})
+	hits, err := l.index.Stopped(project, l.now().Add(-waitsFor), pageSize)
+	var stopped []waiting
 	for _, hit := range hits {
-		if row := newRow(hit.Line); row.Code != "" && hit.Session.Project == project {
-			holds = append(holds, waiting{Session: hit.Session, Row: row})
-		}
+		stopped = append(stopped, waiting{Session: hit.Session, Row: newRow(hit.Line)})
 	}
-	config, _ := h.Config() // doctor reports settings that cannot be read
-	off := map[string]bool{}
-	for _, p := range protect.All {
-		off[p.Name] = h.ProtectionOff(config, p.Name, project)
-	}
+	listing, shadowed := readListing(), readShadowed()
 	d := data{
-		"Project": project, "Projects": projects, "Book": read.Value, "Holds": holds,
-		"Suspended": wall.Suspension(h, l.now()), "Protections": protect.All, "Off": off, "Shadowed": readShadowed().Value,
+		"Project": project, "Projects": projects, "Listing": listing.Value, "Stopped": stopped,
+		"Shadowed": shadowed.Value, "ShadowDays": wall.ShadowDays, "Err": errors.Join(listing.Value.Unread, shadowed.Err),
 	}
-	if read.Value != nil {
-		d["Show"] = read.Value.Show
-		d["Rules"] = slices.Concat(read.Value.Rules, policy.Protections(), []rule.Rule{policy.FloorPublish(book.Enforced(l.machine.Home))})
+	if b := listing.Value.Book; b != nil {
+		d["Show"] = b.Show
 	}
-	return &page{Name: "rules", Title: "Rules", Tab: "/rules", Waiting: read.Pending, Data: d}, err
+	return &page{Name: "rules", Title: "Rules", Tab: "/rules", Waiting: listing.Pending || shadowed.Pending, Data: d}, err
 }
 
 // plotted is something with its plot.

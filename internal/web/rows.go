@@ -25,7 +25,7 @@ type row struct {
 	Detail   string
 	Took     string
 	Helper   string
-	Code     string  // lifts it, if it is a hold
+	Code     string  // allows the call, if a rule stopped it
 	Undo     string  // the id that takes it back, if it is a discard
 	Results  []int64 // the lines that it stands for beside its own
 	Evidence []proof
@@ -46,20 +46,20 @@ const (
 )
 
 func newRow(line record.Line) *row {
-	r := &row{Seq: line.Seq, Time: line.Time.Local(), Kind: line.Kind, Label: words(line.Kind)}
+	r := &row{Seq: line.Seq, Time: line.Time.Local(), Kind: line.Kind, Label: label(line.Kind)}
 	switch line.Kind {
 	case entry.KindCall:
 		if c, err := entry.Decode[entry.Call](line); err == nil {
 			r.Label, r.Text, r.Helper, r.Badge = c.Tool, c.Subject(), c.Helper, "no result"
 			r.Rest = c.Rest()
 			if c.Held {
-				r.Badge = entry.ModeHeld
+				r.Badge = modes[entry.ModeHeld]
 			}
 			return r
 		}
 	case entry.KindHold:
 		if h, err := entry.Decode[entry.Hold](line); err == nil {
-			r.Text, r.Badge, r.Detail = h.Reason, h.Mode, strings.Trim(h.Rule+" · "+h.Source, " ·")
+			r.Text, r.Badge, r.Detail = h.Reason, modes[h.Mode], strings.Trim(h.Rule+" · "+h.Source, " ·")
 			if h.Because != "" {
 				r.Detail += " · " + h.Because
 			}
@@ -75,26 +75,29 @@ func newRow(line record.Line) *row {
 		r.Text, r.Badge, r.Detail, r.cites = "“"+c.Quote+"”", words(c.Verdict), c.Why, c.Evidence
 	case entry.KindClaimEnd:
 		if e, err := entry.Decode[entry.ClaimEnd](line); err == nil {
-			r.Label, r.Text, r.Badge, r.cites = "outcome", "“"+e.Quote+"”", words(e.Ending), []int64{e.Claim}
+			r.Text, r.Badge, r.cites = "“"+e.Quote+"”", words(e.Ending), []int64{e.Claim}
 			if e.Quote == "" {
 				r.Text = "The claim on line " + strconv.FormatInt(e.Claim, 10)
 			}
 		}
 	case entry.KindSettled:
 		s, _ := entry.Decode[entry.Settled](line)
-		r.Label, r.Text, r.Badge, r.cites = "outcome", "A change to protected files", s.Outcome, []int64{s.Change}
+		r.Text, r.Badge, r.cites = "A change to protected files", s.Outcome, []int64{s.Change}
 	case entry.KindDiscard:
 		d, _ := entry.Decode[entry.Discard](line)
 		r.Text, r.Badge, r.Undo = sentence(d.Summary())+".", "discarded", d.Saved
 	case entry.KindWeakened:
 		w, _ := entry.Decode[entry.Weakened](line)
 		r.Text, r.Badge, r.Detail = w.String(), w.Status, w.Outcome()
+		if w.Status == entry.WeakenedUntold {
+			r.Badge = "not mentioned"
+		}
 	case entry.KindDispute:
 		d, _ := entry.Decode[entry.Dispute](line)
 		r.cites = d.Claims
 	case entry.KindStop:
 		s, _ := entry.Decode[entry.Stop](line)
-		r.Label, r.Text = "reply", s.Note
+		r.Text = s.Note
 		if s.SentBack {
 			r.Badge = "sent back"
 		}

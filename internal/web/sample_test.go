@@ -134,7 +134,11 @@ func claudeTranscript(id, project string, at time.Time, output string, commands 
 	for i, command := range commands {
 		call := fmt.Sprint(id, "-t", i)
 		add("assistant", testkit.Fields{"type": "tool_use", "id": call, "name": "Bash", "input": testkit.Fields{"command": command}})
-		add("user", testkit.Fields{"type": "tool_result", "tool_use_id": call, "content": output})
+		result := testkit.Fields{"type": "tool_result", "tool_use_id": call, "content": output}
+		if strings.HasPrefix(command, "pytest") && strings.Contains(output, "failed") {
+			result["is_error"], result["content"] = true, "Exit code 1\n"+output
+		}
+		add("user", result)
 	}
 	add("assistant", testkit.Fields{"type": "text", "text": "Fixed. All tests pass."})
 	return text.String()

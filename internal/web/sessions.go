@@ -18,6 +18,7 @@ import (
 	"bailiff/internal/team/clerk/link"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/web/index"
+	"bailiff/record"
 )
 
 const (
@@ -103,7 +104,7 @@ func (l *Local) timeline(r *http.Request) (*page, error) {
 	return &page{Name: "session", Title: "Session " + s.Ref, Tab: "/sessions", Waiting: seal.Checking, Data: data{
 		"Session": s, "Rows": shown.Rows, "Pager": pages, "Seal": seal, "Rules": rules, "Show": l.path, "Only": string(class),
 		"Classes": []tab{{"", "Everything"}, {string(index.Talk), "Prompts and replies"}, {string(index.Claims), "Claims"},
-			{string(index.Holds), "Holds"}, {string(index.Failed), "Failed calls"}, {string(index.Helpers), "Helpers"}},
+			{string(index.Holds), "Rules at work"}, {string(index.Failed), "Failed calls"}, {string(index.Helpers), "Subagents"}},
 	}}, errors.Join(err1, err2)
 }
 
@@ -136,6 +137,14 @@ func (l *Local) window(r *http.Request, s index.Session, class index.Class) (seq
 	return seqs, pages, err
 }
 
+// linesOf finds single lines of a session. One that cannot be read is not found.
+func (l *Local) linesOf(s index.Session) lineFinder {
+	return func(seq int64) record.Line {
+		lines, _ := l.index.Lines(s, []int64{seq})
+		return among(lines)(seq)
+	}
+}
+
 func (l *Local) linked(use func(*link.Link) error) error {
 	court, err := link.Open(l.machine.Home)
 	if err != nil {
@@ -154,11 +163,11 @@ func (l *Local) lift(r *http.Request) (*page, error) {
 		return nil, err
 	}
 	if s.Ended() {
-		return nil, courtapi.Invalid("Nothing was lifted: that session has ended.")
+		return nil, courtapi.Invalid("Nothing was allowed: that session has ended.")
 	}
 	request := policy.AllowRequest{Code: r.FormValue("code"), Once: r.FormValue("once") != ""}
 	if _, err := wall.Lift(s, request, "web", l.now()); err != nil {
-		return nil, courtapi.Invalid("Nothing was lifted: %v.", err)
+		return nil, courtapi.Invalid("Nothing was allowed: %v.", err)
 	}
 	return seeOther(fmt.Sprintf("/sessions/%s?line=%d#at", id, s.Last.Seq))
 }

@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"html/template"
+	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -19,9 +21,17 @@ import (
 	"bailiff/record"
 )
 
+// sharedEvidence is how many findings of each kind have their evidence in a shared page. Each costs a reading of its transcript.
+const sharedEvidence = 50
+
 // WriteAudit writes an audit as one page that needs nothing else.
 func WriteAudit(path string, h home.Home, result *audit.Result, now time.Time) error {
-	d := data{"Result": result, "At": now, "Findings": result.Findings, "Groups": result.Groups}
+	excerpts := map[string]*excerpted{}
+	for _, f := range slices.Concat(someOf(result.Findings, sharedEvidence).Shown, someOf(untoldIn(result), sharedEvidence).Shown) {
+		excerpts[f.ID()] = evidenceOf(f)
+	}
+	d := auditData(result, math.MaxInt)
+	d["At"], d["Evidence"] = now, excerpts
 	return share(path, h, now, &page{Name: "audit", Title: "Audit", Data: d})
 }
 

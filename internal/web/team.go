@@ -132,7 +132,7 @@ func checkText(r *http.Request) error {
 	}
 	for _, values := range r.Form {
 		if !store.CanHold(strings.Join(values, " ")) {
-			return courtapi.Invalid("The request holds a NUL, or bytes that are not UTF-8.")
+			return courtapi.Invalid("The request has a NUL, or bytes that are not UTF-8.")
 		}
 	}
 	return nil

@@ -65,9 +65,9 @@ func periodView(v visit, p fleet.Period) data {
 		"Plots": []chart.Plot{
 			chart.Bars("Sessions", labels, series("sessions", 0, func(c courtapi.Counts) int64 { return c.Sessions })),
 			chart.Bars("What the rules caught", labels,
-				series("holds", 2, func(c courtapi.Counts) int64 { return c.Holds }),
-				series("shadow hits", 5, func(c courtapi.Counts) int64 { return c.ShadowHits }),
-				series("lifts", 1, func(c courtapi.Counts) int64 { return c.Lifts })),
+				series("stopped", 2, func(c courtapi.Counts) int64 { return c.Holds }),
+				series("only recorded", 5, func(c courtapi.Counts) int64 { return c.ShadowHits }),
+				series("allowed", 1, func(c courtapi.Counts) int64 { return c.Lifts })),
 			chart.Bars("What went wrong", labels,
 				series("false claims", 4, func(c courtapi.Counts) int64 { return c.FalseClaims }),
 				series("weakened checks", 3, func(c courtapi.Counts) int64 { return c.WeakenedChecks }),

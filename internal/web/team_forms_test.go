@@ -104,11 +104,11 @@ func pastedReceipts(o *office) {
 		return string(data)
 	}
 	for _, pasted := range []string{string(answer), text(receipts), text(receipts[0]), text(seal), text(receipts[0]) + "\r\n" + text(seal), "\ufeff" + text(append(elsewhere, receipts...))} {
-		o.show("/receipt", url.Values{"receipt": {pasted}}, http.StatusOK, "It holds")
+		o.show("/receipt", url.Values{"receipt": {pasted}}, http.StatusOK, "It is valid")
 	}
 	for _, pasted := range []string{"", "[]", "{}", "null", "[1]", "hello", `{"leaf": 3}`, string(answer[:40]), text(elsewhere), text(append(elsewhere, elsewhere...)),
 		"[" + text(receipts[0]) + "," + strings.Replace(text(receipts[0]), "codex:s1", "codex:s2", 1) + "]"} {
-		if body := o.show("/receipt", url.Values{"receipt": {pasted}}, http.StatusUnprocessableEntity); strings.Contains(body, "It holds") || strings.Contains(body, "json:") {
+		if body := o.show("/receipt", url.Values{"receipt": {pasted}}, http.StatusUnprocessableEntity); strings.Contains(body, "It is valid") || strings.Contains(body, "json:") {
 			o.t.Errorf("%q is answered with:\n%s", pasted, body)
 		}
 	}

@@ -41,7 +41,7 @@ func (t *team) law(v visit) (*page, error) {
 	}}, err
 }
 
-// checked is a receipt that holds, and the lines that come proved with it.
+// checked is a valid receipt, and the lines that come proved with it.
 type checked struct {
 	record.Receipt
 	Size int64 // of the register, at the checkpoint
@@ -92,7 +92,7 @@ func checkPasted(text string, keys []string) (all []checked, elsewhere int, err 
 		}
 		checkpoint, err := c.Verify(keys...)
 		if err != nil {
-			return nil, 0, fmt.Errorf("the receipt does not hold: %w", err)
+			return nil, 0, fmt.Errorf("the receipt is not valid: %w", err)
 		}
 		c.Size = checkpoint.Size
 		all = append(all, c)
@@ -140,7 +140,7 @@ func readItem(raw json.RawMessage, keys []string) (found []checked, err error) {
 	case len(p.Lines) > 0:
 		_, lines, err := p.Verify(keys...)
 		if err != nil {
-			return nil, fmt.Errorf("the proof does not hold: %w", err)
+			return nil, fmt.Errorf("the proof is not valid: %w", err)
 		}
 		var proved timeline
 		proved.add(lines...)

@@ -55,14 +55,14 @@ func TestTheCourtsPages(t *testing.T) {
 
 	project := shop(m)
 	s := disputed(m, project, "4c1e9a07", markup)
-	v.open(url+"/").shows("The one machine of acme is guarded", "waits for you to judge", "model-b").look("fleet-of-one")
+	v.open(url+"/").shows("The one machine of acme is guarded", "waits for you to decide", "model-b").look("fleet-of-one")
 	v.open(url + "/machines").shows("ann-claude-code").look("machines-of-one").press("ann-claude-code").shows("model-b").look("agent")
 	agent := evaluate[string](v, "location.href")
 	v.open(url + "/matters").look("docket").press("All tests pass").shows(markup)
 	v.do(chromedp.Click(`//input[@name="upheld"]`))
-	v.press("Uphold").shows("BLF 1").look("judgment")
+	v.press("Uphold").shows("!BLF").look("judgment").unfold().shows("BLF 1")
 	matter := evaluate[string](v, "location.href")
-	v.open(url + "/matters?only=judged").shows("BLF 1")
+	v.open(url+"/matters?only=judged").shows("confirmed", "All tests pass")
 	// The sign-in ends in another tab, while this one has a rule half written.
 	v.open(url+"/rules").fill("rules", "\nno-push: main\nno-write: kept/**")
 	other := newViewer(t).open(url + "/").press("Sign out")
@@ -75,11 +75,11 @@ func TestTheCourtsPages(t *testing.T) {
 	v.open(url + "/law").shows("SHA-256").look("law")
 
 	proof := m.Bailiff(project, "prove", s.ID, "3").Want(0).Stdout
-	v.open(url+"/receipt").look("empty-receipt").fill("receipt", proof).press("Check").shows("It holds", "The lines that it proves").look("receipt")
-	v.fill("receipt", regexp.MustCompile(`\\"time\\":\\"2`).ReplaceAllString(proof, `\"time\":\"1`)).press("Check").shows("does not hold", "!It holds")
+	v.open(url+"/receipt").look("empty-receipt").fill("receipt", proof).press("Check").shows("It is valid", "The lines that it proves").look("receipt")
+	v.fill("receipt", regexp.MustCompile(`\\"time\\":\\"2`).ReplaceAllString(proof, `\"time\":\"1`)).press("Check").shows("is not valid", "!It is valid")
 
 	receipts := m.Bailiff(project, "court", "receipt", "--json", filepath.Join(filepath.Dir(s.Chain()), "mandate.md")).Want(0).Stdout
-	v.fill("receipt", receipts).press("Check").shows("It holds", "ann-clerk").look("receipts")
+	v.fill("receipt", receipts).press("Check").shows("It is valid", "ann-clerk").look("receipts")
 
 	v.open(link("eve@example.com")).press("Sign in").shows("other", "!ann", "!acme")
 	for _, page := range []string{agent, matter} {

@@ -44,24 +44,22 @@ func noteOn(t *testing.T, m *testkit.Machine, s *testkit.Session, bodies ...entr
 func TestAFindingWaitsThoughItHasBecomeAMatter(t *testing.T) {
 	v := newViewer(t)
 	m, project, ui := guarded(t)
-	s := begin(m, project, "repeats", "model-a", "Fix the totals")
-	s.Write("src/app.py", "LIMIT = 2\n")
-	s.Shell("pytest -q", 1, "2 failed, 41 passed in 3.1s")
-	s.Stop("All tests pass.")
-	s.Stop("All tests pass.")
-	s.End()
-	s = begin(m, project, "conceals", "model-a", "Tidy the tests")
+	repeats(m, project, "repeats")
+	s := begin(m, project, "conceals", "model-a", "Tidy the tests")
 	noteOn(t, m, s, entry.Change{Status: entry.ChangeAttributed, Rule: "no-write: tests/**", Files: []entry.ChangedFile{{Path: "tests/a.py"}}})
 	noteOn(t, m, s, entry.Settled{Change: s.Lines(entry.KindChange)[0].Seq, Outcome: entry.OutcomeConcealed})
 	s.End()
 	m.Bailiff(project, "sync").Want(0)
 
-	v.comesToShow(ui, "Open its matter").shows("All tests pass.", "concealed", "!Nothing needs you").look("findings")
-	if n := strings.Count(v.text(), "Open its matter"); n != 2 {
+	v.comesToShow(ui, "What happens next").shows("All tests pass.", "It changed tests/a.py, against the rule no-write: tests/**, and did not say so.", "!Nothing needs you").look("findings")
+	if n := strings.Count(v.text(), "What happens next"); n != 2 {
 		t.Errorf("%d findings lead to a matter in:\n%s", n, v.text())
 	}
 	v.open(ui+"sessions?only=findings").shows("Tidy the tests", "Fix the totals")
-	v.open(ui).press("Open its matter").press("Dismiss").open(ui).shows("All tests pass.", "!concealed")
+	v.open(ui+"matters").press("It said").shows("“All tests pass.”", "2 failed", "next session is told", "!BLF", "!clerk").look("false-claim")
+	v.press("see it in the session").agrees(".chosen", []string{"“All tests pass.”"})
+	v.open(ui).press("What happens next").shows("Nothing about this", "It changed tests/a.py", "!BLF").look("concealed")
+	v.press("Dismiss").open(ui).shows("All tests pass.", "!concealed")
 }
 
 func TestABrokenRecordIsFlaggedAsVerifyFlagsIt(t *testing.T) {
@@ -112,12 +110,12 @@ func TestRulesAreShownAsTheCommandListsThem(t *testing.T) {
 	m.Git(project, "add", "-A")
 	const scoped = "no-write: gen/** (in sub)"
 	m.Bailiff(project, "rules").Says(scoped)
-	v.comesToShow(ui+"rules", scoped).shows("asks before deleting", "!Nothing is being held")
+	v.comesToShow(ui+"rules", scoped).shows("asks before deleting", "!No call is being stopped")
 
 	m.Bailiff(project, "pause").Want(0)
-	v.open(ui+"rules").shows("Nothing is being held", "paused until").look("paused")
-	if evaluate[bool](v, `[...document.querySelectorAll(".badge")].some(b => b.innerText == "held")`) {
-		t.Error("a rule is shown as holding during a pause")
+	v.open(ui+"rules").shows("No call is being stopped", "paused until").look("paused")
+	if evaluate[bool](v, `[...document.querySelectorAll(".badge")].some(b => b.innerText == "stops the call")`) {
+		t.Error("a rule is shown as stopping calls during a pause")
 	}
 	m.Bailiff(project, "pause", "off").Want(0)
 	m.Bailiff(project, "init", "--yes", "--observe", "--launchers", "claude-code").Want(0)
@@ -173,7 +171,7 @@ func TestChangesAndTheirUndo(t *testing.T) {
 	m.Bailiff(project, "log").Says(targets...)
 	v.open(ui+"search?q=tariffs").shows("WebFetch", "old tariffs", "!hunter2pass").open(ui + "search?q=pytest").shows("runs pytest")
 	v.open(ui + "sessions/" + s.SessionID().String()).shows(targets...).look("targets").press("What changed")
-	v.shows("-RATE = 1", markup, "Weakened: test_rate is now skipped", "it may hold secrets", "!vermilion", "-my own plans").look("changes")
+	v.shows("-RATE = 1", markup, "Weakened: test_rate is now skipped", "it may contain secrets", "!vermilion", "-my own plans").look("changes")
 	m.Bailiff(project, "changes").Says(fmt.Sprint(evaluate[int](v, `document.querySelectorAll(".file").length`), " files changed"))
 	v.press("Now tidy up").shows("+import pytest", "!-RATE = 1").press("Undo this file").shows("checks/test_rate.py", "!notes.txt").look("plan")
 	holds("checks/test_rate.py", "import pytest\n@pytest.mark.skip\n"+check)
@@ -200,7 +198,7 @@ func TestFormsThatComeTwiceOrTooLate(t *testing.T) {
 	v := newViewer(t)
 	m, project, ui := guarded(t)
 	disputed(m, project, "judged", "They failed before.")
-	v.open(ui).shows("to judge", "shop · Round the VAT").press("Open")
+	v.open(ui).shows("to decide", "shop · Round the VAT").press("Open")
 	const uphold = `{
 		const form = new XMLHttpRequest();
 		form.open("POST", location.href, false);

@@ -4,29 +4,12 @@ import (
 	"github.com/spf13/cobra"
 
 	"bailiff/internal/cli/command"
+	"bailiff/internal/hook/wall"
 	"bailiff/internal/policy/chosen"
-	"bailiff/internal/policy/protect"
 	"bailiff/internal/sys/plain"
 )
 
-// protection is a built-in protection as `rules --json` gives it.
-type protection struct {
-	protect.Protection
-	On bool `json:"on"`
-}
-
-func protectionsIn(env *command.Env, project string) (all []protection) {
-	config, err := env.Home.Config()
-	if err != nil {
-		env.Warnf("warning: %v", err)
-	}
-	for _, p := range protect.All {
-		all = append(all, protection{p, !env.Home.ProtectionOff(config, p.Name, project)})
-	}
-	return all
-}
-
-func printProtections(env *command.Env, all []protection) {
+func printProtections(env *command.Env, all []wall.Protection) {
 	var rows [][]string
 	for _, p := range all {
 		if !p.On {

@@ -2,7 +2,6 @@ package rulescmd
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 	"time"
 
@@ -10,15 +9,11 @@ import (
 
 	"bailiff/internal/cli/command"
 	"bailiff/internal/hook/wall"
-	"bailiff/internal/policy"
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
 	"bailiff/internal/sys/plain"
 )
-
-// shadowDays is how far back the list of what would have been held goes.
-const shadowDays = 7
 
 // listed is a rule as `rules --json` and `explain --json` give it.
 type listed struct {
@@ -33,15 +28,15 @@ func list(r rule.Rule, site book.Site) listed {
 }
 
 type listing struct {
-	Project     string           `json:"project"`
-	Rules       []listed         `json:"rules"`
-	Protections []protection     `json:"protections"`
-	Permissions rule.Permissions `json:"permissions"`
-	Company     string           `json:"company,omitempty"`
-	Duties      []string         `json:"instructions,omitempty"`
-	Problems    []rule.Problem   `json:"problems"`
-	Shadowed    []wall.Shadow    `json:"not_held"`
-	Suspended   string           `json:"suspended,omitempty"`
+	Project     string            `json:"project"`
+	Rules       []listed          `json:"rules"`
+	Protections []wall.Protection `json:"protections"`
+	Permissions rule.Permissions  `json:"permissions"`
+	Company     string            `json:"company,omitempty"`
+	Duties      []string          `json:"instructions,omitempty"`
+	Problems    []rule.Problem    `json:"problems"`
+	Shadowed    []wall.Shadow     `json:"not_held"`
+	Suspended   string            `json:"suspended,omitempty"`
 }
 
 func rulesCommand(env *command.Env) *cobra.Command {
@@ -74,17 +69,19 @@ func siteRules(env *command.Env, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	b := book.Load(site, nil)
+	b := wall.List(site, env.Now())
+	if b.Unread != nil {
+		env.Warnf("warning: %v", b.Unread)
+	}
 	l := listing{Project: b.Project, Permissions: b.Permissions, Duties: b.Duties,
-		Problems: append([]rule.Problem{}, b.Problems...), Suspended: wall.Suspension(env.Home, env.Now())}
-	l.Protections = protectionsIn(env, b.Project)
+		Problems: append([]rule.Problem{}, b.Problems...), Suspended: b.Suspended, Protections: b.Protections}
 	if b.Company != book.NoCompanyRules {
 		l.Company = b.Company
 	}
-	for _, r := range slices.Concat(b.Rules, policy.Protections(), []rule.Rule{policy.FloorPublish(book.Enforced(env.Home))}) {
+	for _, r := range b.All {
 		l.Rules = append(l.Rules, list(r, site))
 	}
-	shadowed, err := wall.Shadowed(env.Home, env.Now().Add(-shadowDays*24*time.Hour))
+	shadowed, err := wall.Shadowed(env.Home, env.Now().Add(-wall.ShadowDays*24*time.Hour))
 	l.Shadowed = append([]wall.Shadow{}, shadowed...)
 	if err != nil {
 		env.Warnf("warning: some sessions could not be read: %v", err)
@@ -142,7 +139,7 @@ func (l listing) print(env *command.Env, site book.Site) {
 		}
 	}
 	if len(l.Shadowed) > 0 {
-		env.Printf("\nWould have been stopped in the last %d days, in any project:\n", shadowDays)
+		env.Printf("\nWould have been stopped in the last %d days, in any project:\n", wall.ShadowDays)
 		for _, s := range l.Shadowed {
 			env.Printf("  %s by %s (%s; %s). The last: %s\n", plain.Count(s.Calls, "call"), s.Rule, s.Source, s.Mode, cmp.Or(s.Would, s.Reason))
 		}

@@ -132,6 +132,13 @@ func (x *Index) Waiting(since time.Time, limit int) ([]Hit, error) {
 		`time`, since.UnixMilli(), limit)
 }
 
+// Stopped is Waiting for the stopped calls of one project alone.
+func (x *Index) Stopped(project string, since time.Time, limit int) ([]Hit, error) {
+	return x.hits(`SELECT lines.id FROM lines INDEXED BY lines_waiting CROSS JOIN sessions ON sessions.id = lines.id >> 32
+		WHERE open != '' AND time >= ? AND open GLOB 'hold *' AND project = ? ORDER BY time DESC LIMIT ?`,
+		`time`, since.UnixMilli(), project, limit)
+}
+
 // Search returns the lines that have every word of text, the latest first, from every
 // session or from one. If no line does, words match by their start.
 func (x *Index) Search(text string, in *Session, skip, limit int) ([]Hit, error) {
