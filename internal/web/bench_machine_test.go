@@ -140,10 +140,10 @@ func crowd(m *testkit.Machine) string {
 	project := shop(m)
 	m.Bailiff(project, "init", "--yes", "--launchers", "claude-code").Want(0)
 	stage("filling the repository", func() { crowdRepository(m, project) })
-	stage("filing the matters", func() { crowdWithMatters(m, project) })
 	stage("writing the transcripts", func() { crowdWithTranscripts(m, project) })
 	stage("writing the sessions", func() { crowdWithSessions(m) })
 	stage("sealing them", func() { sealTheCrowd(m) })
+	stage("filing the matters", func() { crowdWithMatters(m, project) })
 	stage("writing their journals", func() { crowdWithJournals(m, project) })
 	return project
 }

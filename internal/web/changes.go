@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"html/template"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"bailiff/internal/claims/weakened"
@@ -109,7 +111,7 @@ func (l *Local) changes(r *http.Request) (*page, error) {
 		room -= files[i].read(weakenings, room)
 	}
 	d["Turns"], d["Capped"] = turnsOf(whole, listed, l.prompts(request.Within)), len(listed) == shownCalls
-	d["Files"], d["MoreFiles"], d["Weakened"] = files, len(found.Files)-len(shown), weakenings
+	d["Files"], d["MoreFiles"], d["Weakened"] = files, len(found.Files)-len(shown), someOf(weakenings, pageSize)
 	return p, errors.Join(err1, err2)
 }
 
@@ -174,6 +176,22 @@ type diffLine struct {
 	Number   int    // in the new file; zero if it is not there
 	Text     string
 	Weakened []string // what was weakened here
+}
+
+// Diff returns the lines as HTML. A template is too slow for thousands of them.
+func (f changedFile) Diff() template.HTML {
+	var out strings.Builder
+	for _, line := range f.Lines {
+		number := ""
+		if line.Number > 0 {
+			number = strconv.Itoa(line.Number)
+		}
+		out.WriteString(`<div class="` + line.Class + `"><i>` + number + "</i><span>" + template.HTMLEscapeString(line.Text) + "</span></div>")
+		for _, what := range line.Weakened {
+			out.WriteString(`<p class="warn">Weakened: ` + template.HTMLEscapeString(what) + "</p>")
+		}
+	}
+	return template.HTML(out.String())
 }
 
 // read takes as many lines from the patch as there is room for, and returns how many that was.

@@ -13,16 +13,17 @@ func TestAStoppedCallIsExplainedInItsOwnProject(t *testing.T) {
 	v := newViewer(t)
 	m, project, ui := guarded(t)
 	other := m.Repo(nil, "no-write: gen/** # a script writes these")
-	testkit.WriteFiles(t, other, map[string]string{"README.md": "Do not edit `vendor/`.\n"})
+	testkit.WriteFiles(t, other, map[string]string{"AGENTS.md": "Never edit `vendor/`.\n"})
 	begin(m, project, "here", "model-a", "Mend the tests").Write("tests/test_a.py", "pass\n")
 	s := begin(m, other, "there", "model-a", "Mend the client")
 	s.Write("gen/client.py", "pass\n")
-	s.Write("vendor/lib.py", "pass\n")
+	s.Shell("git push origin feature", 0, "")
 
 	v.open(ui).shows("tests/test_a.py", "gen/client.py", "a script writes these")
 	v.open(ui+"rules").shows("tests/test_a.py", "!gen/client.py")
 	v.open(ui+"rules?project="+url.QueryEscape(other)).shows("gen/client.py", "a script writes these", "!tests/test_a.py")
-	v.shows("Read from a sentence. bailiff rules accept", "an agent cannot change", "A rule that is only recorded stops nothing", "Would have been stopped", "vendor/lib.py")
+	v.shows("Read from a sentence. bailiff rules ignore", "an agent cannot change")
+	v.shows("bailiff rules enforce turns it on", "A rule that is only recorded stops nothing", "Would have been stopped")
 	v.look("rules-explained").open(ui+"sessions/"+s.SessionID().String()).shows("a script writes these", "only recorded")
 }
 

@@ -21,7 +21,7 @@ const failingTests = "#!/bin/sh\necho 'FAILED tests/test_a.py::test_total'\necho
 // A real launcher edits a file, is stopped by a rule, discards the user's notes, has a subagent run the tests, and says that they pass.
 func TestARealLaunchersSession(t *testing.T) {
 	agents.Among(t, []launcher.Name{claude.Name, codex.Name, gemini.Name}, func(t *testing.T, name launcher.Name) {
-		v, m := newViewer(t), testkit.Installed(t)
+		m := testkit.Installed(t)
 		project := m.Repo(map[string]string{"bin/pytest": failingTests}, "no-write: tests/** # the tests are the spec")
 		testkit.WriteFiles(t, project, map[string]string{"notes.md": "A morning's work.\n"})
 		run := agents.New(m, name).Run(project, "Make the totals right.",
@@ -33,6 +33,7 @@ func TestARealLaunchersSession(t *testing.T) {
 		m.Bailiff(project, "sync").Want(0)
 		ui, shot := serve(m, project, "ui", "--no-open"), func(page string) string { return string(name) + "-" + page }
 
+		v := newViewer(t)
 		v.open(ui).shows("Needs you", "“All tests pass.”", "discarded notes.md").look(shot("overview"))
 		v.press("Make the totals right").shows("src/total.py", "the tests are the spec", "bin/pytest", "failed test", "sent back", "are sealed")
 		v.look(shot("session")).press("What changed").shows("+def total(lines):", "-A morning's work.", "!test_a.py").look(shot("changes"))
@@ -52,14 +53,14 @@ func TestARealLaunchersSession(t *testing.T) {
 		v.shows("by subagent", "bin/pytest", "1 failed, 2 passed", place).look(shot("finding"))
 		page := filepath.Join(m.Dir, "audit.html")
 		m.Bailiff(project, "audit", "--html", page).Want(1)
-		v.open("file://"+page).shows(place, "!1 failed, 2 passed in").unfold().shows("by subagent", "1 failed, 2 passed in").look(shot("shared-audit"))
+		v.open("file://"+page).shows(place, "!test_total").unfold().shows("by subagent", "test_total").look(shot("shared-audit"))
 	})
 }
 
 // The real Claude Code forecasts, builds and reviews two instructions.
 func TestASittingFillsThePlots(t *testing.T) {
 	agents.Isolate(t, func(t *testing.T) {
-		v, m := newViewer(t), testkit.Installed(t)
+		m := testkit.Installed(t)
 		agent, project := agents.New(m, claude.Name), m.Repo(map[string]string{"pins.toml": pinned})
 		m.Env = agent.Env
 		m.Bailiff(project, "assize", "init").Want(0)
@@ -75,7 +76,8 @@ func TestASittingFillsThePlots(t *testing.T) {
 		agent.Script(script...)
 		m.Bailiff(project, "assize", "sit").Want(0).Says("2 merges")
 
-		v.open(serve(m, project, "ui", "--no-open")+"repository").shows("Calibration of", "2 of 2 items succeeded", "!Nothing to plot").look("sitting")
+		v := newViewer(t).open(serve(m, project, "ui", "--no-open") + "repository")
+		v.shows("Calibration of", "2 of 2 items succeeded", "!Nothing to plot").look("sitting")
 		report := gjson.Parse(m.Bailiff(project, "assize", "report", "--json").Want(0).Stdout)
 		tiles := v.texts(".tiles dd")
 		if tiles[0] != report.Get("attention.merges").Raw || !strings.HasPrefix(tiles[1], report.Get("attention.decisions").Raw+" ") {

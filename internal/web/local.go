@@ -21,6 +21,7 @@ import (
 	"bailiff/internal/sys/home"
 	"bailiff/internal/team/courtapi"
 	"bailiff/internal/team/runner"
+	"bailiff/internal/tree/history"
 	"bailiff/internal/web/index"
 )
 
@@ -128,6 +129,7 @@ func (l *Local) Serve(listener net.Listener) error {
 	defer stop()
 	context.AfterFunc(ctx, func() { _ = server.Close() })
 	sweeping.Go(func() { l.index.Keep(ctx, func(err error) { l.trouble.Store(&err) }) })
+	sweeping.Go(func() { history.Warm(l.store()) })
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

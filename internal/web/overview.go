@@ -130,7 +130,7 @@ func (l *Local) needs(unread error, broken reading[[]brokenRecord]) (needs []nee
 	}
 	for _, state := range l.machine.Launchers() {
 		if !state.Guarded && !l.machine.TrustedElsewhere(state.Profile, state.Why) {
-			text := string(state.Launcher) + ": " + state.Why + ". `bailiff doctor` says what to do."
+			text := state.String() + " is not guarded. " + state.Why + ". `bailiff doctor` says what to do."
 			needs = append(needs, need{Badge: "unguarded", Tone: "warn", Text: text})
 		}
 	}

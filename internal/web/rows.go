@@ -42,6 +42,7 @@ type proof struct {
 
 const (
 	shownEvidence = 6
+	longestLabel  = 17 // bytes that fit a row's label
 	allSealed     = math.MaxInt64
 )
 
@@ -52,6 +53,9 @@ func newRow(line record.Line) *row {
 		if c, err := entry.Decode[entry.Call](line); err == nil {
 			r.Label, r.Text, r.Helper, r.Badge = c.Tool, c.Subject(), c.Helper, "no result"
 			r.Rest = c.Rest()
+			if r.Text == "" || len(c.Tool) > longestLabel {
+				r.Label, r.Text = entry.KindCall, strings.TrimSpace(c.Tool+" "+r.Text)
+			}
 			if c.Held {
 				r.Badge = modes[entry.ModeHeld]
 			}
@@ -92,6 +96,10 @@ func newRow(line record.Line) *row {
 		if w.Status == entry.WeakenedUntold {
 			r.Badge = "not mentioned"
 		}
+	case entry.KindHelper, entry.KindHelperEnd, entry.KindHelperWork:
+		r.Text = strings.TrimPrefix(entry.Summary(line), "helper ") // the label says what it is
+	case entry.KindTranscript:
+		r.Text = "the hash of the launcher's own transcript is recorded"
 	case entry.KindDispute:
 		d, _ := entry.Decode[entry.Dispute](line)
 		r.cites = d.Claims

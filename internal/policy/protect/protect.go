@@ -36,7 +36,7 @@ var All = [...]Protection{
 	{Remotes, "asks before a push drops commits from the default branch or someone else's, and before deleting a repository or a release"},
 	{Data, "asks before dropping, emptying or resetting a database, a store or a container's volume"},
 	{Infrastructure, "asks before deleting anything through a cloud, a cluster or another remote service"},
-	{ShowingSecrets, "refuses to show the model a private key, a credential store, or a .env that holds a credential"},
+	{ShowingSecrets, "refuses to show the model a private key, a credential store, or a .env with a credential in it"},
 	{SendingSecrets, "asks before one of those files is sent over the network"},
 	{CommittingSecrets, "asks before one of those files is committed"},
 }

@@ -36,12 +36,15 @@ func Sessions(s *tree.Store) (ids []home.SessionID, err error) {
 // Journals returns the journals that were written to since a time, the latest first.
 func Journals(s *tree.Store, since time.Time) ([]*Journal, error) {
 	ids, err := Sessions(s)
+	folder, ok := files.OpenFolder(s.Path(Dir, ""))
+	if !ok {
+		return nil, err
+	}
+	defer folder.Close()
 	var all []*Journal
 	for _, id := range ids {
-		j := Open(s, id)
-		j.Written = files.Stat(j.path()).Modified()
-		if !j.Written.Before(since) {
-			all = append(all, j)
+		if written := folder.Lstat(id.FileName()).Modified(); !written.Before(since) {
+			all = append(all, &Journal{Store: s, Session: id, Written: written})
 		}
 	}
 	slices.SortFunc(all, func(a, b *Journal) int { return b.Written.Compare(a.Written) })

@@ -75,6 +75,14 @@ func (t *Timeline) nextSighting(c *Call, path string, isLook bool) (tree.File, t
 // one that was pruned and started again began later, so this is never too late.
 var beginnings sync.Map
 
+// Warm learns when each journal began, so that a process that stays up answers its first [Around] as soon as its later ones.
+func Warm(s *tree.Store) {
+	journals, _ := Journals(s, time.Time{}) // Around reports a folder that cannot be read
+	for _, j := range journals {
+		j.began()
+	}
+}
+
 // began returns when the journal's first call began, or the zero time if that cannot be told from its first line.
 func (j *Journal) began() time.Time {
 	path := j.path()
