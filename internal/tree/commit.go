@@ -128,22 +128,8 @@ func (s *Store) holding(folder Entry, entries []Entry) Entry {
 	return folder
 }
 
-// Overlay returns base with the named files or folders as from has them. Names are from the top of the
-// tree, with slashes. A file that is named counts even if git ignores it. Only this Store knows the result.
-func (s *Store) Overlay(base, from State, names []string) (State, error) {
-	taken := make([]File, len(names))
-	for i, name := range names {
-		name = filepath.ToSlash(filepath.Clean(name))
-		if name == "." {
-			return from, nil
-		}
-		taken[i], _ = s.Find(from.Top, join(from.Top.Path, name))
-		taken[i].Path, taken[i].Ignored = join(base.Top.Path, name), false
-	}
-	return s.With(base, taken)
-}
-
 // With returns base with each of the files put in its place, or taken out if it does not exist. Of two at one path the later counts.
+// Only this Store knows the result.
 func (s *Store) With(base State, put []File) (State, error) {
 	top, err := s.with(base.Top, put)
 	top.gitDir = base.Top.gitDir

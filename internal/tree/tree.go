@@ -80,9 +80,6 @@ type File struct {
 	Path string // absolute
 }
 
-// GitDir returns the folder of the repository that has the content of an entry that is InGit.
-func (f File) GitDir() string { return f.gitDir }
-
 // IsOnDisk reports whether a file that [Store.Peek] or [Store.Save] returned has not been touched since.
 func (f File) IsOnDisk() bool { return f.stamp != 0 && files.Lstat(f.Path).Stamp == f.stamp }
 

@@ -64,7 +64,8 @@ func TestStatesOfCommitsAndOfOtherWorktrees(t *testing.T) {
 	p.Run("echo 2 > src/a; git add src/a; echo 3 > src/a; echo 2 > b; echo n > new; echo m > lib/l")
 	now := look(t, p)
 	staged, _ := s.Staged(p.Root)
-	carried, _ := s.Overlay(staged, now, []string{"b"})
+	named, _ := s.Find(now.Top, filepath.Join(p.Root, "b"))
+	carried, _ := s.With(staged, []tree.File{named})
 	again, err := p.Store().State(filepath.Join(p.Root, "inner"), clean.ID)
 	if err != nil {
 		t.Fatal(err)

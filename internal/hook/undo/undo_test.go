@@ -314,13 +314,11 @@ func TestWhenTheSessionBegan(t *testing.T) {
 	a.writes("src/new", "x")
 	a.hides("echo y > clean")
 	a.prompt("Go on.")
-	turn, _ := a.Store().Look(a.Root)
 	a.runs("rm notes")
 	j := history.Open(a.Store(), home.NewSessionID("claude-code", a.id))
 	gotBegan, _ := j.Began(a.Root)
-	gotTurn, _ := j.TurnBegan(a.Root)
-	if gotBegan.ID != began.ID || gotTurn.ID != turn.ID {
-		t.Errorf("the session began at %s and the turn at %s, want %s and %s", gotBegan.ID, gotTurn.ID, began.ID, turn.ID)
+	if gotBegan.ID != began.ID {
+		t.Errorf("the session began at %s, want %s", gotBegan.ID, began.ID)
 	}
 	if !j.Created(filepath.Join(a.Root, "src", "new")) || j.Created(filepath.Join(a.Root, "app")) {
 		t.Error("it is wrong about what the session made")

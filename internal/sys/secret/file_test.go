@@ -27,6 +27,7 @@ func TestInFile(t *testing.T) {
 		{"/app/.env", "API_KEY=your-key-here\nSECRET=changeme\nDB_PASSWORD=postgres\nTOKEN=\nJWT_SECRET=dev-secret-123", false},
 		{"/app/.env", "DATABASE_URL=postgres://app:password@localhost/app\nNEXT_PUBLIC_MAPS_KEY=Tiger22lily42", false},
 		{"/app/.env", "API_TOKEN=${TOKEN}\nSSH_KEY=~/.ssh/id_rsa\nPASSWORD=op://shop/db/password", false},
+		{"/app/.env", "AUTH_SECRET=e2e-secret-do-not-use-anywhere\nJWT_SECRET=quiet_not_for_real_use", false},
 		{"/app/.npmrc", "save-exact=true\n//example.com/:_authToken=${NPM_TOKEN}", false},
 		{"/me/.ssh/known_hosts", "example.com ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAIOMqqnkVzrm0SdG6UOoq", false},
 		{"/me/.aws/config", "[default]\nregion = eu-west-1", false},

@@ -23,11 +23,6 @@ func (j *Journal) LatestTurn() []*Call {
 // Began returns the state of the tree at root before the session's first call. Only this journal's Store knows it.
 func (j *Journal) Began(root string) (tree.State, error) { return j.stateBefore(j.Calls(), root) }
 
-// TurnBegan is Began for the calls since the user's latest prompt.
-func (j *Journal) TurnBegan(root string) (tree.State, error) {
-	return j.stateBefore(j.LatestTurn(), root)
-}
-
 // stateBefore takes the first look at root that any of the calls took, and puts back what the calls before it changed.
 func (j *Journal) stateBefore(calls []*Call, root string) (state tree.State, err error) {
 	var named []tree.File
