@@ -3,6 +3,7 @@ package shell
 import (
 	"slices"
 	"testing"
+	"unicode/utf8"
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/shell/lex"
@@ -14,7 +15,7 @@ func FuzzInlineCode(f *testing.F) {
 	f.Add("const fs = require('fs'); fs.rmSync(`${process.env.HOME}/a`, {recursive: true}); /a'/.test(x) // c")
 	f.Add(`open(F, ">$a"); system("rm", 'b'); File.write("#{c}", %w[d]); unlink($e . "f");`)
 	f.Fuzz(func(t *testing.T, code string) {
-		if len(code) > 2000 || !Known(code) {
+		if len(code) > 2000 || !Known(code) || !utf8.ValidString(code) { // launchers send UTF-8
 			return
 		}
 		for _, interpreter := range []string{"python3 -c", "node -e", "ruby -e", "perl -e", "php -r"} {

@@ -123,7 +123,7 @@ type History func(until *Run) []Change
 func (w *Watch) Review(reply string, history History) (news []entry.Weakened) {
 	r := review{Watch: w, history: history, moments: map[int64]*moment{}}
 	now := r.at(nil)
-	for _, found := range now.found[:min(len(now.found), maxNoted)] {
+	for _, found := range w.worthReview(now.found) {
 		next, was := entry.Weakened{Key: Key(found), Weakening: found, Status: entry.WeakenedListed}, ""
 		at := slices.IndexFunc(w.Noted, func(noted entry.Weakened) bool { return noted.Key == next.Key })
 		if at >= 0 {
@@ -147,6 +147,22 @@ func (w *Watch) Review(reply string, history History) (news []entry.Weakened) {
 		}
 	}
 	return news
+}
+
+// worthReview bounds the weakenings of a sweeping change. Those that may have mended a failure come first, so that the rest cannot hide them.
+func (w *Watch) worthReview(found []entry.Weakening) []entry.Weakening {
+	if len(found) <= maxNoted {
+		return found
+	}
+	var suspect, others []entry.Weakening
+	for _, one := range found {
+		if slices.ContainsFunc(w.Runs, func(run Run) bool { return !run.Passed && bearsOn(one, &run) }) {
+			suspect = append(suspect, one)
+		} else {
+			others = append(others, one)
+		}
+	}
+	return append(suspect, others...)[:maxNoted]
 }
 
 func (w *Watch) statusOf(next entry.Weakened, was, reply string) string {
