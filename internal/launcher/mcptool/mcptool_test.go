@@ -93,7 +93,7 @@ func TestAToolThatWorkedIsNotACommandThatPassed(t *testing.T) {
 // Any input is recognised or left alone, and a text that goes into a command stays one word of it.
 func FuzzRecognise(f *testing.F) {
 	f.Add("ssh exec", `{"host":"db","command":["rm","a b"],"commands":[{"command":"ls"}]}`, "it's $(x); y")
-	f.Add("github push_files", `{"owner":"a","repo":"b","branch":"c","files":[{"path":"d"}],"edits":[{}]}`, "")
+	f.Add("github push_files", `{"owner":"a","repo":"b","branch":"c","files":[{"path":"d"}],"edits":[{}]}`, "\r0")
 	f.Fuzz(func(t *testing.T, name, input, text string) {
 		Recognise(event(name, input), nil)
 		message, _ := json.Marshal(map[string]string{"message": text})

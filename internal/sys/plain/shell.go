@@ -11,7 +11,7 @@ func Quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\'
 
 // ShellWord spells text as one word of a shell command, with quotes only if it needs them.
 func ShellWord(text string) string {
-	if strings.ContainsAny(text, " \t\n'\"$`\\&;|<>()*?[]{}!#~") {
+	if strings.ContainsAny(text, " \t\r\n'\"$`\\&;|<>()*?[]{}!#~") {
 		return Quote(text)
 	}
 	return text
