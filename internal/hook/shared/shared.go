@@ -13,6 +13,7 @@ import (
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/launcher/adapters"
+	"bailiff/internal/session"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
@@ -20,6 +21,9 @@ import (
 
 // setUpWait is within the launchers' 30 seconds.
 const setUpWait = 20 * time.Second
+
+// ownHookWait is how far apart two hooks of one event may start.
+const ownHookWait = 4 * time.Second
 
 // Duty is what one run of the hook has to do.
 type Duty struct {
@@ -41,19 +45,31 @@ func Begin(h home.Home, self string, e *launcher.Event) (duty Duty) {
 
 func answers(h home.Home, self string, outside bool, e *launcher.Event) bool {
 	source := os.Getenv(launcher.SourceVariable)
-	if !files.Stat(h.Path(home.EventsFile)).Exists() {
-		if !outside && source == "" {
-			return true
-		}
-		// The user's own hook may have looked already, and so will answer without saying so. Should that
-		// hook not run, a session can do without its opening event: the next one opens it.
-		opens := e.Kind == launcher.Start || e.Kind == launcher.Prompt
-		if files.Touch(h.Path(home.EventsFile)) == nil && source != "" && opens && wiredByInit(h, e) {
-			return false
-		}
+	events, isOwn := files.Stat(h.Path(home.EventsFile)), !outside && source == ""
+	if isOwn && !events.Exists() {
+		return true
+	}
+	isNew := !events.Exists() || events.Size == 0 && time.Since(events.Modified()) < ownHookWait
+	if !isOwn && isNew && files.Touch(h.Path(home.EventsFile)) == nil && ownHookAnswers(h, e) {
+		return false
 	}
 	first, err := claim(h, self+"\x00"+source, e, time.Now)
 	return first || err != nil // twice is better than never
+}
+
+// ownHookAnswers is asked when a second set of hooks first appears in a home. The user's own hook may
+// have looked before there was a list of events, and so answers without saying so. Only its writing to the record shows that.
+func ownHookAnswers(h home.Home, e *launcher.Event) bool {
+	if !wiredByInit(h, e) {
+		return false
+	}
+	chain, start := filepath.Join(h.SessionDir(home.NewSessionID(string(e.Launcher), e.Session)), session.ChainFile), time.Now()
+	for ; time.Since(start) < ownHookWait; time.Sleep(10 * time.Millisecond) {
+		if written := files.Stat(chain); written.Exists() && start.Sub(written.Modified()) < ownHookWait {
+			return true
+		}
+	}
+	return false
 }
 
 // isOutside reports whether the program is another than the home's own.
