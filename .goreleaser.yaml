@@ -37,7 +37,14 @@ archives:
       - LICENSE
       - docs
       - {src: .build/completions/*, dst: completions, strip_parent: true}
-  # The next two each hold the programs of every platform, and choose among them when they run.
+  - id: npm-platform
+    name_template: "bailiff-{{ .Os }}-{{ .Arch }}-{{ .Version }}"
+    wrap_in_directory: package
+    formats: [tgz]
+    files:
+      - LICENSE
+      - {src: ".build/packages/npm-{{ .Os }}-{{ .Arch }}/package.json", dst: ., strip_parent: true}
+  # This one holds no program. From a registry, npm installs the one platform's package that fits with it.
   - id: npm
     meta: true
     name_template: "bailiff-{{ .Version }}"
@@ -46,7 +53,7 @@ archives:
     files:
       - LICENSE
       - {src: .build/packages/npm, dst: .}
-      - {src: .build/packages/programs, dst: programs}
+  # The plugin holds the programs of every platform, and chooses among them when it runs.
   - id: plugin
     meta: true
     name_template: "bailiff-plugin-{{ .Version }}"

@@ -1,20 +1,29 @@
 #!/usr/bin/env node
 // Starts the native program for this platform.
 import { spawn } from "node:child_process"
-import { fileURLToPath } from "node:url"
+import { createRequire } from "node:module"
 
 const windows = process.platform === "win32"
 const platform = `${windows ? "windows" : process.platform}-${process.arch === "x64" ? "amd64" : process.arch}`
-const program = fileURLToPath(new URL(`programs/${platform}/bailiff${windows ? ".exe" : ""}`, import.meta.url))
 
-const child = spawn(program, process.argv.slice(2), { stdio: "inherit" })
+/** @type {() => string} */
+const findProgram = () => {
+  try {
+    return createRequire(import.meta.url).resolve(`bailiff-${platform}/bailiff${windows ? ".exe" : ""}`)
+  } catch {
+    console.error(`error: the package bailiff-${platform} is not installed. npm leaves it out under --omit=optional, and on other platforms`)
+    process.exit(1)
+  }
+}
+
+const child = spawn(findProgram(), process.argv.slice(2), { stdio: "inherit" })
 
 // The terminal sends Ctrl-C to the program too, and a second one would cut its tidying up short.
 process.on("SIGINT", () => {})
 process.on("SIGTERM", () => child.kill("SIGTERM"))
 
 child.on("error", (/** @type {NodeJS.ErrnoException} */ error) => {
-  console.error(error.code === "ENOENT" ? `error: this package has no Bailiff for ${platform}` : `error: ${error.message}`)
+  console.error(`error: ${error.message}`)
   process.exit(1)
 })
 

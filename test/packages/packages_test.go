@@ -20,7 +20,12 @@ import (
 )
 
 // The names of what a release holds.
-const archive, npmPackage, plugin = "*-linux-*.tar.gz", "*.tgz", "bailiff-plugin-*.tar.gz"
+const (
+	archive    = "*-linux-*.tar.gz"
+	npmPackage = "bailiff-linux-*.tgz"
+	npmChooser = "bailiff-[0-9]*.tgz"
+	plugin     = "bailiff-plugin-*.tar.gz"
+)
 
 func run(t *testing.T, dir string, argv ...string) {
 	t.Helper()
@@ -92,7 +97,7 @@ func TestEachPackageGuardsALauncher(t *testing.T) {
 		run(t, clone, "goreleaser", "release", "--snapshot", "--parallelism", "1")
 		dist := filepath.Join(clone, ".build", "dist")
 		sums := string(read(t, filepath.Join(dist, "checksums.txt")))
-		for _, kind := range []string{archive, npmPackage, plugin, "*.deb", "*.rpm"} {
+		for _, kind := range []string{archive, npmPackage, npmChooser, plugin, "*.deb", "*.rpm"} {
 			if path := only(t, filepath.Join(dist, kind)); !strings.Contains(sums, record.Sum(read(t, path)).String()+"  "+filepath.Base(path)) {
 				t.Errorf("checksums.txt lacks %s:\n%s", path, sums)
 			}

@@ -56,6 +56,14 @@ func checkNPM(t *testing.T, dist string) {
 	}
 	guards(t, m)
 
+	// As from a registry: the package named bailiff starts the program of the one for this platform.
+	both := t.TempDir()
+	m.Run(m.Command(both, npm, "install", "--prefix", both, only(t, filepath.Join(dist, npmChooser)), packed)).Want(0)
+	chooser := filepath.Join(both, "node_modules", "bailiff", "bailiff.mjs")
+	m.Run(m.Command(both, chooser, "version")).Want(0).Says(release.Version)
+	testkit.Must(t, os.RemoveAll(filepath.Join(both, "node_modules", "bailiff-"+release.Platform)))
+	m.Run(m.Command(both, chooser, "version")).Want(1).Says("is not installed")
+
 	// As on a cloud agent's machine: the package is installed, and the project's hooks do the rest.
 	m, prefix := bare(t), t.TempDir()
 	m.Env = append(m.Env, "PATH="+filepath.Join(prefix, "bin")+":"+filepath.Dir(npm)+":/usr/bin:/bin")
