@@ -50,28 +50,41 @@ const (
 // InProject returns the launcher as it is wired in its ProjectHooks. The commands
 // there name no machine's paths, and do no harm to a colleague who has no Bailiff.
 func (s *Spec) InProject() *Spec {
-	return s.withLines(func(hook Hook) string {
-		line := s.homeHookOr("project", hook) + "elif command -v bailiff >/dev/null; then exec bailiff hook" + s.arguments(hook) + "; "
+	return s.withLines(func(hook Hook) lines {
+		arguments := s.arguments(hook)
+		posix := s.homeHookOr("project", hook) + "elif command -v bailiff >/dev/null; then exec bailiff hook" + arguments + "; "
+		// It names no variable with a "$", since some launchers fill those in themselves.
+		powerShell := "Set-Item env:" + SourceVariable + " project; if (Get-Command " + homeHook + " -ea 0) { " + homeHook + arguments + " } " +
+			"elseif (Get-Command bailiff -ea 0) { bailiff hook" + arguments + " } "
 		if hook != s.Hooks[0] {
-			return line + "fi"
+			return lines{posix + "fi", powerShell + "else { exit 0 }"}
 		}
-		answer := s.Print(&Event{Launcher: s.Name, Native: hook.Event, Kind: hook.Kind}, Decision{Operator: absent})
-		if len(answer) == 0 {
-			return line + "else echo " + plain.Quote(absent) + " >&2; exit 1; fi"
+		answer := strings.TrimSpace(string(s.Print(&Event{Launcher: s.Name, Native: hook.Event, Kind: hook.Kind}, Decision{Operator: absent})))
+		if answer == "" {
+			return lines{posix + "else echo " + plain.Quote(absent) + " >&2; exit 1; fi", powerShell + "else { throw " + plain.Quote(absent) + " }"}
 		}
-		return line + "else echo " + plain.Quote(strings.TrimSpace(string(answer))) + "; fi"
+		return lines{posix + "else echo " + plain.Quote(answer) + "; fi", powerShell + "else { echo " + plain.Quote(answer) + " }"}
 	})
+}
+
+// lines is one command for a POSIX shell and, unless that is empty, for PowerShell.
+type lines struct{ posix, powerShell string }
+
+// either returns a line that does the right thing in both. A backslash escapes a quote only in
+// a POSIX shell, so there "<#" is text, while for PowerShell it starts a comment that ends at "#>".
+func (l lines) either() string {
+	return `echo \' ' <#' >/dev/null; ` + l.posix + "; exit #> | Out-Null; " + l.powerShell
 }
 
 // InPlugin returns the launcher as our plugin wires it. The plugin's own program
 // takes the start of each session, when it sets the home up or updates it.
 func (s *Spec) InPlugin() *Spec {
-	return s.withLines(func(hook Hook) string {
+	return s.withLines(func(hook Hook) lines {
 		own := `exec "${` + s.PluginVariable + `}/bin/` + hookProgram + `"` + s.arguments(hook)
 		if hook == s.Hooks[0] {
-			return "export " + SourceVariable + "=plugin; " + own
+			return lines{posix: "export " + SourceVariable + "=plugin; " + own}
 		}
-		return s.homeHookOr("plugin", hook) + "else " + own + "; fi"
+		return lines{posix: s.homeHookOr("plugin", hook) + "else " + own + "; fi"}
 	})
 }
 
@@ -82,35 +95,39 @@ func (s *Spec) homeHookOr(source string, hook Hook) string {
 	return "export " + SourceVariable + "=" + source + "; if [ -x " + homeHook + " ]; then exec " + homeHook + s.arguments(hook) + "; "
 }
 
-func (s *Spec) withLines(line func(Hook) string) *Spec {
+func (s *Spec) withLines(line func(Hook) lines) *Spec {
 	changed := *s
 	changed.Adapter = byLine{s.Adapter, line}
 	return &changed
 }
 
-// byLine is an adapter whose handlers give a line to a POSIX shell, whatever the program.
+// byLine is an adapter whose handlers give a line to a shell, whatever the program.
 type byLine struct {
 	Adapter
-	line func(Hook) string
+	line func(Hook) lines
 }
 
 // Handler is the launcher's usual one, with the line in place of the program.
 func (b byLine) Handler(_ string, hook Hook) Handler {
-	line := b.line(hook)
+	both, usual := b.line(hook), b.Adapter.Handler(hookProgram, hook)
+	line := both.posix
+	if usual.Line != "" && both.powerShell != "" { // the launcher picks the shell by the system
+		line = both.either()
+	}
 	var members []string
-	jsonl.Value(b.Adapter.Handler(hookProgram, hook).JSON).Each(func(key string, value jsonl.Value) bool {
+	jsonl.Value(usual.JSON).Each(func(key string, value jsonl.Value) bool {
 		switch key {
 		case "command":
 			members = append(members, `"command": `+jsonl.Quote(line))
 		case "exec":
-			members = append(members, `"bash": `+jsonl.Quote(line))
+			members = append(members, `"bash": `+jsonl.Quote(line), `"powershell": `+jsonl.Quote(both.powerShell))
 		case "args", "shell":
 		default:
 			members = append(members, jsonl.Quote(key)+": "+string(value))
 		}
 		return true
 	})
-	return Handler{Line: line, JSON: "{" + strings.Join(members, ", ") + "}"}
+	return Handler{Line: line, POSIX: line == both.posix, JSON: "{" + strings.Join(members, ", ") + "}"}
 }
 
 // Permit permits nothing, since the path of `bailiff agent` differs from one user to the next.
@@ -130,7 +147,7 @@ func (s *Spec) SharedFacts(text string) (facts []string) {
 			facts = append(facts, "the plugin is on")
 		}
 	}
-	if s.ProjectHooks != "" && strings.Contains(text, SourceVariable) {
+	if strings.Contains(text, SourceVariable) {
 		registered, _ := s.InProject().Registered(text, "") // a file that the launcher cannot read registers nothing
 		for _, r := range registered {
 			if r.Fault == "" {

@@ -36,7 +36,7 @@ type Spec struct {
 	TimeUnit  time.Duration // of a hook's timeout
 	// Settings, within a profile, and ProjectSettings, within a project, are the files that can switch our hooks off.
 	Settings, ProjectSettings []string
-	// ProjectHooks holds our hooks within a project, laid out like the HooksFile. It is empty if no file can.
+	// ProjectHooks holds our hooks within a project, laid out like the HooksFile.
 	ProjectHooks string
 	Managed      Managed
 	// PluginVariable names a plugin's folder to its hooks. It is set if we make a plugin for this launcher.

@@ -28,6 +28,8 @@ const (
 type Handler struct {
 	JSON string
 	Line string // the command line that the launcher gives to a shell; empty if it starts the program itself
+	// POSIX says that the line is for a POSIX shell even on Windows.
+	POSIX bool
 }
 
 // Permit lets agents run `bailiff agent` unasked: by a file of our own within the profile, or by an
@@ -174,7 +176,7 @@ func (s *Spec) fault(hook Hook, group, handler, want jsonl.Value) string {
 	written, _ := timeout.Int()
 	matcher := group.Last("matcher").Str()
 	switch {
-	case differs("type") || differs("command") || differs("exec") || differs("bash") || differs("args"):
+	case differs("type") || differs("command") || differs("exec") || differs("bash") || differs("powershell") || differs("args"):
 		return runsAnother
 	case differs("name"):
 		return "is not named " + want.Get("name").Str()

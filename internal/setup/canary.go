@@ -6,12 +6,14 @@ import (
 	"crypto/rand"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
 
 	"bailiff/internal/launcher"
 	"bailiff/internal/sys/child"
+	"bailiff/internal/sys/home"
 	"bailiff/internal/sys/plain"
 )
 
@@ -38,6 +40,19 @@ func powerShell() string {
 	return "powershell"
 }
 
+// gitBash is the POSIX shell of Git for Windows. The "bash" on the PATH is often WSL's.
+func gitBash() string {
+	git, err := exec.LookPath("git")
+	if err != nil {
+		git = `C:\Program Files\Git\cmd\git.exe`
+	}
+	top := filepath.Dir(filepath.Dir(git))
+	if filepath.Base(top) == "mingw64" { // as Git Bash itself finds git
+		top = filepath.Dir(top)
+	}
+	return filepath.Join(top, "bin", "bash.exe")
+}
+
 // canaries runs each registered hook the way that its launcher would, and reports the first that does not answer.
 func (m *Machine) canaries(ctx context.Context, s source) []Finding {
 	spec, program := s.spec, cmp.Or(s.staged, s.program)
@@ -48,12 +63,19 @@ func (m *Machine) canaries(ctx context.Context, s source) []Finding {
 			continue
 		}
 		cmd := exec.Command(program, string(spec.Name), r.Event)
-		switch line := spec.Handler(program, r.Hook).Line; {
-		case line == "":
+		switch handler := spec.Handler(program, r.Hook); {
+		case handler.Line == "" && program == "": // a project's script, which looks for the home's hook and then for this program
+			cmd = exec.Command(m.Home.Bin(home.HookProgram), string(spec.Name), r.Event)
+			if !exists(cmd.Path) {
+				cmd = exec.Command(home.Program, "hook", string(spec.Name), r.Event)
+			}
+		case handler.Line == "":
 		case runtime.GOOS != "windows":
-			cmd = exec.Command("/bin/sh", "-c", line)
-		case !parsed:
-			cmd, parsed = exec.Command(powerShell(), "-NoProfile", "-NonInteractive", "-Command", line), true
+			cmd = exec.Command("/bin/sh", "-c", handler.Line)
+		case handler.POSIX:
+			cmd = exec.Command(gitBash(), "-c", handler.Line)
+		case !parsed || program == "":
+			cmd, parsed = exec.Command(powerShell(), "-NoProfile", "-NonInteractive", "-Command", handler.Line), true
 		}
 		cmd.Env = append(cmd.Environ(), s.env...)
 		canary := launcher.Canary(rand.Text())

@@ -34,9 +34,6 @@ func (m *Machine) PlanProject(specs []*launcher.Spec, remove bool) (Plan, error)
 	}
 	var plan Plan
 	for _, spec := range specs {
-		if spec.ProjectHooks == "" {
-			continue
-		}
 		e := hooksEdit(filepath.Join(root, filepath.FromSlash(spec.ProjectHooks)), spec.InProject(), "")
 		changes := planPublic(e, remove)
 		if len(changes) > 0 && !files.Inside(root, files.Resolve(e.path)) {

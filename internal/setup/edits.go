@@ -159,6 +159,9 @@ func unregister(spec *launcher.Spec, ours func(command string) bool, allow, text
 	if !strings.Contains(text, home.Program) {
 		return text, nil // so a broken file that we are not in is no obstacle
 	}
+	if spec.Layout == launcher.Script {
+		return "", nil
+	}
 	d, err := parseDocument(text, spec.Comments)
 	if err != nil {
 		return "", err

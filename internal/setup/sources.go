@@ -56,7 +56,7 @@ func (m *Machine) sharedSources(p launcher.Profile) (all []source) {
 		})
 	}
 	file := filepath.Join(m.ProjectRoot(), filepath.FromSlash(spec.ProjectHooks))
-	if spec.ProjectHooks != "" && strings.Contains(launcher.ReadText(file), launcher.SourceVariable) {
+	if strings.Contains(launcher.ReadText(file), launcher.SourceVariable) {
 		all = append(all, source{
 			from: launcher.FromProject, title: "the project's settings", spec: spec.InProject(), file: file, mend: "run `bailiff init --project`",
 		})

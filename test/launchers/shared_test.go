@@ -11,7 +11,6 @@ import (
 	"bailiff/internal/launcher/claude"
 	"bailiff/internal/launcher/codex"
 	"bailiff/internal/launcher/copilot"
-	"bailiff/internal/launcher/opencode"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/testkit"
 	"bailiff/internal/testkit/agents"
@@ -43,7 +42,7 @@ func (w *world) guardsOnce(made string) {
 
 func TestAProjectsHooks(t *testing.T) {
 	t.Parallel()
-	agents.Among(t, allBut(opencode.Name), func(t *testing.T, name launcher.Name) {
+	agents.Each(t, func(t *testing.T, name launcher.Name) {
 		w := uninstalled(t, name)
 		w.agent.Env = append(w.agent.Env, "COPILOT_ALLOW_ALL=true") // it trusts the folder
 		if name == codex.Name {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -135,13 +134,8 @@ func (r *initRun) deployed(m *setup.Machine) ([]*launcher.Spec, error) {
 		names = adapters.Headless()
 	}
 	specs := setup.Specs(m.Profiles(names...))
-	cannot := func(spec *launcher.Spec) bool { return r.project && spec.ProjectHooks == "" }
-	if i := slices.IndexFunc(specs, cannot); i >= 0 && len(names) > 0 {
-		return nil, command.Misuse("%s cannot be wired in a project: run `bailiff init --yes` wherever it runs", specs[i].Title)
-	}
-	specs = slices.DeleteFunc(specs, cannot)
 	if len(specs) == 0 {
-		return nil, command.Hint(errors.New("found no launcher on this machine that a project can wire"), "name the project's with --launchers")
+		return nil, command.Hint(errors.New("found no launcher on this machine"), "name the project's with --launchers")
 	}
 	return specs, nil
 }

@@ -41,6 +41,8 @@ var Spec = &launcher.Spec{
 	TimeUnit:  time.Millisecond,
 	Settings:  []string{"plugins/bailiff.js"},
 
+	ProjectHooks: ".opencode/plugins/bailiff.js",
+
 	Managed: launcher.Managed{
 		Linux: "/etc/opencode", Mac: "/Library/Application Support/opencode", Windows: `C:\ProgramData\opencode`,
 		File: "opencode.json",

@@ -1,9 +1,24 @@
 // Written by `bailiff init`, and removed by `bailiff uninstall`.
 // It passes what happens in OpenCode to Bailiff's hook, which decides everything.
 import { spawn, spawnSync } from "node:child_process"
+import { existsSync } from "node:fs"
+import { homedir } from "node:os"
+import { join } from "node:path"
 
 const PROGRAM = "bailiff-hook"
 const TIMEOUT_MS = 30_000
+
+/**
+ * A project's copy of this file names no program. It runs the user's own bailiff-hook, or else the bailiff on the PATH.
+ * @type {(event: string) => [string, string[], {env?: NodeJS.ProcessEnv, timeout: number, windowsHide: true}]}
+ */
+const commandFor = (event) => {
+  const options = /** @type {const} */ ({ timeout: TIMEOUT_MS, windowsHide: true })
+  if (PROGRAM) return [PROGRAM, ["opencode", event], options]
+  const own = join(homedir(), ".bailiff", "bin", `bailiff-hook${process.platform === "win32" ? ".exe" : ""}`)
+  const inProject = { ...options, env: { ...process.env, BAILIFF_HOOKS: "project" } }
+  return existsSync(own) ? [own, ["opencode", event], inProject] : ["bailiff", ["hook", "opencode", event], inProject]
+}
 
 /**
  * @typedef {{refuse?: string, context?: string, operator?: string}} Answer
@@ -57,7 +72,8 @@ export const Bailiff = async ({ client, directory }) => {
 
   /** @type {(event: string, agent: Agent, more?: object) => Promise<Answer>} */
   const ask = async (event, agent, more = {}) => {
-    const hook = spawn(PROGRAM, ["opencode", event], { stdio: ["pipe", "pipe", "ignore"], timeout: TIMEOUT_MS, windowsHide: true })
+    const [program, args, options] = commandFor(event)
+    const hook = spawn(program, args, { ...options, stdio: ["pipe", "pipe", "ignore"] })
     let printed = ""
     hook.stdout.setEncoding("utf8").on("data", (text) => (printed += text))
     hook.stdin.on("error", () => {}).end(payload(agent, more))
@@ -68,7 +84,8 @@ export const Bailiff = async ({ client, directory }) => {
   /** @type {(event: string, agent: Agent, more: object) => Answer} */
   const askAtOnce = (event, agent, more) => {
     const input = payload(agent, more)
-    const hook = spawnSync(PROGRAM, ["opencode", event], { input, encoding: "utf8", timeout: TIMEOUT_MS, windowsHide: true })
+    const [program, args, options] = commandFor(event)
+    const hook = spawnSync(program, args, { ...options, input, encoding: "utf8" })
     return read(hook.status, hook.stdout)
   }
 

@@ -126,7 +126,7 @@ func (b *Book) Guards() []Guard {
 		if p := spec.Current(b.Home.User(), os.Getenv); !slices.Contains(b.Profiles, p) {
 			b.guards = append(append(b.guards, settingsOf(p, b.Project)...), Guard{Path: p.Path(spec.Instructions), Profile: true})
 		}
-		if spec.ProjectHooks != "" && !slices.Contains(spec.ProjectSettings, spec.ProjectHooks) {
+		if !slices.Contains(spec.ProjectSettings, spec.ProjectHooks) {
 			b.guards = append(b.guards, Guard{Path: filepath.Join(b.Project, spec.ProjectHooks), Launcher: spec.Name})
 		}
 	}
@@ -159,7 +159,7 @@ func (b *Book) GuardOf(path string) (Guard, bool) {
 			return Guard{path, spec.Name, own == spec.HooksFile}, true
 		case own == spec.Instructions:
 			return Guard{Path: path, Profile: true}, true
-		case slices.ContainsFunc(spec.ProjectSettings, endsPath), spec.ProjectHooks != "" && endsPath(spec.ProjectHooks):
+		case slices.ContainsFunc(spec.ProjectSettings, endsPath), endsPath(spec.ProjectHooks):
 			return Guard{Path: path, Launcher: spec.Name}, true
 		}
 	}
