@@ -56,15 +56,16 @@ func gitBash() string {
 // canaries runs each registered hook the way that its launcher would, and reports the first that does not answer.
 func (m *Machine) canaries(ctx context.Context, s source) []Finding {
 	spec, program := s.spec, cmp.Or(s.staged, s.program)
-	registered, _ := spec.Registered(launcher.ReadText(s.file), s.program) // silencers reports what is wrong with the file
-	parsed := false                                                        // PowerShell takes a second to start, and the lines differ only in their last word
+	registered, _ := spec.Registered(launcher.ReadText(s.file), s.program) // silencers reports a wrong file
+	// PowerShell takes a second to start, and the lines differ only in their last word.
+	parsed := false
 	for _, r := range registered {
 		if r.Fault != "" {
 			continue
 		}
 		cmd := exec.Command(program, string(spec.Name), r.Event)
 		switch handler := spec.Handler(program, r.Hook); {
-		case handler.Line == "" && program == "": // a project's script, which looks for the home's hook and then for this program
+		case handler.Line == "" && program == "": // a project's script, which looks for one of these two
 			cmd = exec.Command(m.Home.Bin(home.HookProgram), string(spec.Name), r.Event)
 			if !exists(cmd.Path) {
 				cmd = exec.Command(home.Program, "hook", string(spec.Name), r.Event)
@@ -75,7 +76,8 @@ func (m *Machine) canaries(ctx context.Context, s source) []Finding {
 		case handler.POSIX:
 			cmd = exec.Command(gitBash(), "-c", handler.Line)
 		case !parsed || program == "":
-			cmd, parsed = exec.Command(powerShell(), "-NoProfile", "-NonInteractive", "-Command", handler.Line), true
+			cmd = exec.Command(powerShell(), "-NoProfile", "-NonInteractive", "-Command", handler.Line)
+			parsed = true
 		}
 		cmd.Env = append(cmd.Environ(), s.env...)
 		canary := launcher.Canary(rand.Text())

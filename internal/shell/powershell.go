@@ -24,6 +24,7 @@ type powerShell struct {
 	files  map[string]bool // the items that are files, and not only their names
 	shared map[string]bool // the variables that are set as $script: or $global:
 
+	whole    wholeText
 	running  map[*pwsh.Block]int
 	catching bool   // an error would be caught
 	stored   *store // what the running stage does with its input, if it prints nothing
@@ -37,7 +38,10 @@ func (a *analyzer) newPowerShell() *powerShell {
 }
 
 // powerShell runs text in a new PowerShell.
-func (a *analyzer) powerShell(text string) result { return a.newPowerShell().code(text, pwsh.Parse) }
+func (a *analyzer) powerShell(text string) result {
+	a.at.in = nil // the process's own input is piped into none of its cmdlets
+	return a.newPowerShell().code(text, pwsh.Parse)
+}
 
 // code runs text in the current scope.
 func (p *powerShell) code(text string, parse func(string) (*pwsh.Block, error)) result {
@@ -88,18 +92,18 @@ func (a *analyzer) cmd(args []string) result {
 	if !given {
 		line = a.stdin()
 	}
+	a.at.in = nil
 	return a.nested("", func() result { return a.newPowerShell().code(line, pwsh.ParseCmd) })
 }
 
 func (a *analyzer) startPowerShell(start pwsh.Start) result {
 	switch {
 	case start.File != "":
-		// Only "exit" gives a file a status.
+		a.at.in = nil
 		r := a.newPowerShell().scriptFile(windowsPath(start.File), argumentsOf(start.Arguments), false)
 		return result{ok: r.ok}
 	case start.Input:
 		text := a.stdin()
-		a.at.in = nil
 		a.nested("", func() result { return a.powerShell(text) })
 		return result{}
 	}
@@ -138,6 +142,17 @@ func (p *powerShell) scriptFile(path string, arguments []argument, dot bool) res
 
 func hasExtension(path, extension string) bool {
 	return strings.HasSuffix(strings.ToLower(path), extension)
+}
+
+// Cmdlet returns the name that a cmdlet has in [Command], given any spelling of it that no other program has. It returns "" for any other word.
+func Cmdlet(word string) string {
+	if !strings.Contains(word, "-") && !listed("iex irm iwr gci gc ri sls saps", word) {
+		return ""
+	}
+	if cmdlet := pwsh.Find(word); cmdlet != nil && cmdlet.Does != pwsh.Unseen {
+		return cmdlet.Name
+	}
+	return ""
 }
 
 // cmdletInBash runs the running command as a cmdlet, if it is one. PowerShell's text often parses as bash.

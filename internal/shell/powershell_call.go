@@ -106,9 +106,11 @@ func (p *powerShell) byName(target object, arguments []argument, dot bool) resul
 	if block := p.blockOf(target); block != nil {
 		return p.invoke(block, arguments, dot)
 	}
-	if cmdlet := pwsh.Find(name); cmdlet != nil && cmdlet.Does == pwsh.Unseen {
+	switch cmdlet := pwsh.Find(name); {
+	case cmdlet == nil:
+	case cmdlet.Does == pwsh.Unseen:
 		return p.run(append([]string{cmdlet.Name}, nativeWords(arguments)...), nil)
-	} else if cmdlet != nil && !meansProgram(name, cmdlet, arguments) {
+	case !meansProgram(name, cmdlet, arguments):
 		return p.cmdlet(cmdlet, arguments)
 	}
 	r := p.file(name, arguments, dot)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/catalog"
 	"bailiff/internal/shell/lex"
 	"bailiff/internal/shell/pwsh"
 )
@@ -64,6 +65,9 @@ func (c cmdletCall) text(parameter string) string { return c.given[parameter].Te
 
 // run works out what the cmdlet does, as the running command.
 func (c cmdletCall) run() result {
+	if c.Like != "" || c.Does == pwsh.Prints || c.Does == pwsh.Passes {
+		c.current().Role = catalog.Editor // as echo and cat are, for what is redirected to a file
+	}
 	_, decided := c.given["WhatIf"]
 	if c.given["WhatIf"].truth() == yes || !decided && c.Like != "" && c.changesFiles() && c.variableNamed("whatifpreference").truth() == yes {
 		return result{}
@@ -89,7 +93,11 @@ func (c cmdletCall) run() result {
 	case pwsh.Starts:
 		return c.start()
 	case pwsh.AsLike:
-		return c.asUnix()
+		r := c.asUnix()
+		if out := c.at.out; out != nil && (c.Name == "Get-Content" && c.has("Raw") || c.Name == "Out-String" && len(c.arguments) == 0) {
+			c.whole = wholeText{out.String(), out.String()}
+		}
+		return r
 	}
 	c.runSilently()
 	return result{}
@@ -193,7 +201,7 @@ func (c cmdletCall) onPaths(paths []string) result {
 // unix runs a Unix command on behalf of the running cmdlet.
 func (p *powerShell) unix(words ...string) result {
 	p.current().Wrapper = true
-	return p.analyzer.run(words, nil)
+	return p.run(words, nil)
 }
 
 // store follows Set-Content and its kin.
@@ -349,23 +357,4 @@ func (c cmdletCall) construct() {
 	if len(values) > 0 {
 		c.output(c.method(pwsh.TypeName(values[0].Text())+"::new", textObject(Unknown), values[1:]))
 	}
-}
-
-// selectItems follows Select-Object.
-func (c cmdletCall) selectItems() result {
-	switch {
-	case c.has("ExpandProperty") && !c.has("First") && !c.has("Last") && !c.has("Skip"):
-		c.output(c.property(c.piped(), strings.ToLower(c.text("ExpandProperty"))))
-		return result{}
-	case c.has("Property") && c.isFile(c.piped()):
-		return result{}
-	case c.has("Skip") || c.has("SkipLast") || c.has("Index") || c.has("ExpandProperty") || c.has("Property"):
-		// Which items pass, and in what shape, is not worked out.
-		items := c.piped()
-		c.at.in = &input{text: commonFolder(items.Texts()) + Unknown + "\n", contents: items.contents}
-		if c.has("Skip") && c.has("First") {
-			c.at.in.contents = items.contents.through(skipping(c.text("Skip"), c.text("First")))
-		}
-	}
-	return c.asUnix()
 }

@@ -9,12 +9,11 @@ import (
 	"strings"
 	"unicode"
 
-	"bailiff/internal/shell/filter"
 	"bailiff/internal/shell/lex"
 	"bailiff/internal/shell/pwsh"
 )
 
-// This file finds the files that cmdlets work on, and follows them through a pipeline.
+// This file finds the files that cmdlets work on.
 
 // windowsPath returns a path with forward slashes. Away from Windows, a drive is where WSL puts it.
 func windowsPath(name string) string {
@@ -134,6 +133,9 @@ func (c cmdletCall) items() []string {
 			found = append(found, path)
 		} else if searches && !c.matchesAny("Exclude", lex.Base(path)) {
 			found = append(found, c.below(path, "*", maxPath)...)
+			if c.has("Destination") { // the files keep their folders there
+				c.opaque(c.Name)
+			}
 		}
 	}
 	return found
@@ -145,7 +147,16 @@ func (c cmdletCall) matchesAny(parameter, name string) bool {
 
 // fitsName applies -Filter, -Include and -Exclude.
 func (c cmdletCall) fitsName(name string) bool {
-	return (!c.has("Filter") || c.matchesAny("Filter", name)) && (!c.has("Include") || c.matchesAny("Include", name)) && !c.matchesAny("Exclude", name)
+	passes := func(parameter string) bool { return !c.has(parameter) || c.matchesAny(parameter, name) }
+	return passes("Filter") && passes("Include") && !c.matchesAny("Exclude", name)
+}
+
+// fitsKind applies -File and -Directory.
+func (c cmdletCall) fitsKind(isFolder bool) bool {
+	if isFolder {
+		return !c.has("File")
+	}
+	return !c.has("Directory")
 }
 
 // below returns what the cmdlet picks under a folder, down to a depth, of the names that fit a pattern.
@@ -157,7 +168,7 @@ func (c cmdletCall) below(root, pattern string, depth int) []string {
 	visible := func(rel string) bool { return lex.Base(rel) != ".git" || c.has("Force") }
 	picks := func(rel string, kind nodeKind) bool {
 		name := lex.Base(rel)
-		return visible(rel) && pwsh.Like(pattern, name) && c.fitsName(name) && !(c.has("File") && kind == folder) && !(c.has("Directory") && kind == regular)
+		return visible(rel) && pwsh.Like(pattern, name) && c.fitsName(name) && c.fitsKind(kind == folder)
 	}
 	var found []string
 	whole := c.walk(root, maxSearched, func(rel string, kind nodeKind) bool {
@@ -223,7 +234,7 @@ func (c cmdletCall) children(path string, depth int) (found []string) {
 	switch {
 	case !Known(path):
 		return []string{lex.Join(path, Unknown)}
-	case !isPattern && (c.isFolder(path) || c.noDisk && depth == 0 || c.noDisk && !strings.Contains(lex.Base(path)[1:], ".")):
+	case !isPattern && (c.isFolder(path) || c.noDisk && (depth == 0 || strings.LastIndexByte(lex.Base(path), '.') < 1)):
 		return c.below(path, "*", depth)
 	case depth > 0: // the last part is looked for at every depth
 		for _, root := range c.paths(textObject(cmp.Or(pwsh.Parent(path), ".")), isPattern) {
@@ -239,7 +250,7 @@ func (c cmdletCall) children(path string, depth int) (found []string) {
 		case isFolder && depth > 0:
 			found = append(found, c.below(match, "*", depth)...)
 		case c.stat(match).kind == missing && c.settled() || lex.Base(match) == ".git" && !c.has("Force") || slices.Contains(found, match):
-		case c.fitsName(lex.Base(match)) && !(c.has("File") && isFolder) && !(c.has("Directory") && !isFolder):
+		case c.fitsName(lex.Base(match)) && c.fitsKind(isFolder):
 			found = append(found, match)
 		}
 	}
@@ -304,117 +315,4 @@ func (c cmdletCall) splitPaths() {
 		parts = append(parts, pwsh.FileProperty(path, property))
 	}
 	c.output(listOf(parts))
-}
-
-// keep passes on the items that a test wants. One that it cannot decide goes on as something unknown beside it.
-func (p *powerShell) keep(items object, wanted func() truth) {
-	p.emit("")
-	p.at.in = nil
-	var doubtful []string
-	for _, item := range items.Items {
-		verdict := maybe
-		if p.spend(1) {
-			p.setVariable("_", p.part(items, item))
-			verdict = wanted()
-		}
-		if verdict == yes {
-			p.output(p.part(items, item))
-		} else if verdict == maybe {
-			doubtful = append(doubtful, pwsh.Slashed(pwsh.ItemText(item)))
-		}
-	}
-	if doubtful != nil {
-		some := object{Value: pwsh.One(commonFolder(doubtful) + Unknown), contents: items.contents}
-		p.files[some.Items[0]] = p.isFile(items)
-		p.output(some)
-	}
-}
-
-// wanted applies Where-Object's test to $_: a block, or words such as "Name -like *.log".
-func (c cmdletCall) wanted() truth {
-	var operands []object
-	operator := ""
-	for _, arg := range c.arguments {
-		name := strings.ToLower(arg.Name)
-		if block := c.blockOf(arg.object); block != nil {
-			return c.valueOf(block.Body).truth()
-		}
-		if name == "" {
-			operands = append(operands, arg.object)
-		} else if !listed("property value filterscript", name) {
-			operator = name
-		}
-	}
-	if len(operands) == 0 {
-		return maybe
-	}
-	subject := c.property(c.variableNamed("_"), strings.ToLower(operands[0].Text()))
-	switch {
-	case len(operands) == 2 && operator != "":
-		return c.operate(operator, subject, operands[1]).truth()
-	case operator == "":
-		return subject.truth()
-	}
-	return maybe
-}
-
-// repeatForEach follows ForEach-Object, which takes blocks or the name of a member.
-func (c cmdletCall) repeatForEach() {
-	items := c.piped()
-	c.emit("")
-	c.at.in = nil
-	var begin, process, end []*pwsh.Block
-	for i, arg := range c.arguments {
-		block, name := c.blockOf(arg.object), ""
-		if i > 0 && !c.arguments[i-1].HasValue {
-			name = strings.ToLower(c.arguments[i-1].Name)
-		}
-		switch {
-		case block == nil:
-		case strings.HasPrefix(name, "b"):
-			begin = append(begin, block)
-		case strings.HasPrefix(name, "e"):
-			end = append(end, block)
-		default:
-			process = append(process, block)
-		}
-	}
-	if len(process) == 0 {
-		c.eachMember(items)
-	}
-	for _, block := range begin {
-		c.turn(block.Body)
-	}
-	for _, block := range process {
-		c.current().Wrapper = true
-		c.forEach(items, "_", func() { c.turn(block.Body) })
-	}
-	for _, block := range end {
-		c.turn(block.Body)
-	}
-}
-
-// eachMember follows "ForEach-Object FullName" and "ForEach-Object Delete".
-func (c cmdletCall) eachMember(items object) {
-	words := slices.DeleteFunc(nativeWords(c.arguments), func(word string) bool { return strings.HasPrefix(word, "-") })
-	name := strings.ToLower(lex.At(words, 0))
-	if len(words) == 1 && pwsh.FindMethod("."+name) == nil && !pwsh.Harmless("."+name) {
-		c.output(c.property(items, name))
-		return
-	}
-	var arguments []object
-	for _, word := range lex.From(words, 1) {
-		arguments = append(arguments, textObject(word))
-	}
-	c.output(c.method("."+name, items, arguments))
-}
-
-// skipping returns the lines that "Select-Object -Skip" leaves for its -First.
-func skipping(skip, first string) filter.Filter {
-	skipped, err1 := strconv.ParseUint(skip, 10, 30)
-	kept, err2 := strconv.ParseUint(first, 10, 30)
-	if err1 != nil || err2 != nil {
-		return filter.Filter{}
-	}
-	return filter.Head(int(skipped + kept)).Then(filter.Tail(int(kept)))
 }

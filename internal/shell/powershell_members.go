@@ -140,12 +140,12 @@ func (p *powerShell) asCmdlet(method *pwsh.Method, values []object) object {
 	if call.given["Value"].List {
 		delete(call.given, "NoNewline")
 	}
+	if method.Names.Has("io.file::readalltext") {
+		call.given["Raw"] = truthObject(yes)
+	}
 	dir, in := p.sh.dir, p.at.in
 	p.sh.dir, p.at.in = p.startDir, nil
 	o, _ := p.captured(func() result { return p.enter(words, nil, call.run) })
 	p.sh.dir, p.at.in = dir, in
-	if method.Names.Has("io.file::readalltext") {
-		o.Value = pwsh.One(o.lines() + "\n")
-	}
 	return o
 }

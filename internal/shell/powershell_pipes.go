@@ -11,6 +11,9 @@ import (
 // store is the end of a pipeline that keeps its input from being shown.
 type store struct{ file string } // empty if the input is thrown away
 
+// wholeText is the latest output that is one item although it has several lines, as that of "Get-Content -Raw" is.
+type wholeText struct{ printed, item string }
+
 // stage is what one stage of a pipeline did.
 type stage struct {
 	commands span
@@ -163,6 +166,9 @@ func (p *powerShell) output(o object) {
 	if !o.trueIfPassed {
 		p.status = o.status
 	}
+	if len(o.Items) == 1 && strings.Contains(o.Items[0], "\n") {
+		p.whole = wholeText{o.Items[0] + "\n", o.Items[0]}
+	}
 	p.print("printf", []string{"%s\n", o.lines()})
 }
 
@@ -190,6 +196,8 @@ func (p *powerShell) itemsIn(text string) pwsh.Value {
 	switch {
 	case text == "":
 		return pwsh.Value{}
+	case text == p.whole.printed:
+		return pwsh.One(p.whole.item)
 	case len(text) > maxValue || strings.Count(text, "\n") > 4*maxWords:
 		return pwsh.Unknown()
 	}

@@ -132,6 +132,14 @@ func TestPowerShellKeepsCodeAndContent(t *testing.T) {
 	if e := p.analyzeFor(launcher.PowerShell, `(gc a.py) -replace '4','0' | Set-Content a.py`); e.Writes[0].Content != "assert f() == 0\n\nx\n" {
 		t.Errorf("got %+v", e.Writes)
 	}
+	for _, read := range []string{"(gc a.py -Raw)", "[IO.File]::ReadAllText('a.py')", "(gc a.py | Out-String)"} {
+		if e := p.analyzeFor(launcher.PowerShell, read+".Replace(\"4`n`n\", '') | Set-Content a.py -NoNewline"); e.Writes[0].Content != "assert f() == x\n" {
+			t.Errorf("%s: got %+v", read, e.Writes)
+		}
+	}
+	if e := p.analyze(`echo y | pwsh -c 'gci | ri'`); !p.writesTo(e, "a.py") {
+		t.Errorf("got %+v", e.Writes)
+	}
 	e := p.analyzeFor(launcher.PowerShell, `rg "\bfoo\.bar" src\lib -g '*.py' --max-count=1,2 HEAD~1 -Dx.y=1`)
 	if want := []string{`\bfoo\.bar`, "src/lib", "-g", "*.py", "--max-count=1,2", "HEAD~1", "-Dx.y=1"}; !slices.Equal(e.Commands[0].Args, want) {
 		t.Errorf("got %q", e.Commands[0].Args)
@@ -180,7 +188,7 @@ func BenchmarkPowerShell(b *testing.B) {
 
 func FuzzPowerShell(f *testing.F) {
 	for _, line := range []string{
-		"gci a -r -Include *.x | ? { $_.Name -like 'a*' } | % { ri $_.FullName }", `$h = @{ Path = "$env:A\b" }; ri @h; ni -Type d x -Name y`,
+		"gci / -r | ri", "gci a -r -Include *.x | ? { $_.Name -like 'a*' } | % { ri $_.FullName }", `$h = @{ Path = "$env:A\b" }; ri @h; ni -Type d x -Name y`,
 		"function f([switch]$k, $p = 1) { process { $_ > $p } }; 1..3 | f -k", "switch -regex ($a[0]) { b { exit 1 } default { [IO.File]::Delete('C:') } }",
 		"try { iex @'\nmv a b\n'@ } catch [x] { throw } finally { saps git 'a b' }", `cmd /c "if not exist a (del /s %B% & copy a b) else for %f in (*) do type %f>c"`,
 	} {

@@ -93,7 +93,7 @@ func programIn(word string) string {
 	if strings.HasSuffix(word, "/*") {
 		return word
 	}
-	return path.Base(word)
+	return cmp.Or(shell.Cmdlet(word), path.Base(word))
 }
 
 // scriptIn returns the script that "npm run dev" or "pnpm dev" names. Without "run", "test" may mean the manager's own command.

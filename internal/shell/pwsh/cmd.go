@@ -210,7 +210,8 @@ func cmdCommand(list []string) Node {
 	case name == "call":
 		return cmdCommand(list[1:])
 	case name == "start":
-		return cmdCommand(slices.DeleteFunc(list[1:], func(word string) bool { return word == "" || words.Set("/b /wait /min").Has(strings.ToLower(word)) }))
+		isOwn := func(word string) bool { return word == "" || words.Set("/b /wait /min").Has(strings.ToLower(word)) }
+		return cmdCommand(slices.DeleteFunc(list[1:], isOwn))
 	case name == "echo" || name == "echo.":
 		return percentTemplate(strings.Join(list[1:], " "))
 	case name == "set":
