@@ -109,7 +109,8 @@ func tone(v any) string {
 		"survived", "leaked", "non causal", "failing", "removed", "stale", "reject", "unfit", "declared", "ordered", "awaiting cure", "defaulted",
 		"not guarded", "untold", "not mentioned", "broken":
 		return "bad"
-	case "stopped", "asked first", "stops the call", "asks first", "weakened", "asked", "disputed", "awaiting judge", "inconclusive", "marginal", "changed", "discarded":
+	case "stopped", "asked first", "stops the call", "asks first", "weakened", "asked",
+		"disputed", "awaiting judge", "inconclusive", "marginal", "changed", "discarded":
 		return "warn"
 	}
 	return "mute"

@@ -51,14 +51,7 @@ func newRow(line record.Line) *row {
 	switch line.Kind {
 	case entry.KindCall:
 		if c, err := entry.Decode[entry.Call](line); err == nil {
-			r.Label, r.Text, r.Helper, r.Badge = c.Tool, c.Subject(), c.Helper, "no result"
-			r.Rest = c.Rest()
-			if r.Text == "" || len(c.Tool) > longestLabel {
-				r.Label, r.Text = entry.KindCall, strings.TrimSpace(c.Tool+" "+r.Text)
-			}
-			if c.Held {
-				r.Badge = modes[entry.ModeHeld]
-			}
+			r.showCall(c)
 			return r
 		}
 	case entry.KindHold:
@@ -115,6 +108,17 @@ func newRow(line record.Line) *row {
 	}
 	r.cites = r.cites[:min(len(r.cites), shownEvidence)]
 	return r
+}
+
+// showCall fills a call's row. A tool whose name is too long for the label, or is all there is to say, is named in the text.
+func (r *row) showCall(c entry.Call) {
+	r.Label, r.Text, r.Rest, r.Helper, r.Badge = c.Tool, c.Subject(), c.Rest(), c.Helper, "no result"
+	if r.Text == "" || len(c.Tool) > longestLabel {
+		r.Label, r.Text = entry.KindCall, strings.TrimSpace(c.Tool+" "+r.Text)
+	}
+	if c.Held {
+		r.Badge = modes[entry.ModeHeld]
+	}
 }
 
 // end adds a result to its call's row.

@@ -61,7 +61,7 @@ func (t *team) matter(v visit) (*page, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := matterPage(v.Request, rows[0].Case, among(rows[0].Case.Exhibited()), t.now(), roles...)
+	p := matterPage(v.Request, rows[0].Case, among(rows[0].Exhibited()), t.now(), roles...)
 	p.Data["Person"] = rows[0].Person
 	if v.Method != http.MethodPost {
 		return p, nil
