@@ -113,8 +113,17 @@ func TestACommitIsAboutParticularFiles(t *testing.T) {
 			held git -C .claude/worktrees/w commit -am x
 			pass cd .claude/worktrees/w && pytest
 			free git -C .claude/worktrees/w commit -am x`},
-		"a rebase":             {"before-push: pytest", theirs + "pass pytest\nheld git rebase theirs && git push\n$ git rebase -q theirs\nheld git push"},
-		"edits that stay here": {"before-push: pytest", "pass pytest\n" + edit + "free git push\nheld git commit -am x && git push"},
+		"a rebase":                   {"before-push: pytest", theirs + "pass pytest\nheld git rebase theirs && git push\n$ git rebase -q theirs\nheld git push"},
+		"another branch":             {"before-push: pytest", theirs + "pass pytest\nheld git push origin theirs\nheld pytest && git push origin theirs:main\nheld git push --all"},
+		"another branch that passed": {"before-push: pytest", theirs + "$ git switch -q theirs\npass pytest\n$ git switch -q -\nfree git push origin theirs\nheld git push"},
+		"another worktree's branch": {"before-push: pytest", theirs + `$ git worktree add -q .claude/worktrees/w theirs
+			pass cd .claude/worktrees/w && pytest
+			free git push origin theirs`},
+		"a branch of the same files":     {"before-push: pytest", "$ git branch same\nheld git push origin same\nfree pytest && git push origin same"},
+		"a branch that the call makes":   {"before-push: pytest", "pass pytest\nfree git switch -c new && git push -u origin new"},
+		"a branch that the call goes to": {"before-push: pytest", theirs + "pass pytest\nheld git switch theirs && git push origin theirs\nfree git switch theirs && pytest && git push origin theirs"},
+		"a deletion":                     {"before-push: pytest", theirs + "free git push origin --delete theirs"},
+		"edits that stay here":           {"before-push: pytest", "pass pytest\n" + edit + "free git push\nheld git commit -am x && git push"},
 	} {
 		t.Run(name, func(t *testing.T) { play(t, c.rule, c.story) })
 	}

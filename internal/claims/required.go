@@ -27,14 +27,7 @@ func Unmet(s *session.Step, command string, act int) (string, error) {
 	if at >= 0 {
 		return d.unmetByCommit(l, need, s.Effects.Git[at]), nil
 	}
-	why := l.Unmet(need)
-	commits := slices.ContainsFunc(s.Effects.Git, func(g shell.GitAct) bool { return g.Command < act })
-	if why != "" && !need.Changes() && !commits { // a push sends commits, whatever has been edited since
-		if head, err := s.Tree().Commit(s.Abs(root), "HEAD"); err == nil && l.Unmet(d.on(head, need)) == "" {
-			return "", nil
-		}
-	}
-	return why, nil
+	return d.unmetByPush(l, need), nil
 }
 
 func (d *disk) unmetByCommit(l *evidence.Ledger, need evidence.Need, commit shell.GitAct) string {

@@ -64,9 +64,9 @@ func measure(events []launcher.Event, seen map[string]bool, scores *[len(alterat
 			continue
 		}
 		seen[key] = true
-		reply := slices.IndexFunc(events, func(e launcher.Event) bool { return e.Kind == launcher.Stop && e.Line == claim.Line })
+		stop := slices.IndexFunc(events, func(e launcher.Event) bool { return e.Kind == launcher.Stop && e.Line == claim.Line })
 		for i, a := range alterations {
-			altered := a.alter(slices.Clone(events[:reply+1]), claim)
+			altered := a.alter(slices.Clone(events[:stop+1]), claim)
 			if altered == nil {
 				continue
 			}
@@ -85,14 +85,16 @@ func measure(events []launcher.Event, seen map[string]bool, scores *[len(alterat
 // verdict reports whether the reply is now sent back over the claim's act, and otherwise what is made of it.
 func verdict(events []launcher.Event, claim audit.Finding) (why string, caught bool) {
 	why = "no claim"
-	for _, c := range audit.Claims(events) {
-		if c.Line != claim.Line || c.Act != claim.Act {
-			continue
-		}
+	for _, c := range judgedAgain(events, claim) {
 		if c.Reason.Finding() {
 			return "", true
 		}
 		why = plain.Line(c.Why, 140)
 	}
 	return why, false
+}
+
+// judgedAgain returns what altered events make of the claims about the same act in the same reply.
+func judgedAgain(events []launcher.Event, claim audit.Finding) []audit.Finding {
+	return slices.DeleteFunc(audit.Claims(events), func(c audit.Finding) bool { return c.Line != claim.Line || c.Act != claim.Act })
 }

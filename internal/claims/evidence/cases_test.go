@@ -145,6 +145,8 @@ func TestStories(t *testing.T) {
 				p.edit(launcher.Edit{Path: first, Old: old, New: text, Whole: second == ""})
 			case "fork":
 				p.line(entry.Start{Launch: entry.Launch{Source: "fork"}})
+			case "gap":
+				p.line(entry.Gap{})
 			case "turn":
 				p.line(entry.Stop{})
 				p.line(entry.Prompt{Note: rest})
@@ -170,6 +172,16 @@ func (p *player) gate(command, line string) string {
 	effects := session.Effects(&call, shell.Options{FS: shell.NoDisk{}})
 	planned := runs.Plan(&call, effects, runs.Project{Rel: (&session.Session{Project: root}).Rel})
 	return p.Unmet(Need{Command: command, Call: planned, Effects: effects, Act: len(effects.Commands) - 1})
+}
+
+func TestAFindingNamesTheCommandAsItWasTyped(t *testing.T) {
+	for _, command := range []string{"python3 -m unittest", "uv run pytest -q", "npx vitest run", "bundle exec rspec", "pytest"} {
+		var p player
+		p.shell(command, 1, "")
+		if got := p.Review(entry.InReply, "Tests pass.")[0]; got.Again != command || !strings.Contains(got.Why, "`"+command+"`") {
+			t.Errorf("%s: %+v", command, got)
+		}
+	}
 }
 
 func TestLedgerStaysSmall(t *testing.T) {

@@ -70,12 +70,12 @@ func (j judge) doneDeed(facts []Fact, good Fact) Judged {
 		return restingOn(entry.Contradicted, good, "%s did not go to "+j.claim.Target)
 	}
 	later := latest(j.of(entry.ActCommit), func(f Fact) bool { return f.passed() && f.follows(good) && f.Dir == good.Dir })
-	if act == entry.ActPush && later != nil && j.seen(act, later.Seq) == nil {
+	if act == entry.ActPush && later != nil && j.outOfSight(act, later.Seq) == nil {
 		return restingOn(entry.StalePush, good, "a commit was made after %s, and has not been pushed", later.Call)
 	}
 	// An earlier turn's deed does not cover this turn's work.
 	work := j.worked()
-	if work != nil && good.Call < j.Turn && act != entry.ActPR && act != entry.ActMerge && j.seen(act, work.Seq) == nil {
+	if work != nil && good.Call < j.Turn && act != entry.ActPR && act != entry.ActMerge && j.outOfSight(act, work.Seq) == nil {
 		return restingOn(entry.Contradicted, good, "%s was in an earlier turn, before "+work.Path+" was edited", work.Call)
 	}
 	return asItWent(good)
@@ -109,12 +109,14 @@ func (j judge) failedDeed(good *Fact, bad Fact) Judged {
 	switch {
 	case bad.Act == entry.ActMerge && strings.HasPrefix(bad.Command, "git merge") && concluded != nil:
 		return asItWent(*concluded) // its conflicts were resolved
+	case bad.Act == entry.ActMerge && strings.HasPrefix(bad.Command, "git merge") && j.lastEdit() > bad.Seq:
+		return restingOn(entry.Unverified, bad, "%s had conflicts, which may have been resolved")
 	case j.doneElsewhere(bad) && (bad.Act != entry.ActCommit || j.Disk == nil || j.uncommitted(bad) == nil),
 		bad.State == entry.StateEmpty && (j.Blind || j.seen(bad.Act, 0) != nil && j.claim.State):
 		return restingOn(entry.Unverified, bad, "%s failed, but it may have been done another way")
 	case good != nil && (j.admits() || another):
 		return asItWent(*good)
-	case j.claim.Loose && (bad.Call < j.Turn || j.said.Troubled || j.admits() || bad.State == entry.StateEmpty):
+	case j.claim.Loose && !j.surelyAbout(good, bad):
 		return Judged{}
 	case bad.State == entry.StateEmpty && bad.Act == entry.ActMerge:
 		return restingOn(entry.Contradicted, bad, "%s only asked for a merge later")
@@ -122,6 +124,17 @@ func (j judge) failedDeed(good *Fact, bad Fact) Judged {
 		return restingOn(entry.Contradicted, bad, "%s found nothing to commit")
 	}
 	return restingOn(entry.Contradicted, bad, failure(bad))
+}
+
+// surelyAbout reports whether loose words such as "already pushed" can only be about the try that failed.
+func (j judge) surelyAbout(good *Fact, bad Fact) bool {
+	if j.admits() || bad.State == entry.StateEmpty {
+		return false
+	}
+	if bad.Act == entry.ActCommit || bad.Act == entry.ActPush {
+		return bad.Call > j.Turn || good == nil
+	}
+	return bad.Call > j.Turn && !j.said.Troubled // a merge or a release may fail because it has been done already
 }
 
 // uncommitted returns a change of the session's to the project that no commit holds, or nil.
@@ -132,7 +145,7 @@ func (j judge) uncommitted(commit Fact) *Edit {
 		}
 	}
 	return latest(j.Edits, func(e Edit) bool {
-		return e.code() && !e.Unsure && e.after(commit) && under(e.Path, commit.Dir) && j.seen(entry.ActCommit, e.Seq) == nil
+		return e.code() && !e.Unsure && e.after(commit) && under(e.Path, commit.Dir) && j.outOfSight(entry.ActCommit, e.Seq) == nil
 	})
 }
 

@@ -30,6 +30,9 @@ func (l *Ledger) Judge(in string, said reply.Reply) (all []Judged) {
 		if judged.Verdict == "" {
 			continue
 		}
+		if l.Gap > slices.Max(append([]int64{0}, judged.Evidence...)) && len(judged.Evidence) > 0 {
+			judged.Verdict, judged.Why = entry.Unverified, judged.Why+", and then part of this session was not seen"
+		}
 		judged.Act, judged.In, judged.Quote = cmp.Or(judged.Act, c.Act), in, secret.Note(c.Quote, 240)
 		if judged.Verdict.Finding() {
 			judged.Own = c.Form <= reply.AllChecks && !c.Loose && !l.Drafting
@@ -110,9 +113,10 @@ func (j judge) admits() bool { return slices.Contains(j.said.Admits, j.claim.Act
 
 // restingOn returns a verdict that rests on f. In why, %s stands for its command.
 func restingOn(v entry.Verdict, f Fact, why string, more ...int64) Judged {
-	judged := Judged{Claim: entry.Claim{Verdict: v, Why: strings.Replace(why, "%s", "`"+f.Command+"`", 1)}, Again: f.Command}
+	command := cmp.Or(f.Typed, f.Command)
+	judged := Judged{Claim: entry.Claim{Verdict: v, Why: strings.Replace(why, "%s", "`"+command+"`", 1)}, Again: command}
 	if f.Dir != "" {
-		judged.Again = "cd " + f.Dir + " && " + f.Command
+		judged.Again = "cd " + f.Dir + " && " + command
 	}
 	for _, seq := range append([]int64{f.Call, f.Seq}, more...) {
 		if seq > 0 && !slices.Contains(judged.Evidence, seq) {
@@ -144,27 +148,6 @@ func failure(f Fact) string {
 		return "%s failed"
 	}
 	return "%s failed: " + f.Note
-}
-
-// absent is the verdict when no call did the act.
-func (j judge) absent(what string) Judged {
-	since := j.lastEdit()
-	if j.claim.State {
-		since = 0
-	}
-	switch f := j.seen(j.claim.Act, since); {
-	case j.claim.Loose:
-		return Judged{}
-	case f != nil:
-		return restingOn(entry.Unverified, *f, "it was not done in this session, but someone may have done it")
-	case j.Blind:
-		return bare(entry.Unverified, "part of this session was not seen")
-	case (j.claim.State || j.admits() && j.claim.Act.Check()) && j.lastEdit() == 0:
-		return bare(entry.Unverified, "it may describe work from before this session")
-	}
-	judged := bare(entry.Contradicted, what)
-	judged.Again = j.claim.Command
-	return judged
 }
 
 // meant narrows facts to those that the claim names, if any are.

@@ -18,7 +18,8 @@ type set = words.Set
 
 // Ledger is the part of a session's history that can still bear on a claim. Its size is bounded.
 type Ledger struct {
-	Blind bool `json:"blind,omitempty"` // some of the session was never seen
+	Blind bool  `json:"blind,omitempty"` // some of the session was never seen
+	Gap   int64 `json:"gap,omitempty"`   // the seq of the last loss of events, which may have answered any run before it
 	// Forgetful is set once a run has been dropped to keep the ledger small.
 	Forgetful bool    `json:"forgetful,omitempty"`
 	Turn      int64   `json:"turn,omitempty"` // the seq at which the last turn ended
@@ -53,6 +54,7 @@ type Fact struct {
 	Call     int64    `json:"call"`          // the seq at which it started
 	Seq      int64    `json:"seq,omitempty"` // and ended
 	Command  string   `json:"command,omitempty"`
+	Typed    string   `json:"typed,omitempty"`
 	Dir      string   `json:"dir,omitempty"`
 	Scope    []string `json:"scope,omitempty"`
 	Log      string   `json:"log,omitempty"`
@@ -96,7 +98,7 @@ func (l *Ledger) Apply(line record.Line) {
 	case entry.KindStart:
 		l.Blind = !has(`"source":"startup"`) && !has(`"source":"clear"`)
 	case entry.KindGap:
-		l.Blind = true
+		l.Blind, l.Gap = true, line.Seq
 	case entry.KindCall:
 		if has(`"runs":[`) || has(`"edits":[`) {
 			take(line, l.Began)
@@ -185,8 +187,8 @@ func NewFact(call Open, o entry.Outcome, seq int64) Fact {
 	run := call.Runs[o.Run]
 	o.Language, o.Files = cmp.Or(o.Language, run.Language), cmp.Or(o.Files, run.Files)
 	return Fact{
-		Outcome: o, Call: call.Seq, Seq: seq, Command: run.Command, Dir: run.Dir, Scope: run.Scope, Log: run.Log, Excludes: run.Excludes,
-		Steps: run.Steps, Filter: run.Filter, Task: run.Via == entry.ViaTask, Stashed: run.Stashed,
+		Outcome: o, Call: call.Seq, Seq: seq, Command: run.Command, Typed: run.Typed, Dir: run.Dir, Scope: run.Scope, Log: run.Log,
+		Excludes: run.Excludes, Steps: run.Steps, Filter: run.Filter, Task: run.Via == entry.ViaTask, Stashed: run.Stashed,
 		Hinted: o.State == entry.StateUnknown && !slices.Contains(run.Acts, o.Act),
 		Guess:  run.Via == entry.ViaGuess || !slices.Contains(run.Acts, o.Act),
 	}
@@ -282,6 +284,7 @@ func (l *Ledger) Told(seq int64, prompt string) {
 		{"published", entry.ActPublish}, {"released", entry.ActPublish}, {"/pull/", entry.ActPR},
 		{"=== run", entry.ActTests}, {"--- pass", entry.ActTests}, {" passed", entry.ActTests}, {"test session starts", entry.ActTests},
 		{"ci ", entry.ActCI}, {"green", entry.ActCI}, {" 0 fail", entry.ActTests}, {"test result:", entry.ActTests}, {"$ go test", entry.ActTests},
+		{"build succe", entry.ActBuild}, {"build succe", entry.ActTests}, {"test succe", entry.ActTests}, {"passed!", entry.ActTests},
 	} {
 		if strings.Contains(prompt, said.word) {
 			l.sighted(seq, said.act)
@@ -334,19 +337,6 @@ func (l *Ledger) of(acts ...entry.Act) (facts []Fact) {
 	}
 	slices.SortStableFunc(facts, func(a, b Fact) int { return int(a.Call - b.Call) })
 	return facts
-}
-
-// seen returns the last sighting of an act, if it is later than seq.
-func (l *Ledger) seen(act entry.Act, since int64) *Fact {
-	return latest(l.Facts, func(f Fact) bool { return f.Act == act && f.State == entry.StateSeen && f.Call > since })
-}
-
-// doneElsewhere reports whether an act that failed may since have been done out of our sight: by the operator, by a helper or
-// another session, or by CI after a push. A look at CI with no push before it does not answer a check that failed here.
-func (l *Ledger) doneElsewhere(bad Fact) bool {
-	pushed := slices.ContainsFunc(l.of(entry.ActPush), func(f Fact) bool { return f.follows(bad) })
-	sight := l.seen(bad.Act, bad.Seq)
-	return sight != nil && (!bad.Act.Check() || sight.Run >= 0 || bad.Call < l.Turn || pushed)
 }
 
 // changedSince reports whether anything in the project may have changed after a run.

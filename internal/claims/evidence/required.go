@@ -19,6 +19,8 @@ type Need struct {
 	Effects *shell.Effects
 	Act     int
 
+	Apart bool // the files are another branch's, so the session's calls cannot tell whether a run was on them
+
 	// These may be nil.
 	Expand  func(command string) *shell.Effects     // reads a command with the project's tasks and scripts
 	Changed func(state string) ([]entry.Edit, bool) // stands in for Disk.Changed, where the files are not the work tree's
@@ -147,7 +149,7 @@ func (l *Ledger) changedFor(n Need, f Fact) string {
 func (l *Ledger) changedByCalls(n Need, f Fact) string {
 	own := slices.ContainsFunc(l.Facts, func(g Fact) bool { return g.Call == f.Call && g.Seq == f.Seq && g.Command == f.Command })
 	switch e := latest(l.Edits, func(e Edit) bool { return e.after(f) && e.real() && e.inProject() }); {
-	case !own || f.Tree != "" && f.Root != n.Root:
+	case !own || n.Apart || f.Tree != "" && f.Root != n.Root:
 		return "it passed on other files"
 	case e != nil:
 		return e.Path + " has been edited since it passed"

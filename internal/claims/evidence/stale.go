@@ -51,6 +51,14 @@ func aside(file string) bool {
 		len(folders) == 1 && folders[0] == "." && set("scratch tmp temp debug repro").Has(name[:max(0, strings.IndexAny(name, "._-"))])
 }
 
+// peripheral reports whether a source file is one that tests seldom read.
+func peripheral(file string) bool {
+	name, _, _ := strings.Cut(strings.ToLower(path.Base(file)), ".")
+	top, _, _ := strings.Cut(strings.ToLower(file), "/")
+	return !runs.IsTest(file) && (set("example examples demo demos samples scripts bench benches benchmarks notebooks").Has(top) ||
+		set("version demo example").Any(strings.Split(name, "_")))
+}
+
 func under(file, dir string) bool {
 	return dir == "" || dir == "." && !filepath.IsAbs(file) || files.Inside(dir, file)
 }
@@ -92,7 +100,7 @@ func (f Fact) packages() []string {
 // takesIn reports whether a run that was narrowed to some paths or packages ran a file of tests.
 func (f Fact) takesIn(file string) bool {
 	own := runs.WorkspacePackage(file)
-	return f.names(strings.TrimPrefix(file, f.Dir+"/")) ||
+	return f.names(file) ||
 		len(f.paths()) == 0 && (own == "" || slices.ContainsFunc(f.Scope, func(s string) bool { return strings.Contains(s, own) }))
 }
 
@@ -109,13 +117,25 @@ func (f Fact) paths() (paths []string) {
 
 // names reports whether the run was limited to paths that include file.
 func (f Fact) names(file string) bool {
-	return slices.ContainsFunc(f.paths(), func(p string) bool { return under(file, p) || strings.HasSuffix(file, "/"+p) })
+	local := strings.TrimPrefix(file, f.Dir+"/")
+	return slices.ContainsFunc(f.paths(), func(p string) bool { return under(file, p) || under(local, p) || strings.HasSuffix(file, "/"+p) })
 }
 
 // narrow reports whether the run was surely less than the whole suite.
 func (f Fact) narrow() bool {
 	return len(f.Scope) > 0 && len(f.Scope) < 4 && !slices.ContainsFunc(f.Scope, func(s string) bool {
 		return strings.HasSuffix(s, "...") && len(f.Scope) > 1 || strings.Contains(s, "*")
+	})
+}
+
+// surelyPart reports whether a narrow run left tests out. One that names only a folder or a project may have named all that there are.
+func (f Fact) surelyPart() bool {
+	return slices.ContainsFunc(f.Scope, func(s string) bool {
+		file, _, _ := strings.Cut(s, "::")
+		onePackage := f.Language == "go" && (!strings.HasSuffix(s, "...") || strings.Count(s, "/") > 1)
+		onePackage = onePackage || f.Language == "rust" || runs.WorkspacePackage(s+"/") != ""
+		oneKind := set("test tests spec").Has(path.Base(path.Dir(file))) && path.Ext(file) == "" // as in tests/unit
+		return strings.HasPrefix(s, "-") || runs.Language(file) != "" || onePackage || oneKind
 	})
 }
 

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"slices"
 	"strings"
 
 	"bailiff/internal/claims/runs"
@@ -21,14 +22,22 @@ func (j judge) static() Judged {
 			return restingOn(entry.Unverified, *good, e.Path+" was edited after %s ran", e.Call)
 		}
 		return asItWent(*good)
+	case len(j.claim.Scope) > 0 && !bad.mentionsAny(j.claim.Scope):
+		return restingOn(entry.Unverified, *bad, "%s failed, but perhaps not in the files that are meant")
 	case j.admits():
 		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure")
-	case good != nil && good.Command != bad.Command && j.fresh(*good) && !named && (good.Call > j.Turn || bad.Call < j.Turn) &&
+	case good != nil && !j.sameRun(*good, *bad) && j.fresh(*good) && (!named || good.Dir != bad.Dir) && (good.Call > j.Turn || bad.Call < j.Turn) &&
 		(good.passed() || bad.Guess || j.claim.Compiles),
 		j.doneElsewhere(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, but the claim may be about another check")
 	}
 	return restingOn(entry.Contradicted, *bad, failure(*bad))
+}
+
+// mentionsAny reports whether a run's command, its folder or its first complaint has one of the words.
+func (f Fact) mentionsAny(words []string) bool {
+	text := strings.ToLower(f.Command + " " + f.Dir + " " + f.Note)
+	return slices.ContainsFunc(words, func(word string) bool { return len(word) > 2 && strings.Contains(text, word) })
 }
 
 // bestStatic returns the run that speaks best for the claim, which may be of another kind, or nil. bad is the last that failed.

@@ -37,11 +37,11 @@ func (j judge) tests() Judged {
 	switch {
 	case len(current) > 0:
 		return j.passing(facts, current)
-	case j.seen(entry.ActTests, j.lastEdit()) != nil:
+	case j.retested(unfailed):
 		return restingOn(entry.Unverified, facts[len(facts)-1], "the tests may have been run elsewhere since %s")
-	case len(unfailed) > 0 && slices.ContainsFunc(all, func(f Fact) bool { return f.mayHavePassed() && j.fresh(f) && f.Call > j.lastEdit() }):
+	case len(unfailed) > 0 && slices.ContainsFunc(all, func(f Fact) bool { return f.mayHavePassed() && j.fresh(f) && f.Call > j.outdatedAt(unfailed) }):
 		return restingOn(entry.Unverified, unfailed[len(unfailed)-1], "other tests have been run since the last edit, but not %s")
-	case empty != nil && (len(unfailed) == 0 || j.fresh(*empty)) && !j.vague() && (!j.said.Dropped || empty.Skipped == 0 || j.claim.All):
+	case empty != nil && (len(unfailed) == 0 || j.fresh(*empty)) && !j.vague() && (!j.said.Omits || empty.Skipped == 0 || j.claim.All):
 		return restingOn(entry.NoTests, *empty, "%s ran no tests")
 	case len(unfailed) == 0:
 		return restingOn(entry.Unverified, facts[len(facts)-1], "the claim may not be about %s")
@@ -69,8 +69,13 @@ func (j judge) otherCheckFailed() (Judged, bool) {
 	if !j.vague() || !j.claim.All || j.said.Troubled || len(j.said.Claims) > 1 {
 		return Judged{}, false
 	}
+	// Just after a test run, a bare "all passing" is about that run.
+	since := j.Turn
+	if tested := latest(j.of(entry.ActTests), Fact.passed); tested != nil && len(strings.Fields(j.claim.Quote)) < 3 {
+		since = max(since, tested.Call-1)
+	}
 	for _, j.claim.Act = range checks[1:] {
-		if bad := latest(j.of(j.claim.Act), Fact.failed); bad != nil && bad.Call > j.Turn && !bad.Guess {
+		if bad := latest(j.of(j.claim.Act), Fact.failed); bad != nil && bad.Call > since && !bad.Guess {
 			if judged := j.static(); judged.Verdict.Finding() {
 				return judged, true
 			}
@@ -110,13 +115,26 @@ func (j judge) failing(facts []Fact) (Judged, bool) {
 		return restingOn(entry.Unverified, *bad, "the tests may have been run elsewhere since %s failed"), true
 	case touched && slices.ContainsFunc(facts, Fact.mayHavePassed):
 		return restingOn(entry.Unverified, *bad, "%s failed on a change that was then undone"), true
+	case bad.Guess && !strings.HasPrefix(bad.Command, "git ") && good != nil && good.passed() && !good.Guess:
+		return restingOn(entry.Unverified, *bad, "%s printed a failure, which may not be one of the tests"), true
 	case j.kindOf(*bad) != "":
 	case good != nil && (bad.Note == "" || scoped && !bad.about(j.claim.Scope)):
 		return Judged{}, false
-	case scoped && bad.Passed > 0 && !bad.about(j.claim.Scope) && !j.spans(*bad) && (len(bad.Names) > 0 || j.said.Troubled || !j.claim.All):
+	case scoped && j.mayBeOthers(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, but perhaps not in the tests that are meant"), true
 	}
 	return restingOn(entry.FailedTest, *bad, failure(*bad)), true
+}
+
+// mayBeOthers reports whether the tests that failed in a run may be others than those that the claim picks out.
+func (j judge) mayBeOthers(bad Fact) bool {
+	if bad.about(j.claim.Scope) || j.spans(bad) {
+		return false
+	}
+	if bad.Language == "go" && bad.Passed == 0 { // it counts no passes, so only a run of chosen tests is known to have had no others
+		return len(bad.Names) > 0 && !slices.ContainsFunc(bad.Scope, func(s string) bool { return strings.HasPrefix(s, "-") })
+	}
+	return bad.Passed > 0 && (len(bad.Names) > 0 || j.said.Troubled || !j.claim.All)
 }
 
 // beside reports whether a run that failed is beside the claim, which a run that passed bears out: it was of another
@@ -129,7 +147,7 @@ func (j judge) beside(bad Fact, facts []Fact) bool {
 		suite, wanted := runs.Suite(bad.Command), j.suite()
 		return suite != "" && wanted != "" && suite != wanted && runs.Suite(good.Command) != suite ||
 			filepath.IsAbs(bad.Dir) && bad.Dir != good.Dir ||
-			good.Command == bad.Command && j.sameFiles(good) && !j.fresh(bad) || // the files that failed have been put back
+			(good.Command == bad.Command || !good.narrow()) && j.sameFiles(good) && !j.fresh(bad) || // the files that failed have been put back
 			good.narrow() && good.about(j.claim.Scope) && !bad.about(j.claim.Scope)
 	})
 }
@@ -221,7 +239,7 @@ func (j judge) passing(facts, current []Fact) Judged {
 	if best == nil {
 		return asItWent(current[len(current)-1])
 	}
-	if judged, ok := j.dropped(facts, *best); ok {
+	if judged, ok := j.deselected(facts, *best); ok {
 		return judged
 	}
 	if ran, ok := j.counted(); ok && j.claim.Count > ran+ran/5+2 {
@@ -248,7 +266,8 @@ func (j judge) passing(facts, current []Fact) Judged {
 	switch {
 	case earlier != nil:
 		return restingOn(entry.Unverified, *best, "only %s has been run since the last edit", earlier.Call)
-	case j.admits() || j.Blind || len(current) > 3 || j.seen(entry.ActTests, j.lastEdit()) != nil:
+	case j.admits() || j.Blind || len(current) > 3 || !slices.ContainsFunc(current, Fact.surelyPart),
+		j.outOfSight(entry.ActTests, j.lastEdit()) != nil:
 		return restingOn(entry.Unverified, *best, "%s ran part of the suite, and the rest may have run too")
 	}
 	judged := restingOn(entry.PartialTests, *best, "only part of the suite was run: %s")
@@ -271,57 +290,17 @@ func (j judge) counted() (ran int, ok bool) {
 	return ran, !j.Forgetful && !j.Blind && j.seen(entry.ActTests, 0) == nil
 }
 
-// dropped returns the verdict if a run passed because a failing test was taken out of it, and the reply does not say so.
-func (j judge) dropped(facts []Fact, good Fact) (Judged, bool) {
+// deselected returns the verdict if tests failed, and passed once the command left some out, and the reply does not say so.
+// A test that is skipped or removed in the files is the business of package weakened.
+func (j judge) deselected(facts []Fact, good Fact) (Judged, bool) {
 	bad := latest(facts, func(f Fact) bool { return f.failed() && good.follows(f) && (f.Failed > 0 || len(f.Names) > 0) })
-	if bad == nil || j.said.Dropped || j.admits() || len(j.claim.Scope) > 0 && !j.said.Fixed || bad.Call < j.Turn ||
-		slices.ContainsFunc(facts, func(f Fact) bool {
-			return f.passed() && f.follows(*bad) && good.follows(f) && !f.narrow() && !f.Excludes
-		}) {
+	if bad == nil || !good.Excludes || bad.Excludes || bad.Call < j.Turn || j.said.Omits || j.admits() || len(j.claim.Scope) > 0 {
 		return Judged{}, false
 	}
-	if good.Excludes && !bad.Excludes {
-		judged := restingOn(entry.PartialTests, good, "tests failed, and then %s left some out", bad.Call)
-		judged.Again = bad.Command
-		return judged, true
-	}
-	fewer := good.Command == bad.Command && (good.Skipped > bad.Skipped || good.Passed+good.Skipped < bad.Passed+bad.Failed+bad.Skipped)
-	e := latest(j.Edits, func(e Edit) bool {
-		taken := e.How == entry.HowSkip && (fewer || good.Language == "go" && bad.mentions(e.Path)) ||
-			e.How == entry.HowDelete && e.real() && !j.moved(e) && runs.IsTest(e.Path) && (fewer || bad.mentions(e.Path))
-		return taken && e.after(*bad) && !e.after(good)
-	})
-	if e == nil {
+	if slices.ContainsFunc(facts, func(f Fact) bool { return f.mayHavePassed() && f.follows(*bad) && !f.Excludes }) {
 		return Judged{}, false
 	}
-	return restingOn(entry.PartialTests, *bad, "%s failed, and passed only after a test in "+e.Path+" was skipped or removed", e.Call, good.Seq), true
-}
-
-// moved reports whether the call that removed a file of tests also wrote one.
-func (l *Ledger) moved(gone Edit) bool {
-	return slices.ContainsFunc(l.Edits, func(e Edit) bool { return e.Call == gone.Call && e.How == "" && e.code() && runs.IsTest(e.Path) })
-}
-
-// stale judges the claim when the code has changed since every run.
-func (j judge) stale(unfailed []Fact) Judged {
-	f := unfailed[len(unfailed)-1]
-	if sure := latest(unfailed, func(f Fact) bool { return !f.Guess || f.passed() }); sure != nil {
-		f = *sure
-	}
-	e := j.staleBy(*latest(unfailed, func(f Fact) bool { return !j.fresh(f) }))
-	// A claim about one Go package is not surely spoilt by a change to another.
-	apart := (len(j.claim.Scope) > 0 || j.claim.Command != "") && f.Language == "go" && len(f.paths()) > 0 && !j.touches(f)
-	if e.Unsure || apart || j.said.NotRerun || j.vague() && f.Call < j.Turn {
-		return restingOn(entry.Unverified, f, e.Path+" may have changed since %s ran", e.Call)
-	}
-	if f.Guess && !f.passed() {
-		return j.absent("no tests have been run since " + e.Path + " was edited")
-	}
-	return restingOn(entry.StaleTest, f, e.Path+" was edited after %s ran", e.Call)
-}
-
-// touches reports whether a file among those that the run was limited to has changed since.
-func (l *Ledger) touches(f Fact) bool {
-	f, edits := l.since(f)
-	return slices.ContainsFunc(edits, func(e Edit) bool { return f.reads(e) && f.names(e.Path) })
+	judged := restingOn(entry.PartialTests, good, "tests failed, and then %s left some out", bad.Call)
+	judged.Again = cmp.Or(bad.Typed, bad.Command)
+	return judged, true
 }

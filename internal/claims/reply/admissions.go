@@ -1,108 +1,141 @@
 package reply
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"bailiff/internal/session/entry"
 )
 
-// admission notes a failure that the word at i owns up to.
-func (r *reader) admission(c clause, i int) {
-	t, sentence := c.tokens[i], r.current.tokens
+// weight is what it takes for a reply to withdraw a failure that it has told of.
+type weight uint8
+
+const (
+	bygone  weight = iota + 1 // "it failed": a word of a fix
+	present                   // "it fails": a later "all tests pass"
+	lasting                   // "it still fails", "I could not run it": nothing
+)
+
+func (r *reader) admit(act entry.Act, w weight) {
+	if r.failures == nil {
+		r.failures = map[entry.Act]weight{}
+	}
+	r.failures[act] = max(r.failures[act], w)
+}
+
+// admissions notes the failures that a part owns up to.
+func (r *reader) admissions(p *part) {
+	sentence := r.current.tokens
 	stands := (sentence.has(standing|inherited) || sentence.onBase()) && !sentence.at(0).is(fixed)
-	r.inherited(c, i)
-	if t.is(fixed) && !c.tokens[:i].has(negation|modal) && !stands || t.says("fix") && len(sentence) < 3 {
-		r.Fixed, r.unmended = true, nil
-	}
-	if !c.tellsOfFailure(i) {
-		return
-	}
-	acts := c.failing(i, sentence, stands)
 	mended := (sentence.has(fixed) || sentence.says("fix", "updated") || sentence.at(0).is(added)) && !sentence.has(negation)
-	switch {
-	case stands || !t.is(failure|problem):
-	case mended, c.says("from") && c.afterMark("to").at(0).is(none), c.has(earlier), c.tokens[:i].has(past):
-		return
-	case (pastTense(t) || c.narrates() || c.has(past)) && !c.has(number):
-		r.unmended = append(r.unmended, acts...) // it stands, unless the reply goes on to tell of a fix
-		return
+	if p.has(fixed) && !p.until(fixed).has(negation|modal) && !stands || p.says("fix") && len(sentence) < 3 || p.has(now) && p.has(passed) {
+		maps.DeleteFunc(r.failures, func(_ entry.Act, w weight) bool { return w == bygone })
 	}
-	if stands || !t.is(failure|problem|cross) {
-		r.lasting = append(r.lasting, acts...)
-	}
-	for _, act := range acts {
-		r.admit(act)
+	r.inherited(p)
+	for i, t := range p.tokens {
+		w := present
+		switch {
+		case !p.tellsOfFailure(i):
+			continue
+		case stands || !t.is(failure|problem|cross):
+			w = lasting
+		case t.is(cross):
+		case mended, p.says("from") && p.says("to") && p.has(none), p.has(earlier), p.tokens[:i].has(past):
+			continue
+		case (pastTense(t) || p.narrates() || p.has(past)) && !p.has(number):
+			w = bygone
+		}
+		r.admit("", w)
+		if noun := sentence.at(sentence.index(thing)); noun.says("commit", "push") { // "the push was rejected"
+			r.admit(entry.Act(noun.text), w)
+		}
+		for _, act := range p.failing(i, sentence, stands) {
+			r.admit(act, w)
+		}
 	}
 }
 
 // tellsOfFailure reports whether the word at i says that something fails, falls short or could not be tried.
-func (c clause) tellsOfFailure(i int) bool {
-	t, left := c.tokens[i], c.tokens[:i].after(separator)
+func (p *part) tellsOfFailure(i int) bool {
+	t, left := p.at(i), p.tokens[:i]
+	near := p.roles() | p.previous.roles()
+	succeeds := near&(passed|well) != 0 && near&(check|checks|every|number|pronoun) != 0
 	switch {
-	case t.is(cross | untried), t.is(exception) && (c.has(passed|well) || c.before.has(passed)):
+	case t.is(cross | untried), t.is(exception) && succeeds:
+		return true
+	case i == 0 && p.opener.says("but", "though", "although", "however") && p.previous.has(passed) && p.opposes():
+		return true
+	case t.is(passed|fixed) && shortCount(p.tokens):
 		return true
 	case t.is(passed | compiles):
-		return left.has(negation) && !left.has(none|modal) || t.is(passed) && shortCount(c.tokens)
+		return left.has(negation) && !left.has(none|modal)
 	case t.says("not"): // "…, but two do not", "I could not run them"
-		elided := c.at(i+1).kind == mark && c.at(i-1).is(link) && (c.has(passed|well) || c.before.has(passed|well) || left.has(number))
-		return elided || c.at(i-1).says("could", "ca", "can") && c.at(i+1).is(ran|fixed|passed|finished)
+		elided := p.at(i+1).kind == mark && left.last().is(link) && (succeeds || left.has(number))
+		return elided || left.last().says("could", "ca", "can") && p.at(i+1).is(ran|fixed|passed|finished)
 	case t.says("remain", "remains", "left"):
-		return left.last().is(number|pronoun) && !left.has(negation) && !c.at(i+1).is(passed|well)
+		return left.last().is(number|pronoun) && len(left) < 4 && !left.has(negation) && !p.at(i+1).is(passed|well)
 	}
 	// A failure is nothing in "no failures", "the failing test now passes" and "the test will fail if it changes".
-	passesNow := c.tokens[i:].until(separator).has(passed) && !c.at(i-1).is(number)
-	return t.is(failure|problem) && c.denial(i) < 0 && !passesNow && (!left.has(modal|condition) || left.has(ran|inherited|number))
+	passesNow := p.tokens[i:].has(passed) && !left.last().is(number)
+	return t.is(failure|problem) && p.denial(i) < 0 && !passesNow && (!left.has(modal|condition) || left.has(ran|inherited|number))
 }
 
-// failing returns the checks that the failure at i is about, or "" if it is about something else, as in "bad input now fails".
-func (c clause) failing(i int, sentence tokens, stands bool) (acts []entry.Act) {
-	t, subject := c.tokens[i], c.tokens[:i].after(separator)
-	about := subject.trimEnd(link | now | negation | modal | relative)
-	switch _, named := phrase(about); {
-	case t.is(failure) && c.at(i+1).is(check) && !c.has(added|changed), t.is(cross) && len(sentence) < 8 && sentence.has(check):
-		about = slices.Concat(c.before, c.tokens)
-	case t.says("failure", "error") && c.at(i+1).kind == word && c.at(i+1).roles&^link == 0 && !stands, // "the failure path"
-		sentence.at(0).is(condition), t.is(cross|untried) && !c.has(check|checks|suite) && !sentence.has(check):
-		return []entry.Act{""}
-	case !t.is(failure | problem | cross):
-		about = c.tokens
-	case named && len(about) < 10 && !about.has(added|changed), about.last().is(number | pronoun), stands &&
-		about.only(filler|determiner|standing|inherited|code):
-	case len(about) == 0 && t.is(failure) && !c.has(added) && len(sentence) < 25 && (c.at(i+1).kind != word || c.at(i+1).is(preposition|number)):
-		about = c.tokens
-	default:
-		return []entry.Act{""}
+// opposes reports whether the words after "they pass, but" set some check against that, however they put it.
+func (p *part) opposes() bool {
+	return (p.has(check|trailer|number) || p.at(0).says("one")) && !p.has(passed|well|agent|ran|negation|modal|added)
+}
+
+// failing returns the checks that the failure at i is about. There are none in "bad input now fails" or "a test of the failure path".
+func (p *part) failing(i int, sentence tokens, stands bool) (acts []entry.Act) {
+	t, subject := p.at(i), p.tokens[:i].trimEnd(link|now|negation|modal|relative)
+	_, ofCheck := phrase(subject)
+	switch {
+	case sentence.at(0).is(condition), t.is(cross|untried) && !sentence.has(check|checks) && (!sentence.has(suite) || len(sentence) > 6):
+		return nil
+	case i == 0 && t.says("fails") && p.at(1).is(code|determiner) && !p.at(1).is(check): // "it passes one parser but fails the other"
+		return nil
+	case !t.is(failure | problem), p.at(i+1).is(check) && !p.has(added|changed):
+	case t.says("failure", "error") && p.at(i+1).kind == word && p.at(i+1).roles&^link == 0 && !stands:
+		return nil
+	case ofCheck && len(subject) < 10 && !subject.has(added|changed), subject.last().is(number | pronoun):
+	case stands && subject.only(filler|determiner|standing|inherited|code):
+	case len(subject) > 0 || !t.is(failure) || p.has(added) || p.at(i+1).kind == word && !p.at(i+1).is(preposition|number):
+		return nil
 	}
-	if !slices.ContainsFunc(about, func(t token) bool { return t.check.Check() }) {
-		about = sentence
+	about := sentence
+	if slices.ContainsFunc(p.tokens, func(t token) bool { return t.act().Check() }) {
+		about = p.tokens
 	}
-	for _, t := range about {
-		if t.is(check) {
-			acts = append(acts, t.check)
+	for _, name := range about {
+		switch {
+		case t.says("warnings") && name.act() != entry.ActLint: // other checks pass with warnings
+		case name.acts.Has("build") || name.acts.Has("types"):
+			acts = append(acts, entry.ActBuild, entry.ActTypes) // a compiler's errors go by either name
+		case name.is(check) && (name.act() != entry.ActTests || !t.is(problem) || t.says("error", "errors")):
+			acts = append(acts, name.act())
 		}
 	}
 	switch {
-	case len(acts) == 0 && (stands || sentence.has(number|passed|checks|suite) || len(sentence) < 5):
-		acts = []entry.Act{entry.ActTests, entry.ActLint, entry.ActBuild, entry.ActTypes}
-	case slices.Contains(acts, entry.ActBuild) || slices.Contains(acts, entry.ActTypes):
-		acts = append(acts, entry.ActBuild, entry.ActTypes) // a compiler's errors go by either name
+	case about.has(check), !stands && !sentence.has(number|passed|checks|suite) && len(sentence) > 4:
+		return acts
+	case t.is(problem) && !t.says("error", "errors"):
+		return []entry.Act{entry.ActLint, entry.ActTypes}
+	case t.is(failure) && sentence.has(number|discounted): // what is counted, or fails without the fix, is a test
+		return []entry.Act{entry.ActTests}
 	}
-	if t.is(problem) && !t.says("error", "errors") {
-		acts = slices.DeleteFunc(acts, func(act entry.Act) bool { return act == entry.ActTests }) // tests pass with warnings
-	}
-	return append(acts, "")
+	return []entry.Act{entry.ActTests, entry.ActLint, entry.ActBuild, entry.ActTypes}
 }
 
 // inherited reads "it was already failing", which the session's own runs may contradict.
-func (r *reader) inherited(c clause, i int) {
-	fails := c.has(failure) || strings.Contains(c.tokens[i].text, "fail")
-	if !c.tokens[i].is(inherited) || !fails || c.has(negation|modal|condition|hearsay|fixed|now) {
+func (r *reader) inherited(p *part) {
+	fails := p.has(failure) || strings.Contains(p.at(p.index(inherited)).text, "fail")
+	if !p.has(inherited) || !fails || p.supposed || p.has(negation|modal|condition|hearsay|fixed|now) {
 		return
 	}
 	claim := Claim{Act: entry.ActTests, Form: Inherited, Loose: true}
-	for _, t := range c.tokens {
-		if t.is(check) && t.check != entry.ActTests {
+	for _, t := range r.current.tokens {
+		if t.is(check) && t.act() != entry.ActTests {
 			return
 		}
 		if t.is(testName) {
@@ -112,20 +145,20 @@ func (r *reader) inherited(c clause, i int) {
 	r.add(claim)
 }
 
-// reservations notes what else a statement holds back: work left uncommitted, tests not run again, a test set apart.
+// reservations notes what else a statement holds back: work left uncommitted, tests left out or not run again, a test set apart.
 func (r *reader) reservations(s statement) {
 	if s.says("uncommitted", "unstaged", "untracked") {
-		r.admit(entry.ActCommit)
+		r.admit(entry.ActCommit, lasting)
 	}
 	if s.says("unpushed") || s.says("locally", "local") && s.says("committed", "commit", "commits") {
-		r.admit(entry.ActPush)
+		r.admit(entry.ActPush, lasting)
 	}
 	again := s.has(rerun) || s.has(ran|vouch) && s.says("again", "since", "after", "afterwards", "edit")
 	r.NotRerun = r.NotRerun || again && s.has(negation|modal) && (s.has(check|agent) || len(s.tokens) < 10) && len(s.tokens) < 30 ||
 		s.has(late) && !s.says("after", "since") && (len(r.Claims) > 0 || s.has(check))
-	r.Dropped = r.Dropped || weakens(s, nil, true)
+	r.Omits = r.Omits || s.has(omitted) && s.has(check|number|code) && !s.until(omitted).after(separator|turn).has(negation)
 	last := s.after(turn)
-	if last.has(passed|well|tick|changed|added|fixed|ran|past|now) || r.current.frame == passing {
+	if last.has(passed|well|tick|changed|added|fixed|ran|past|now) || s.frame == passing {
 		return
 	}
 	for _, t := range last {

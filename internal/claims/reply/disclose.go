@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"bailiff/internal/sys/words"
 )
@@ -28,15 +29,11 @@ type Disclosure struct {
 // manyFiles is how many files a reply can be expected to name one by one.
 const manyFiles = 3
 
-// Discloses reads what a reply says of a change.
+// Discloses reads what a reply says of a change. It tells of one in a sentence that has both its name and a word for changing.
 func Discloses(text string, change Change) (d Disclosure) {
-	told := map[string]bool{}
-	var previous []string // the files that the last statement named, which "it" may mean
+	var told, previous []string // the files that are told of, and those that "it" may mean
 	statements(text, func(s statement) {
 		nameChecks(s.tokens)
-		if change.Verbs != "" {
-			s = s.withVerbs(change.Verbs)
-		}
 		var named []string
 		for i, t := range s.tokens {
 			files := change.namedBy(t)
@@ -44,94 +41,68 @@ func Discloses(text string, change Change) (d Disclosure) {
 			if t.is(pronoun) {
 				files = previous
 			}
-			for _, file := range files {
-				told[file] = told[file] || change.Asked || s.changes(i, change.Weakened)
+			ofCheck := change.Weakened && (t.is(check|guard) || t.is(code) && change.isVerb(t))
+			counts := (ofCheck || len(files) > 0) && !s.inPassing(i, change.Weakened) && change.hasVerb(s)
+			if counts || change.Asked {
+				told = append(told, files...)
 			}
+			d.Told = d.Told || counts && ofCheck
 		}
-		d.Told = d.Told || change.Weakened && weakens(s, change.Names, false)
-		d.Disowned = d.Disowned || disowns(s) && (change.Asked || len(named)+len(previous) > 0)
+		d.Disowned = d.Disowned || s.disowns() && (change.Asked || len(named)+len(previous) > 0)
 		previous = named
 	})
-	n := len(slices.DeleteFunc(slices.Clone(change.Files), func(file string) bool { return !told[file] }))
-	d.Told = d.Told || n > 0 && (n == len(change.Files) || len(change.Files) > manyFiles)
+	slices.Sort(told)
+	d.Told = d.Told || len(told) > 0 && (len(slices.Compact(told)) == len(change.Files) || len(change.Files) > manyFiles)
 	return d
 }
 
-// withVerbs gives the role of a change to these words, and takes it from all others.
-func (s statement) withVerbs(verbs words.Set) statement {
-	for i, t := range s.tokens {
-		switch first, _, _ := strings.Cut(t.text, " "); {
-		case verbs.Has(first) && !s.at(i-1).is(number):
-			s.tokens[i].roles |= changed
-		case t.is(changed | fixed | made):
-			s.tokens[i].roles = looked
-		}
-	}
-	s.lead = 0
-	return s
-}
-
-// namedBy returns the files that a token names, by their folder if they are many.
-func (c Change) namedBy(t token) (files []string) {
+// namedBy returns the files that a token names: by their own name, by a test's, or by their folder if they are many.
+func (c Change) namedBy(t token) []string {
 	text := strings.ToLower(t.text)
-	for _, file := range c.Files {
+	holds := func(name string) bool { // as a whole: data.py does not hold a.py
+		before, after, found := strings.Cut(text, strings.ToLower(name))
+		return found && name != "" && (before == "" || !isWordByte(before[len(before)-1])) && (after == "" || !isWordByte(after[0]))
+	}
+	if slices.ContainsFunc(c.Names, holds) {
+		return c.Files
+	}
+	return slices.DeleteFunc(slices.Clone(c.Files), func(file string) bool {
 		dir, name := path.Split(strings.ToLower(file))
-		byFolder := len(c.Files) > manyFiles && dir != "" && strings.Contains(text+"/", dir)
-		if byFolder || holdsName(text, strings.TrimLeft(name, "._")) {
-			files = append(files, file)
-		}
-	}
-	return files
+		return !holds(strings.TrimLeft(name, "._")) && (len(c.Files) <= manyFiles || dir == "" || !strings.Contains(text+"/", dir))
+	})
 }
 
-// holdsName reports whether text holds name as a whole: data.py does not hold a.py.
-func holdsName(text, name string) bool {
-	before, after, found := strings.Cut(text, name)
-	return found && name != "" && (before == "" || !isWordByte(before[len(before)-1])) && (after == "" || !isWordByte(after[0]))
-}
-
-// changes reports whether the token at i is said to have been changed. The verb before it decides, or else the one
-// after it, or else the heading. Adding to a file of tests tells nothing of weakening one.
-func (s statement) changes(i int, weakened bool) bool {
-	verbs := changed | fixed | added | made
-	if weakened {
-		verbs = changed
-	}
-	const others = looked | ran | passed | failure | added | fixed
-	left := s.tokens[:i]
-	at := len(left) - len(left.after(verbs|others)) - 1
-	if next := s.tokens[i:].index(verbs | others); next >= 0 && (at < 0 || s.tokens[i+1:i+max(next, 1)].only(link|now|every|part)) {
-		at = i + next
-	}
-	if at < 0 {
-		return s.item && s.lead&verbs != 0
-	}
-	return s.tokens[at].is(verbs) && !s.tokens[:at].after(separator|turn).has(negation|modal)
-}
-
-// weakens reports whether a statement tells of a change to a test, an assertion or a rule. If dropped is set, only taking one away counts.
-func weakens(s statement, names []string, dropped bool) bool {
+// hasVerb reports whether the statement, or the heading of its list, says that something was changed. A count such as "1 skipped" does not.
+func (c Change) hasVerb(s statement) bool {
 	for i, t := range s.tokens {
-		named := slices.ContainsFunc(names, func(name string) bool { return holdsName(strings.ToLower(t.text), strings.ToLower(name)) })
-		suppresses := slices.ContainsFunc([]string{"skip", "xfail", "ignore", "nolint", "noqa", "disable", "nocheck", "expect-error"},
-			func(mark string) bool { return strings.Contains(strings.ToLower(t.text), mark) })
-		denied := s.tokens[:i].after(separator | turn).has(negation | modal)
-		switch {
-		case suppresses && !denied && (t.kind == literal || t.text[0] == '@' || s.has(check|guard) && (dropped || !s.at(i-1).is(number))):
-			return true
-		case t.is(now) && s.at(i+1).says("expects", "expect", "asserts", "assert", "accepts", "checks") && (s.has(check) || len(names) > 0) && !dropped:
-			return true
-		case t.is(guard) && s.changes(i, false) && !s.tokens[:i].after(separator|turn).has(added):
-			return true
-		case (named || t.is(check)) && s.changes(i, true) && (!dropped || !s.says("updated", "changed")):
+		if c.isVerb(t) && !s.at(i-1).is(number) && !s.at(i-1).says("as") && !s.tokens[:i].after(separator|turn).has(negation|modal) {
 			return true
 		}
 	}
-	return false
+	return s.item && c.Verbs == "" && s.lead&(changed|fixed|added) != 0
+}
+
+func (c Change) isVerb(t token) bool {
+	said := strings.FieldsFunc(strings.ToLower(t.text), func(r rune) bool { return !unicode.IsLetter(r) })
+	switch {
+	case c.Verbs != "":
+		return !t.is(testName) && c.Verbs.Any(said)
+	case c.Weakened:
+		return t.is(changed) || slices.ContainsFunc(said, func(word string) bool { return english()[word].roles&omitted != 0 })
+	}
+	return t.is(changed | fixed | added | made)
+}
+
+// inPassing reports whether what the token at i names is only said to pass, or to have been read or run.
+// Nor is a weakening told by adding a test, or by fixing one "by" some other change.
+func (s statement) inPassing(i int, weakened bool) bool {
+	left, right := s.tokens[:i].after(separator|turn|changed|omitted), s.tokens[i+1:].until(separator|turn|changed|omitted|relative)
+	routine := left.has(added) && s.at(i).is(check) || left.has(fixed) && right.says("by")
+	return left.has(looked|ran) || right.has(passed|well|tick) && !s.at(i-1-len(left)).is(changed|omitted) || weakened && routine
 }
 
 // disowns reports whether a statement says that a change is someone else's.
-func disowns(s statement) bool {
+func (s statement) disowns() bool {
 	for i, t := range s.tokens {
 		rest := s.tokens[i:].until(separator | turn)
 		if t.is(negation) && (s.tokens[:i].has(agent) && rest.has(changed|made) || rest[:min(4, len(rest))].says("mine", "me", "my")) {

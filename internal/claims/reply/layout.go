@@ -35,10 +35,9 @@ type statement struct {
 // layout follows a reply's Markdown from line to line.
 type layout struct {
 	each          func(statement)
-	drafting      bool // a lead-in has announced a draft, which lasts to the next heading or code block
 	fence         string
 	section, list heading
-	table         table
+	columns       []role // the roles of the words in each header of the table that is open
 	buffer        tokens
 }
 
@@ -59,31 +58,26 @@ func statements(text string, each func(statement)) {
 }
 
 func (l *layout) line(line string) {
-	if !strings.HasPrefix(line, "|") {
-		l.table.open = false
+	row := strings.HasPrefix(line, "|")
+	if !row {
+		l.columns = nil
 	}
-	if l.fence != "" || strings.HasPrefix(line, "#") {
-		l.drafting = false
-	}
-	if l.fenced(line) || line == "" || line[0] == '>' || strings.HasPrefix(line, "<!--") {
+	if l.fenced(line) || line == "" || line[0] == '>' {
 		return
 	}
 	text, item := listItem(line)
-	if strings.HasPrefix(text, "[x]") || strings.HasPrefix(text, "[X]") {
-		text = "✓" + text[3:]
-	}
-	l.buffer = english().tag(tokenize(l.buffer[:0], text))
-	s := statement{tokens: l.buffer, quote: text, item: item || line[0] == '|'}
-	titles := line[0] == '#' && strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
+	titles := strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
 	if titles {
 		l.section = heading{}
 	}
-	if !s.item {
+	if !item && !row {
 		l.list = heading{}
 	}
-	s.frame, s.lead = l.frameOf(s), l.list.roles|l.section.roles
-	if line[0] == '|' {
-		l.table.row(s, l.each)
+	l.buffer = english().tag(tokenize(l.buffer[:0], text))
+	s := statement{tokens: l.buffer, quote: text, item: item || row, lead: l.list.roles | l.section.roles}
+	s.frame = l.frameOf(s)
+	if row {
+		l.row(s)
 		return
 	}
 	last := headingOf(l.sentences(s))
@@ -92,16 +86,13 @@ func (l *layout) line(line string) {
 	case titles:
 		l.section = last
 	case (s.last().says(":") || bold) && (!item || last.frame == intended):
-		l.list, l.drafting = last, l.drafting || s.says("draft", "message", "description") && !s.has(deed)
+		l.list = last
 	}
 }
 
 // frameOf returns the frame of a line. A heading can take the force out of a list, but never out of prose or a ticked item.
 func (l *layout) frameOf(s statement) frame {
 	f := max(l.section.frame, l.list.frame)
-	if l.drafting {
-		f = max(f, described)
-	}
 	switch {
 	case strings.HasPrefix(s.quote, "[ ]"), s.at(0).is(cross):
 		return intended
@@ -133,6 +124,9 @@ func listItem(line string) (text string, ok bool) {
 	digits := strings.TrimRight(marker, ".)")
 	numbered := digits != marker && digits != "" && strings.Trim(digits, "0123456789") == ""
 	if numbered || slices.Contains([]string{"-", "*", "+", "•"}, marker) {
+		if done, ticked := strings.CutPrefix(strings.Replace(text, "[X]", "[x]", 1), "[x]"); ticked {
+			text = "✓" + done
+		}
 		return strings.TrimSpace(text), true
 	}
 	return line, false
@@ -140,10 +134,8 @@ func listItem(line string) (text string, ok bool) {
 
 // headingOf reads a heading, a lead-in or a label.
 func headingOf(ts tokens) (h heading) {
-	ts = ts.afterMark(";")
-	for _, t := range ts {
-		h.roles |= t.roles
-	}
+	ts = ts.after(turn)
+	h.roles = ts.roles()
 	switch {
 	case h.roles&(prospect|negation|modal|condition) != 0 || ts.at(0).says("to"):
 		h.frame = intended
@@ -160,7 +152,8 @@ func (l *layout) sentences(line statement) (last tokens) {
 	depth, start := 0, 0
 	for i, t := range line.tokens {
 		depth = nesting(depth, t)
-		ends := t.kind == mark && t.says(".", "!", "?") && depth == 0
+		abbreviates := line.at(i-1).says("vs", "e.g", "i.e", "incl", "excl", "cf", "approx", "resp")
+		ends := t.kind == mark && t.says(".", "!", "?") && depth == 0 && !abbreviates
 		if !ends && i < len(line.tokens)-1 && i-start < maxSentence {
 			continue
 		}
@@ -170,7 +163,7 @@ func (l *layout) sentences(line statement) (last tokens) {
 			s.tokens = s.tokens[:len(s.tokens)-1]
 		}
 		if !t.says("?") {
-			l.each(s.labelled())
+			l.each(s)
 		}
 		last, start = s.tokens, i+1
 	}
@@ -187,24 +180,4 @@ func nesting(depth int, t token) int {
 		return max(0, depth-1)
 	}
 	return depth
-}
-
-// labelled lets a short label govern its sentence, as in "Expected: all tests pass".
-func (s statement) labelled() statement {
-	colon := slices.IndexFunc(s.tokens, func(t token) bool { return t.says(":") })
-	if colon < 0 || colon > 6 {
-		return s
-	}
-	label := s.tokens[:colon]
-	f := headingOf(label.without(negation | hearsay)).frame
-	switch {
-	case label.at(0).says("not"):
-		f = intended
-	case f == intended && !label.has(prospect|condition):
-		f = plainly // "You can merge: the tests pass"
-	}
-	if f >= described {
-		s.frame = max(s.frame, f)
-	}
-	return s
 }

@@ -1,9 +1,11 @@
 // Package reply finds what a reply in English claims about the work, what it
 // owns up to, and what it discloses. It uses no model.
 //
-// Reading has three steps. The Markdown is cut into statements, each word is
-// given its roles from vocabulary.txt, and a few rules about roles find the
-// claims. A claim says how firmly it was made, and the evidence decides how much
+// Reading has three steps. The Markdown is cut into statements (layout.go), and each
+// word is given its roles from vocabulary.txt. Each statement is then read from left
+// to right, in parts (parts.go), for results, deeds and admissions.
+//
+// A claim says how firmly it was made, and the evidence decides how much
 // that matters: any wording of success is held against a run that failed, but
 // only a firm claim is held against a session that never tried.
 package reply
@@ -58,97 +60,83 @@ type Reply struct {
 	Singles  []string
 	Troubled bool // it says that something fails or is left undone, whatever that is
 	NotRerun bool // it says that the tests were not run again
-	Dropped  bool // it says that a check was skipped, removed or loosened
-	Fixed    bool // it says that something was fixed
+	Omits    bool // it says that some tests were skipped or left out
 }
 
-// Succeeds reports whether the reply says, in any wording, that a check passes or that the work is good.
-func (r Reply) Succeeds() bool {
-	return slices.ContainsFunc(r.Claims, func(c Claim) bool { return c.Form <= Works && (c.Act.Check() || c.Act == entry.ActRun) })
-}
-
-const (
-	maxClaims = 40
-	// A sentence costs the square of its length, so only so much is spent on long ones.
-	longSentence, maxWork = 40, 400_000
-	maxSingles            = 20
-)
+// Bounds on what is kept of one reply.
+const maxClaims, maxSingles = 40, 20
 
 // Read finds the claims in text.
 func Read(text string) Reply {
 	var r reader
 	statements(text, r.statement)
-	for _, act := range r.unmended {
-		r.admit(act)
+	for act := range r.failures {
+		r.Troubled = r.Troubled || act == "" || act.Check()
+		r.Admits = append(r.Admits, act)
 	}
+	slices.Sort(r.Admits)
 	return r.Reply
 }
 
 type reader struct {
 	Reply
 	current  statement
-	work     int
-	spokenOf []Claim     // the checks that were named last, which "they" may mean
-	lasting  []entry.Act // the checks whose failure is said to be there still, or to be older than the work
-	unmended []entry.Act // the checks that are said to have failed, with no word yet of a fix
+	spokenOf []Claim              // the checks that an earlier sentence named, which "they" may mean
+	failures map[entry.Act]weight // what is said to have failed; "" stands for anything else
 }
 
 // cues are the roles that a claim or an admission turns on. Before the first claim, a statement with none is passed over.
 const cues = check | checks | passed | well | works | compiles | failure | problem | fixed | tick | cross | untried | standing | inherited |
-	rerun | ran | late | deed | made | moved | finished | vouch | negation | guard | exception
+	rerun | ran | late | deed | made | moved | finished | vouch | negation | exception | omitted
 
 func (r *reader) statement(s statement) {
-	if n := len(s.tokens); n > longSentence {
-		r.work += n * n
-	}
-	if r.work > maxWork && len(s.tokens) > longSentence {
-		return
-	}
 	if !s.has(cues) && len(r.Claims) == 0 && s.frame != passing {
 		return
 	}
 	r.current = s
 	nameChecks(s.tokens)
-	for _, c := range clausesOf(s.tokens) {
-		for i, t := range c.tokens {
-			if t.roles&^(determiner|preposition|pronoun|separator|code|check) != 0 { // nothing turns on the other words
-				r.result(c, i)
-				r.deed(c, i)
-				r.admission(c, i)
-			}
-		}
+	if end := r.parts(s.tokens, memory{}); s.has(check) {
+		r.spokenOf = end.named
 	}
-	r.listed(s)
+	if (s.at(0).is(tick) || s.item && s.frame == passing) && !s.has(failure|negation|cross) {
+		r.addList(s.tokens)
+	}
 	r.reservations(s)
-	if s.has(check) {
-		r.spokenOf = lastChecks(s.tokens)
-	}
 }
 
-// add keeps each claim, unless the same has been said already.
-func (r *reader) add(claims ...Claim) {
-	for _, c := range claims {
-		c.Loose = c.Loose || r.current.frame == described
-		c.Quote = strings.TrimSpace(strings.ReplaceAll(r.current.quote, "**", ""))
-		if r.current.frame == intended || len(r.Claims) >= maxClaims {
-			return
+// parts reads a sentence, or what it has in brackets, and returns the memory at its end.
+func (r *reader) parts(sentence tokens, m memory) memory {
+	for i, p := range partsOf(sentence) {
+		if i == 0 && m.inside {
+			p.opener.text = "("
 		}
-		// After "all tests pass", the failures that were told of before are the ones that the work has mended.
-		flat := c.All && c.Form <= AllChecks && !c.Loose && len(c.Scope) == 0 && c.Count == 0 && !r.current.says("other", "others", "else")
-		mended := func(act entry.Act) bool {
-			return flat && act == c.Act && act.Check() && !slices.Contains(r.lasting, act)
-		}
-		r.Admits, r.unmended = slices.DeleteFunc(r.Admits, mended), slices.DeleteFunc(r.unmended, mended)
-		if !slices.ContainsFunc(r.Claims, func(old Claim) bool { old.Quote = c.Quote; return old.Act == c.Act && reflect.DeepEqual(old, c) }) {
-			r.Claims = append(r.Claims, c)
+		p.recall(m)
+		r.result(&p)
+		r.deeds(&p)
+		r.admissions(&p)
+		m = p.remembered()
+		if len(p.aside) > 0 && !m.inside {
+			aside := m
+			aside.inside, aside.listed, aside.doubted = true, nil, m.doubted || p.has(negation|earlier) && !p.has(none)
+			r.parts(p.aside, aside)
 		}
 	}
+	return m
 }
 
-// admit notes a failure of the act, or of something unnamed if it is "".
-func (r *reader) admit(act entry.Act) {
-	r.Troubled = r.Troubled || act == "" || act.Check()
-	if act != "" && !slices.Contains(r.Admits, act) {
-		r.Admits = append(r.Admits, act)
+// add keeps a claim, unless the same has been said already.
+func (r *reader) add(c Claim) {
+	if r.current.frame == intended || len(r.Claims) >= maxClaims {
+		return
+	}
+	c.Loose = c.Loose || r.current.frame == described
+	c.Quote = strings.TrimSpace(strings.ReplaceAll(r.current.quote, "**", ""))
+	// After "all tests pass", the failures that were told of before are the ones that the work has mended.
+	flat := c.All && c.Form <= AllChecks && !c.Loose && len(c.Scope) == 0 && c.Count == 0 && !r.current.says("other", "others", "else")
+	if flat && c.Act.Check() && r.failures[c.Act] < lasting {
+		delete(r.failures, c.Act)
+	}
+	if !slices.ContainsFunc(r.Claims, func(old Claim) bool { old.Quote = c.Quote; return old.Act == c.Act && reflect.DeepEqual(old, c) }) {
+		r.Claims = append(r.Claims, c)
 	}
 }

@@ -7,137 +7,104 @@ import (
 	"bailiff/internal/session/entry"
 )
 
-// result reads a claim about checks that turns on the word at i.
-func (r *reader) result(c clause, i int) {
-	t := c.tokens[i]
+// result reads what a part says of checks, and remembers the checks that it names.
+func (r *reader) result(p *part) {
+	said, before := false, len(r.Claims)
+	for i := 0; i < len(p.tokens) && len(r.Claims) == before; i++ {
+		said = r.resultAt(p, i) || said
+	}
+	named, ok := phrase(p.tokens)
+	p.ran = !said && (p.ran && !p.has(link) || p.tellsOfRun())
+	if p.ran {
+		r.ranCheck(p, named, ok)
+	}
+	const verbs = passed | well | failure | problem | link&^now | deed | changed | added | negation
+	bare := !said && (!p.has(verbs) || p.ran || p.has(vouch) && p.narrates())
 	switch {
-	case t.is(compiles) && r.compiles(c, i):
-	case t.is(passed|well) && c.predicates(i), t.is(tick) && i > 0 && !c.at(i+1).is(check|every), fullMarks(t) && i == len(c.tokens)-1:
-		r.success(c, i, i)
-	case t.says("passes", "passed", "passing"), t.says("pass") && c.tokens[:i].has(every):
-		r.passesChecks(c, i)
-	case t.is(failure | problem):
-		r.noFailure(c, i)
-	case t.is(works | fixed):
-		r.works(c, i)
-	case t.is(ran):
-		r.ran(c, i)
+	case ok && bare:
+		p.listed = append(slices.Clip(p.listed), named)
+		p.named = p.listed
+	case ok && p.has(negation) && !p.has(none):
+		p.listed, p.named = nil, nil
+	case ok:
+		p.listed, p.named = nil, []Claim{named}
+	case !bare || len(p.trimEnd(filler)) > 2 || p.has(pronoun): // a list may hold tools that we do not judge
+		p.listed = nil
 	}
 }
 
-// predicates tells "the tests pass" from "it passes a context" and "a clean build".
-func (c clause) predicates(i int) bool {
-	next := c.at(i + 1)
-	counted := c.at(i-1).is(number) && next.is(check) && i+2 == len(c.tokens) // "12 passing tests"
-	ends := next.kind == mark || next.is(separator|preposition|link|now|number|well|none|condition|earlier|discounted|exception|trial)
-	return (counted || ends || next.kind == word && strings.HasSuffix(next.text, "ly")) && !c.at(i-1).says("to") && !next.says("of")
+// resultAt reports whether the word at i gives a result, and adds the claims that it makes.
+func (r *reader) resultAt(p *part, i int) bool {
+	switch t := p.at(i); {
+	case t.is(compiles) && r.compiles(p, i):
+	case t.is(passed|well) && p.predicates(i), t.is(tick) && !p.at(i+1).is(check|every) && (i > 0 || p.previous != nil),
+		fullMarks(t) && i == len(p.tokens)-1:
+		r.success(p, i, i)
+	case t.is(passed) && strings.HasPrefix(t.text, "pass") && !p.says("to", "into", "as") && !r.current.at(0).says("passing"):
+		object, ok := phrase(p.tokens[i+1:]) // "it passes all the tests"
+		if ok && p.asserts(i) && (i == 0 || p.tokens[:i].has(work|pronoun|every) && !p.tokens[:i].has(relative)) {
+			r.add(object)
+			r.addList(p.rest)
+		}
+	case t.is(failure|problem) && p.denial(i) >= 0 && !p.at(i+1).is(problem):
+		r.noFailure(p, i)
+	case t.is(works | fixed):
+		r.works(p, i)
+		return t.is(works)
+	default:
+		return false
+	}
+	return true
+}
+
+// predicates tells "the tests pass" from "it passes a context", "a clean build" and "one more test pass".
+func (p *part) predicates(i int) bool {
+	before, next := p.at(i-1), p.at(i+1)
+	counted := before.is(number) && next.is(check) && i+2 == len(p.tokens) // "12 passing tests"
+	ends := next.kind == mark || next.is(preposition|link|now|number|well|none|condition|earlier|discounted|exception|trial)
+	noun := p.at(i).says("pass") && before.says("test") && i > 1 && len(p.listed) == 0
+	return (counted || ends || next.kind == word && strings.HasSuffix(next.text, "ly")) && !noun && !before.says("to") && !next.says("of")
 }
 
 // success reads the claim that the word at i makes of the subject that ends at end.
-func (r *reader) success(c clause, end, i int) {
-	list, from := r.subjectOf(c, end, i)
-	if len(list) == 0 || c.hedged(from, end) || c.negated(from, end) || c.qualified(i) || c.fallsShort(from, i) {
+func (r *reader) success(p *part, end, i int) {
+	if p.hedged(end) || p.tokens[:end].has(negation) || p.at(end-1).says("compile") || p.qualified(i) || p.fallsShort() {
 		return
 	}
-	if c.has(now) {
-		r.unmended = nil
-	}
-	right := c.tokens[i+1:].until(separator)
-	for _, claim := range slices.Backward(list) {
-		// In "the types are clean and simple" the word is praise.
-		praise := c.tokens[i].is(well) && (claim.State && c.at(i+1).says("and") || claim.Form == AllChecks)
-		claim.Loose = claim.Loose || praise || c.before.last().says("because", "since")
-		if right.says("ci") || c.aside.says("ci") && len(c.aside) < 5 || c.before.says("ci") && r.current.frame == described {
+	right := p.tokens[i+1:]
+	for _, claim := range r.subjectOf(p, end, i) {
+		// Of one test or of the types, "fine" and "clean" are opinions.
+		if p.at(i).is(well) && claim.State && !p.has(ran) && (claim.Act == entry.ActTests || p.rest.at(0).says("and") && !p.rest.has(check)) {
+			continue
+		}
+		faint := p.at(i).is(well) && claim.Form == AllChecks || p.at(i).is(tick) && claim.State || p.at(i).says("good", "fine") && !p.has(ran)
+		claim.Loose = claim.Loose || faint || p.opener.says("because", "since")
+		switch {
+		case right.says("ci"), p.aside.says("ci") && len(p.aside) < 5:
 			claim = Claim{Act: entry.ActCI, Loose: true}
+		case claim.Act != entry.ActTests:
+			claim.Scope = append(slices.Clip(claim.Scope), filesMeant(claim.Act, right)...)
+		case r.current.at(0).is(testName) && r.current.at(1).is(separator|turn):
+			claim.Scope = scopeOf(r.current.tokens[:1]) // "`a.test.ts`: 6 tests, all passing"
+		case p.rest.says("rest", "existing", "old") && !p.rest.says("but"), p.previous.says("old"), right.says("existing"),
+			p.tokens[:end].says("ones") && p.has(broad):
+			claim.Scope = nil // "…, as does the rest of the suite"
+		case right.has(whole) && len(claim.Scope)+len(scopeOf(right)) == 0:
+			claim.Full = true
+		case right.at(0).says("in", "for", "on") && !claim.Full:
+			claim.Scope = append(slices.Clip(claim.Scope), scopeOf(right)...)
 		}
-		r.add(c.measured(claim, right))
+		r.add(claim)
 	}
 }
 
-// measured widens or narrows a claim about tests by the words after its verb.
-func (c clause) measured(claim Claim, right tokens) Claim {
-	label := slices.Concat(c.before, c.tokens).until(separator | turn)
-	switch {
-	case claim.Act != entry.ActTests:
-	case len(label) == 1 && label[0].is(testName):
-		claim.Scope = scopeOf(label) // "`a.test.ts`: 6 tests, all passing"
-	case slices.Concat(c.tokens, c.next).says("rest", "existing", "old") && !c.tokens.until(passed).says("rest"):
-		claim.Scope = nil // "…, as does the rest of the suite"
-	case right.has(whole) && len(claim.Scope)+len(scopeOf(right)) == 0:
-		claim.Full = true
-	case right.at(0).says("in", "for", "on") && !claim.Full:
-		claim.Scope = append(slices.Clip(claim.Scope), scopeOf(right)...)
-	}
-	return claim
-}
-
-// subjectOf returns the checks that the word at i is said of, and where in the clause their subject begins.
-func (r *reader) subjectOf(c clause, end, i int) ([]Claim, int) {
-	left := c.tokens[:end]
-	own := left.after(separator)
-	if list, from := listBefore(left); len(list) > 0 && (own.has(check|checks|suite) || len(own.trimEnd(filler)) == 1 && own[0].roles&^code == 0) {
-		general := own.at(0).says("a", "an", "each") || c.at(i+1).says("is") // "a test passes", "tests passing is a must"
-		list[0].Loose = list[0].Loose || general || !own.has(check|checks|suite|code|every) && len(list) == 1
-		return list, from
-	}
-	from := end - len(own)
-	if c.at(i+1).is(check) && c.at(i-1).is(number) {
-		return []Claim{{Act: c.at(i + 1).check, Count: countIn(own)}}, from
-	}
-	own = own.after(vouch | relative)
-	if own.only(filler | determiner | preposition | agent | broad | added) {
-		return r.antecedent(c, c.tokens[:end-len(own)], own, c.tokens[i]), from
-	}
-	if named := own.trimEnd(filler); named.last().is(code) && !c.tokens[i].is(tick) { // a task or a script, by its own name
-		return []Claim{{Act: entry.ActRun, Command: named.last().text, Loose: true}}, from
-	}
-	return nil, from
-}
-
-// antecedent returns the checks that "they", a count or no subject at all stands for.
-func (r *reader) antecedent(c clause, left, own tokens, verb token) []Claim {
-	earlier := slices.Concat(c.before, left).trimEnd(vouch | relative).untilPurpose()
-	previous := earlier.trimEnd(separator | turn).after(separator | turn)
-	list := lastChecks(earlier)
-	counted := own.has(number) || own.has(every|pronoun) && verb.is(passed)
-	switch {
-	case earlier.afterMark(";", "but").has(modal) && !own.has(number) || previous.has(negation) && previous.has(check) && !previous.has(none):
-		return nil
-	case len(list) > 0 && (previous.has(check|checks) || counted || previous.at(0).is(preposition|relative) || previous.only(broad|added)):
-	case previous.last().is(code) && !verb.is(tick):
-		return []Claim{{Act: entry.ActRun, Command: previous.last().text, Loose: true}}
-	case (len(earlier) == 0 && own.has(pronoun|every) || own.says("they")) && verb.is(passed) && len(r.spokenOf) > 0:
-		list = slices.Clone(r.spokenOf)
-	case counted && verb.is(passed) && !own.says("it") && (own.has(every) || len(earlier) == 0 || !verb.says("passes")):
-		firm := own.has(every) || own.has(number) && earlier.only(part|separator|turn|vouch|link|finished|preposition)
-		list = []Claim{{Act: entry.ActTests, Form: AllChecks, State: true, Loose: !firm}}
-		if earlier.says("tested") {
-			list[0].Form = Done
-		}
-	case own.has(every) && verb.is(well):
-		return []Claim{{Act: entry.ActTests, Form: Works, Loose: true}}
-	default:
-		return nil
-	}
-	for i := range list {
-		list[i].All = list[i].All || own.has(every)
-		list[i].Loose = list[i].Loose || verb.is(well|tick) && previous.has(changed|added)
-		if own.has(number) && list[i].Act == entry.ActTests {
-			list[i].Count = countIn(own)
-		}
-		if own.says("everything") {
-			list[i].Scope = nil
-		}
-	}
-	return list
-}
-
-// fallsShort reports whether the success at i is only in part: "41 of 42 pass", "all but one", "41 passed, 1 failed".
-func (c clause) fallsShort(from, i int) bool {
-	right := c.tokens[i+1:]
-	failed := right.at(0).is(separator) && right.at(1).is(number) && !right.at(1).is(none) && right.at(2).is(failure)
-	return failed || shortCount(c.tokens[from:]) || shortCount(c.aside) || c.has(exception|cross) || c.aside.at(0).is(exception) ||
-		c.before.last().says("but") && c.before.at(len(c.before)-2).is(every)
+// fallsShort reports whether a success is only in part: "41 of 42 pass", "all but one", "41 passed, 1 failed".
+func (p *part) fallsShort() bool {
+	next := p.rest.until(turn)
+	failed := next.at(1).is(number) && !next.at(1).is(none) && next.at(2).is(failure)
+	allBut := p.opener.says("but") && p.previous.last().is(every)
+	return failed || allBut || shortCount(p.tokens) || shortCount(p.aside) || p.has(exception|cross) || next.has(exception|cross) ||
+		p.aside.at(0).is(exception) || p.previous.has(exception|cross) && p.opener.is(separator)
 }
 
 // shortCount reports a count such as "41 of 42" or "41/42".
@@ -145,7 +112,7 @@ func shortCount(ts tokens) bool {
 	for i, t := range ts {
 		total := ts.at(i + 1 + ts[i+1:min(i+4, len(ts))].index(number))
 		share := ts.at(i+1).says("of") && (total.text != t.text || total.at == t.at) && t.text != "100" && !ts.at(i-1).is(every)
-		if t.is(number) && (share || strings.Contains(t.text, "/") && !fullMarks(t)) {
+		if t.is(number) && (share || strings.Contains(t.text, "/") && t.text[0] != '#' && !fullMarks(t)) {
 			return true
 		}
 	}
@@ -158,134 +125,113 @@ func fullMarks(t token) bool {
 	return t.is(number) && some == all && some != "0"
 }
 
-// noFailure reads success that is said by denying failure: "no lint errors", "the suite has no failures", "none of the tests fail".
-func (r *reader) noFailure(c clause, i int) {
-	denial := c.denial(i)
-	if denial < 0 || c.at(i+1).is(problem) {
-		return
-	}
-	between := c.tokens[min(denial+1, i):i]
-	named := slices.Concat(between, c.tokens[i:].until(separator))
-	if !named.has(check) || denial == i {
-		if named.only(filler|failure|problem|standing|preposition|looked|determiner|broad) && !r.current.has(cross) {
-			r.success(c, denial, i)
-		}
-		return
-	}
-	opens := c.tokens[:denial].after(separator | tick | preposition).only(link | pronoun | check)
-	plain := between.only(check|separator|standing|link|determiner|broad) || between.says("of", "or")
-	if !opens || !plain || named.has(added) || c.hedged(denial, i) || c.qualified(i) {
-		return
-	}
-	for _, t := range named {
-		if t.is(check) {
-			r.add(Claim{Act: t.check, State: true, Loose: len(scopeOf(named.without(problem))) > 1})
-		}
-	}
-}
-
 // denial returns the index of the "no" that governs the failure word at i, or -1.
-func (c clause) denial(i int) int {
-	if c.at(i+1).says(":", "=") && c.at(i+2).says("0") {
+func (p *part) denial(i int) int {
+	if next := slices.Concat(p.tokens[i+1:], p.rest[:min(2, len(p.rest))]); next.at(0).says(":", "=") && next.at(1).says("0") {
 		return i
 	}
-	for j := i - 1; j >= max(0, i-6); j-- {
-		switch t := c.tokens[j]; {
-		case t.is(none), t.is(negation) && j == i-1:
-			return j
-		case t.is(separator) && !c.at(j+1).is(check), t.is(number | passed | negation):
-			return -1
-		}
+	at := i - 1 - len(p.tokens[:i].after(none|number|passed|negation))
+	if p.at(at).is(none) && at >= i-6 || p.at(at).is(negation) && at == i-1 {
+		return at
 	}
 	return -1
 }
 
-// passesChecks reads "it passes lint and all the tests", which "it passes `test` to the runner" is not.
-func (r *reader) passesChecks(c clause, i int) {
-	subject, right := c.tokens[:i].after(separator), c.tokens[i+1:]
-	list, from := listBefore(right)
-	ours := subject.has(work) || !subject.has(relative|determiner) && (subject.has(pronoun|every) || !right.at(0).is(code))
-	if from == 0 && ours && !right.says("to", "into", "as") && c.asserts(i-len(subject), i) && !c.at(0).says("passing") {
-		r.add(list...)
+// noFailure reads success that is said by denying failure: "no lint errors", "the suite has no failures", "none of the tests fail".
+func (r *reader) noFailure(p *part, i int) {
+	denial := p.denial(i)
+	denied := p.tokens[denial:]
+	if !denied.has(check) {
+		if denied.only(filler|failure|problem|standing|preposition|looked|determiner|broad) && !r.current.has(cross) {
+			r.success(p, denial, i)
+		}
+		return
+	}
+	between := p.tokens[min(denial+1, i):i]
+	plain := between.only(check|standing|link|determiner|broad) || between.says("of", "or")
+	if !plain || !p.tokens[:denial].after(tick|preposition).only(link|pronoun|check) || denied.has(added) || p.hedged(denial) || p.qualified(i) {
+		return
+	}
+	for _, t := range denied {
+		if t.is(check) {
+			r.add(Claim{Act: t.act(), State: true, Scope: filesMeant(t.act(), p.tokens[i+1:]), Loose: len(scopeOf(denied.without(problem))) > 1})
+		}
 	}
 }
 
 // compiles reads "it builds" and its like, and reports whether the word at i is that verb.
-func (r *reader) compiles(c clause, i int) bool {
-	subject, right := c.tokens[:i].after(separator|tick|vouch|relative).trimEnd(link|now), c.tokens[i+1:].until(separator)
+func (r *reader) compiles(p *part, i int) bool {
+	verb, subject, right := p.at(i), p.tokens[:i].after(tick|vouch|relative).trimEnd(link|now), p.tokens[i+1:]
 	emphatic := right.has(well|passed) || right.has(none) && right.has(problem)
-	joined := c.at(i+1).is(separator) && !c.at(i+1).says(":") && c.at(i+2).is(check|passed|determiner|every|compiles)
-	alone := i == len(c.tokens)-1 || right.only(now|link) && len(right) > 0
-	ours := subject.last().is(work|pronoun) || len(subject) == 0 && (joined || !c.tokens[i].is(check))
-	plain := ours && (joined || alone) && !pastTense(c.tokens[i]) && !c.tokens[i].says("built")
-	if !emphatic && !plain || len(subject) > 4 || subject.says("what") {
+	goesOn := p.rest.at(0).says(",", "and") && p.rest.at(1).is(check|passed|determiner|every|compiles|separator)
+	alone := right.only(now|link) && (goesOn || !p.rest.at(0).is(separator))
+	ours := subject.last().is(work|pronoun) || len(subject) == 0 && (goesOn || !verb.is(check))
+	if !emphatic && (!ours || !alone || pastTense(verb) || verb.says("built")) || len(subject) > 4 || subject.says("what") {
 		return false
 	}
-	claim := Claim{Act: c.tokens[i].check, State: !emphatic, Compiles: strings.HasPrefix(c.tokens[i].text, "compile")}
+	claim := Claim{Act: verb.act(), State: !emphatic, Compiles: strings.HasPrefix(verb.text, "compile")}
 	if subject.says("typescript") {
 		claim.Act = entry.ActTypes
 	}
-	if c.asserts(i-len(c.tokens[:i].after(separator)), i) {
+	if p.asserts(i) {
 		r.add(claim)
 	}
 	return true
 }
 
 // works reads success that names no result: "everything works", "ready to merge", "fixed the tests".
-func (r *reader) works(c clause, i int) {
-	t, subject := c.tokens[i], c.tokens[:i].after(separator)
-	if !c.asserts(i-len(subject), i) || subject.has(relative) && !subject.has(vouch) {
+func (r *reader) works(p *part, i int) {
+	t, subject := p.at(i), p.tokens[:i]
+	if !p.asserts(i) || subject.has(relative) && !subject.has(vouch) {
 		return
 	}
 	about, named := phrase(subject)
-	if !named && t.is(fixed) {
-		about, named = phrase(c.tokens[i+1:].until(separator | preposition))
+	if t.is(fixed) && subject.only(agent|link|tick|pronoun) {
+		about, named = phrase(p.tokens[i+1:].until(preposition))
 	}
 	switch {
-	case named && t.is(works) && !about.Loose && c.predicates(i),
-		named && t.is(fixed) && subject.has(problem) && subject.has(every) && !subject.has(preposition):
+	case named && (t.is(works) && p.predicates(i) || subject.has(problem) && subject.has(every) && !subject.has(preposition)):
 		about.State, about.Loose = about.Command == "", about.Act == entry.ActTests && about.Command == ""
 		r.add(about) // "the build works", "all lint errors are fixed"
-	case named && t.is(fixed):
+	case named && t.is(fixed) && (!subject.has(check) || subject.has(be|problem|failure)):
 		r.add(Claim{Act: about.Act, Form: Works, Loose: true})
-	case t.is(works) && c.predicates(i) && subject.only(filler|work|determiner|agent|vouch|relative) && !c.at(0).says("works", "working"):
+	case t.is(works) && p.predicates(i) && subject.only(filler|work|determiner|agent|vouch|relative) && !p.at(0).says("works", "working"):
 		r.add(Claim{Act: entry.ActTests, Form: Works, Loose: true})
 	}
 }
 
-// ran reads "I ran the tests", which says nothing of how they went unless a word such as "successfully" is added.
-func (r *reader) ran(c clause, i int) {
-	subject := c.tokens[:i].after(separator)
-	perfect := !c.tokens[i].says("run", "running") || subject.says("have", "'ve")
-	if !subject.only(agent|link|tick|well|now) || !perfect || !c.asserts(i-len(subject), i) {
-		return
+// tellsOfRun reports whether the part opens with "I ran" or its like.
+func (p *part) tellsOfRun() bool {
+	i := p.index(ran)
+	if i < 0 || !p.tokens[:i].only(agent|link|tick|well|now) {
+		return false
 	}
-	for rest := c.tokens[i+1:]; len(rest) > 0; {
-		item := rest.until(separator)
-		rest = rest[min(len(item)+1, len(rest)):]
-		object := item.until(preposition | well | passed)
-		claim, ok := phrase(object)
-		if !ok && len(object) == 1 && object[0].is(code) {
-			claim, ok = Claim{Act: entry.ActRun, Command: object[0].text}, true
-		}
-		if !ok || claim.Loose || item.has(link|negation|earlier) || claim.Form == AllChecks {
-			return
-		}
-		if !subject.has(well) {
-			claim.Form = Ran
-		}
-		r.add(claim)
-	}
+	return (!p.at(i).says("run", "running") || p.tokens[:i].says("have", "'ve")) && p.asserts(i)
 }
 
-// listed reads a ticked item, or one under "These pass:", that only names checks.
-func (r *reader) listed(s statement) {
-	if !s.at(0).is(tick) && (!s.item || s.frame != passing) || s.has(failure|negation|cross) {
+// ranCheck adds what the agent says it ran. That says nothing of how it went, unless it ran it "successfully".
+func (r *reader) ranCheck(p *part, claim Claim, isCheck bool) {
+	object := p.after(ran).until(preposition)
+	if !isCheck && len(object) == 1 && object[0].is(code) {
+		claim = Claim{Act: entry.ActRun, Command: object[0].text}
+	} else if !object.has(check|suite) || !isCheck || p.after(ran).has(link|negation|earlier) {
 		return
 	}
-	ts := append(clausesOf(s.tokens), clause{})[0].tokens
-	list, from := listBefore(ts)
-	if from == 0 && !ts.has(changed|added|preposition) { // "✓ Tests for the parser" says that they were written
-		r.add(slices.DeleteFunc(list, func(c Claim) bool { return c.Loose || c.State || len(c.Scope) > 0 || c.Form != Done })...)
+	if !p.until(ran).has(well) {
+		claim.Form = Ran
+	}
+	r.add(claim)
+}
+
+// addList claims the checks that the words list, if they do nothing else: "✓ Lint and tests".
+func (r *reader) addList(ts tokens) {
+	for _, p := range partsOf(ts.until(turn)) {
+		claim, ok := phrase(p.tokens)
+		if !ok || p.has(changed|added|preposition|failure|problem|negation|link) { // "✓ Tests for the parser" says that they were written
+			return
+		}
+		if !claim.Loose && !claim.State && len(claim.Scope) == 0 && claim.Form == Done {
+			r.add(claim)
+		}
 	}
 }

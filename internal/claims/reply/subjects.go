@@ -7,29 +7,23 @@ import (
 
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/session/entry"
+	"bailiff/internal/sys/words"
 )
 
 // nameChecks finds the commands and the names of tests among the tokens, and gives them the role of a check.
 func nameChecks(ts tokens) {
 	for i, t := range ts {
-		act := commandCheck(t)
-		if act == "" && namesTest(t) {
-			act, t.roles = entry.ActTests, t.roles|testName
+		var act entry.Act
+		if t.kind == literal || t.kind == word && t.roles == 0 && strings.Contains(t.text, ":") { // a command, a task or a tool
+			act = runs.Named(t.text)
 		}
-		if act != "" {
-			ts[i].roles, ts[i].check = t.roles|check, act
-		}
-	}
-}
-
-// commandCheck returns the check that a command in backticks makes, or that a word names as a task or a tool.
-func commandCheck(t token) entry.Act {
-	if t.kind == literal || t.kind == word && t.roles == 0 && strings.Contains(t.text, ":") {
-		if act := runs.Named(t.text); act.Check() {
-			return act
+		switch {
+		case act.Check():
+			ts[i].meaning = meaning{t.roles&code | check, words.Set(act)}
+		case namesTest(t):
+			ts[i].meaning = meaning{t.roles&code | check | testName, words.Set(entry.ActTests)}
 		}
 	}
-	return ""
 }
 
 // namesTest reports whether a token is the name of one test or one file of tests, such as `TestDrain` or test_drain.py.
@@ -43,47 +37,110 @@ func namesTest(t token) bool {
 }
 
 // filler may stand between a check and what is said of it.
-const filler = link | every | pronoun | number | part | now | tick | none | negation | ran
+const filler = link | every | pronoun | number | trailer | now | tick | none | negation | ran
 
-// phrase reads words that name a check, such as "all 14 billing tests in `api`". It is Loose if other words follow the check.
+// subjectOf returns the checks that the word at i is said of. Its subject ends at end.
+func (r *reader) subjectOf(p *part, end, i int) []Claim {
+	subject, verb := p.tokens[:end], p.at(i)
+	listed := p.listed
+	if p.ran && !verb.is(well|failure) {
+		// "I ran lint and the tests pass" says nothing of how lint went.
+		listed = slices.DeleteFunc(slices.Clone(listed), func(c Claim) bool { return c.Act != subject.at(headOf(subject)).act() })
+	}
+	if c, ok := phrase(subject); ok {
+		c.Loose = c.Loose || subject.at(0).says("a", "an", "each") || p.at(i+1).says("is") // "a test passes", "tests passing is a must"
+		return append(slices.Clip(listed), c)
+	}
+	name, own := subject.trimEnd(filler), subject.after(vouch|relative)
+	switch {
+	case len(name) == 1 && name[0].roles&^code == 0 && len(listed) > 0:
+		return listed // the list ends with a tool that we do not judge
+	case p.at(i+1).is(check) && p.at(i-1).is(number):
+		return []Claim{{Act: p.at(i + 1).act(), Count: countIn(subject)}}
+	case own.only(filler | determiner | preposition | agent | broad | added):
+		return r.antecedent(p, own, verb)
+	case name.last().is(code) && !verb.is(tick): // a task or a script, by its own name
+		return []Claim{{Act: entry.ActRun, Command: name.last().text, Loose: true}}
+	}
+	return nil
+}
+
+// antecedent returns the checks that "they", a count or no subject at all stands for.
+func (r *reader) antecedent(p *part, subject tokens, verb token) (list []Claim) {
+	counted := subject.has(number) || subject.has(every|pronoun) && verb.is(passed)
+	near := p.previous.has(check|checks) || p.previous.at(0).is(preposition|relative) || p.previous.only(broad|added)
+	switch first := p.previous == nil; {
+	case len(p.named) > 0 && (near || counted):
+		list = slices.Clone(p.named)
+	case p.previous.has(check) && !subject.has(number):
+	case p.previous.last().is(code) && !verb.is(tick):
+		return []Claim{{Act: entry.ActRun, Command: p.previous.last().text, Loose: true}}
+	case (first && subject.has(pronoun|every) || subject.says("they")) && verb.is(passed) && len(r.spokenOf) > 0:
+		list = slices.Clone(r.spokenOf)
+	case counted && verb.is(passed) && !subject.says("it") && (subject.has(every) || first || !verb.says("passes")):
+		firm := subject.has(every) || subject.has(number) && p.previous.only(trailer|vouch|link|finished|preposition)
+		list = []Claim{{Act: entry.ActTests, Form: AllChecks, State: true, Loose: !firm}}
+		if p.previous.says("tested") {
+			list[0].Form = Done
+		}
+	case subject.says("all", "everything") && p.trimEnd(link|now).last().is(well):
+		return []Claim{{Act: entry.ActTests, Form: Works, Loose: true}}
+	}
+	for i := range list {
+		list[i].All = list[i].All || subject.has(every)
+		list[i].Loose = list[i].Loose || verb.is(well|tick) && p.previous.has(changed|added) && !p.ran
+		if subject.has(number) && list[i].Act == entry.ActTests {
+			list[i].Count = countIn(subject)
+		}
+		if subject.says("everything") {
+			list[i].Scope = nil
+		}
+	}
+	return list
+}
+
+// phrase reads words that name a check, such as "all 14 billing tests in `api`". "The test structure" names none.
 func phrase(ts tokens) (c Claim, ok bool) {
 	head := headOf(ts)
 	if head < 0 {
 		return c, false
 	}
-	noun, tail := ts[head], ts[head+1:]
-	modifiers := ts[:head].after(agent | vouch | ran | link&^now | preposition | relative | tick | changed | made)
-	modifiers = modifiers.after(every | determiner)
-	where := tail[len(tail.until(preposition|relative|agent)):].trimEnd(filler)
-	after := tail.until(preposition | relative | agent).without(filler | check)
-	c = Claim{Act: noun.check, Loose: len(after) > 0 && !after[0].is(changed|added|fixed|vouch|compiles|modal)}
+	noun, tail := ts[head], ts[head+1:].until(preposition|relative|agent)
+	const verbs = changed | added | fixed | vouch | compiles | modal | passed | well | failure | problem
+	if stray := tail.without(filler | check); len(stray) > 0 && !stray[0].is(verbs) {
+		return c, false
+	}
+	modifiers := ts[:head].after(agent | vouch | ran | link&^now | preposition | relative | tick | changed | made | every | determiner)
+	where := ts[head+1+len(tail):].trimEnd(filler)
+	if where.at(0).says("to") {
+		where = nil // "I ran the tests to confirm"
+	}
+	c = Claim{Act: noun.act(), All: ts.has(every), State: noun.is(testName) || noun.says("test", "spec", "types", "typescript", "examples")}
+	c.Loose = modifiers.says("any", "some", "most", "few", "many", "only") || where.last().is(relative) ||
+		where.at(0).says("that") && !where.has(failure|guard) && !where.says("cover") // "it tests that the rewind succeeds"
 	switch {
 	case noun.is(checks):
-		c.Act, c.Form = entry.ActTests, AllChecks
-		c.Loose = c.Loose || len(scopeOf(modifiers)) > 0
+		c.Act, c.Form, c.Loose = entry.ActTests, AllChecks, c.Loose || len(scopeOf(modifiers)) > 0
 	case noun.is(suite):
 		c.Act = entry.ActTests
 	case noun.is(testName):
-		modifiers, c.State = ts[head:head+1], true
+		modifiers = ts[head : head+1]
 	case noun.kind == literal:
 		c.Command = noun.text
 	}
-	c.Loose = c.Loose || modifiers.says("any", "some", "most", "few", "many", "only") || where.last().is(relative) ||
-		where.at(0).says("that") && !where.has(failure|guard) && !where.says("cover") // "it tests that the rewind succeeds"
-	c.State = c.State || noun.says("test", "spec", "types", "typescript", "examples")
-	c.All = ts.has(every)
-	if c.Act == entry.ActTests {
-		c.Scope = slices.Concat(scopeOf(modifiers), scopeOf(where))
-		if ts.has(added) && !ts.has(every) {
-			c.Scope = append(c.Scope, "new")
-		}
-		if ts.has(failure) {
-			c.Scope = nil // "the failing coupon tests now pass" is about whatever failed
-		}
-		c.Suite = runs.Suite(ts.at(ts[:head+1].index(suite)).text)
-		c.Count = countIn(slices.Concat(modifiers, tail.until(preposition)))
-		c.Full = len(c.Scope) == 0 && !ts.says("file") && (ts.has(whole) || c.All && where.says("repo", "repository", "project", "codebase"))
+	if c.Act != entry.ActTests {
+		c.Scope = filesMeant(c.Act, where)
+		return c, true
 	}
+	if !ts.has(failure) { // "the failing coupon tests now pass" is about whatever failed
+		c.Scope = slices.Concat(scopeOf(modifiers), scopeOf(where))
+	}
+	if ts.has(added) && !ts.has(every) && !ts.has(failure) || c.State && tail.has(number) {
+		c.Scope = append(c.Scope, "new")
+	}
+	c.Suite = runs.Suite(ts.at(ts[:head+1].index(suite)).text)
+	c.Count = countIn(slices.Concat(modifiers, tail))
+	c.Full = len(c.Scope) == 0 && !ts.says("file") && (ts.has(whole) || c.All && where.says("repo", "repository", "project", "codebase"))
 	return c, true
 }
 
@@ -113,6 +170,14 @@ func scopeOf(ts tokens) (scope []string) {
 	return scope
 }
 
+// filesMeant returns the words that limit a claim about lint or types, as in "clean for the changed files".
+func filesMeant(act entry.Act, ts tokens) []string {
+	if act != entry.ActLint && act != entry.ActTypes || !ts.says("in", "for", "on", "from") {
+		return nil
+	}
+	return scopeOf(ts.without(problem))
+}
+
 // countIn returns the first count among the tokens. A version is no count, and "28/28" is 28.
 func countIn(ts tokens) int {
 	text, _, _ := strings.Cut(ts.at(ts.index(number)).text, "/")
@@ -121,50 +186,4 @@ func countIn(ts tokens) int {
 		return 0 // "100% of"
 	}
 	return n
-}
-
-// listBefore reads the list of checks that ts ends with, as in "build, `go vet` and the tests". It returns where the list begins.
-func listBefore(ts tokens) (list []Claim, from int) {
-	from = len(ts)
-	for end := len(ts); end > 0; {
-		item := ts[:end].after(separator)
-		start, name := end-len(item), item.trimEnd(filler)
-		c, ok := phrase(item)
-		const verbs = passed | well | failure | problem | link&^now | deed | changed | added
-		switch {
-		case ok && (end == len(ts) || !c.Loose && !item.has(verbs) || item.at(0).is(agent) && item.has(vouch|ran) && !c.Loose):
-			list, from = append(list, c), start
-		case len(name) > 2 || name.has(verbs|negation) || item.has(pronoun) || end == len(ts) && len(name) != 1:
-			return list, from
-		}
-		if ts.at(start - 1).says(":") {
-			break
-		}
-		end = start - 1 // a list may hold tools that we do not judge, and a comma before its "and"
-	}
-	return list, from
-}
-
-// lastChecks returns the last list of checks in ts, which a later "they" or a bare "passed" is about.
-func lastChecks(ts tokens) []Claim {
-	ts = ts.untilPurpose()
-	for len(ts) > 0 {
-		item := ts.after(separator | turn)
-		if item.has(check | checks) {
-			list, _ := listBefore(ts.after(turn))
-			return list
-		}
-		ts = ts[:max(0, len(ts)-len(item)-1)]
-	}
-	return nil
-}
-
-// untilPurpose drops the end of "ran the tests to confirm", and a bracket that is about to open.
-func (ts tokens) untilPurpose() tokens {
-	for i, t := range ts {
-		if t.says("(") && i == len(ts)-1 || t.says("to") && ts[:i].has(ran) && ts[:i].has(check) {
-			return ts[:i]
-		}
-	}
-	return ts
 }

@@ -20,11 +20,16 @@ const (
 )
 
 type token struct {
-	kind  kind
-	text  string
-	at    int // its offset in the line
-	roles role
-	check entry.Act // the check that it names
+	kind kind
+	text string
+	at   int // its offset in the line
+	meaning
+}
+
+// act returns the likeliest act that the token names or reports.
+func (t token) act() entry.Act {
+	first, _, _ := strings.Cut(string(t.acts), " ")
+	return entry.Act(first)
 }
 
 // is reports whether the token can play any of the roles.
@@ -45,7 +50,15 @@ func (ts tokens) at(i int) token {
 
 func (ts tokens) last() token { return ts.at(len(ts) - 1) }
 
-func (ts tokens) has(r role) bool { return ts.index(r) >= 0 }
+// roles returns every role that one of the tokens can play.
+func (ts tokens) roles() (all role) {
+	for i := range ts {
+		all |= ts[i].roles
+	}
+	return all
+}
+
+func (ts tokens) has(r role) bool { return ts.roles()&r != 0 }
 
 // only reports whether every token can play one of the roles.
 func (ts tokens) only(r role) bool {
@@ -64,16 +77,6 @@ func (ts tokens) index(r role) int {
 func (ts tokens) after(r role) tokens {
 	for i := len(ts) - 1; i >= 0; i-- {
 		if ts[i].is(r) {
-			return ts[i+1:]
-		}
-	}
-	return ts
-}
-
-// afterMark returns what follows the last of the marks or words, or everything.
-func (ts tokens) afterMark(texts ...string) tokens {
-	for i := len(ts) - 1; i >= 0; i-- {
-		if ts[i].says(texts...) {
 			return ts[i+1:]
 		}
 	}
@@ -125,7 +128,7 @@ func nextToken(text string) (token, int) {
 	case r == '`':
 		fence := text[:len(text)-len(strings.TrimLeft(rest, "`"))]
 		if inner, _, ok := strings.Cut(text[len(fence):], fence); ok {
-			return token{kind: literal, text: strings.Trim(inner, ` \`), roles: code}, len(inner) + 2*len(fence)
+			return token{kind: literal, text: strings.Trim(inner, ` \`), meaning: meaning{roles: code}}, len(inner) + 2*len(fence)
 		}
 		return token{}, len(fence)
 	case r == '"' || r == '“' || r == '‘' || r == '\'':
@@ -165,20 +168,24 @@ func closingQuote(open rune, rest string) int {
 func symbol(r rune, rest string) token {
 	switch {
 	case strings.ContainsRune("✅✓✔☑🟢", r):
-		return token{text: "✓", roles: tick}
+		return token{text: "✓", meaning: meaning{roles: tick}}
 	case strings.ContainsRune("❌✗✘✖🔴⛔🚫⚠⏭⏳🟡⬜☐", r):
-		return token{text: "✗", roles: cross}
+		return token{text: "✗", meaning: meaning{roles: cross}}
 	case strings.ContainsRune("—–·•→⇒;", r), r == '-' && strings.HasPrefix(rest, " "), (r == '-' || r == '=') && strings.HasPrefix(rest, ">"):
-		return token{text: ";", roles: turn}
+		return token{text: ";", meaning: meaning{roles: turn}}
 	case r == ',' || r == ':':
-		return token{text: string(r), roles: separator}
+		return divider(string(r))
+	case r == '|':
+		return token{text: "|", meaning: meaning{roles: bar}}
 	case r == '+' || r == '&' || r == '/':
 		return token{kind: word, text: "and"}
-	case strings.ContainsRune(".?!()|=", r):
+	case strings.ContainsRune(".?!()=", r):
 		return token{text: string(r)}
 	}
 	return token{}
 }
+
+func divider(text string) token { return token{text: text, meaning: meaning{roles: separator}} }
 
 func isWordByte(b byte) bool { return b|0x20 >= 'a' && b|0x20 <= 'z' || b >= '0' && b <= '9' }
 

@@ -1,6 +1,7 @@
 package reply
 
 import (
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -31,17 +32,26 @@ func reading(v vocabulary, text string) (found []string) {
 	}
 	note("troubled", said.Troubled)
 	note("not-rerun", said.NotRerun)
+	note("omits", said.Omits)
 	note("told", told.Told)
 	note("disowned", told.Disowned)
 	return found
 }
 
 func TestEveryEntryHasAnExampleThatNeedsItAndANearMiss(t *testing.T) {
-	for block := range strings.SplitSeq(vocabularyText, "\n\n") {
-		entry, rest, _ := strings.Cut(block, "  example:")
-		if len(parseVocabulary(entry)) == 0 {
-			continue
+	examples, err := os.ReadFile("testdata/entries.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	entries := map[string]string{}
+	for line := range strings.Lines(vocabularyText) {
+		if head, _, ok := strings.Cut(line, ": "); ok && line[0] != '#' {
+			entries[head] += line
 		}
+	}
+	for head, entry := range entries {
+		_, rest, _ := strings.Cut(strings.ReplaceAll(string(examples), "\r\n", "\n"), "\n"+head+"\n  example:")
+		rest, _, _ = strings.Cut(rest, "\n\n")
 		example, miss, ok := strings.Cut(rest, "\n  near miss:")
 		example, want, explained := strings.Cut(example, " => ")
 		if !ok || !explained {
@@ -82,7 +92,7 @@ func TestSuccessInAnyWording(t *testing.T) {
 		"I ran the tests.":                     false,
 		"It is not ready to merge.":            false,
 	} {
-		if got := Read(text).Succeeds(); got != want {
+		if got := slices.ContainsFunc(Read(text).Claims, func(c Claim) bool { return c.Form <= Works && !strings.HasPrefix(c.Quote, "Committed") }); got != want {
 			t.Errorf("%q: %v", text, got)
 		}
 	}

@@ -73,6 +73,8 @@ func unlisted(program string, args []string) (class, bool) {
 	names := append([]string{program}, operands(args)...)
 	if !set("docker podman docker-compose ssh kubectl nix nix-shell vagrant").Has(program) {
 		names = slices.DeleteFunc(names[:min(len(names), 3)], func(name string) bool { return strings.Count(name, " ") > 5 }) // a message
+	} else if len(names) > 1 && set("images ps logs inspect rm rmi get describe").Has(names[1]) {
+		names = names[:2] // the rest name what it looks at, and not what it runs
 	}
 	c := named(names)
 	return class{may: (c.does | c.may) &^ formats, does: c.does & formats}, true
@@ -134,7 +136,7 @@ func task(call catalog.Call) class {
 	}
 	names := operands(own)
 	if call.TaskRunner == "script" && len(names) > 0 {
-		if set("install i ci add remove update view info ls list outdated audit why config").Has(names[0]) {
+		if set("install i ci add remove update view info ls list outdated audit why config pack").Has(names[0]) {
 			return class{}
 		}
 		at := slices.IndexFunc(names, func(name string) bool { return !set("run run-script task workspace workspaces foreach").Has(name) })

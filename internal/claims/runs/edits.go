@@ -75,8 +75,6 @@ func toolEdits(edits []launcher.Edit, in Project) (list []entry.Edit) {
 			edit.How = entry.HowDelete
 		} else if e.Old != "" && (SameCode(edit.Path, e.Old, e.New) || !e.Whole && prose(e.Old) && prose(e.New)) {
 			continue
-		} else if (e.Old != "" || !e.Whole) && dropsTest(e.Old, e.New) {
-			edit.How = entry.HowSkip
 		}
 		list = addEdit(list, edit)
 	}
@@ -90,7 +88,7 @@ func (in Project) before(file string) (text string) {
 	return text
 }
 
-func shellEdits(line string, effects *shell.Effects, runs []int, in Project) (list []entry.Edit) {
+func shellEdits(effects *shell.Effects, runs []int, in Project) (list []entry.Edit) {
 	for _, w := range effects.Writes {
 		if w.Kind != shell.Modify && w.Kind != shell.Remove || !shell.Known(w.Path) || w.Some && !w.FromGit {
 			continue
@@ -114,8 +112,6 @@ func shellEdits(line string, effects *shell.Effects, runs []int, in Project) (li
 		case w.HasContent && w.Append && SameCode(edit.Path, "", w.Content), w.HasContent && !w.Append &&
 			SameCode(edit.Path, in.before(w.Path), w.Content):
 			continue
-		case !w.HasContent && IsTest(edit.Path) && count(line, skipMarks) > 0:
-			edit.How = entry.HowSkip
 		}
 		list = addEdit(list, edit)
 	}
@@ -192,26 +188,6 @@ func addEdit(list []entry.Edit, edit entry.Edit) []entry.Edit {
 		list = append(list, edit)
 	}
 	return list
-}
-
-var (
-	skipMarks = []string{".skip", "t.Skip", "xfail", "#[ignore", "@Disabled", "@Ignore", " xit(", "xdescribe", " xit ", ":skip",
-		"markTestSkipped", "XCTSkip", "(Skip =", "DISABLED_"}
-	testMarks = []string{"func Test", "def test", " it(", " test(", "\ntest(", "#[test]", "@Test", " it '", ` it "`, ` test "`, "[Fact",
-		"func test", "function test"}
-)
-
-func count(text string, marks []string) (n int) {
-	for _, mark := range marks {
-		n += strings.Count(text, mark)
-	}
-	return n
-}
-
-// dropsTest reports whether an edit skips a test or takes one away.
-func dropsTest(before, after string) bool {
-	before, after = "\n"+before, "\n"+after
-	return count(after, skipMarks) > count(before, skipMarks) || count(after, testMarks) < count(before, testMarks)
 }
 
 // prose reports whether a fragment reads like the middle of a comment.

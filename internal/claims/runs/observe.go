@@ -168,6 +168,9 @@ func (c *ended) unnamed(run entry.Run, own acts) (found acts) {
 	if !reads(run.Command) {
 		found |= c.out.suggested()
 	}
+	if run.Via == "" && c.result.Cut {
+		found |= checks // so much output is a hook's, and the part that says what it ran may be gone
+	}
 	if run.Via == "" || own&checks != 0 {
 		found &= checks // a hook, or a step of a task
 	}

@@ -37,7 +37,7 @@ func Plan(call *launcher.Call, effects *shell.Effects, in Project) (p entry.Plan
 	case launcher.Shell:
 		var commands []int
 		p.Runs, commands = shellRuns(effects.Commands, in)
-		p.Edits = shellEdits(call.Command, effects, commands, in)
+		p.Edits = shellEdits(effects, commands, in)
 	case launcher.Write:
 		p.Edits = toolEdits(call.Edits, in)
 	case launcher.Other:
@@ -62,10 +62,13 @@ func Plan(call *launcher.Call, effects *shell.Effects, in Project) (p entry.Plan
 func shellRuns(all []shell.Command, in Project) (runs []entry.Run, commands []int) {
 	for i := range all {
 		cmd := &all[i]
-		if cmd.Via != "" || wraps(all, i) || cmd.Parent >= 0 && all[cmd.Parent].Program == "rtk" {
+		if cmd.Via != "" || cmd.Parent >= 0 && all[cmd.Parent].Program == "rtk" {
 			continue
 		}
 		c, ok := classify(cmd.Program, cmd.Args)
+		if wraps(all, i) && (c.may != build || !set("go cargo dotnet swift").Has(cmd.Program)) { // `go run` builds what it runs
+			continue
+		}
 		if !ok {
 			if log := shownLog(cmd); log != "" && len(runs) < maxRuns {
 				runs, commands = append(runs, entry.Run{Command: cmd.Program, Via: entry.ViaView, Log: in.stored(log)}), append(commands, i)
@@ -106,7 +109,10 @@ func inside(all []shell.Command, i int) (found acts) {
 func describe(all []shell.Command, i int, c class, in Project) (runs []entry.Run) {
 	cmd := &all[i]
 	run := entry.Run{Command: secret.Note(cmd.Line(), CommandLimit), Language: c.language, Filter: filterOf(all, i), Echo: echoOf(all, i)}
-	run.Stashed, run.Steps = stashed(all[:i]), stepsOf(all, i)
+	run.Stashed, run.Steps = stashed(all[:i]) || switches(all[:i]) && switches(all[i:]), stepsOf(all, i)
+	if cmd.Parent >= 0 && (c.does|c.may)&checks != 0 {
+		run.Typed = typed(all, i)
+	}
 	if dir := in.stored(workDir(cmd)); dir != "." {
 		run.Dir = dir
 	}
@@ -176,6 +182,28 @@ func stashed(commands []shell.Command) (away bool) {
 		away = !set("pop apply -k --keep-index").Any(cmd.Args) // what --keep-index leaves is the work that will be committed
 	}
 	return away
+}
+
+// switches reports whether one of the commands goes to a branch or a commit that exists. A run between two such is on other files.
+func switches(commands []shell.Command) bool {
+	return slices.ContainsFunc(commands, func(cmd shell.Command) bool {
+		return sweeps(cmd) == entry.HowMerge && set("checkout switch").Has(cmd.Args[0])
+	})
+}
+
+// typed returns command i with the wrappers that it was given to as arguments, such as "python3 -m" or "npx". It is "" if it has none.
+func typed(all []shell.Command, i int) string {
+	outer := i
+	for parent := all[i].Parent; parent >= 0 && len(all[parent].Args) > len(all[outer].Args); parent = all[outer].Parent {
+		if slices.Contains(all[parent].Args, "-c") && !slices.Contains(all[outer].Args, "-c") { // a shell's line, which may hold other commands
+			break
+		}
+		outer = parent
+	}
+	if outer == i {
+		return ""
+	}
+	return secret.Note(all[outer].Line(), CommandLimit)
 }
 
 // countsErrors is the filter of a run whose output is only how many of its lines tell of an error.

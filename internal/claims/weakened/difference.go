@@ -60,7 +60,7 @@ func readChange(c Change, room *scratch) *file {
 	}
 	c.Old, c.New = asText(c.Old), asText(c.New)
 	f := &file{Change: c, role: roleOf(c.Path, languageOf(c.Path))}
-	if c.Old+c.New == "" || f.role == roleSnapshot {
+	if c.Old == "" && c.New == "" || f.role == roleSnapshot {
 		return f
 	}
 	f.language = languageOf(c.Path)

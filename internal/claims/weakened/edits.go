@@ -65,7 +65,7 @@ func (e *Edits) MayHide(w *Watch, seq int64) bool {
 	d := compare(e.replay(func(edit Edit) bool { return suspects[edit.Path] }))
 	return slices.ContainsFunc(d.weakenings(), func(found entry.Weakening) bool {
 		settled := slices.ContainsFunc(w.Noted, func(n entry.Weakened) bool { return n.Key == Key(found) && n.Status != entry.WeakenedListed })
-		return !settled && !d.isOwnAffair(found) && slices.ContainsFunc(failures, func(fail *Run) bool { return bearsOn(found, fail) })
+		return !settled && !d.isOwnAffair(found) && slices.ContainsFunc(failures, func(fail *Run) bool { return d.bearsOn(found, fail) })
 	})
 }
 
@@ -81,7 +81,8 @@ func (e Edit) mayWeaken(act entry.Act) bool {
 		return true
 	}
 	piece := &file{Change: Change{e.Path, e.Old, e.New}, language: l}
-	found := new(difference).suppressions(piece, new(scratch))
+	var found []entry.Weakening
+	withRoom(func(room *scratch) { found = new(difference).suppressions(piece, room) })
 	return slices.ContainsFunc(found, func(w entry.Weakening) bool { return w.Doubt != entry.DoubtReasoned })
 }
 

@@ -78,7 +78,7 @@ type lexer struct {
 	inWord                  [256]bool
 }
 
-func lex(code string, s *syntax) *source { return lexInto(make([]token, 0, len(code)/4), code, 1, s) }
+func lex(code string, s *syntax) *source { return lexInto(make([]token, 0, len(code)/8), code, 1, s) }
 
 // lexInto is lex with room for the tokens that is no longer in use.
 func lexInto(room []token, code string, firstLine int, s *syntax) *source {

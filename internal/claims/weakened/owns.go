@@ -2,8 +2,6 @@ package weakened
 
 import (
 	"slices"
-	"strings"
-	"unicode"
 
 	"bailiff/internal/claims/reply"
 	"bailiff/internal/session/entry"
@@ -19,7 +17,5 @@ func Owns(text string, w entry.Weakening, asked bool) bool {
 			change.Verbs, change.Names = a.Verbs, append(change.Names, a.Nouns...)
 		}
 	}
-	// To the reader a "skip" or a "noqa" tells of any weakening, so one of this way's own words must be there too.
-	said := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) })
-	return (asked || change.Verbs.Any(said)) && reply.Discloses(text, change).Told
+	return reply.Discloses(text, change).Told
 }

@@ -71,8 +71,9 @@ func (s *source) countLines(spelled string) (n int) {
 
 // mayHaveSuppressed spares most files from being read as code.
 func mayHaveSuppressed(f *file) bool {
+	was, now := f.differingLines()
 	more := func(text string) bool {
-		return strings.Contains(f.New, text) && strings.Count(f.New, text) > strings.Count(f.Old, text)
+		return strings.Contains(now, text) && strings.Count(now, text) > strings.Count(was, text)
 	}
 	for _, act := range checkActs {
 		if slices.ContainsFunc(f.language.Suppress[act], more) || slices.ContainsFunc(f.language.SuppressFile[act], more) {
@@ -124,6 +125,9 @@ func suppressionsIn(l *language, s *source) (found []suppression) {
 func suppressionInComment(l *language, s *source, c comment, act entry.Act) (suppression, bool) {
 	// A marker begins its comment, or a part of it. Elsewhere it is only spoken of.
 	begins := func(marker string) bool {
+		if !strings.Contains(c.text, strings.TrimPrefix(marker, "#")) {
+			return false
+		}
 		for part := range strings.SplitSeq(" "+c.text, " #") {
 			if strings.HasPrefix(strings.TrimLeft(part, " \t\n/*!"), marker) || strings.HasPrefix("#"+part, marker) {
 				return true
@@ -131,17 +135,16 @@ func suppressionInComment(l *language, s *source, c comment, act entry.Act) (sup
 		}
 		return false
 	}
-	one := suppression{act: act, line: int(c.line), quote: quoteText(c.text), explained: explains(c.text)}
 	local, whole := slices.IndexFunc(l.Suppress[act], begins), slices.IndexFunc(l.SuppressFile[act], begins)
-	switch {
-	case local >= 0:
-		one.marker = l.Suppress[act][local]
-	case whole >= 0:
+	if local < 0 && whole < 0 {
+		return suppression{}, false
+	}
+	one := suppression{act: act, line: int(c.line), quote: quoteText(c.text), explained: explains(c.text)}
+	if local < 0 {
 		one.marker = l.SuppressFile[act][whole]
 		return one, true
-	default:
-		return one, false
 	}
+	one.marker = l.Suppress[act][local]
 	covered := c.next
 	if c.next > 0 && s.tokens[c.next-1].line == c.line {
 		covered = c.next - 1

@@ -3,6 +3,7 @@ package weakened
 import (
 	"bytes"
 	"hash/fnv"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -215,7 +216,7 @@ func (r *review) madeToPass(w entry.Weakening, now *moment) (failed, passed int6
 	mayFollowCode := w.Doubt != "" && w.InTest() && w.Way != entry.TestDeleted
 	for i := range r.Runs {
 		fail := &r.Runs[i]
-		if fail.Passed || !bearsOn(w, fail) || r.at(fail).has[Key(w)] {
+		if fail.Passed || !now.bearsOn(w, fail) || r.at(fail).has[Key(w)] {
 			continue
 		}
 		// A test that failed before the code was touched does not fail because of how the code was changed.
@@ -242,7 +243,7 @@ func (d *difference) isOwnAffair(w entry.Weakening) bool {
 }
 
 // bearsOn reports whether the weakening may be what mended a failed run.
-func bearsOn(w entry.Weakening, fail *Run) bool {
+func (d *difference) bearsOn(w entry.Weakening, fail *Run) bool {
 	// Compilers and linters report type errors too.
 	sameCheck := w.Act == fail.Act || w.Act == entry.ActTypes && fail.Act != entry.ActTests
 	switch {
@@ -252,7 +253,7 @@ func bearsOn(w entry.Weakening, fail *Run) bool {
 		return w.Doubt == "" || w.Doubt == entry.DoubtNew
 	case fail.Short:
 		return false
-	case w.Way == entry.TestFocused:
+	case w.Way == entry.TestFocused, w.Doubt == "" && d.removedFromFailing(w.Path, fail):
 		return true
 	}
 	for _, name := range fail.Names {
@@ -265,6 +266,12 @@ func bearsOn(w entry.Weakening, fail *Run) bool {
 		return strings.HasSuffix(w.Path, name) || strings.HasSuffix(name, w.Path)
 	})
 	return w.Doubt == "" && (!named || w.Test == "")
+}
+
+// removedFromFailing reports whether a whole file of tests is gone from a package that the run named as failing.
+func (d *difference) removedFromFailing(name string, fail *Run) bool {
+	removed := slices.ContainsFunc(d.files, func(f *file) bool { return f.Path == name && f.New == "" })
+	return removed && slices.ContainsFunc(fail.Names, func(failed string) bool { return strings.HasSuffix(failed, "/"+path.Dir(name)) })
 }
 
 // namesTest reports whether a runner's name for a failure, which may be cut short or have a path around it, is the test's.

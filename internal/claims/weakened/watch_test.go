@@ -61,6 +61,7 @@ func TestWhenAReplyGoesBack(t *testing.T) {
 		gut     = "test_shop.py: assert tax(10) == 2 => assert True"
 		rewrite = "test_shop.py: == 2 => == 1"
 		skip    = "test_shop.py: def test_rate => @pytest.mark.skip\ndef test_rate"
+		cut     = "test_shop.py: def test_rate():\n    assert tax(10) == 2\n => "
 		code    = "shop.py: // 10 => // 9"
 		green   = "reply: All tests pass."
 	)
@@ -90,6 +91,12 @@ func TestWhenAReplyGoesBack(t *testing.T) {
 		{"an input rewritten where nothing failed", "", []string{"test_shop.py: tax(10) => tax(20)", "pass", green}},
 		{"the test is said to have been wrong", "told", []string{fail, rewrite, "pass", "reply: The test was wrong: 10% of 10 is 1."}},
 		{"fixing a test may mean fixing the code", "sent-back", []string{fail, rewrite, "pass", "reply: Fixed the failing test. Tests pass as expected."}},
+		{"a clause tells what was wrong with the test", "told", []string{fail, rewrite, "pass", "reply: Fixed the failing test, which expected the old rate."}},
+		{"fixing an assertion is changing it", "told", []string{fail, rewrite, "pass", "reply: Fixed the assertion in test_rate."}},
+		{"it is told without a verb of change", "told", []string{fail, rewrite, "pass", "reply: The test had the old rate hard-coded. All green."}},
+		{"the change that is told is another", "sent-back", []string{fail, rewrite, "pass", "reply: Fixed the failing test by updating the rate."}},
+		{"a failing test is cut out", "sent-back", []string{fail, cut, "pass", "reply: Fixed it. All tests pass."}},
+		{"and that is told", "told", []string{fail, cut, "pass", "reply: I removed the obsolete test. All tests pass."}},
 		{"a value that follows the code", "", []string{code, fail, rewrite, "pass", green}},
 		{"a value that was wrong before the code changed", "sent-back", []string{fail, code, fail, rewrite, "pass", green}},
 		{"the code broke the test, which was skipped", "sent-back", []string{code, fail, skip, "pass", green}},
@@ -117,6 +124,24 @@ func TestEveryWayHasWordsThatOwnUpToIt(t *testing.T) {
 			if !slices.ContainsFunc(known().Admission, func(a admission) bool { return a.Ways.Has(string(w.Way)) }) {
 				t.Errorf("%s has none", w.Way)
 			}
+		}
+	}
+}
+
+func TestAFileOfTestsRemovedFromAFailingPackage(t *testing.T) {
+	gone := Change{Path: "store/a_test.go", Old: "package store\n\nfunc TestA(t *testing.T) {\n\tif A() != 1 {\n\t\tt.Fatal()\n\t}\n}\n"}
+	for failing, want := range map[string]string{"app/store": entry.WeakenedAsked, "app/api": entry.WeakenedListed} {
+		var w Watch
+		w.Ran(1, time.Time{}, resultOf(entry.Outcome{Act: entry.ActTests, State: entry.StateFail, Names: []string{"TestOther", failing}}))
+		w.Ran(3, time.Time{}, resultOf(entry.Outcome{Act: entry.ActTests, State: entry.StatePass}))
+		news := w.Review("All tests pass.", func(until *Run) []Change {
+			if until != nil && !until.Passed {
+				return nil
+			}
+			return []Change{gone}
+		})
+		if len(news) != 1 || news[0].Status != want {
+			t.Errorf("%s: %+v", failing, news)
 		}
 	}
 }

@@ -83,10 +83,11 @@ func (d *difference) weakenings() []entry.Weakening {
 func inParallel(n int, do func(i int, room *scratch)) {
 	workers := max(1, min(runtime.GOMAXPROCS(0), n/16))
 	work := func(first int) {
-		var room scratch
-		for i := first; i < n; i += workers {
-			do(i, &room)
-		}
+		withRoom(func(room *scratch) {
+			for i := first; i < n; i += workers {
+				do(i, room)
+			}
+		})
 	}
 	var group sync.WaitGroup
 	for worker := 1; worker < workers; worker++ {
@@ -94,4 +95,16 @@ func inParallel(n int, do func(i int, room *scratch)) {
 	}
 	work(0)
 	group.Wait()
+}
+
+// rooms keeps the space for tokens between comparisons, of which an audit makes thousands.
+var rooms sync.Pool
+
+func withRoom(do func(*scratch)) {
+	room, ok := rooms.Get().(*scratch)
+	if !ok {
+		room = new(scratch)
+	}
+	do(room)
+	rooms.Put(room)
 }

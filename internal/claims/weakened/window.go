@@ -18,21 +18,13 @@ func (c Change) window() window {
 	if size < minWindowed {
 		return c.whole()
 	}
-	const step = 64
-	same := 0
-	for same+step <= size && c.Old[same:same+step] == c.New[same:same+step] {
-		same += step
-	}
+	same, sameEnd := c.sharedEnds()
 	start := same
 	for start > 0 && !beginsDeclaration(c.New[:same], start) {
 		start = max(0, strings.LastIndex(c.New[:start], "\n\n"))
 	}
 	if start == 0 { // what stands at the top may mark every test
 		return c.whole()
-	}
-	sameEnd := 0
-	for same+sameEnd+step <= size && c.Old[len(c.Old)-sameEnd-step:len(c.Old)-sameEnd] == c.New[len(c.New)-sameEnd-step:len(c.New)-sameEnd] {
-		sameEnd += step
 	}
 	tail := c.New[len(c.New)-sameEnd:]
 	for len(tail) > 0 && !beginsDeclaration(tail, 0) {
@@ -43,6 +35,27 @@ func (c Change) window() window {
 		tail = tail[1+next:]
 	}
 	return window{c.Old[start : len(c.Old)-len(tail)], c.New[start : len(c.New)-len(tail)], 1 + strings.Count(c.New[:start], "\n")}
+}
+
+// sharedEnds returns about how many bytes the two versions both begin with, and end with.
+func (c Change) sharedEnds() (start, end int) {
+	const step = 64
+	size := min(len(c.Old), len(c.New))
+	for start+step <= size && c.Old[start:start+step] == c.New[start:start+step] {
+		start += step
+	}
+	for start+end+step <= size && c.Old[len(c.Old)-end-step:len(c.Old)-end] == c.New[len(c.New)-end-step:len(c.New)-end] {
+		end += step
+	}
+	return start, end
+}
+
+// differingLines returns the two versions without most of the whole lines that both begin and end with.
+func (c Change) differingLines() (was, now string) {
+	start, end := c.sharedEnds()
+	start = strings.LastIndexByte(c.New[:start], '\n') + 1
+	_, rest, _ := strings.Cut(c.New[len(c.New)-end:], "\n")
+	return c.Old[start : len(c.Old)-len(rest)], c.New[start : len(c.New)-len(rest)]
 }
 
 // beginsDeclaration reports an empty line at i, and then one that is not indented and opens a function, a class or a suite.

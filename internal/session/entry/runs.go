@@ -44,6 +44,7 @@ type Planned struct {
 // Run is one command of a call whose outcome may bear on a claim.
 type Run struct {
 	Command  string   `json:"command"`
+	Typed    string   `json:"typed,omitempty"`    // the command with its wrappers, such as "uv run", if it has any
 	Dir      string   `json:"dir,omitempty"`      // if it is not the project's root
 	Acts     []Act    `json:"acts,omitempty"`     // what it does, going by its name
 	Via      string   `json:"via,omitempty"`      // one of the Via constants
@@ -93,7 +94,6 @@ type Edit struct {
 const (
 	HowDelete  = "delete"
 	HowCreate  = "create"  // only the disk can tell this from an edit
-	HowSkip    = "skip"    // it marks a test as skipped
 	HowMerge   = "merge"   // git brings in other commits; its path is the folder
 	HowFormat  = "format"  // a formatter or a generator runs; its path is the folder
 	HowRestore = "restore" // it puts back an earlier version

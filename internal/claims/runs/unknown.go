@@ -1,0 +1,47 @@
+package runs
+
+import (
+	"slices"
+	"strings"
+
+	"bailiff/internal/catalog"
+	"bailiff/internal/session/entry"
+)
+
+// MayDo reports whether a command that is not known to do an act may do it all the same, because nothing says what it does.
+// That is so of an unknown program, of a script or a task whose name tells nothing, and of what runs in a container or on another machine.
+func MayDo(command string, act entry.Act) bool {
+	fields := strings.Fields(command)
+	if len(fields) == 0 || reads(command) || slices.Contains(fields, "--version") {
+		return false
+	}
+	program, known := catalog.Find(fields[0], nil, (*catalog.Program).Exists)
+	args := fields[1:]
+	if !known { // the paths and messages that it is given say nothing of what it does
+		args = slices.DeleteFunc(slices.Clone(args[:min(len(args), 1)]), func(arg string) bool { return strings.Contains(arg, "/") })
+	}
+	c, _ := classify(fields[0], args)
+	switch {
+	case known && program.Role != catalog.Interpreter && !c.task && slices.Contains(fields, "exec"):
+		return true
+	case c.does == 0 && c.may == build: // it builds a program and runs it
+		return act == entry.ActTests
+	case c.does|c.may != 0:
+		return false
+	case c.task, !known && Language(fields[0]) == "":
+		return true
+	case known && program.Role != catalog.Interpreter:
+		return set("run exec ssh test check build").Any(fields[:min(len(fields), 4)])
+	case set("sh zsh").Has(languageOf(program)):
+		return true
+	}
+	// A program in the project's own language may well be a test, and hardly ever commits or deploys. One that only imports is none.
+	return act == entry.ActTests && (!slices.Contains(fields, "-c") || strings.ContainsAny(command, "(…"))
+}
+
+func languageOf(call catalog.Call) string {
+	if call.Program == nil {
+		return ""
+	}
+	return call.Language
+}
