@@ -32,6 +32,8 @@ func classify(program string, args []string) (class, bool) {
 	case program == "gh" && len(args) > 1 && args[0] == "api" && set("-X --method -f -F --field --input").Any(args):
 		may := apiActs(strings.Join(args, " "))
 		return class{may: may}, may != 0
+	case !found && shell.Cmdlet(program) != "": // Test-Path runs no tests
+		return class{}, false
 	case !found:
 		return unlisted(program, args)
 	case call.TaskRunner != "":

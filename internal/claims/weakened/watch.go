@@ -124,7 +124,7 @@ type History func(until *Run) []Change
 func (w *Watch) Review(reply string, history History) (news []entry.Weakened) {
 	r := review{Watch: w, history: history, moments: map[int64]*moment{}}
 	now := r.at(nil)
-	for _, found := range w.worthReview(now.found) {
+	for _, found := range w.worthReview(now) {
 		next, was := entry.Weakened{Key: Key(found), Weakening: found, Status: entry.WeakenedListed}, ""
 		at := slices.IndexFunc(w.Noted, func(noted entry.Weakened) bool { return noted.Key == next.Key })
 		if at >= 0 {
@@ -151,13 +151,14 @@ func (w *Watch) Review(reply string, history History) (news []entry.Weakened) {
 }
 
 // worthReview bounds the weakenings of a sweeping change. Those that may have mended a failure come first, so that the rest cannot hide them.
-func (w *Watch) worthReview(found []entry.Weakening) []entry.Weakening {
+func (w *Watch) worthReview(now *moment) []entry.Weakening {
+	found := now.found
 	if len(found) <= maxNoted {
 		return found
 	}
 	var suspect, others []entry.Weakening
 	for _, one := range found {
-		if slices.ContainsFunc(w.Runs, func(run Run) bool { return !run.Passed && bearsOn(one, &run) }) {
+		if slices.ContainsFunc(w.Runs, func(run Run) bool { return !run.Passed && now.bearsOn(one, &run) }) {
 			suspect = append(suspect, one)
 		} else {
 			others = append(others, one)
