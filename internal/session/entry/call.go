@@ -132,8 +132,13 @@ func (h Hold) Stops() bool { return h.Mode == ModeHeld || h.Mode == ModeAsked }
 
 func (Hold) Kind() string { return KindHold }
 func (h Hold) Summary() string {
-	if h.Stops() {
-		return h.Reason
+	switch h.Mode {
+	case ModeShadow:
+		return "let through, since this rule only records: " + h.Reason
+	case ModeObserve:
+		return "let through, since Bailiff only observes: " + h.Reason
+	case ModePaused:
+		return "let through, since Bailiff is paused: " + h.Reason
 	}
-	return "not stopped (" + h.Mode + "): " + h.Reason
+	return h.Reason
 }

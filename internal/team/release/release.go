@@ -18,7 +18,7 @@ import (
 )
 
 // Version is this release. It is a constant and no linker flag, so that every build of one commit is the same.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Platform is the system and processor that this program was built for.
 const Platform = runtime.GOOS + "-" + runtime.GOARCH
