@@ -11,7 +11,7 @@ const findProgram = () => {
   try {
     return createRequire(import.meta.url).resolve(`bailiff-${platform}/bailiff${windows ? ".exe" : ""}`)
   } catch {
-    console.error(`error: the package bailiff-${platform} is not installed. npm leaves it out under --omit=optional, and on other platforms`)
+    console.error(`error: the package bailiff-${platform} is not installed. Install it beside this one`)
     process.exit(1)
   }
 }

@@ -60,6 +60,9 @@ func checkNPM(t *testing.T, dist string) {
 	both := t.TempDir()
 	m.Run(m.Command(both, npm, "install", "--prefix", both, only(t, filepath.Join(dist, npmChooser)), packed)).Want(0)
 	chooser := filepath.Join(both, "node_modules", "bailiff", "bailiff.mjs")
+	if manifest := read(t, filepath.Join(filepath.Dir(chooser), "package.json")); bytes.Contains(manifest, []byte("bailiff-")) {
+		t.Errorf("a local build would fetch packages that anyone could publish:\n%s", manifest)
+	}
 	m.Run(m.Command(both, chooser, "version")).Want(0).Says(release.Version)
 	testkit.Must(t, os.RemoveAll(filepath.Join(both, "node_modules", "bailiff-"+release.Platform)))
 	m.Run(m.Command(both, chooser, "version")).Want(1).Says("is not installed")
