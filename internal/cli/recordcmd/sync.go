@@ -35,7 +35,8 @@ func syncCommand(env *command.Env) *cobra.Command {
 		Use:     "sync",
 		Short:   "Seal the records that are waiting",
 		GroupID: command.Record,
-		Long:    "Seal the records that are waiting, and send their hashes to the register.\nThe hook does this in the background, so you rarely need to.",
+		Long: "Seal the records that are waiting, and send their hashes to the register.\n" +
+			"The hook does this in the background, so you rarely need to.",
 		Example: "  bailiff sync",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
