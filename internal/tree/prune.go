@@ -43,9 +43,14 @@ func (s *Store) IsDue(now time.Time) bool {
 }
 
 // Size returns what the store takes up on the disk.
-func (s *Store) Size() (size int64) {
+func (s *Store) Size() int64 { return s.sizeWithout("") }
+
+func (s *Store) sizeWithout(folder string) (size int64) {
 	dirs, _ := os.ReadDir(s.Path("", "")) // a store that is not there is empty
 	for _, dir := range dirs {
+		if dir.Name() == folder {
+			continue
+		}
 		for _, object := range s.listing(dir.Name()) {
 			size += object.size
 		}
@@ -102,6 +107,7 @@ func (s *Store) Prune(now time.Time, keep time.Duration, needs func() []Need) er
 			}
 		}
 	}
+	failed = errors.Join(failed, s.trimStates())
 	uses := map[string]use{}
 	caches := s.markLooks(uses, now)
 	needed := needs()
@@ -132,6 +138,16 @@ func (s *Store) Prune(now time.Time, keep time.Duration, needs func() []Need) er
 		}
 	}
 	return errors.Join(failed, files.Replace(s.Path(prunedFile, ""), nil))
+}
+
+// trimStates keeps the names of states to a tenth of the store, the newest first. Each takes a whole block, and no undo rests on them.
+func (s *Store) trimStates() (failed error) {
+	states := s.listing(statesDir)
+	slices.SortFunc(states, func(a, b stored) int { return b.written.Compare(a.written) })
+	for _, f := range states[min(int64(len(states)), s.Limits.Store/10/blockSize):] {
+		failed = errors.Join(failed, removeIfThere(s.Path(statesDir, f.name)))
+	}
+	return failed
 }
 
 // markLooks marks what the latest look at each tree holds, which the next one builds on. It returns their tops, by the path of their cache.
@@ -175,7 +191,7 @@ func (s *Store) toKeep(uses map[string]use, now time.Time, discard func(stored))
 		}
 	}
 	s.room = nil
-	limit := min(s.Limits.Store*9/10, size+s.roomLeft())
+	limit := min(s.Limits.Store*9/10-s.sizeWithout(objectsDir), size+s.roomLeft())
 	if size <= limit {
 		return kept
 	}

@@ -397,7 +397,7 @@ func TestSmallFilesMakeTheStoreDueUntilItIsUnderItsLimit(t *testing.T) {
 	if !a.Store().IsDue(time.Now()) || !prune() {
 		t.Error("it is not due, although all is too new to be pruned")
 	}
-	a.Run("touch -t 202001010000 ~/.bailiff/saved/objects/*")
+	a.Run("cd ~/.bailiff/saved; touch -t 202001010000 objects/*; seq 1000 | split -l 1 -a 4 - states/") // as a long session leaves
 	if prune() || a.Store().Size() > 8<<20 {
 		t.Errorf("it is still due, or takes %d bytes", a.Store().Size())
 	}
