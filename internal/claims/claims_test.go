@@ -149,6 +149,24 @@ func TestBeforeCommitAndPush(t *testing.T) {
 	held("git commit -am y", false)
 }
 
+func TestARuleThatNamesAFolderNeedsARunThere(t *testing.T) {
+	for line, stopped := range map[string]bool{
+		"cd src && pytest": false, "cd tests && pytest": true, "pytest": true,
+	} {
+		t.Run(line, func(t *testing.T) {
+			s := start(t, "before-commit: cd src && pytest")
+			s.Write("src/app.py", "LIMIT = 2\n")
+			if before, _ := s.Shell(line+" && git commit -am x", 1, ""); before.Held() != stopped {
+				t.Errorf("%s, in the same call: %q", line, before.Stdout)
+			}
+			s.Shell(line, 0, passed)
+			if before, _ := s.Shell("git commit -am x", 0, ""); before.Held() != stopped {
+				t.Errorf("%s, beforehand: %q", line, before.Stdout)
+			}
+		})
+	}
+}
+
 func TestAReportIsOwedAfterAPush(t *testing.T) {
 	s := start(t, "require-report")
 	silent(t, s.Stop("Nothing yet."))

@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -29,10 +30,18 @@ type Need struct {
 
 // parts returns the commands of an && list.
 func (n Need) parts() (parts []runs.Wanted) {
+	dir := "."
 	for part := range strings.SplitSeq(n.Command, "&&") {
 		want, ok := runs.Describe(part)
-		if !ok || want.Words[0] == "cd" {
+		if !ok {
 			continue
+		}
+		if want.Words[0] == "cd" {
+			dir = path.Join(dir, strings.Join(want.Words[1:], " "))
+			continue
+		}
+		if dir != "." && !strings.HasPrefix(dir, "..") {
+			want.Dir = dir
 		}
 		if n.Expand != nil && !strings.HasPrefix(n.Command, "cd ") {
 			want.Steps = runs.Steps(n.Expand(part))
@@ -89,7 +98,9 @@ func (l *Ledger) Unmet(n Need) string {
 
 // Meets reports whether the run stands for the wanted command: it is that command, or a task that runs it, or all that it runs.
 func (f Fact) Meets(want runs.Wanted) bool {
-	return want.MetBy(f.Command, f.Scope, f.Steps) && !f.Excludes && !f.Stashed && (!f.Guess || f.Act == entry.ActRun)
+	// The record does not say in which folder each of a task's steps ran.
+	inPlace := want.RanIn(f.Dir, f.Command) || !want.Same(f.Command, f.Scope)
+	return inPlace && want.MetBy(f.Command, f.Scope, f.Steps) && !f.Excludes && !f.Stashed && (!f.Guess || f.Act == entry.ActRun)
 }
 
 func (l *Ledger) unmet(n Need, want runs.Wanted) string {

@@ -199,7 +199,7 @@ func (f *finding) add(m, line string, of acts) {
 		f.nothing = true
 	case fails, hints, culprit:
 		if f.note == "" || m == fails && !f.failed || f.shared != 0 && !shared {
-			f.note = line
+			f.note = strings.Trim(line, "= ") // pytest draws a rule on both sides
 		}
 		if !shared {
 			f.shared = 0

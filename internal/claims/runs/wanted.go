@@ -3,6 +3,7 @@ package runs
 import (
 	"iter"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,7 +19,9 @@ type Wanted struct {
 	Language string // of the tool, if it is one that we know
 	Whole    bool   // it is a test runner, with nothing to narrow it
 	// Steps are all the commands that it runs, if it is a task or a script that was read in full.
-	Steps    []string
+	Steps []string
+	// Dir is the folder that it must run in, if the rule says `cd` first.
+	Dir      string
 	scope    []string
 	excludes bool
 }
@@ -85,6 +88,11 @@ func (w Wanted) MetBy(command string, scope, steps []string) bool {
 	})
 }
 
+// RanIn reports whether a command that ran in dir was about the wanted folder: it ran there, or it names that folder.
+func (w Wanted) RanIn(dir, command string) bool {
+	return w.Dir == "" || strings.HasSuffix("/"+filepath.ToSlash(dir), "/"+w.Dir) || strings.Contains(command, path.Base(w.Dir))
+}
+
 // maxSteps bounds the steps that are kept of one task.
 const maxSteps = 12
 
@@ -123,7 +131,7 @@ func (w Wanted) Precedes(commands []shell.Command, act int) bool {
 		if c.does&tests == 0 {
 			scope = nil
 		}
-		if !excludes && commands[act].Follows(i) && w.MetBy(cmd.Line(), scope, stepsOf(commands, i)) {
+		if !excludes && commands[act].Follows(i) && w.MetBy(cmd.Line(), scope, stepsOf(commands, i)) && w.RanIn(cmd.Dir, cmd.Line()) {
 			return true
 		}
 	}
