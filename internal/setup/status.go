@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,7 +14,9 @@ import (
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
 	"bailiff/internal/session"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/parallel"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/team/clerk/drain"
 	"bailiff/internal/team/clerk/link"
@@ -186,9 +187,12 @@ func (m *Machine) record() ([]string, any, error) {
 
 // lastRecorded is when any of the sessions' chains was last written.
 func (m *Machine) lastRecorded(ids []home.SessionID) (last time.Time) {
-	for _, id := range ids {
-		if info, err := os.Stat(filepath.Join(m.Home.SessionDir(id), session.ChainFile)); err == nil && info.ModTime().After(last) {
-			last = info.ModTime()
+	chainOf := func(id home.SessionID) files.Info {
+		return files.Stat(filepath.Join(m.Home.SessionDir(id), session.ChainFile))
+	}
+	for _, chain := range parallel.Map(ids, chainOf) {
+		if chain.Exists() && chain.Modified().After(last) {
+			last = chain.Modified()
 		}
 	}
 	return last

@@ -64,7 +64,9 @@ func linesBetween(t, other *test) [][]token {
 // differingLiterals returns the tokens of the later line that differ, if the lines differ only in their values.
 func differingLiterals(was, now []token) (differing []token, ok bool) {
 	skeleton := func(line []token) string { return spelling(slices.DeleteFunc(slices.Clone(line), partOfValue)) }
-	if skeleton(was) != skeleton(now) {
+	// Most lines match token for token, and that is much quicker to see.
+	alike := func(a, b token) bool { return a.text == b.text || partOfValue(a) && partOfValue(b) }
+	if !slices.EqualFunc(was, now, alike) && skeleton(was) != skeleton(now) {
 		return nil, false
 	}
 	if len(was) == len(now) {

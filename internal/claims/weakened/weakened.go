@@ -81,7 +81,7 @@ func (d *difference) weakenings() []entry.Weakening {
 
 // inParallel does n jobs, and gives each worker room of its own. A few jobs are not worth a goroutine.
 func inParallel(n int, do func(i int, room *scratch)) {
-	workers := max(1, min(runtime.GOMAXPROCS(0), n/16))
+	workers := max(1, min(runtime.GOMAXPROCS(0), n/8))
 	work := func(first int) {
 		withRoom(func(room *scratch) {
 			for i := first; i < n; i += workers {

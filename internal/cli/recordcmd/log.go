@@ -17,6 +17,7 @@ import (
 	"bailiff/internal/session"
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/parallel"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/web"
 	"bailiff/record"
@@ -102,7 +103,7 @@ func (o logOptions) print(env *command.Env, s *session.Session) error {
 	}
 	var day string
 	show := func(lines []record.Line) {
-		for i, text := range inParallel(lines, o.spell) {
+		for i, text := range parallel.Map(lines, o.spell) {
 			if today := lines[i].Time.Local().Format(time.DateOnly); today != day && !o.asJSON {
 				day = today
 				_, _ = out.WriteString(day + "\n")
@@ -202,7 +203,7 @@ func listSessions(env *command.Env, prefix string, o logOptions) error {
 		return opened{listed: listed{id.String(), session.FiledUnder(s.Project), s.Last.Time, s.Last.Seq, s.Ended()}}
 	}
 	all := []listed{}
-	for _, s := range inParallel(slices.DeleteFunc(ids, func(id home.SessionID) bool { return !session.Matches(id, prefix) }), open) {
+	for _, s := range parallel.Map(slices.DeleteFunc(ids, func(id home.SessionID) bool { return !session.Matches(id, prefix) }), open) {
 		if s.err == nil {
 			all = append(all, s.listed)
 		} else {

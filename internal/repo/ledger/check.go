@@ -5,13 +5,11 @@ import (
 	"encoding/hex"
 	"fmt"
 	"maps"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
-	"sync/atomic"
 	"time"
 
+	"bailiff/internal/sys/parallel"
 	"bailiff/record"
 )
 
@@ -93,13 +91,13 @@ func (c *candidate) fail(reason Reason, format string, args ...any) *Failure {
 // check does on every core what needs only one line, and the rest in order.
 func check(files Files) (*Ledger, *Failure) {
 	lines := split(files)
-	parallel(lines, (*candidate).parse)
+	forEach(lines, (*candidate).parse)
 	l := newLedger(files)
 	var failure *Failure
 	for i := 0; i < len(lines) && failure == nil; i++ {
 		failure = l.place(lines[i], lines[max(i-1, 0)])
 	}
-	parallel(lines, (*candidate).verify)
+	forEach(lines, (*candidate).verify)
 	for _, c := range lines { // only lines up to the first other failure have a signer
 		if c.unsigned {
 			return nil, c.fail(BadSignature, "the signature is not %s's", c.By)
@@ -143,22 +141,9 @@ func split(files Files) (lines []*candidate) {
 	return lines
 }
 
-func parallel(lines []*candidate, do func(*candidate)) {
-	const batch = 64
-	var next atomic.Int64
-	work := func() {
-		for from := int(next.Add(batch)) - batch; from < len(lines); from = int(next.Add(batch)) - batch {
-			for _, c := range lines[from:min(from+batch, len(lines))] {
-				do(c)
-			}
-		}
-	}
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0)-1, len(lines)/batch) {
-		workers.Go(work)
-	}
-	work()
-	workers.Wait()
+// forEach checks the lines on every processor.
+func forEach(lines []*candidate, do func(*candidate)) {
+	parallel.Each(lines, func(_ int, c *candidate) { do(c) })
 }
 
 func (c *candidate) parse() {

@@ -15,6 +15,7 @@ import (
 	"bailiff/internal/session/mandate"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/parallel"
 	"bailiff/internal/team/procedure"
 	"bailiff/record"
 )
@@ -145,9 +146,11 @@ func (s store) get(id string) (*Case, error) {
 func (s store) list(dirs ...string) (cases []*Case, failed error) {
 	for _, dir := range dirs {
 		names, _ := fs.Glob(os.DirFS(s.path(dir)), "m-*.json") // the pattern is sound
-		for _, name := range names {
-			if c, err := s.load(dir, strings.TrimSuffix(name, ".json")); err == nil {
-				cases = append(cases, c)
+		loaded, errs := make([]*Case, len(names)), make([]error, len(names))
+		parallel.Each(names, func(i int, name string) { loaded[i], errs[i] = s.load(dir, strings.TrimSuffix(name, ".json")) })
+		for i, err := range errs {
+			if err == nil {
+				cases = append(cases, loaded[i])
 			} else if !errors.Is(err, fs.ErrNotExist) {
 				failed = errors.Join(failed, err)
 			}

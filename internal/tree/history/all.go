@@ -12,6 +12,7 @@ import (
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
 	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/parallel"
 	"bailiff/internal/tree"
 )
 
@@ -42,9 +43,10 @@ func Journals(s *tree.Store, since time.Time) ([]*Journal, error) {
 	}
 	defer folder.Close()
 	var all []*Journal
-	for _, id := range ids {
-		if written := folder.Lstat(id.FileName()).Modified(); !written.Before(since) {
-			all = append(all, &Journal{Store: s, Session: id, Written: written})
+	times := parallel.Map(ids, func(id home.SessionID) time.Time { return folder.Lstat(id.FileName()).Modified() })
+	for i, written := range times {
+		if !written.Before(since) {
+			all = append(all, &Journal{Store: s, Session: ids[i], Written: written})
 		}
 	}
 	slices.SortFunc(all, func(a, b *Journal) int { return b.Written.Compare(a.Written) })

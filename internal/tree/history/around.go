@@ -10,6 +10,7 @@ import (
 
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/parallel"
 	"bailiff/internal/tree"
 )
 
@@ -23,16 +24,17 @@ func Around(s *tree.Store, id home.SessionID) (*Timeline, error) {
 	}
 	t.since = t.Calls[0].Began
 	journals, err := Journals(s, t.since.Add(-diskTick))
-	var undos []*Journal
+	var undos, others []*Journal
 	for _, j := range journals {
 		switch {
 		case j.Session == id:
 		case j.Session.Launcher == UndoLauncher:
 			undos = append(undos, j)
 		default:
-			t.unread = append(t.unread, unreadJournal{j, j.began()})
+			others = append(others, j)
 		}
 	}
+	t.unread = parallel.Map(others, func(j *Journal) unreadJournal { return unreadJournal{j, j.began()} })
 	t.take(undos...)
 	slices.SortFunc(t.unread, func(a, b unreadJournal) int { return a.began.Compare(b.began) })
 	return t, err
