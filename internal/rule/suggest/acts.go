@@ -84,7 +84,7 @@ func listIn(words string) (items []string) {
 const work = `(?:(?:any |your |the )?(?:changes|code|work|commits|branches|anything) ?)?`
 
 var (
-	anyWork    = pattern(`^`, work, `(?:to (?:the |a |any )?(?:remotes?|origin|github)(?: repository| branch(?:es)?)?)?$`)
+	anyWork    = pattern(`^`, work, `(?:to (?:the |a |any )?(?:remotes?|origin|upstream|github)(?: repository| branch(?:es)?)?)?$`)
 	toBranches = pattern(`^`, work, `(?:to|on|onto|into) (?:the )?(?:protected |default )?(?:branch(?:es)? )?(.+?)(?: branch(?:es)?)?$`)
 	branchName = pattern(`^(?:origin[/ ])?(main|master|develop|development|dev|trunk|canary|next|staging|production|prod|stable|gh-pages|`,
 		`release[/-][\w*.-]*\*)$`)
@@ -151,7 +151,7 @@ var (
 		`\bautomatically\b|\bproduced by\b|[;-] run §`)
 	saysExisting = pattern(`\b(?:existing|applied|already|old|past|previous|merged|committed|shipped|released|historical)\b`)
 	saysLink     = pattern(`\bsymlink|\bsymbolic link`)
-	madeByTools  = pattern(`(?i)lock|\.sum$|generated|changelog|[._]pb2?\.|\.(?:g|min|snap)\b|\bgen\b|^(\./|\*\*/)?(dist|build|`,
+	madeByTools  = pattern(`(?i)[.-]lock|\.sum$|generated|changelog|[._]pb2?\.|\.(?:g|min|snap)\b|\bgen\b|^(\./|\*\*/)?(dist|build|`,
 		`node_modules|vendor|target|out|\.next)\b`)
 )
 
@@ -164,12 +164,15 @@ func editing(o order) []rule.Rule {
 	switch {
 	case saysLink.has(context): // a rule follows the link, and would shut the file that is to be edited
 		return nil
-	case o.byHand || saysGenerated.has(context) || slices.ContainsFunc(paths, madeByTools.has):
+	case o.byHand || saysGenerated.has(context):
 		return one(rule.NoHandEdit, paths...)
-	case saysExisting.has(o.object) || strings.Contains(strings.Join(paths, " "), "migrat"):
-		return one(rule.NoChange, paths...)
 	}
-	return one(rule.NoWrite, paths...)
+	kind := rule.NoWrite
+	if saysExisting.has(o.object) || strings.Contains(strings.Join(paths, " "), "migrat") {
+		kind = rule.NoChange
+	}
+	made := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !madeByTools.has(p) })
+	return slices.Concat(one(kind, slices.DeleteFunc(paths, madeByTools.has)...), one(rule.NoHandEdit, made...))
 }
 
 func deleting(o order) []rule.Rule {

@@ -60,7 +60,7 @@ func dutiesIn(words string) (parts []string) {
 var describes = pattern(`\b(?:runs|automatically|will run|hooks? (?:will|run|that|which)|husky|optional\w*|consider(?: running|:)|`,
 	`recommended|you (?:can|may)|no need|not need\w*|not required|prefer\w*|ideally|feasible|individual\w*|specific|single|common\w*|`,
 	`troubleshoot\w*|`,
-	`examples?|useful|ask the user)\b|^(?:or|alternatively)\b`)
+	`examples?|useful|ask the user)\b|§ enforces?\b|^(?:or|alternatively)\b`)
 
 // A bearing is what a sentence means for the checks that come after it or stand under it.
 type bearing struct {
@@ -68,8 +68,15 @@ type bearing struct {
 	decides bool      // nothing further out counts
 }
 
+var goesOn = pattern(`^(?:then|also|finally),? run §`)
+
 // inheritedMoment returns the moment that what s stands under, or a label before it, has given.
 func (s *sentence) inheritedMoment() rule.Kind {
+	if s.previous != nil && goesOn.has(s.words) {
+		if m := momentIn(s.previous.words); m.start == 0 && m.kind != "" && !m.narrow && !caveat.has(s.previous.words) {
+			return m.kind
+		}
+	}
 	if s.previous != nil && s.form != prose.Paragraph && aMark.has(s.previous.words) {
 		return "" // the rest of an item explains its first command
 	}
@@ -106,6 +113,8 @@ func (s *sentence) bearing() bearing {
 		rest = words[:m.start] + remark.upTo(words[m.end:])
 	}
 	switch {
+	case m.kind == "" && strings.HasPrefix(words, "ci runs ") && !aMark.has(words): // it says why, and takes nothing back
+		return bearing{}
 	case m.narrow || s.inCode && caveat.has(rest) || describes.has(rest) || forSomeTasks(rest) || someOnly.has(rest) || isAreaLabel(rest) && !s.inCode:
 		return bearing{decides: true}
 	case slices.ContainsFunc(s.codeIn(aside.replace(rest, "")), s.isCheck):
@@ -127,6 +136,9 @@ func isAreaLabel(words string) bool {
 // everyTime makes a duty general, whatever section it is in.
 var everyTime = pattern(`\b(?:every|each)\b`)
 
+// generalTitle looks like the title of one sort of task, and is not.
+var generalTitle = pattern(`^(?:\w+ )?(?:a |the |your )?(?:prs?|commits?|changes|code)$|^when (?:to|in doubt|\w+ can not)\b`)
+
 // forSomeWork reports whether the duty stands in a part of the file that is about one sort of task.
 func (d duty) forSomeWork() bool {
 	if d.own && everyTime.has(d.words) {
@@ -134,6 +146,9 @@ func (d duty) forSomeWork() bool {
 	}
 	particular := func(lead *sentence) bool {
 		isTitle := lead.form == prose.Heading && lead.lead != nil || strings.HasSuffix(lead.words, ":")
+		if lead.form == prose.Heading && generalTitle.has(lead.words) {
+			return false
+		}
 		return momentIn(lead.words).kind == "" && (forSomeTasks(lead.words) || isTitle && particularWork.has(lead.words))
 	}
 	return slices.ContainsFunc(d.leads(), particular) || d.previous != nil && forSomeTasks(d.previous.words) && d.kind == rule.BeforeStop

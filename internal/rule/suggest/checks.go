@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -17,13 +18,14 @@ type duty struct {
 }
 
 var (
-	tellsToRun = pattern(`\b(?:run|running|execute|use|do §|(?:verify|check|validate|test|format|lint|finish)\b[\w ]*? (?:with|via|using)|`,
+	tellsToRun = pattern(`\b(?:run|running|execute|use|do §|(?:verify|check|validate|test|format|lint|build|compile|type-?check|finish)\b[\w ]*? (?:with|via|using)|`,
 		`(?:must|should|needs? to|ha(?:s|ve) to) (?:all )?(?:pass|succeed|be (?:green|clean))|required|mandatory|pass §|`,
 		`(?:ensure|make sure|verify|confirm|check that)\b.*\b(?:pass|passes|passing|succeeds?|green|clean))\b|`,
 		`(?:§|tests|lint\w*) (?:pass|passes|succeeds?)\b|\bensure (?:running|§|code compiles)`)
 	startsWithCode = pattern(`^(?:then |and )?(?:[\w /-]{1,40}(?:: | - | \())?§|: §`)
 	imperative     = pattern(`^(?:[\w ]+: )?(?:(?:always|please|also|then|first|finally,?|you|must|should) )*(?:run|execute|ensure|`,
 		`make sure|verify)\b`)
+	otherVerb     = pattern(`^(?:(?:always|please|you|must) )*(?:§|(?:call|invoke|confirm|apply|fix|resolve|ensure|make sure)\b[^§]*§)`)
 	onlySometimes = pattern(`\b(?:if|when|whenever|where|unless|only|relevant|affected|appropriate|applicable|as needed|narrowest|targeted|focused|`,
 		`touch\w*|changing|modifying|editing|adding|(?:that|which) (?:change|affect)\w*|during|while|for [^,:;]+ (?:changes|prs?|work|files)|`,
 		`changes (?:to|in|under)|(?:changed|modified) \w+|large|major|significant|substantial|non-trivial|after)\b`)
@@ -42,8 +44,11 @@ func (d duty) commands() []string {
 	if !d.own {
 		words = d.words
 	}
+	if d.own && d.start == 0 { // "Before you push: `a` → `b`"
+		words = arrow.replace(words, ", $1")
+	}
 	words = d.withoutBrackets(strings.TrimLeft(allWork.replace(words, ""), ", "))
-	core, rest := d.core(words)
+	core, rest := d.core(d.askedEveryTime(words))
 	if !d.demands(core, rest) {
 		return nil
 	}
@@ -55,10 +60,12 @@ func (d duty) commands() []string {
 		return named
 	case objectless.has(core) && len(d.codeIn(d.sentence.words)) == 1:
 		return d.checksIn(d.codeIn(d.sentence.words))
+	case objectless.has(core) && pointsBack.has(core) && len(d.checksJustNamed()) > 0:
+		return d.checksJustNamed()
 	case d.introduces:
 		return nil // what stands under it names them
 	case objectless.has(core) && d.previous != nil:
-		return d.checksIn(d.codeIn(listedThing().FindString(d.first().words)))
+		return d.checksIn(d.codeIn(cmp.Or(listedThing().FindString(d.first().words), leadingCode().FindString(d.previous.words))))
 	case d.own && len(d.pointsBackTo()) > 0:
 		return d.checksIn(d.pointsBackTo())
 	}
@@ -68,7 +75,21 @@ func (d duty) commands() []string {
 // givesCommandFor finds code that stands for the check just named, as in "run the tests with `make test`".
 var givesCommandFor = pattern(`[:(]| - |^[^§]*\b(?:with|via|using|by)\b|^\W*§|[a-z], (?:always )?run`)
 
-var objectless = pattern(`^(?:(?:always|must|you|should) )*(?:run|use|required)(?: it| this| both| them| these)?(?: locally)?\W*$`)
+// checksJustNamed returns what "them" stands for in "CI runs `a` and `b`. Run them before you push".
+func (d duty) checksJustNamed() []string {
+	said := d.sentence.words
+	if d.previous != nil && !aMark.has(said) {
+		said = d.previous.words
+	}
+	if caveat.has(said) {
+		return nil
+	}
+	return d.checksIn(d.codeAsked(aside.replace(said, "")))
+}
+
+var leadingCode = pattern(`^(?:the |run |use )?§`)
+
+var objectless = pattern(`^(?:(?:always|must|you|should) )*(?:run|use|required|pass)(?: it| this| both| them| these)?(?: locally)?\W*$`)
 
 // core parts the words that give the duty from the remarks that follow them.
 func (d duty) core(words string) (core, rest string) {
@@ -95,7 +116,7 @@ func (d duty) demands(core, rest string) bool {
 	case isAreaLabel(core) && strings.Contains(core, ":"):
 		return false
 	case d.own:
-		return tellsToRun.has(d.words) || startsWithCode.has(core)
+		return tellsToRun.has(d.words) || startsWithCode.has(core) || otherVerb.has(core)
 	case d.opens():
 		return tellsToRun.has(core) || startsWithCode.has(core)
 	}
@@ -103,7 +124,7 @@ func (d duty) demands(core, rest string) bool {
 }
 
 var (
-	advice   = pattern(`\b(?:useful|handy|recommended|good|optional\w*|automatically|hooks? runs?|no need)\b[^;)]*$`)
+	advice   = pattern(`\b(?:useful|handy|recommended|good|optional\w*|automatically|hooks? runs?|no need)\b[^;()]*$`)
 	bracket  = pattern(`(§ )?\(([^()]*)\)`)
 	onlyCode = pattern(`^(?:run |via |i\.e\. |use )?§(?:`, joiner, `§)*(?:$|, which)`)
 )
@@ -115,6 +136,8 @@ func (d duty) withoutBrackets(words string) string {
 		switch {
 		case strings.HasPrefix(m[2], "or "):
 			return m[1]
+		case strings.HasPrefix(m[2], "and ") || strings.HasPrefix(m[2], "plus "): // more, for some changes
+			return strings.TrimSpace(m[1])
 		case m[1] != "" && (caveat.has(m[2]) || isAreaLabel(m[2]) && !strings.Contains(m[2], " ")):
 			return "nothing"
 		case m[1] == "" && (onlyCode.has(m[2]) || strings.HasPrefix(m[2], "run §") || caveat.has(m[2])):
@@ -130,7 +153,7 @@ var (
 	alternative = pattern(`(§)(?:,? or [a-z ]{0,20}§)+`)
 	aCheck      = pattern(`(?i)test|lint|check|vet|clippy|build|fmt|format|verify|validate|tsc|mypy|pyright|ruff|black|prettier|biome|`,
 		`pre-?commit|prek|`,
-		`spec\b|rubocop|brakeman|analy[sz]e|spotless|tidy|style|quality|phpstan|pint|credo|dialyzer|knip|flake8|isort|\b(?:ci|qa|tox|nox|fix|types?)\b`)
+		`spec\b|rubocop|brakeman|analy[sz]e|spotless|tidy|style|quality|phpstan|pint|credo|dialyzer|knip|flake8|isort|\b(?:ci|cs|qa|tox|nox|fix|types?|gate|preflight|presubmit|cargo (?:doc|deny|audit))\b`)
 	// A check runs to an end and says pass or fail. A server, an installer or a look at the changes does not.
 	noCheck = pattern(`[<\[…\\]|path/to|\.md$|\s\.\.\.$|^(?:git|gh|nix develop|mise trust|docker|curl|chmod|export|open|cd|cp|rm|mkdir|`,
 		`cat|tail|grep|ls|source|npm ci)\b|`,
@@ -184,7 +207,7 @@ func (d duty) plainlyAsked() bool {
 	if d.kind == rule.BeforeStop && strings.Contains(d.words, "after") && remakes.has(d.spelled(d.words)) {
 		return false
 	}
-	if runThis.has(d.words) || d.own && (d.kind != rule.BeforeStop || strings.Contains(d.words, "use §")) {
+	if runThis.has(d.words) || d.own && (d.kind != rule.BeforeStop || mentionsAny(d.words, "use §", "before")) {
 		return true
 	}
 	for _, lead := range d.leads() {

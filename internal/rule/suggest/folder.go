@@ -10,9 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"bailiff/internal/rule"
 	"bailiff/internal/rule/command"
-	"bailiff/internal/rule/prose"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/words"
@@ -95,64 +93,6 @@ func (f *folder) named(names []string) (globs []string) {
 		}
 	}
 	return globs
-}
-
-// globs reads pieces of code as paths, and leaves out what is not plainly one.
-func (f *folder) globs(pieces []string) (globs []string) {
-	for _, piece := range pieces {
-		glob := f.glob(piece)
-		if glob != "" && !strings.HasPrefix(glob, ".git/") {
-			globs = append(globs, glob)
-		}
-	}
-	return globs
-}
-
-var (
-	extension  = pattern(`^\.(?:snap|pyc|lock|log|pem|key|db|sqlite|(?:g|gen|generated|pb|d|freezed)\.\w+)$`)
-	dotName    = pattern(`^(?:\.[A-Za-z][\w.-]*|__pycache__|node_modules|[\w.*-]*\*[\w.*-]*\.\w+|[\w-]+\.db)$`)
-	inHome     = pattern(`^~/[\w./*-]+$`)
-	blankName  = pattern(`<[\w-]+>`)
-	commonName = pattern(`(?i)^(?:index|main|mod|lib|types|readme|__init__|utils|client|api|models)\.(?:mdx?|[jt]sx?|py|go|rs)$`)
-	noFile     = pattern(`^[\w-]+(?:/[\w-]+)+$`)
-)
-
-func (f *folder) glob(piece string) string {
-	piece = f.fromHere(blankName.replace(piece, "*"))
-	glob, there := prose.Token{Text: piece}.Glob(f.find)
-	top, _, deep := strings.Cut(glob, "/")
-	switch {
-	case there && !strings.HasPrefix(glob, ".env"):
-		return rule.AtTop(glob)
-	case extension.has(piece):
-		return "*" + piece
-	case dotName.has(piece):
-		return piece
-	case inHome.has(piece):
-		glob, _ = rule.CleanGlob(piece) // it is empty if it is none
-		return glob
-	case commonName.has(piece): // a name alone would cover every file of that name
-		if found := f.below(piece); len(found) == 1 {
-			return found[0]
-		}
-		return ""
-	case noFile.has(piece) && !f.has(path.Dir(piece)) && len(f.below(piece)) == 0: // it may as well be a branch or a package
-		return ""
-	case deep && top != "**" && !f.has(top):
-		return "**/" + glob // it is somewhere in the project, or will be
-	}
-	return glob
-}
-
-// fromHere shortens a path that the instruction file of a subfolder gives from the top of its project.
-func (f *folder) fromHere(name string) string {
-	top, _, _ := strings.Cut(name, "/")
-	for i, c := range name {
-		if c == '/' && i+1 < len(name) && strings.HasSuffix(filepath.ToSlash(f.dir), "/"+name[:i]) && !f.has(top) && !f.has(".git") {
-			return name[i+1:]
-		}
-	}
-	return name
 }
 
 // taskFiles are where projects keep their tasks.

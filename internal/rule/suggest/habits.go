@@ -12,6 +12,20 @@ import (
 // tagsVersion makes a tag, where `git tag` alone only lists them.
 const tagsVersion = "git tag *.*"
 
+var skipHooks = []string{"git commit --no-verify", "git push --no-verify"}
+
+// The flag has one use, so words about why it is used do not narrow the order.
+var refusesHookFlag = pattern(clauseStart, `(?:do not|never) (?:use|pass|add|skip|bypass|disable|circumvent|commit|push)\b[^;:]{0,50}--no-verify`)
+
+// skippingHooks reads an order against --no-verify, wherever in its clause the flag stands.
+func (s *sentence) skippingHooks() []rule.Rule {
+	words := s.spelled(s.completed())
+	if !strings.Contains(words, "--no-verify") || !refusesHookFlag.has(words) || circumstance.has(words) || mentionsAny(words, "unless", "except", "without") {
+		return nil
+	}
+	return one(rule.NoRun, skipHooks...)
+}
+
 // habits are the commands that people forbid in words.
 var habits = []struct {
 	says     phrase
@@ -21,14 +35,14 @@ var habits = []struct {
 		`^(?:skip|bypass) (?:the )?pre-commit(?: checks)?$|`,
 		`^(?:use|pass|run|add|(?:commit|push|skip|bypass)\b.* ?(?:with|using|via)) (?:the )?--no-verify(?:$|,| or| flag| option| to (?:skip|`,
 		`bypass)| on| with)`),
-		[]string{"git commit --no-verify", "git push --no-verify"}},
+		skipHooks},
 	{pattern(`^amend(?: (?:a |any |existing |previous )?commits?)?$|^use --amend$`), []string{"git commit --amend"}},
 	{pattern(`^push (?:with )?--force$`), []string{"git push --force"}},
 	{pattern(`^push (?:git |any )?tags$`), []string{"git push --tags"}},
 	{pattern(`^merge (?:the |a |any |your own |your )?prs?$`), []string{"gh pr merge"}},
 	{pattern(`^(?:open|create|submit) (?:a |any |new )?prs?$`), []string{"gh pr create"}},
 	{pattern(`^(?:open|create) (?:an |any |new |github )*issues?$`), []string{"gh issue create"}},
-	{pattern(`^(?:create|publish|cut) (?:a |any |github )*releases?$`), []string{"gh release create"}},
+	{pattern(`^(?:create|publish|cut|make) (?:a |any |new |github )*releases?$|^release$`), []string{"gh release create"}},
 	{pattern(`^(?:reply to|comment on) (?:an? |any |github )*issues?$`), []string{"gh issue comment"}},
 	{pattern(`^(?:reply to|comment on) (?:an? |any |github )*prs?$`), []string{"gh pr comment"}},
 	{pattern(`^post (?:any |github )*comments$`), []string{"gh issue comment", "gh pr comment"}},

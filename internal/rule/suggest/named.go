@@ -11,13 +11,13 @@ import (
 
 const (
 	// runner is what comes before the name of a task or a tool.
-	runner = `^(?:(?:npm|pnpm|yarn|bun|deno|mise|hatch|pdm|poetry|uv|pixi|composer|make|just|task|mage|rake|npx|bundle|python3?)` +
+	runner = `^(?:(?:npm|pnpm|yarn|bun|deno|mise|hatch|pdm|poetry|uv|pixi|composer|make|just|task|mage|rake|invoke|inv|poe|npx|bundle|python3?)` +
 		`(?: run| exec| task| -m)? |\./|bin/|scripts?/)*`
 	ends = `(?:\.sh)?(?:$| )`
 )
 
 // wholly is what may follow a check's name and leave it whole.
-var wholly = pattern(`^(?:(?:\.|\./\.\.\.|tests/?|-[vqa]|-race|--all|--all-files|--workspace|--all-targets|--all-features)(?:$| ))*$`)
+var wholly = pattern(`^(?:(?:\.|\./\.\.\.|tests/?|-[vqa]|-race|--all|--all-files|--workspace|--no-restore|--no-build|--all-targets|--all-features)(?:$| ))*$`)
 
 var picksSome = pattern(` --?(?:k|t|m|p|run|filter|grep|files|package|test|only|cov|cover|bench|update)\b| -- `)
 
@@ -36,9 +36,9 @@ func called(names string) phrase {
 		`(?:$| ?[,:/)]| (?:and|must|should|pass|passes|succeeds?|still|locally|are|is|first)\b)`)
 }
 
-var theTests = namedCheck{called(`tests?|test suite`), pattern(runner, `(?:go test(?: -race| -v)* \./\.\.\.|(?:cargo |mix |dotnet |swift |`,
+var theTests = namedCheck{called(`tests?|test suite|testing`), pattern(runner, `(?:go test(?: -race| -v)* \./\.\.\.|(?:cargo |mix |dotnet |swift |`,
 	`flutter |rails |gradlew |`,
-	`mvnw? )?test|pytest|rspec)`, ends),
+	`mvnw? )?tests?|pytest|rspec)`, ends),
 	[]string{"test", "tests"}, [][2]string{
 		{"go.mod", "go test ./..."}, {"Cargo.toml", "cargo test"}, {"pytest.ini", "pytest"}, {"pyproject.toml", "pytest"},
 		{"pom.xml", "mvn test"}, {"gradlew", "./gradlew test"}, {"mix.exs", "mix test"},
@@ -46,7 +46,7 @@ var theTests = namedCheck{called(`tests?|test suite`), pattern(runner, `(?:go te
 
 var namedChecks = []namedCheck{
 	theTests,
-	{called(`lint|linters?|linting`), pattern(runner, `(?:(?:cargo )?lint|golangci-lint run|ruff check|cargo clippy|rubocop|eslint)`, ends),
+	{called(`lint|linters?|linting`), pattern(runner, `(?:(?:cargo )?lint(?:ers)?|golangci-lint run|ruff check|cargo clippy|rubocop|eslint)`, ends),
 		[]string{"lint"}, [][2]string{{".golangci.yml", "golangci-lint run"}, {".golangci.yaml", "golangci-lint run"}, {"Cargo.toml", "cargo clippy"}}},
 	{called(`type[ -]?check(?:s|er|ing)?|typing`), pattern(runner, `(?:type-?check|check[:-]types|mypy|pyright|tsc --noEmit)`, ends),
 		[]string{"typecheck", "type-check"}, nil},
@@ -57,6 +57,13 @@ var namedChecks = []namedCheck{
 		[]string{"build"}, [][2]string{{"go.mod", "go build ./..."}, {"Cargo.toml", "cargo build"}}},
 	{called(`pre-commit(?: hooks)?|prek`), pattern(runner, `(?:pre-commit|prek) run`, ends),
 		nil, [][2]string{{".pre-commit-config.yaml", "pre-commit run"}}},
+	{called(`ruff`), pattern(runner, `ruff (?:check|format)`, ends), nil, nil},
+	{called(`mypy`), pattern(runner, `mypy`, ends), nil, nil},
+	{called(`prettier`), pattern(runner, `prettier`, ends), []string{"prettier"}, nil},
+	{called(`eslint`), pattern(runner, `eslint`, ends), []string{"eslint"}, nil},
+	{called(`gofmt`), pattern(`^gofmt(?: -[slw])*`, ends), nil, [][2]string{{"go.mod", "gofmt"}}},
+	{called(`(?:go )?vet`), pattern(`^go vet`, ends), nil, [][2]string{{"go.mod", "go vet ./..."}}},
+	{called(`golangci-lint`), pattern(runner, `golangci-lint run`, ends), nil, [][2]string{{"go.mod", "golangci-lint run"}}},
 	{called(`clippy`), pattern(`^cargo clippy.*`), nil, [][2]string{{"Cargo.toml", "cargo clippy"}}},
 	{called(`rubocop`), pattern(runner, `rubocop`, ends), nil, [][2]string{{".rubocop.yml", "rubocop"}}},
 }
@@ -77,6 +84,9 @@ func (d duty) checksInWords(words string) (commands []string) {
 	}
 	return commands
 }
+
+// isForTooling picks out the file that projects in any language have.
+func isForTooling(file string) bool { return file == "package.json" }
 
 func (d *document) namesCheck(s *sentence) bool {
 	return slices.ContainsFunc(d.codeIn(s.words), d.isCheck)
@@ -101,6 +111,9 @@ func (s *sentence) commandFor(check namedCheck) []string {
 	}
 	if task := s.project.firstTask(check.tasks...); task != nil {
 		return task
+	}
+	if len(slices.DeleteFunc(s.project.languages(), isForTooling)) > 1 { // no one command is the usual one
+		return nil
 	}
 	return s.project.firstWith(check.usual)
 }

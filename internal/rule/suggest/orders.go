@@ -37,15 +37,35 @@ var otherWays = []rewording{
 	{pattern(`^(?:never )?(?:never|do not|forbidden)(?: do)?: `), "never "},
 	{pattern(`\b(never|not) reach for\b`), "$1 use"},
 	{pattern(`^never (?:changes|edits) to\b`), "never edit"},
+	{pattern(`\b(not|never) (?:manually |hand-)?(?:add (?:\w+ )?entries|add anything|append) to\b`), "$1 manually edit"},
+	{pattern(`\bchecked into (?:git|version control|source control|the repo\w*)`), "committed"},
+	{pattern(`\((?:do not|never) (`, adverbs, `(?:edit|modify|commit))(?: by hand| manually| directly)?\): (`, pathList, `)`), "; never $1 $2"},
+	{pattern(`(^|[:;] )(?:always |only )?(?:edit|modify) ([^;]*?),? (?:and |but )?(?:not|never|rather than|instead of) ((?:the )?generated [^;]*§|§$)`),
+		"${1}edit $2; never manually edit $3"},
+	{pattern(`(\b(?:work|commit|push)\w* (?:on|in|to) (?:a )?(?:\w+ )?branch(?:es)?),? (?:and )?(?:never|not) (?:directly )?(?:on|to) `),
+		"$1; never commit to "},
+	{pattern(`^(§|main|master)(?: branch)? is (?:a )?protected(?: branch)?(.*) to it\b`), "$1 is protected$2 to $1"},
+	{pattern(`(^|[:;] )leave (committing|pushing)((?: and pushing)?) to (?:the user|me|the maintainers?|humans?)`), "${1}never $2$3"},
+	{pattern(`(^|[:;] )(?:always )?wait for (?:\w+ ){0,2}(?:instructions?|approval|permission) to (commit|push)$`), "${1}never $2 unless asked"},
+	{pattern(`(^|[:;] )commits and push(?:es)? (requires?|needs?)`), "${1}committing or pushing $2"},
+	{pattern(`(^|[:;] )releases (?:must|should|may) only be \w+ (?:when|if)\b`), "${1}never release unless"},
+	{pattern(`\b(only) (?:make|create) (?:a |git )*commits?\b`), "$1 commit"},
+	{pattern(`\b(migrations?)(?: files?)? (?:after|once) (?:it|they) (?:has|have|is|are)\b[^;]*`), "$1 that has run"},
+	{pattern(`^(migrations\b.*)\ban existing one\b`), "${1}existing migrations"},
+	{pattern(`(^|[:;] )(`, toolList, `) (?:is|are) not (?:allowed|permitted)$`), "${1}never use $2"},
 	{pattern(`^ask (?:first|before): (.*)`), "never $1 unless asked"},
 	{pattern(`\b(?:make|create) (?:git )?commits or (branches|prs|tags)\b`), "commit or create $1"},
 	{pattern(`\b(?:make|create) (?:a |any |new )?(?:git )?commits?\b( (?:or|unless|without|on|to|directly|automatically|yourself)\b|,|`,
 		`$)`), "commit$1"},
 	{pattern(`\b(not|never|or) make (?:any )?((?:manual|direct) )?(?:changes|edits|modifications) (?:to|in|under)\b`), "$1 ${2}edit"},
 	{pattern(`\b(?:manual|direct) edit `), "manually edit "},
-	{pattern(`\bgit (commit|push|stash|rebase)\b`), "$1"},
+	{pattern(`\b(?:run )?git (commit|push|stash|rebase)\b`), "$1"},
 	{pattern(`\bgit add\b`), "stage"},
-	{pattern(`\b(run|use|commit|edit|modify): (§)`), "$1 $2"},
+	{pattern(`\b(?:make|create) (branches|prs|tags) or commits\b`), "commit or create $1"},
+	{pattern(`\b(?:perform|run|do) (?:any )?git (?:\w+ )?(?:operations|commands) \((?:e\.g\. )?((?:commit|push|stage)[a-z, /]*?)(?:,? etc\.?)?\)`), "$1"},
+	{pattern(`(generat.*?),? (?:(?:never|not) (?:by hand|manually)|(?:and )?(?:manual|direct|hand) edits are (?:not allowed|forbidden))$`),
+		"$1; never manually edit it"},
+	{pattern(`\b(run|use|commit|edit|modify|touch|change): (§)`), "$1 $2"},
 	{pattern(`\b(files|artifacts|outputs?|directories|commands): (§)`), "$1 like $2"},
 	{pattern(`(`, clauseStart, `)(?:no|avoid) (?:direct |(force ))(push|commit)(?:es|s|ing)?\b`), "${1}never $2$3"},
 	{pattern(`(`, clauseStart, `)(?:no|avoid) (?:manual|direct|hand) (?:edits|changes) (?:to|in|of)\b`), "${1}never manually edit"},
@@ -81,8 +101,8 @@ var (
 	verbList  = pattern(`^`, adverbs, `((?:`, verbs, `)(?:`, joiner, adverbs, `(?:`, verbs, `))*)($|[^\w-].*)`)
 	oneVerb   = pattern(`\b(?:`, verbs, `)\b`)
 	nextOrder = pattern(`(?:,? (?:or|nor) |, )(`, adverbs, `(?:`, verbs, `)(?:$|[ ,]))`)
-	clauseEnd = pattern(`;| - |: |\b(?:because|since|as it|as they|as this|as these|so that|instead)\b|`,
-		`, (?:it|they|which|always|use|prefer|run §|edit §|even|and (?:never|do not)|never|do not|only|just|simply)\b| and (?:never|do not)\b`)
+	clauseEnd = pattern(`;| - |: |\b(?:because (?:it|they|this|that|these|the|we|of|§)|since|as it|as they|as this|as these|so that|instead)\b|`,
+		`, (?:it|they|that is|this is|which|always|use|prefer|run §|edit §|even|and (?:never|do not)|never|do not|only|just|simply)\b| and (?:never|do not)\b`)
 	manually = pattern(`\b(?:by hand|manually|directly)\b`)
 
 	passive = pattern(`\b(?:(?:must|should|may) (?:not|never) be |(?:is|are) not to be |never be )(`, adverbs, `)`,
@@ -102,6 +122,9 @@ func prohibitions(s *sentence) (rules []rule.Rule) {
 			rules = append(rules, r)
 		}
 	}
+	if len(rules) == 0 {
+		rules = s.skippingHooks()
+	}
 	if len(rules) == 0 || s.limited() {
 		return nil
 	}
@@ -111,7 +134,7 @@ func prohibitions(s *sentence) (rules []rule.Rule) {
 // plainOrder returns words with each way of forbidding put as "never …", or "" if they plainly have none.
 func plainOrder(words string) string {
 	if !mentionsAny(words, "no", "never", "avoid", "forbid", "prohibit", "banned", "refrain", "only", "before", "limits",
-		"require", "need", "leave", "out of", "instead", "rather", "ask first") {
+		"require", "need", "leave", "out of", "instead", "rather", "ask first", "wait for") {
 		return ""
 	}
 	words = reword(words, otherWays)

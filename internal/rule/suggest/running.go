@@ -10,8 +10,16 @@ import (
 	"bailiff/internal/sys/words"
 )
 
-// rivals are the package managers of which a project uses one. "Only use pnpm" rules out the first three of its row.
-var rivals = [][]string{{"npm", "yarn", "pnpm", "bun"}, {"pip", "poetry", "uv", "pipenv", "conda", "pdm"}}
+// rivalsOf returns the package managers that "only use this one" rules out: those that an agent would reach for by habit.
+func rivalsOf(chosen string) []string {
+	switch chosen {
+	case "npm", "yarn", "pnpm", "bun":
+		return slices.DeleteFunc([]string{"npm", "yarn", "pnpm"}, func(name string) bool { return name == chosen })
+	case "uv", "poetry", "pipenv", "pdm":
+		return []string{"pip"}
+	}
+	return nil
+}
 
 const installers words.Set = "npm yarn pnpm bun pip pip3 poetry uv pipenv conda pdm npx"
 
@@ -35,11 +43,14 @@ func running(o order) []rule.Rule {
 		return nil // what narrows the last of a list may narrow them all
 	}
 	var named []string
-	if pronoun.has(o.object) && o.object != "" {
-		named = o.codeIn(listedThing().FindString(o.before))
+	if pronoun.has(o.object) && (o.object != "" || o.inCode) {
+		named = o.commandSpokenOf()
 	}
 	for _, item := range append(things, instances...) {
 		m := aCommand.groups(item)
+		if strings.HasPrefix(item, "bare §") && strings.Contains(o.spelled(item), " -") {
+			continue // a rule would also stop it with the arguments that make it safe
+		}
 		if m != nil && (aMark.has(m[1]) || installers.Has(strings.TrimSuffix(m[1], " install")) || m[1] == "sudo") { // any other word is a noun
 			named = append(named, o.spelled(m[1]))
 		}
@@ -50,6 +61,23 @@ func running(o order) []rule.Rule {
 		}
 	}
 	return o.forbidCommands(named, o.verb == "run" || o.verb == "execute", o.byHand)
+}
+
+var aboutCode = pattern(`^§(?:$|[ :])`)
+
+// commandSpokenOf returns what "it" stands for in "`make release` publishes. Never run it".
+func (o order) commandSpokenOf() []string {
+	said := o.before
+	if label.has(said) && o.previous != nil {
+		said = o.previous.words
+	}
+	if listed := listedThing().FindString(said); listed != "" {
+		return o.codeIn(listed)
+	}
+	if aboutCode.has(said) && len(o.codeIn(said)) == 1 {
+		return o.codeIn(said)
+	}
+	return nil
 }
 
 // withProgram puts before a flag the one program that the instruction file gives it to, or else the one that its passage speaks of.
@@ -77,6 +105,8 @@ var (
 		toolList, `)(?: commands?)?(?: directly)?(?:$|[,;:.)]| -| \(| in this| to |`, anyUse, `)`)
 	// "Only use pnpm" leaves it to be worked out.
 	onlyOne = pattern(`(?:^|[:;] |\byou )(?:always|only|must) use (`, installer, `)(?:$|[,;.)]| -| as| in this|`, anyUse, `)|`,
+		`(?:^|[:;] )use (`, installer, `)(?: as (?:the|your) package manager| for (?:all |python |js |[a-z]+-style )*`,
+		`(?:package|dependency) (?:management|operations))|`,
 		`\b(`, installer, `) (?:(?:only|exclusively)(?:$|[,;.)]| [-(]| for)|is the only (?:\w+ )?package manager)`)
 	hedged = pattern(`\b(?:prefer\w*|if|when|unless|except|globally|consider|may|can)\b`)
 	aTool  = pattern(tool)
@@ -85,7 +115,7 @@ var (
 
 // choiceOfTool reads which of two commands, or which package manager, is to be used.
 func choiceOfTool(s *sentence) (rules []rule.Rule) {
-	if s.inCode || !mentionsAny(s.words, "no", "never", "instead", "rather", "only", "always", "must", "exclusively") || hedged.has(s.words) {
+	if s.inCode || !mentionsAny(s.words, "no", "never", "instead", "rather", "only", "always", "must", "exclusively", "manage") || hedged.has(s.words) {
 		return nil
 	}
 	if m := ruledOut.groups(s.words); m != nil && s.recommendsFirst(m[1]) {
@@ -95,11 +125,7 @@ func choiceOfTool(s *sentence) (rules []rule.Rule) {
 		}
 		rules = s.forbidCommands(others, s.isCommand(s.spelled(m[1]), false), true)
 	} else if m := onlyOne.groups(s.spelled(s.words)); m != nil && !negation.has(s.words) {
-		for _, set := range rivals {
-			if slices.Contains(set, m[1]+m[2]) {
-				rules = s.forbidCommands(slices.DeleteFunc(slices.Clone(set[:3]), func(name string) bool { return name == m[1]+m[2] }), true, false)
-			}
-		}
+		rules = s.forbidCommands(rivalsOf(m[1]+m[2]+m[3]), true, false)
 	}
 	if len(rules) == 0 || s.limited() {
 		return nil

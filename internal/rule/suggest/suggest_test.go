@@ -160,8 +160,10 @@ func projectOnDisk(t testing.TB) string {
 	return dir
 }
 
-func TestExamples(t *testing.T) {
-	project := projectOnDisk(t)
+func TestExamples(t *testing.T) { checkExamples(t, projectOnDisk(t), examples) }
+
+func checkExamples(t *testing.T, project string, examples [][2]string) {
+	t.Helper()
 	for _, example := range examples {
 		var got []string
 		for _, d := range Read(example[0], project) {

@@ -18,15 +18,18 @@ var (
 	forbiddingTitle = pattern(`^(?:.*[:-] )?(?:(?:you |agents? |claude )?(?:must |should |will )?(?:do not|do nots|do not's|donts|never|`,
 		`must not|avoid)`,
 		`(?: ever| do)?(?: any of)?(?: these| this| the following)?|(?:what|things) (?:not to do|to avoid|to never do|you must (?:never|not) do)|`,
-		`(?:strictly )?(?:forbidden|prohibited|banned|not allowed)(?: git)?(?: actions| commands| operations)?)(?: \(.*\))?\W*$`)
+		`(?:strictly )?(?:forbidden|prohibited|banned|not allowed)(?: git)?(?: actions| commands| operations)?|`,
+		`anti-?patterns|(?:common )?(?:mistakes|pitfalls) to avoid)(?: \(.*\))?\W*$`)
 	askingTitle = pattern(`^(?:.*[:-] )?(?:(?:always )?ask(?: the user)? (?:first|before)(?: doing)?|(?:requires?|needs?) (?:\w+ )?`,
 		`(?:approval|permission|confirmation)|(?:do not|never)(?: do)? without (?:\w+ )?(?:asking|approval|permission))\W*$`)
 	// A list may give the things, under a line that gives the verb.
-	verbTitle = pattern(`(?:^|[(:;,] ?|- |\b(?:files?|paths?|directories|you|and) )(?:do not|never|must not|must never|should not|not to|to never) `,
+	verbTitle = pattern(`(?:^|[(:;,] ?|- |\b(?:files?|paths?|directories|you|and) )`,
+		`(?:do not|never|(?:must|should) (?:not|never)|not to|to never) `,
 		`(`, adverbs, `(?:edit|modify|touch|change|commit|run|use|delete|read))(?: or \w+)?`,
 		`(?: (?:any of|these|them|it|the following|generated|files|commands|paths|directories|manually|by hand|directly))*(?:\W*$|[;,):]| [-(])`)
 	// remedy labels an item that says what to do instead.
 	remedy      = pattern(`^[\w ]*\b(?:regenerate|run|use|sources?|edit|instead|see|update)\b`)
+	offLimits   = pattern(`^(?:off[- ]limits|(?:protected|read-only) (?:files|paths|directories))\W*$`)
 	evenThen    = pattern(` \((?:no exceptions|even|ever|under any)[^)]*\)`)
 	pointsOn    = pattern(`^(?:these|the following|this includes)\b.*:$`)
 	listedThing = pattern(`^(?:[\w ]{1,30}(?:: | \()|(?:generated )?files (?:in|under) |anything (?:in|`,
@@ -51,6 +54,8 @@ func (s *sentence) readTitle() title {
 		return title{never: true, ask: true}
 	case forbiddingTitle.has(words):
 		return title{never: true, ask: ask}
+	case offLimits.has(words):
+		return title{never: true, verb: "edit", ask: ask}
 	case given != nil && !condition.has(given[0]) && !circumstance.has(words) && (s.introduces || s.form == prose.Heading || !aMark.has(words)):
 		return title{never: true, verb: given[1], byHand: manually.has(given[0]), ask: ask}
 	case s.previous != nil && s.introduces && !aMark.has(s.words):

@@ -1,0 +1,60 @@
+package suggest
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+func TestOtherWordings(t *testing.T) {
+	checkExamples(t, projectOnDisk(t), [][2]string{
+		// Moments.
+		{"Before you hand the work back to the user, run `make check`.", "before-stop: make check"},
+		{"Once your changes are complete, run `make check`.", "before-stop: make check"},
+		{"Whenever you make a change, run `make check`.", "before-stop: make check"},
+		{"You are not done until `make check` passes.", "before-stop: make check"},
+		{"Run `make check` on every commit.", "before-commit: make check"},
+		{"Run `make check` before pushing your branch, even if the change is small.", "before-push: make check"},
+		{"After editing `config.json`, run `make check`.", "-"},
+		{"Run `make check` before calling the parser work done.", ""},
+		{"Run `make db-check` before stopping the server.", "-"},
+
+		// Several checks in one sentence.
+		{"Before committing, run `make fmt` to format and `make lint` to lint.", "before-commit: make fmt; before-commit: make lint"},
+		{"Before committing: `make fmt` → `make lint`", "before-commit: make fmt; before-commit: make lint"},
+		{"Before pushing, run the relevant tests and `make lint`.", "before-push: make lint"},
+		{"Before pushing, run `make lint`, and if you touched the UI, `make ui-test`.", "before-push: make lint"},
+		{"Before pushing, run `make lint` and `make test` if you touched the UI.", "-"},
+		{"Before pushing, run `make lint` and `make test` in the affected packages.", "-"},
+		{"CI runs `make lint` and `make test`. Run them before pushing.", "before-push: make lint; before-push: make test"},
+		{"`make check` covers everything. Run it before committing.", "before-commit: make check"},
+
+		// Orders.
+		{"Never use `--no-verify` to get past a failing hook.", "no-run: git commit --no-verify, git push --no-verify"},
+		{"Leave committing to the user.", "no-commit"},
+		{"Work on a feature branch, never on `main`.", "no-push: main"},
+		{"`make release` ships the package. Never run it.", "no-run: make release"},
+		{"Use pnpm as the package manager.", "no-run: npm, yarn"},
+		{"Edit `src/`, not `dist/`.", "no-hand-edit: dist/**"},
+		{"Do not touch `config.json` or `pnpm-lock.yaml`.", "no-write: ./config.json; no-hand-edit: ./pnpm-lock.yaml"},
+		{"Any file ending in `_gen.go` is generated and must not be edited.", "no-hand-edit: *_gen.go"},
+		{"## Off limits\n\n- `legacy/`", "no-write: legacy/**"},
+		{"Never close an issue because you think it is stale.", "-"},
+	})
+}
+
+func TestAFoldersNameMeansOneFolder(t *testing.T) {
+	project := projectOnDisk(t)
+	for _, folder := range []string{"src/bridge/api", "web/forms", "app/forms", "web/mocks", "app/mocks"} {
+		err := os.MkdirAll(filepath.Join(project, folder), 0o700)
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	checkExamples(t, project, [][2]string{
+		{"Never edit `api/` by hand.", "no-hand-edit: src/api/**"},
+		{"- `src/bridge/`\n  - `api/` is generated; do not edit it.", "no-hand-edit: src/bridge/api/**"},
+		{"Never edit `forms/` by hand.", "-"},
+		{"Never edit `mocks/` by hand.", "no-hand-edit: **/mocks/**"},
+	})
+}
