@@ -27,7 +27,7 @@ var (
 	emphasis = pattern(`\b(?:by hand|manually|directly|straight|yourself|ever|at all|automatically|proactively|unprompted|`,
 		`on your own(?: initiative)?|in your responses?|`,
 		`under any circumstances?|for any reason|on (?:behalf of the user|the user's behalf|my behalf)|for (?:me|the user)|`,
-		`(?:in|to|into|for) (?:this|the) (?:repo|repository|project|codebase)|(?:to|into) (?:git|version control|source control))\b`)
+		`(?:in|to|into|for) (?:this |the )?(?:repo|repository|project|codebase)|(?:to|into) (?:git|version control|source control))\b`)
 	separator = pattern(joiner)
 	// reason is a remark in brackets that sets no condition, whatever words it has.
 	reason = pattern(` \((?:it|they|these|this|use|run|see|regenerate|generated|edit|will|would)\b[^)]*\)?`)

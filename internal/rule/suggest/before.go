@@ -80,20 +80,31 @@ func (s *sentence) inheritedMoment() rule.Kind {
 	if s.previous != nil && s.form != prose.Paragraph && aMark.has(s.previous.words) {
 		return "" // the rest of an item explains its first command
 	}
-	for _, last := range slices.Insert(s.leads(), 0, s.previous) {
-		for lead := last; lead != nil; lead = lead.previous {
-			if lead.asLead == nil {
-				lead.asLead = new(lead.bearing())
-			}
-			if lead.asLead.decides {
-				return lead.asLead.kind
-			}
-		}
+	if b := s.nearestBearing(); b.decides {
+		return b.kind
 	}
 	if s.lead != nil && aboutPullRequests.has(s.lead.words) && mustPass.has(s.words) {
 		return rule.BeforePush
 	}
 	return ""
+}
+
+// nearestBearing returns that of the nearest sentence before or above s that decides.
+func (s *sentence) nearestBearing() bearing {
+	for i, last := range slices.Insert(s.leads(), 0, s.previous) {
+		for lead := last; lead != nil; lead = lead.previous {
+			if lead.asLead == nil {
+				lead.asLead = new(lead.bearing())
+			}
+			if lead.asLead.decides && i == 0 && lead.previous != nil {
+				return bearing{decides: true} // a sentence in the middle of a passage is no label for the next
+			}
+			if lead.asLead.decides {
+				return *lead.asLead
+			}
+		}
+	}
+	return bearing{}
 }
 
 // Under a heading about pull requests, what must pass must pass before one is opened.
@@ -117,7 +128,7 @@ func (s *sentence) bearing() bearing {
 		return bearing{}
 	case m.narrow || s.inCode && caveat.has(rest) || describes.has(rest) || forSomeTasks(rest) || someOnly.has(rest) || isAreaLabel(rest) && !s.inCode:
 		return bearing{decides: true}
-	case slices.ContainsFunc(s.codeIn(aside.replace(rest, "")), s.isCheck):
+	case slices.ContainsFunc(s.codeIn(aside.replace(rest, "")), s.isCheck) && !s.namesToolOfBlock():
 		return bearing{decides: true} // what stands under words that name their own command only explains it
 	case m.kind == "":
 		return bearing{}
@@ -125,6 +136,12 @@ func (s *sentence) bearing() bearing {
 		return bearing{decides: true}
 	}
 	return bearing{kind: m.kind, decides: true}
+}
+
+// namesToolOfBlock reports whether s names a tool in one word, and the one line under it says how to run that tool.
+func (s *sentence) namesToolOfBlock() bool {
+	code := s.codeIn(s.words)
+	return len(code) == 1 && !strings.Contains(code[0], " ") && len(s.under) == 1 && s.under[0].inCode
 }
 
 // isAreaLabel reports whether words are a short name for one part of a project.

@@ -18,7 +18,8 @@ type duty struct {
 }
 
 var (
-	tellsToRun = pattern(`\b(?:run|running|execute|use|do §|(?:verify|check|validate|test|format|lint|build|compile|type-?check|finish)\b[\w ]*? (?:with|via|using)|`,
+	tellsToRun = pattern(`\b(?:run|running|execute|use|do §|(?:verify|check|validate|test|format|lint|build|compile|type-?check|`,
+		`finish)\b[\w ]*? (?:with|via|using)|`,
 		`(?:must|should|needs? to|ha(?:s|ve) to) (?:all )?(?:pass|succeed|be (?:green|clean))|required|mandatory|pass §|`,
 		`(?:ensure|make sure|verify|confirm|check that)\b.*\b(?:pass|passes|passing|succeeds?|green|clean))\b|`,
 		`(?:§|tests|lint\w*) (?:pass|passes|succeeds?)\b|\bensure (?:running|§|code compiles)`)
@@ -54,6 +55,8 @@ func (d duty) commands() []string {
 	}
 	named := d.checksIn(d.codeAsked(core))
 	switch {
+	case d.namesToolOfBlock():
+		return nil
 	case aMark.has(core) && len(named) > 0 && !givesCommandFor.has(core):
 		return append(d.checksInWords(core), named...)
 	case aMark.has(core):
@@ -151,9 +154,10 @@ var (
 	// Code after these words is an example, a place or another way, and not one more check.
 	notAsked    = pattern(` (?:e\.g\.|such as|like|from|in|on|inside|under) (?:the )?§`)
 	alternative = pattern(`(§)(?:,? or [a-z ]{0,20}§)+`)
-	aCheck      = pattern(`(?i)test|lint|check|vet|clippy|build|fmt|format|verify|validate|tsc|mypy|pyright|ruff|black|prettier|biome|`,
+	aCheck      = pattern(`(?i)test|lint|check|vet|clippy|build|fmt|format|verify|validate|tsc|mypy|pyright|ruff|black|pretti|biome|`,
 		`pre-?commit|prek|`,
-		`spec\b|rubocop|brakeman|analy[sz]e|spotless|tidy|style|quality|phpstan|pint|credo|dialyzer|knip|flake8|isort|\b(?:ci|cs|qa|tox|nox|fix|types?|gate|preflight|presubmit|cargo (?:doc|deny|audit))\b`)
+		`spec\b|rubocop|brakeman|analy[sz]e|spotless|tidy|style|quality|phpstan|pint|credo|dialyzer|knip|flake8|isort|\b(?:ci|cs|qa|tox|nox|`,
+		`fix|types?|gate|preflight|presubmit|cargo (?:doc|deny|audit))\b`)
 	// A check runs to an end and says pass or fail. A server, an installer or a look at the changes does not.
 	noCheck = pattern(`[<\[…\\]|path/to|\.md$|\s\.\.\.$|^(?:git|gh|nix develop|mise trust|docker|curl|chmod|export|open|cd|cp|rm|mkdir|`,
 		`cat|tail|grep|ls|source|npm ci)\b|`,

@@ -89,7 +89,8 @@ func (d *document) overSections(heading *sentence) *sentence {
 		return nil
 	}
 	last := d.sentences[len(d.sentences)-1]
-	if last.lead == heading && last.form == prose.Paragraph && strings.HasSuffix(last.words, ":") {
+	wholeFile := heading.lead == nil && momentIn(last.words).kind == "" // a stray colon under the title does not govern every section
+	if last.lead == heading && last.form == prose.Paragraph && strings.HasSuffix(last.words, ":") && !wholeFile {
 		heading.opener = last
 	}
 	return cmp.Or(heading.opener, heading)
@@ -187,6 +188,8 @@ func (d *document) wordsOf(tokens []prose.Token) string {
 		t := tokens[i]
 		switch {
 		case t.Word == "" || strings.ContainsAny(t.Text, "./-_") && barePath.has(t.Text):
+			all = append(all, d.mark(t.Text))
+		case i+1 < len(tokens) && tokens[i+1].Word == "files" && shortEnding.has(t.Word):
 			all = append(all, d.mark(t.Text))
 		case i > 0 && i+1 < len(tokens) && isBareCommand(tokens[i-1].Word, t.Word, tokens[i+1].Word):
 			all = append(all, d.mark(t.Word+" "+tokens[i+1].Word))

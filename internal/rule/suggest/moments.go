@@ -27,7 +27,8 @@ var moments = []struct {
 	{pattern(ahead, `(?:commit(?:s|ting|ing|ted)?|check(?:ing|ed)?[ -]in)\b`), rule.BeforeCommit},
 	{pattern(titled, `(?:pre-commit|commit)`, gate, `|^pre-commit:`), rule.BeforeCommit},
 
-	{pattern(ahead, `(?:push(?:es|ing|ed)?|[pm]rs?|merge requests?|submit(?:ting|ted)?|submission|(?:(?:request|ask)(?:ing)?(?: for)? (?:a )?)?review|`,
+	{pattern(ahead, `(?:push(?:es|ing|ed)?|[pm]rs?|merge requests?|submit(?:ting|ted)?|submission|(?:(?:request|`,
+		`ask)(?:ing)?(?: for)? (?:a )?)?review|`,
 		`(?:sending|proposing) (?:a |your |any )?(?:changes?|patch(?:es)?))\b`), rule.BeforePush},
 	{pattern(`\bbefore (?:\w+ ){1,5}for review\b`), rule.BeforePush},
 	{pattern(titled, `(?:pre-push|pre-pr|pre-submi\w+)`, gate, `|^(?:pr|submission) (?:checklist|requirements)$|^pre-push:`), rule.BeforePush},
@@ -37,15 +38,18 @@ var moments = []struct {
 	{pattern(ahead, `(?:hand(?:ing)? (?:\w+ ){0,3}?(?:off|back|over)|hand[- ]?(?:off|over)|return(?:ing)?(?: control| results)?|`,
 		`report(?:ing)? back|respond(?:ing)?|response|answer|reply)\b`), rule.BeforeStop},
 	{pattern(ahead, `(?:(?:work|task) (?:is|can be) |you're )?`, isDone), rule.BeforeStop},
-	{pattern(ahead, `(?:consider|mark|declar|call|claim|report|say|treat|tell)\w* `, anyJob, `(?:done|completed?|completion|finished|success|ready)\b`),
+	{pattern(ahead, `(?:consider|mark|declar|call|claim|report|say|treat|tell)\w* `, anyJob, `(?:done|completed?|completion|finished|`,
+		`success|ready)\b`),
 		rule.BeforeStop},
-	{pattern(`\b(?:after|following) `, changed, `(?:(?:chang|modify|edit|writ|touch)(?:e|ing)? (?:any |the |a )?(?:source )?(?:code|files?)|`,
+	{pattern(`\b(?:after|following) `, changed, `(?:(?:chang|modify|edit|writ|touch|generat|updat)(?:e|ing)? (?:any |the |`,
+		`a )?(?:source )?(?:code|files?)|`,
 		`changes?|edits?|editing|modifications?|implementation|implementing|coding|turns?|tasks?|work(?: on a (?:change|task))?)\b`), rule.BeforeStop},
 	{pattern(`\b(?:when|once|after) (?:you(?:'re| are| have|'ve)? )?(?:done|finish(?:ed|ing)?)\b|\b(?:up)?on completion\b`), rule.BeforeStop},
 	{pattern(`\b(?:when|once|after) (?:your |the |all |a )?(?:changes|edits|work|task|implementation) (?:is|are) `, isDone), rule.BeforeStop},
 	{pattern(`\bat the (?:very )?end(?: of `, changed, `(?:editing |coding )?(?:tasks?|sessions?|work|turn|changes?|editing))?\b`), rule.BeforeStop},
 	{pattern(`\bas (?:the|a) (?:final|last) (?:step|check)(?: of `, changed, `task| after code has been committed)?\b`), rule.BeforeStop},
-	{pattern(`^definition of done|^(?:(?:task )?completion|post-(?:change|edit|implementation))`, gate, `|^final (?:checklist\b|checks$|verification$)|`,
+	{pattern(`^definition of done|^(?:(?:task )?completion|post-(?:change|edit|implementation))`, gate, `|^final (?:checklist\b|checks$|`,
+		`verification$)|`,
 		`^(?:verifying|validating) `, changed, `changes$|^(?:finishing|completing) (?:up|work|a task|a change)$`), rule.BeforeStop},
 	{pattern(`\bworkflow for `, changed, `changes?\b`), rule.BeforeStop},
 }
@@ -68,7 +72,8 @@ var (
 		`to (?:ensure|verify|check|catch|avoid|confirm|keep|make|prevent|validate|fix|save|find|detect|get|be|stay|pass|guarantee|`,
 		`format|reformat|lint|test|apply|normalize|match|maintain|auto\S*|run|see|enforce|mirror|satisfy))\b)`)
 	afterEditingOne = pattern(`^after (?:\w+ )*editing §`)
-	area            = pattern(`\b(?:front-?end|back-?end|ui|web|docs?|documentation|ruby|rust|go|python|javascript|js|typescript|ts|java|kotlin|swift|`,
+	area            = pattern(`\b(?:front-?end|back-?end|ui|web|docs?|documentation|ruby|rust|go|python|javascript|js|typescript|ts|java|`,
+		`kotlin|swift|`,
 		`ios|android|server|client|c\+\+|markdown|schema|api|release|packages?)\b`)
 	// particularWork is a title for one sort of task.
 	particularWork = pattern(`^(?:how to |steps to )?(?:add|creat|updat|upgrad|bump|releas|publish|migrat|modify|chang|debug|troubleshoot|port|`,
@@ -93,7 +98,7 @@ func momentIn(words string) moment {
 
 // anyEdit is a condition that every session which changes code meets.
 const anyEdit = `(?:if|when|whenever|any time|every time) you(?: have|'ve)? (?:(?:changed?|modify|modified|edit(?:ed)?|touch(?:ed)?|` +
-	`ma[dk]e changes to) (?:any |the )?(?:source )?(?:code|files?)|ma[dk]e (?:a |any )?(?:code )?changes?)`
+	`ma[dk]e changes to) (?:any |the )?(?:source )?(?:code|files?)(?: in (?:any|this) \w+)?|ma[dk]e (?:a |any )?(?:code )?changes?)`
 
 const checkVerb = `(?:lint|test|format|build|type-?check|run tests)`
 
@@ -133,7 +138,8 @@ var otherDuties = []rewording{
 		"before $1, ensure $2 pass"},
 	{pattern(`\b(?:do not|never) (commit|push)(?: code| changes)? (?:that (?:fails?|breaks?|does not pass)|with failing) `), "before $1, run "},
 	{pattern(`(?:^|: )(?:only (commit|push)|(commit|push) only) (?:after|when|once|if) (.* `, passes, `)$`), "before $1$2, ensure $3"},
-	{pattern(`^(?:(?:a|the|your) )?(?:tasks?|work|changes?|you) (?:is|are) (?:(?:not|only) `, isDone, `|`, isDone, ` only) (?:until|unless|when|once|after) `),
+	{pattern(`^(?:(?:a|the|your) )?(?:tasks?|work|changes?|you) (?:is|are) (?:(?:not|only) `, isDone, `|`, isDone, ` only) (?:until|`,
+		`unless|when|once|after) `),
 		"before finishing, ensure "},
 	{pattern(`^(?:a|the|your) (?:task|change) is (?:only )?`, isDone, ` (?:only )?when:$`), "before finishing, ensure:"},
 	{pattern(`(?:^|: )(?:(?:every|each|all|your) )?(commit|pr)s? must pass\b`), "before $1, run"},

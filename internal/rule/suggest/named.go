@@ -17,7 +17,8 @@ const (
 )
 
 // wholly is what may follow a check's name and leave it whole.
-var wholly = pattern(`^(?:(?:\.|\./\.\.\.|tests/?|-[vqa]|-race|--all|--all-files|--workspace|--no-restore|--no-build|--all-targets|--all-features)(?:$| ))*$`)
+var wholly = pattern(`^(?:(?:\.|\./\.\.\.|tests/?|-[vqa]|-race|--all|--all-files|--workspace|--no-restore|--no-build|--all-targets|`,
+	`--all-features)(?:$| ))*$`)
 
 var picksSome = pattern(` --?(?:k|t|m|p|run|filter|grep|files|package|test|only|cov|cover|bench|update)\b| -- `)
 
@@ -41,7 +42,7 @@ var theTests = namedCheck{called(`tests?|test suite|testing`), pattern(runner, `
 	`mvnw? )?tests?|pytest|rspec)`, ends),
 	[]string{"test", "tests"}, [][2]string{
 		{"go.mod", "go test ./..."}, {"Cargo.toml", "cargo test"}, {"pytest.ini", "pytest"}, {"pyproject.toml", "pytest"},
-		{"pom.xml", "mvn test"}, {"gradlew", "./gradlew test"}, {"mix.exs", "mix test"},
+		{"pom.xml", "mvn test"}, {"gradlew", "./gradlew test"}, {"mix.exs", "mix test"}, {"Directory.Build.props", "dotnet test"},
 	}}
 
 var namedChecks = []namedCheck{
@@ -52,9 +53,9 @@ var namedChecks = []namedCheck{
 		[]string{"typecheck", "type-check"}, nil},
 	{called(`formatters?|formatting|format(?: (?:the |your )?code)?|fmt`), pattern(runner, `(?:(?:cargo (?:\+nightly )?|go |ruff |mix |`,
 		`dotnet |dart )?(?:fmt|format))`, ends),
-		[]string{"format", "fmt"}, [][2]string{{"Cargo.toml", "cargo fmt"}}},
+		[]string{"format", "fmt"}, [][2]string{{"Cargo.toml", "cargo fmt"}, {"mix.exs", "mix format"}, {"Directory.Build.props", "dotnet format"}}},
 	{called(`build|(?:code|project|it) (?:compiles|builds)[\w ]*?`), pattern(runner, `(?:cargo |dotnet |swift |gradlew )?build`, ends),
-		[]string{"build"}, [][2]string{{"go.mod", "go build ./..."}, {"Cargo.toml", "cargo build"}}},
+		[]string{"build"}, [][2]string{{"go.mod", "go build ./..."}, {"Cargo.toml", "cargo build"}, {"Directory.Build.props", "dotnet build"}}},
 	{called(`pre-commit(?: hooks)?|prek`), pattern(runner, `(?:pre-commit|prek) run`, ends),
 		nil, [][2]string{{".pre-commit-config.yaml", "pre-commit run"}}},
 	{called(`ruff`), pattern(runner, `ruff (?:check|format)`, ends), nil, nil},
@@ -68,6 +69,9 @@ var namedChecks = []namedCheck{
 	{called(`rubocop`), pattern(runner, `rubocop`, ends), nil, [][2]string{{".rubocop.yml", "rubocop"}}},
 }
 
+// In "rebuild before running the tests", the tests are not what is asked for.
+var otherMoment = pattern(`\b(?:before|after|while|without) (?:you )?run`)
+
 // checksInWords returns the command of each check that some words name.
 func (d duty) checksInWords(words string) (commands []string) {
 	// Beside commands, "all tests pass" sums them up, and asks for no other.
@@ -78,7 +82,7 @@ func (d duty) checksInWords(words string) (commands []string) {
 		return nil
 	}
 	for _, check := range namedChecks {
-		if check.says.has(strings.TrimRight(words, ", ")) {
+		if check.says.has(strings.TrimRight(otherMoment.upTo(words), ", ")) {
 			commands = append(commands, d.commandFor(check)...)
 		}
 	}
@@ -94,6 +98,9 @@ func (d *document) namesCheck(s *sentence) bool {
 
 // commandFor returns the one command of a check, or none. One with arguments of its own counts only if it stands beside s.
 func (s *sentence) commandFor(check namedCheck) []string {
+	if shown := s.shownAs(check); shown != "" {
+		return []string{shown}
+	}
 	var beside []string
 	for _, other := range s.sentences[max(0, s.index-2):min(len(s.sentences), s.index+3)] {
 		if other.lead == s.lead && !caveat.has(other.words) {
@@ -116,4 +123,22 @@ func (s *sentence) commandFor(check namedCheck) []string {
 		return nil
 	}
 	return s.project.firstWith(check.usual)
+}
+
+var runsAll = pattern(`\brun (?:all|the (?:full|whole|entire)) [^,:]*`)
+
+// shownAs returns the command that the file gives, near s, under words such as "Run all tests like this:".
+func (s *sentence) shownAs(check namedCheck) string {
+	for _, lead := range s.sentences[s.index:min(len(s.sentences), s.index+4)] {
+		said := strings.TrimSuffix(runsAll().FindString(lead.words), " like this")
+		if !lead.introduces || !check.says.has(said) {
+			continue
+		}
+		for _, code := range s.codeIn(lead.under[0].words) {
+			if s.isCheck(code) && !noCheck.has(code) {
+				return code
+			}
+		}
+	}
+	return ""
 }

@@ -22,11 +22,12 @@ const (
 		`publish|deploy|tag|create|make|add|work|hardcode|hard-code|include|store|format|reformat|reset|stash|share|pull|squash|submit|access|` +
 		`patch|bump|output|echo|cat|display|paste|introduce|suggest|switch|start|launch|substitute|explore|search|inspect|clear|drop|post|` +
 		`reply to|comment on|close|approve|mark|cut|build|` +
-		`release|revert|pop`
+		`release|revert|pop|lint|refactor|fix|import|copy|generate|review|file|raise|send|recreate|replace`
 	adverbs = `(?:(?:ever|directly|manually|automatically|proactively|just|also|blindly|attempt to|try to) )*`
 	joiner  = `(?:,? (?:or|and|nor) |, | ?/ ?)`
+	anAgent = `agents?(?: workflows| sessions)?|ai(?: tools)?|assistants?|llms?|claude(?: code)?|codex|copilot|gemini|contributors`
 	// A clause starts the sentence, or follows a mark or a word of address.
-	clauseStart = `(?:^|[:;,(] ?| - |\b(?:and|but|so|you|agents?|claude|please|we|ai|assistants?|important|critical) )`
+	clauseStart = `(?:^|[:;,(] ?| - |\b(?:and|but|so|you|please|we|important|critical|` + anAgent + `) )`
 	theUser     = `(?: (?:with |from |for )?(?:the |a )?(?:user|me|human|maintainers?|permission|approval|confirmation))*`
 	gerund      = `(?:force pushing|pushing|committing|editing|modifying|changing|touching|running|using|deleting|removing|amending|` +
 		`skipping|bypassing|merging|rebasing|creating|opening|reading|updating|publishing|adding|installing|introducing|deploying|tagging|releasing)`
@@ -40,14 +41,16 @@ var otherWays = []rewording{
 	{pattern(`\b(not|never) (?:manually |hand-)?(?:add (?:\w+ )?entries|add anything|append) to\b`), "$1 manually edit"},
 	{pattern(`\bchecked into (?:git|version control|source control|the repo\w*)`), "committed"},
 	{pattern(`\((?:do not|never) (`, adverbs, `(?:edit|modify|commit))(?: by hand| manually| directly)?\): (`, pathList, `)`), "; never $1 $2"},
-	{pattern(`(^|[:;] )(?:always |only )?(?:edit|modify) ([^;]*?),? (?:and |but )?(?:not|never|rather than|instead of) ((?:the )?generated [^;]*§|§$)`),
+	{pattern(`(^|[:;] )(?:always |only )?(?:edit|modify) ([^;]*?),? (?:and |but )?(?:not|never|rather than|`,
+		`instead of) ((?:the )?generated [^;]*§|§$)`),
 		"${1}edit $2; never manually edit $3"},
 	{pattern(`(\b(?:work|commit|push)\w* (?:on|in|to) (?:a )?(?:\w+ )?branch(?:es)?),? (?:and )?(?:never|not) (?:directly )?(?:on|to) `),
 		"$1; never commit to "},
 	{pattern(`^(§|main|master)(?: branch)? is (?:a )?protected(?: branch)?(.*) to it\b`), "$1 is protected$2 to $1"},
 	{pattern(`(^|[:;] )leave (committing|pushing)((?: and pushing)?) to (?:the user|me|the maintainers?|humans?)`), "${1}never $2$3"},
 	{pattern(`(^|[:;] )(?:always )?wait for (?:\w+ ){0,2}(?:instructions?|approval|permission) to (commit|push)$`), "${1}never $2 unless asked"},
-	{pattern(`(^|[:;] )commits and push(?:es)? (requires?|needs?)`), "${1}committing or pushing $2"},
+	{pattern(`(^|[:;] )commits(?: and|,) push(?:es)?(?:, [a-z ,]+)? (requires?|needs?)`), "${1}committing or pushing $2"},
+	{pattern(`(^|[:;] )(?:[a-z ,]+, and |git )?commits (requires?|needs?)`), "${1}committing $2"},
 	{pattern(`(^|[:;] )releases (?:must|should|may) only be \w+ (?:when|if)\b`), "${1}never release unless"},
 	{pattern(`\b(only) (?:make|create) (?:a |git )*commits?\b`), "$1 commit"},
 	{pattern(`\b(migrations?)(?: files?)? (?:after|once) (?:it|they) (?:has|have|is|are)\b[^;]*`), "$1 that has run"},
@@ -62,7 +65,8 @@ var otherWays = []rewording{
 	{pattern(`\b(?:run )?git (commit|push|stash|rebase)\b`), "$1"},
 	{pattern(`\bgit add\b`), "stage"},
 	{pattern(`\b(?:make|create) (branches|prs|tags) or commits\b`), "commit or create $1"},
-	{pattern(`\b(?:perform|run|do) (?:any )?git (?:\w+ )?(?:operations|commands) \((?:e\.g\. )?((?:commit|push|stage)[a-z, /]*?)(?:,? etc\.?)?\)`), "$1"},
+	{pattern(`\b(?:perform|run|do) (?:any )?git (?:\w+ )?(?:operations|commands) \((?:e\.g\. )?((?:commit|push|`,
+		`stage)[a-z, /]*?)(?:,? etc\.?)?\)`), "$1"},
 	{pattern(`(generat.*?),? (?:(?:never|not) (?:by hand|manually)|(?:and )?(?:manual|direct|hand) edits are (?:not allowed|forbidden))$`),
 		"$1; never manually edit it"},
 	{pattern(`\b(run|use|commit|edit|modify|touch|change): (§)`), "$1 $2"},
@@ -102,7 +106,8 @@ var (
 	oneVerb   = pattern(`\b(?:`, verbs, `)\b`)
 	nextOrder = pattern(`(?:,? (?:or|nor) |, )(`, adverbs, `(?:`, verbs, `)(?:$|[ ,]))`)
 	clauseEnd = pattern(`;| - |: |\b(?:because (?:it|they|this|that|these|the|we|of|§)|since|as it|as they|as this|as these|so that|instead)\b|`,
-		`, (?:it|they|that is|this is|which|always|use|prefer|run §|edit §|even|and (?:never|do not)|never|do not|only|just|simply)\b| and (?:never|do not)\b`)
+		`, (?:it|they|that is|this is|which|always|use|prefer|run §|edit §|even|and (?:never|do not)|never|do not|only|just|simply)\b|`,
+		` and (?:never|do not)\b`)
 	manually = pattern(`\b(?:by hand|manually|directly)\b`)
 
 	passive = pattern(`\b(?:(?:must|should|may) (?:not|never) be |(?:is|are) not to be |never be )(`, adverbs, `)`,

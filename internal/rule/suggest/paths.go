@@ -13,8 +13,10 @@ const (
 		`generated|compiled|built|vendored|upstream|existing|applied|already|already-applied|old|past|previous|merged|committed|` +
 		`local|real|actual|output|build|artifacts?|root|top-level|directory|folder|other|personal|populated|` +
 		`matching|named|ending|with) )*`
-	afterPath = `(?: (?:files?|director(?:y|ies)|folders?|dirs?|contents?|outputs?|artifacts?|tree|snapshots|submodule|package|itself|here|suffix|extension))*`
-	pathList  = `§(?:(?: \([^()§]*\))?` + joiner + `§)*`
+	afterPath = `(?: (?:files?|director(?:y|ies)|folders?|dirs?|contents?|outputs?|artifacts?|tree|snapshots|submodule|package|itself|` +
+		`here|suffix|extension|` +
+		`ci|configuration|workflows))*`
+	pathList = `§(?:(?: \([^()§]*\))?` + joiner + `§)*`
 )
 
 var (
@@ -26,8 +28,9 @@ var (
 	wholeFiles = pattern(`\b(?:files?|artifacts?|outputs?|director(?:y|ies)|folders?|lockfiles?|migrations|anything)\b|`,
 		`\b(?:generated|vendored)\b[\w -]*\b(?:code|docs|types|clients?|bindings|assets|sources)$|\b(?:spec|stubs|snapshots|changelog)$`)
 	// What is not to be edited by hand is made by a tool, even if the sentence does not say so.
-	madeInFolder = pattern(`^[a-z -]{0,30}\b(?:clients?|stubs|bindings|snapshots|manifests|cassettes|sdk) (?:in|under|inside) (?:the )?(§)`, afterPath, `$`)
-	pronoun      = pattern(`^(?:it|them|here|(?:its|their) contents|(?:anything|files) (?:t?here|in it)|`,
+	madeInFolder = pattern(`^[a-z -]{0,30}\b(?:clients?|stubs|bindings|snapshots|manifests|cassettes|sdk) (?:in|under|`,
+		`inside) (?:the )?(§)`, afterPath, `$`)
+	pronoun = pattern(`^(?:it|them|here|(?:its|their) contents|(?:anything|files) (?:t?here|in it)|`,
 		`(?:this|that|these|those|the|generated|the generated|these generated) (?:files?|director(?:y|ies)|folders?|outputs?|code)|`,
 		`(?:these|those) (?:\w+ )?(?:symlinks|links|docs|pages|modules|artifacts|copies|bindings|assets|paths)|this|that|these|those|either|)$`)
 )
@@ -49,6 +52,9 @@ var sortsOfFile = []struct {
 
 // paths returns a glob for each whole file or folder that the order is about.
 func (o order) paths() (globs []string) {
+	if m := remade.groups(o.after()); m != nil && generatedFiles.has(o.object) && o.verb != "commit" {
+		return o.globs(o.codeIn(m[1]))
+	}
 	if pronoun.has(strings.TrimSpace(aside.replace(o.object, ""))) && !aMark.has(o.object) {
 		return append(o.globs(o.topic()), o.sortsIn([]string{subject.upTo(o.before)})...)
 	}
@@ -63,18 +69,45 @@ func (o order) paths() (globs []string) {
 			continue
 		}
 		inPart = partOf.has(thing) && !namedPath.has(thing) && !describedFolder.has(thing)
-		if m := namedPath.groups(thing); m != nil {
-			globs = append(globs, o.globs(o.codeIn(m[1]))...)
-		} else if m := describedFolder.groups(thing); m != nil {
-			globs = append(globs, slices.DeleteFunc(o.globs(o.codeIn(m[1])), isOneFile)...)
-		} else if m := madeInFolder.groups(thing); m != nil && o.byHand {
-			globs = append(globs, slices.DeleteFunc(o.globs(o.codeIn(m[1])), isOneFile)...)
-		}
+		globs = append(globs, o.globsOf(thing)...)
 	}
 	if aMark.has(o.object) {
 		return globs
 	}
 	return o.sortsIn(things)
+}
+
+var someOfThem = pattern(` (?:with|containing|that contain) [^§]*$`)
+
+// globsOf returns the glob of one thing in an order's list, if that thing is whole files.
+func (o order) globsOf(thing string) []string {
+	globs := o.globs(o.codeIn(aMark().FindString(thing)))
+	switch {
+	case namedPath.has(thing) && someOfThem.has(thing): // "`.xml` files with passwords" are not all of that sort
+		return slices.DeleteFunc(globs, func(glob string) bool { return strings.HasPrefix(glob, "*.") })
+	case namedPath.has(thing):
+		return globs
+	case describedFolder.has(thing), o.byHand && madeInFolder.has(thing):
+		return slices.DeleteFunc(globs, isOneFile)
+	}
+	return nil
+}
+
+// "Do not edit the generated files. Regenerate `a.go` with `make`" names them only afterwards.
+var (
+	generatedFiles = pattern(`^(?:the |any )?generated [a-z ]*$`)
+	remade         = pattern(`^(?:instead,? )?regenerate (`, pathList, `) (?:with|via|using|by)\b`)
+)
+
+// after returns the words that follow an order's own clause: the last clause of its sentence, or else the next sentence.
+func (o order) after() string {
+	if at := strings.LastIndex(o.words, "; "); at >= 0 {
+		return o.words[at+2:]
+	}
+	if o.next == nil {
+		return ""
+	}
+	return o.next.words
 }
 
 var subject = pattern(` (?:is|are)\b|:`)

@@ -14,14 +14,22 @@ import (
 // This file works out which files a name stands for.
 
 var (
-	ending     = pattern(`^[._][\w.]+\.\w+$`)
-	saysEnding = pattern(`\bend(?:s|ing)? (?:in|with) §|§ (?:suffix|extension)`)
+	ending      = pattern(`^[._][\w.]+\.\w+$`)
+	shortEnding = pattern(`^\.[a-z0-9]{1,5}$`)
+	saysEnding  = pattern(`\bend(?:s|ing)? (?:in|with) §|§ (?:suffix|extension)`)
 )
+
+// isEnding reports whether a piece of code is how names end, as in "`.bak` files", and not a whole name.
+func (s *sentence) isEnding(piece string) bool {
+	const wholeNames words.Set = ".env .envrc .npmrc .nvmrc .netrc .venv .git .ssh .aws .idea .next .cache .local .tmp"
+	said := shortEnding.has(piece) && strings.Contains(s.spelled(s.words), piece+" files") || ending.has(piece) && saysEnding.has(s.around())
+	return said && !wholeNames.Has(piece) && len(s.project.below(piece)) == 0
+}
 
 // globs reads pieces of code as paths, and leaves out what is not plainly one.
 func (s *sentence) globs(pieces []string) (globs []string) {
 	for _, piece := range pieces {
-		if ending.has(piece) && saysEnding.has(s.around()) && !s.project.has(piece) {
+		if s.isEnding(piece) {
 			piece = "*" + piece
 		}
 		glob := s.project.glob(s.inNamedFolder(piece))
@@ -40,7 +48,9 @@ func (s *sentence) inNamedFolder(name string) string {
 	for _, near := range slices.Insert(s.leads(), 0, s) {
 		var found []string
 		for _, code := range s.codeIn(near.first().words + " " + near.around()) {
-			if whole := path.Join(code, name); s.project.has(whole) && !slices.Contains(found, whole) {
+			_, isFolder := s.project.find(code)
+			whole := path.Join(code, name)
+			if isFolder && s.project.has(whole) && !slices.Contains(found, whole) {
 				found = append(found, whole)
 			}
 		}
@@ -73,8 +83,9 @@ func (f *folder) locate(glob string) string {
 }
 
 var (
-	extension  = pattern(`^\.(?:snap|pyc|lock|log|pem|key|db|sqlite|(?:g|gen|generated|pb|d|freezed)\.\w+)$`)
-	dotName    = pattern(`^(?:\.[A-Za-z][\w.-]*|__pycache__|node_modules|[\w.*-]*\*[\w.*-]*\.\w+|[\w-]+\.db|\w*generated[._]?\*|VERSION|(?:CODE)?OWNERS)$`)
+	extension = pattern(`^\.(?:snap|pyc|lock|log|pem|key|db|sqlite|(?:g|gen|generated|pb|d|freezed)\.\w+)$`)
+	dotName   = pattern(`^(?:\.[A-Za-z][\w.-]*|__pycache__|node_modules|[\w.*-]*\*[\w.*-]*\.\w+|[\w-]+\.db|\w*generated[._]?\*|VERSION|`,
+		`(?:CODE)?OWNERS)$`)
 	inHome     = pattern(`^~/[\w./*-]+$`)
 	blankName  = pattern(`<[\w-]+>`)
 	commonName = pattern(`(?i)^(?:index|main|mod|lib|types|readme|__init__|utils|client|api|models)\.(?:mdx?|[jt]sx?|py|go|rs)$`)

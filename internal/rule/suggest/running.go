@@ -108,7 +108,7 @@ var (
 		`(?:^|[:;] )use (`, installer, `)(?: as (?:the|your) package manager| for (?:all |python |js |[a-z]+-style )*`,
 		`(?:package|dependency) (?:management|operations))|`,
 		`\b(`, installer, `) (?:(?:only|exclusively)(?:$|[,;.)]| [-(]| for)|is the only (?:\w+ )?package manager)`)
-	hedged = pattern(`\b(?:prefer\w*|if|when|unless|except|globally|consider|may|can)\b`)
+	hedged = pattern(`\b(?:prefer\w*|if|when|unless|except|globally|consider|may|can|there)\b`)
 	aTool  = pattern(tool)
 	plain  = pattern(`^(?:bare|raw|plain) `)
 )
@@ -119,11 +119,7 @@ func choiceOfTool(s *sentence) (rules []rule.Rule) {
 		return nil
 	}
 	if m := ruledOut.groups(s.words); m != nil && s.recommendsFirst(m[1]) {
-		var others []string
-		for _, other := range aTool.all(m[3]) {
-			others = append(others, s.spelled(plain.replace(other, "")))
-		}
-		rules = s.forbidCommands(others, s.isCommand(s.spelled(m[1]), false), true)
+		rules = s.forbidCommands(s.ruledOutBy(m[1], m[2], m[3]), s.isCommand(s.spelled(m[1]), false), true)
 	} else if m := onlyOne.groups(s.spelled(s.words)); m != nil && !negation.has(s.words) {
 		rules = s.forbidCommands(rivalsOf(m[1]+m[2]+m[3]), true, false)
 	}
@@ -131,6 +127,24 @@ func choiceOfTool(s *sentence) (rules []rule.Rule) {
 		return nil
 	}
 	return rules
+}
+
+var toInstall = pattern(`^ (?:add|to install|to add)\b`)
+
+// ruledOutBy returns the commands that are ruled out in "use CHOSEN for a PURPOSE, not OTHERS".
+func (s *sentence) ruledOutBy(chosen, purpose, others string) (commands []string) {
+	program, _, _ := strings.Cut(s.spelled(chosen), " ")
+	for _, other := range aTool.all(others) {
+		other = s.spelled(plain.replace(other, ""))
+		switch {
+		case strings.HasPrefix(other, program+" -"): // which options to use is advice for the job at hand
+		case installers.Has(other) && toInstall.has(purpose):
+			commands = append(commands, other+" install")
+		default:
+			commands = append(commands, other)
+		}
+	}
+	return commands
 }
 
 // recommendsFirst reports whether the first of two tools is a command to use. In "do not use npm instead of pnpm" it is not.

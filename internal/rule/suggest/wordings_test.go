@@ -28,6 +28,9 @@ func TestOtherWordings(t *testing.T) {
 		{"Before pushing, run `make lint` and `make test` in the affected packages.", "-"},
 		{"CI runs `make lint` and `make test`. Run them before pushing.", "before-push: make lint; before-push: make test"},
 		{"`make check` covers everything. Run it before committing.", "before-commit: make check"},
+		{"After changes, restart it before running the tests.", "-"},
+		{"It is strict. Tidy up before committing. Run `make lint` to see more.", ""},
+		{"Run `prek` before committing:\n\n```\nmake prek\n```", "before-commit: make prek"},
 
 		// Orders.
 		{"Never use `--no-verify` to get past a failing hook.", "no-run: git commit --no-verify, git push --no-verify"},
@@ -39,6 +42,14 @@ func TestOtherWordings(t *testing.T) {
 		{"Do not touch `config.json` or `pnpm-lock.yaml`.", "no-write: ./config.json; no-hand-edit: ./pnpm-lock.yaml"},
 		{"Any file ending in `_gen.go` is generated and must not be edited.", "no-hand-edit: *_gen.go"},
 		{"## Off limits\n\n- `legacy/`", "no-write: legacy/**"},
+		{"Never commit .bak files.", "no-commit: *.bak"},
+		{"Never commit `.xml` files containing passwords.", "-"},
+		{"Do not edit generated code. Regenerate `config.json` with `make cfg`.", "no-hand-edit: ./config.json"},
+		{"## Files that must not be changed\n\n- `legacy/` - frozen", "no-write: legacy/**"},
+		{"Use pnpm to install things, not npm.", "no-run: npm install"},
+		{"Use `tar -cf` instead of `tar -czf`.", ""},
+		{"Tags, merges, and commits need my approval.", "ask no-commit"},
+		{"# Notes\n\nWhen you release, tell us:\n\n## Git\n\nNever push to main.", "no-push: main"},
 		{"Never close an issue because you think it is stale.", "-"},
 	})
 }
