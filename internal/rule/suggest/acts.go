@@ -18,13 +18,13 @@ var acts = []struct {
 	{"commit check-in stage work", committing},
 	{"edit modify change touch alter overwrite rewrite update write-to patch", editing},
 	{"delete remove", deleting},
-	{"read open access cat explore search inspect", reading},
+	{"read read-from open access cat explore search inspect", reading},
 	{"run execute invoke use call start launch substitute", running},
 }
 
 var (
 	aside    = pattern(` ?\([^)]*\)?`)
-	emphasis = pattern(`\b(?:by hand|manually|directly|straight|yourself|ever|at all|automatically|proactively|unprompted|`,
+	emphasis = pattern(`\b(?:by hand|manually|directly|straight|(?:by )?yourself|ever|at all|automatically|proactively|unprompted|`,
 		`on your own(?: initiative)?|in your responses?|`,
 		`under any circumstances?|for any reason|on (?:behalf of the user|the user's behalf|my behalf)|for (?:me|the user)|`,
 		`(?:in|to|into|for) (?:this |the )?(?:repo|repository|project|codebase)|(?:to|into) (?:git|version control|source control))\b`)
@@ -147,7 +147,7 @@ func committing(o order) []rule.Rule {
 }
 
 var (
-	saysGenerated = pattern(`\b(?:re)?generat\w+|\bbuil[dt] (?:output|artifacts?)|\bcompiled\b|\bmanaged by\b|\boverwritten\b|\bsynced\b|`,
+	saysGenerated = pattern(`\b(?:re)?generat\w+|\bbuil[dt] (?:output|artifacts?)|\bcompiled\b|\bmanaged by\b|-managed\b|\boverwritten\b|\bsynced\b|`,
 		`\bautomatically\b|\bproduced by\b|[;-] run §`)
 	saysExisting = pattern(`\b(?:existing|applied|already|old|past|previous|merged|committed|shipped|released|historical)\b`)
 	saysLink     = pattern(`\bsymlink|\bsymbolic link`)

@@ -18,7 +18,7 @@ type duty struct {
 }
 
 var (
-	tellsToRun = pattern(`\b(?:run|running|execute|use|do §|(?:verify|check|validate|test|format|lint|build|compile|type-?check|`,
+	tellsToRun = pattern(`\b(?:run|running|execute|use|do §|do this|(?:verify|check|validate|test|format|lint|build|compile|type-?check|`,
 		`finish)\b[\w ]*? (?:with|via|using)|`,
 		`(?:must|should|needs? to|ha(?:s|ve) to) (?:all )?(?:pass|succeed|be (?:green|clean))|required|mandatory|pass §|`,
 		`(?:ensure|make sure|verify|confirm|check that)\b.*\b(?:pass|passes|passing|succeeds?|green|clean))\b|`,
@@ -92,7 +92,7 @@ func (d duty) checksJustNamed() []string {
 
 var leadingCode = pattern(`^(?:the |run |use )?§`)
 
-var objectless = pattern(`^(?:(?:always|must|you|should) )*(?:run|use|required|pass)(?: it| this| both| them| these)?(?: locally)?\W*$`)
+var objectless = pattern(`^(?:(?:always|must|you|should|please) )*(?:run|do|use|required|pass)(?: it| this| both| them| these)?(?: locally)?\W*$`)
 
 // core parts the words that give the duty from the remarks that follow them.
 func (d duty) core(words string) (core, rest string) {
@@ -103,6 +103,11 @@ func (d duty) core(words string) (core, rest string) {
 	core = words[:from] + remark.upTo(words[from:])
 	return core, words[len(core):]
 }
+
+// "Pre-commit checks: `ruff`, `mypy`" tells which tools the hooks run.
+var listsHooks = pattern(`^pre-commit(?: \w+s)?: §`)
+
+func hasArguments(code string) bool { return strings.ContainsAny(code, " /") }
 
 // demands reports whether the words ask for something every time.
 func (d duty) demands(core, rest string) bool {
@@ -115,6 +120,8 @@ func (d duty) demands(core, rest string) bool {
 	case onlySometimes.has(core) || refuses.has(core) || describes.has(core) || caveat.has(bears):
 		return false
 	case d.own && (refuses.has(aside.replace(d.words[:d.start], "")) || advice.has(d.words[:d.start])):
+		return false
+	case d.own && listsHooks.has(d.words) && !slices.ContainsFunc(d.codeIn(core), hasArguments):
 		return false
 	case isAreaLabel(core) && strings.Contains(core, ":"):
 		return false
@@ -160,9 +167,10 @@ var (
 		`fix|types?|gate|preflight|presubmit|cargo (?:doc|deny|audit))\b`)
 	// A check runs to an end and says pass or fail. A server, an installer or a look at the changes does not.
 	noCheck = pattern(`[<\[…\\]|path/to|\.md$|\s\.\.\.$|^(?:git|gh|nix develop|mise trust|docker|curl|chmod|export|open|cd|cp|rm|mkdir|`,
-		`cat|tail|grep|ls|source|npm ci)\b|`,
+		`apt|brew|cat|tail|grep|ls|source|npm ci)\b|`,
 		`\b(?:watch|install|sync|serve|start|clean|help|setup|up|changeset|add)\b|[ :]dev(?:$| [^-])`)
-	settings = pattern(`^(?:[A-Z_]+=\S+ )+`)
+	switchedOff = pattern(` --(?:no|skip)-[\w-]+`)
+	settings    = pattern(`^(?:[A-Z_]+=\S+ )+`)
 )
 
 // isCheck reports whether a piece of code is a command that looks like a check.
@@ -192,7 +200,7 @@ func (d duty) checksIn(pieces []string) (commands []string) {
 		for command := range strings.SplitSeq(line, "&&") {
 			command = strings.TrimSpace(command)
 			wanted := d.isCheck(command) || asked && d.isCommand(command, true)
-			if wanted && !noCheck.has(command) && !d.isVariant(command, pieces) {
+			if wanted && !noCheck.has(switchedOff.replace(command, "")) && !d.isVariant(command, pieces) {
 				commands = append(commands, folder+command)
 			}
 		}

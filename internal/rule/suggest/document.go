@@ -122,6 +122,7 @@ const plainLanguages words.Set = "sh bash shell zsh console text txt plain plain
 
 var (
 	treeLines  = pattern(`^[│├└─|+\s-]+|^\$ `)
+	opensQuote = pattern(`^[^']* '[^']*$`)
 	commentary = pattern(`(?:^|\s+)#+\s*|\s+(?:←|<-+|—|-)\s+(?:[A-Z(])`)
 )
 
@@ -149,13 +150,15 @@ func (d *document) readCode(p prose.Passage, blockLead *sentence) {
 		return
 	}
 	var above *sentence
-	lead := blockLead
+	lead, inQuotes := blockLead, false
 	for i, line := range joinedLines(p.Text) {
 		line = strings.Join(strings.Fields(treeLines.replace(strings.TrimSpace(line), "")), " ")
 		code := commentary.upTo(line)
 		s := &sentence{line: p.Line + i, text: line, form: prose.Item, inCode: true, lead: lead}
 		s.words = d.wordsOf(prose.Tokens(line[len(code):]))
 		switch {
+		case inQuotes || opensQuote.has(code): // these lines are one argument, such as a script for a container
+			inQuotes = inQuotes != (strings.Count(code, "'")%2 == 1)
 		case line == "":
 			lead = blockLead
 		case code == "":

@@ -20,7 +20,10 @@ var refusesHookFlag = pattern(clauseStart, `(?:do not|never) (?:use|pass|add|ski
 // skippingHooks reads an order against --no-verify, wherever in its clause the flag stands.
 func (s *sentence) skippingHooks() []rule.Rule {
 	words := s.spelled(s.completed())
-	if !strings.Contains(words, "--no-verify") || !refusesHookFlag.has(words) || circumstance.has(words) || mentionsAny(words, "unless", "except", "without") {
+	if !strings.Contains(words, "--no-verify") || !refusesHookFlag.has(words) {
+		return nil
+	}
+	if circumstance.has(words) || mentionsAny(words, "unless", "except", "without") {
 		return nil
 	}
 	return one(rule.NoRun, skipHooks...)

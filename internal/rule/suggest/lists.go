@@ -27,13 +27,14 @@ func (d duty) askedEveryTime(words string) string {
 		words = onChanged.replace(words, "")
 	}
 	checks := nextCheck.split(words)
+	count := len(checks)
 	if from := slices.IndexFunc(checks, opensIf.has); from > 0 {
 		checks = checks[:from]
 	}
 	last := checks[len(checks)-1]
 	always := slices.DeleteFunc(slices.Clone(checks), partial.has)
 	switch {
-	case len(always) == len(nextCheck.split(words)), !slices.ContainsFunc(always, aMark.has), trailingIf.has(last):
+	case len(always) == count, !slices.ContainsFunc(always, aMark.has), trailingIf.has(last):
 		return words
 	case partial.has(checks[0]) && (aMark.has(checks[0]) || !strings.HasPrefix(always[0], "§") || !imperative.has(checks[0])):
 		return words // "run the relevant checks: `a` and `b`"

@@ -7,7 +7,8 @@ import "bailiff/internal/rule"
 const (
 	// ahead is "before", with the words that may stand between it and the deed.
 	ahead = `\b(?:before|prior to|ahead of) (?:(?:you|we|it|it's|they|is|are|be|can|being|every|each|any|a|an|the|your|new|git|final|us|` +
-		`or|and|changes?|code|trying to|attempting to|going to|do|doing|mak(?:e|ing)|creat(?:e|ing)|open(?:ing)?|submit(?:ting)?|send(?:ing)?|` +
+		`or|and|changes?|code|trying to|attempting to|going to|do|doing|mak(?:e|ing)|creat(?:e|ing)|open(?:ing)?|submit(?:ting)?|` +
+		`send(?:ing)?|mail(?:ing)?|` +
 		`rais(?:e|ing)|prepar(?:e|ing)|fil(?:e|ing)|propos(?:e|ing)|updat(?:e|ing)|stag(?:e|ing)|finali[sz](?:e|ing)|present(?:ing)?) )*`
 	// changed is what may stand between "after" and the work that was done.
 	changed = `(?:(?:you|you've|you're|have|are|make|made|making|any|every|each|all|a|your|the|code|source|file|meaningful|substantive|` +
@@ -41,7 +42,7 @@ var moments = []struct {
 	{pattern(ahead, `(?:consider|mark|declar|call|claim|report|say|treat|tell)\w* `, anyJob, `(?:done|completed?|completion|finished|`,
 		`success|ready)\b`),
 		rule.BeforeStop},
-	{pattern(`\b(?:after|following) `, changed, `(?:(?:chang|modify|edit|writ|touch|generat|updat)(?:e|ing)? (?:any |the |`,
+	{pattern(`\b(?:after|following) `, changed, `(?:\w+ing or )?(?:(?:chang|modify|edit|writ|touch|generat|updat)(?:e|ing)? (?:any |the |`,
 		`a )?(?:source )?(?:code|files?)|`,
 		`changes?|edits?|editing|modifications?|implementation|implementing|coding|turns?|tasks?|work(?: on a (?:change|task))?)\b`), rule.BeforeStop},
 	{pattern(`\b(?:when|once|after) (?:you(?:'re| are| have|'ve)? )?(?:done|finish(?:ed|ing)?)\b|\b(?:up)?on completion\b`), rule.BeforeStop},
@@ -120,6 +121,7 @@ var otherDuties = []rewording{
 	{pattern(`(\btasks? must .*) before submi\w+`), "$1 before finishing"},
 	{pattern(`,? (?:even (?:if|when|for)|no matter|regardless)\b[^;:]*`), ""},
 	{pattern(`(\brun\b[^;]*?) (?:what|that|which|as) ci (?:runs|does|will run|enforces)`), "$1"},
+	{pattern(` as (?:the|a) (?:final|last) step (before)`), " $1"},
 	{pattern(`(\brun §(?: \([^)]*\))?) automatically`), "$1"},
 	{pattern(`\b(?:keep|get) (§) (?:green|passing|clean)|\bbe sure that (§) `, passes), "run $1$2"},
 	{pattern(`^(§) (?:runs|checks|covers)\b[^;]* and (must pass before)`), "$1 $2"},

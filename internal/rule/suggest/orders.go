@@ -18,7 +18,8 @@ type order struct {
 
 const (
 	verbs = `force push|push|commit|check in|stage|edit|modify|change|touch|alter|overwrite|rewrite|update|write to|write|regenerate|` +
-		`delete|remove|rename|move|read|open|print|log|expose|run|execute|invoke|use|call|pass|install|skip|bypass|disable|amend|rebase|merge|` +
+		`delete|remove|rename|move|read from|read|open|print|log|expose|run|execute|invoke|use|call|pass|install|skip|bypass|disable|amend|` +
+		`rebase|merge|` +
 		`publish|deploy|tag|create|make|add|work|hardcode|hard-code|include|store|format|reformat|reset|stash|share|pull|squash|submit|access|` +
 		`patch|bump|output|echo|cat|display|paste|introduce|suggest|switch|start|launch|substitute|explore|search|inspect|clear|drop|post|` +
 		`reply to|comment on|close|approve|mark|cut|build|` +
@@ -37,6 +38,7 @@ const (
 var otherWays = []rewording{
 	{pattern(`^(?:never )?(?:never|do not|forbidden)(?: do)?: `), "never "},
 	{pattern(`\b(never|not) reach for\b`), "$1 use"},
+	{pattern(`\bnever: (§)`), "never use $1"},
 	{pattern(`^never (?:changes|edits) to\b`), "never edit"},
 	{pattern(`\b(not|never) (?:manually |hand-)?(?:add (?:\w+ )?entries|add anything|append) to\b`), "$1 manually edit"},
 	{pattern(`\bchecked into (?:git|version control|source control|the repo\w*)`), "committed"},

@@ -68,8 +68,9 @@ func (o order) paths() (globs []string) {
 		if inPart && aMark().FindString(thing) == thing {
 			continue
 		}
-		inPart = partOf.has(thing) && !namedPath.has(thing) && !describedFolder.has(thing)
-		globs = append(globs, o.globsOf(thing)...)
+		whole := o.globsOf(thing)
+		inPart = partOf.has(thing) && len(whole) == 0
+		globs = append(globs, whole...)
 	}
 	if aMark.has(o.object) {
 		return globs
@@ -131,6 +132,7 @@ func isOneFile(glob string) bool { return !strings.Contains(glob, "*") }
 
 var (
 	label      = pattern(`^(?:(?:important|note|critical|warning|caution|you|please|agents?|so|and)\W*)*$`)
+	thisFolder = pattern(`^this (?:directory|folder)$`)
 	refersBack = pattern(`^(?:it|they|this|these|those|both|that|all|the (?:files?|directory|folder|output)|generated|regenerated?|`,
 		`run|update|use|edit|change|(?:any )?(?:manual |direct )?(?:edits|changes))\b`)
 	aboutAll = pattern(`^(?:[\w -]{1,30}: )?(?:all |the |any |everything |anything |files |code |in |under |inside )*$`)
@@ -144,6 +146,9 @@ func (o order) followsTopic() bool {
 // topic returns the paths that "it" stands for, as in "`a.lock` is generated: do not edit it".
 // They are in the nearest words that have a subject of their own: in the sentence, in those before it, or in its lead.
 func (o order) topic() []string {
+	if thisFolder.has(o.object) && o.form == prose.Item && aboutCode.has(o.first().words) && len(o.codeIn(o.around())) <= 1 {
+		return o.codeIn(aMark().FindString(o.first().words))
+	}
 	words, s := o.before, o.sentence
 	for range 4 {
 		pieces, decided := o.topicOf(words)

@@ -31,6 +31,8 @@ func TestOtherWordings(t *testing.T) {
 		{"After changes, restart it before running the tests.", "-"},
 		{"It is strict. Tidy up before committing. Run `make lint` to see more.", ""},
 		{"Run `prek` before committing:\n\n```\nmake prek\n```", "before-commit: make prek"},
+		{"Before pushing:\n\n```\n./lint.sh --no-install\ndocker run img sh -c '\n  make test\n'\n```", "before-push: ./lint.sh --no-install"},
+		{"Pre-commit checks: `ruff`, `mypy`", ""},
 
 		// Orders.
 		{"Never use `--no-verify` to get past a failing hook.", "no-run: git commit --no-verify, git push --no-verify"},
@@ -50,6 +52,8 @@ func TestOtherWordings(t *testing.T) {
 		{"Use `tar -cf` instead of `tar -czf`.", ""},
 		{"Tags, merges, and commits need my approval.", "ask no-commit"},
 		{"# Notes\n\nWhen you release, tell us:\n\n## Git\n\nNever push to main.", "no-push: main"},
+		{"Do not edit the generated tables in `a.md` / `b.md`.", "-"},
+		{"- `legacy/`: old code. Few need it. Do not touch this folder.", "no-write: legacy/**"},
 		{"Never close an issue because you think it is stale.", "-"},
 	})
 }
