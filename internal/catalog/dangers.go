@@ -9,6 +9,7 @@ type Dangers struct {
 	// Service says that it manages something remote, so that any subcommand that deletes counts.
 	Service bool `toml:"service"`
 	// Replaceable names the kinds of thing whose deletion through this service loses nothing.
+	// With Harms, it holds the words that end the name of such a thing.
 	Replaceable Words `toml:"replaceable"`
 	// Harmless says that its arguments are text, files or packages, however alarming they sound.
 	Harmless bool `toml:"harmless"`
@@ -22,6 +23,8 @@ type Dangers struct {
 	Embedded bool `toml:"embedded"`
 	// Settings are the project's files that say which database it works on.
 	Settings Words `toml:"database-settings"`
+	// TestSettings is the file that the environment "testing" needs. Without it, the framework silently uses the everyday database.
+	TestSettings string `toml:"test-settings"`
 
 	// Method holds the flags that give an HTTP request's method, or "operand" if the first operand does.
 	Method Words `toml:"method"`
@@ -44,6 +47,8 @@ type Harm struct {
 	// After and UnlessAfter hold arguments that the same program must, or must not, have been given earlier in the line.
 	After       Words `toml:"after"`
 	UnlessAfter Words `toml:"unless-after"`
+	// MadeBy names the program that makes what this one drops. It fails if that exists, so dropping it afterwards loses nothing.
+	MadeBy string `toml:"made-by"`
 	// Prints names a file of settings that the command prints. It counts only if that holds a credential.
 	Prints string `toml:"prints"`
 	// Device says that an argument must name a disk, and not an image file.

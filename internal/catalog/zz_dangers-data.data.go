@@ -13,11 +13,12 @@ func fillDangersData(name string, p *Program) {
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "db:wipe db:truncate migrat*:fresh migrat*:refresh migrat*:reset"}}...)
 		p.Settings = ".env"
+		p.TestSettings = ".env.testing"
 	case "alembic", "flask db":
 		p.exists = true
-		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "undo every migration", Operands: "base"}}...)
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "undo every migration", Operands: "base", Arguments: "downgrade"}}...)
 		p.Settings = "alembic.ini"
-	case "apt", "apt-get", "atlas", "brew", "bun", "clickhouse", "cockroach", "colima", "ddev", "deno", "docker system", "dotnet", "dotnet ef", "etcdctl", "firebase", "flask", "heroku", "kubeadm", "lando", "limactl", "multipass", "orb", "prisma db", "sail", "supabase", "turso", "turso db", "wp", "wp db", "wrangler", "wrangler d1", "wrangler d1 time-travel":
+	case "apt", "apt-get", "atlas", "brew", "bun", "clickhouse", "cockroach", "colima", "ddev", "deno", "docker container", "docker system", "dotnet", "dotnet ef", "etcdctl", "firebase", "flask", "heroku", "kubeadm", "lando", "limactl", "multipass", "orb", "prisma db", "sail", "supabase", "turso", "turso db", "wp", "wp db", "wrangler", "wrangler d1", "wrangler d1 time-travel":
 		p.hasSubcommands = true
 	case "apt purge", "apt-get purge":
 		p.exists = true
@@ -59,6 +60,7 @@ func fillDangersData(name string, p *Program) {
 		p.QueryFiles = "--file"
 	case "django-admin":
 		p.exists = true
+		p.Values = p.Values.With("-n --name")
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "empty the database", Operands: "flush reset_db reset_schema zero"}}...)
 		p.Settings = "settings.py */settings.py */settings/*.py"
 	case "docker":
@@ -69,9 +71,18 @@ func fillDangersData(name string, p *Program) {
 		p.exists = true
 		p.Values = p.Values.With("-f --file -p --project-name --profile --env-file --project-directory")
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete the project's volumes", If: "-v --volumes", Operands: "down"}}...)
+		p.hasSubcommands = true
+	case "docker compose rm", "docker container rm", "docker rm":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete a database's volume", Operands: "*postgres* *mysql* *mariadb* *mongo* db *-db *_db *-db-* *_db_*", Arguments: "-v* -*v --volumes"}}...)
 	case "docker volume":
 		p.exists = true
-		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete what a volume holds", Operands: "rm remove prune"}}...)
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete what a volume holds", Operands: "prune"}}...)
+		p.hasSubcommands = true
+	case "docker volume remove", "docker volume rm":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete what a volume holds"}}...)
+		p.Replaceable = "module cache venv vendor bundle dep target build dist next"
 	case "dotnet ef database":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "drop 0"}}...)
@@ -81,7 +92,7 @@ func fillDangersData(name string, p *Program) {
 		p.Settings = "drizzle.config.*"
 	case "dropdb", "pg_dropcluster", "pg_resetwal":
 		p.exists = true
-		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "drop a database"}}...)
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "drop a database", MadeBy: "createdb"}}...)
 	case "duckdb", "litecli", "sqlite3":
 		p.exists = true
 		p.Queries = "sql"
@@ -103,11 +114,12 @@ func fillDangersData(name string, p *Program) {
 		p.exists = true
 		p.Values = p.Values.With("-h -p -a -n -u -s -r -i --user --pass --cacert --cert --key --sni --pattern")
 		p.Queries = "redis"
-	case "knex", "mikro-orm", "sequelize", "sequelize-cli", "typeorm", "typeorm-ts-node-commonjs":
+	case "knex", "mikro-orm", "payload", "sequelize", "sequelize-cli", "typeorm", "typeorm-ts-node-commonjs":
 		p.exists = true
-		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "db:drop db:migrate:undo:all schema:drop *:fresh"}, {Protection: "data", Would: "undo every migration", If: "--all", Operands: "migrate:rollback"}}...)
+		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "db:drop db:migrate:undo:all schema:drop *:fresh migrate:reset migrate:refresh"}, {Protection: "data", Would: "undo every migration", If: "--all", Operands: "migrate:rollback"}}...)
 	case "manage.py":
 		p.exists = true
+		p.Values = p.Values.With("-n --name")
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "empty the database", Operands: "flush reset_db reset_schema zero"}}...)
 		p.Settings = "settings.py */settings.py */settings/*.py"
 		p.hasSubcommands = true
@@ -133,7 +145,7 @@ func fillDangersData(name string, p *Program) {
 		p.Queries = "redis"
 	case "prisma":
 		p.exists = true
-		p.Values = p.Values.With("--shadow-database-url")
+		p.Values = p.Values.With("--shadow-database-url -n --name")
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "reset the database", Operands: "reset"}, {Protection: "data", Would: "drop what no longer fits the schema", If: "--force-reset --accept-data-loss"}, {Protection: "data", Would: "empty the database that is given as the shadow", If: "--shadow-database-url"}}...)
 		p.Settings = "prisma/schema.prisma schema.prisma prisma/schema/*.prisma"
 		p.hasSubcommands = true

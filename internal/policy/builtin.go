@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"os"
+
 	"bailiff/internal/finding"
 	"bailiff/internal/policy/protect"
 	"bailiff/internal/sys/files"
@@ -19,7 +21,7 @@ func (m *matcher) builtIn() {
 	}
 	losses := protect.Check(protect.Facts{
 		Call: m.Call, Effects: m.Effects, Project: m.Book.Project, Home: user,
-		Store: tree.Open(home, m.Config.Undo), Made: m.Created, Rejected: m.Rejected,
+		Store: tree.Open(home, m.Config.Undo), Made: m.Created, Rejected: m.Rejected, Environ: os.Environ,
 	})
 	for _, loss := range losses {
 		if home.ProtectionOff(m.Config, loss.Protection, m.Book.Project) {

@@ -79,6 +79,7 @@ type analyzer struct {
 	sh scope // what a subshell copies
 	at frame // what the enclosing constructs decide
 
+	sinks         []*sink  // those of the statements that are running
 	bodies        []string // large here-documents, kept from the parser
 	work, nesting int
 	carried       int // how often contents have been handed on
@@ -115,6 +116,7 @@ type frame struct {
 	sourced     contents // the file whose assignments are being read
 
 	conditional, background, redirected bool
+	inSink                              bool // within ">(…)"
 	tested                              bool // "set -e" does not apply
 	dryRun                              bool // a script was asked for a dry run, so what it does only on some condition is likely left out
 	testing                             bool // the words being expanded are those of test or [[ ]]
@@ -140,7 +142,7 @@ func (a *analyzer) finish(r result) *Effects {
 	}
 	for i := len(commands) - 1; i >= 0; i-- {
 		commands[i].Last = commands[i].Decides
-		if !listed("echo printf true : exit return", commands[i].Program) {
+		if !commands[i].inSink && !listed("echo printf true : exit return", commands[i].Program) {
 			for p := commands[i].Parent; p >= 0; p = commands[p].Parent {
 				commands[p].Last = commands[p].Decides
 			}

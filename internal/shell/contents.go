@@ -273,6 +273,7 @@ func (a *analyzer) contentsOf(b *binding, value string) contents {
 
 // printVariables prints the variables that are named, or all of them, as env does.
 func (a *analyzer) printVariables(names []string) {
+	a.printInherited(names)
 	for b := a.sh.names; b != nil && a.spend(0); b = b.next {
 		if len(b.contents) > 0 && (len(names) == 0 || slices.Contains(names, b.name)) {
 			a.pass(a.carry(b.contents).through(filter.Only(b.name + "=" + strings.Join(b.values, " "))))

@@ -323,6 +323,9 @@ func (a *analyzer) assign(as *syntax.Assign) {
 }
 
 func (a *analyzer) declare(c *syntax.DeclClause) {
+	if len(c.Args) == 0 || len(c.Args) == 1 && c.Args[0].Name == nil && listed("-p -x", c.Args[0].Value.Lit()) {
+		a.printVariables(nil)
+	}
 	for _, as := range c.Args {
 		if as.Name == nil {
 			if name, value, ok := strings.Cut(a.text(as.Value), "="); ok {

@@ -116,6 +116,7 @@ type Command struct {
 	Output     string   // the file that its output goes to, if there is one
 	Background bool     // after "&", or under a program that detaches it
 
+	inSink             bool // its status is lost, so it cannot fail the line
 	after              *passed
 	names              *binding
 	piped, substituted span // the commands whose output is its input, and its first operand

@@ -289,6 +289,9 @@ func (a *analyzer) substitute(list []*syntax.Stmt) (string, contents) {
 
 // process runs a process substitution, and returns the name of the pipe that stands for it.
 func (a *analyzer) process(p *syntax.ProcSubst) string {
+	if p.Op == syntax.CmdOut {
+		return a.newSink(p.Stmts)
+	}
 	in := a.at.in
 	a.at.in = nil
 	text, held := a.substitute(p.Stmts)

@@ -80,6 +80,9 @@ func (x *expansion) parameter(p *syntax.ParamExp, modifiers []string, quoted boo
 		name = a.value(name)
 	}
 	values, seen := a.values(name)
+	if !seen && givesWholeValue(p) {
+		a.quoteFrom(a.inheritedValue(name))
+	}
 	values, each := a.elements(p, name, values, seen)
 	if p.Exp != nil && x.fallback(p, strings.Join(values, " "), len(values) > 0, seen, quoted) {
 		return

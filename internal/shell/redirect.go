@@ -137,6 +137,10 @@ func (a *analyzer) redirectOutput(r *syntax.Redirect, f *frame, stdout *opened) 
 
 // outputTo sends a frame's standard output to a file, and returns that file unless it is a device.
 func (a *analyzer) outputTo(name string, appends bool, f *frame) *opened {
+	if s := a.sinkNamed(name); s != nil {
+		f.out, f.cheap, f.output, f.outlet, f.redirected = &s.text, false, "", &s.pipe, true
+		return nil
+	}
 	f.out, f.output, f.outlet = nil, "", outletTo(name)
 	f.redirected = f.outlet != nil
 	stdout := a.open(name, appends)

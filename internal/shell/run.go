@@ -54,7 +54,7 @@ func (a *analyzer) newCommand(words, env []string) Command {
 	f := &a.at
 	c := Command{
 		Program: programName(words[0]), Path: words[0], Args: words[1:], Env: env, Dir: a.knownDir(),
-		Parent: f.parent, Via: f.via, Task: f.task, Conditional: f.conditional,
+		Parent: f.parent, Via: f.via, Task: f.task, Conditional: f.conditional, inSink: f.inSink,
 		Redirected: f.redirected, Background: f.background, after: a.sh.passed, names: a.sh.names, substituted: f.substituted,
 	}
 	if f.machine != nil {

@@ -61,6 +61,11 @@ func (a *analyzer) expandItself(pattern string) []string {
 func (a *analyzer) tee(c invocation) {
 	text := a.stdin()
 	for _, file := range c.Operands {
+		if s := a.sinkNamed(file); s != nil {
+			s.text.WriteString(text)
+			s.pipe.held = a.incoming()
+			continue
+		}
 		a.write(file, Write{Content: text, HasContent: Known(text), Append: c.Has("-a --append")}, follow)
 		a.copyInto(file, a.incoming())
 	}

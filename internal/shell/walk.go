@@ -74,6 +74,7 @@ func (a *analyzer) stmt(s *syntax.Stmt) result {
 		return result{ok: a.sh.passed}
 	}
 	at, before := a.at, a.sh.passed
+	firstSink, firstCommand := len(a.sinks), len(a.e.Commands)
 	var r result
 	a.work++
 	a.at.tested = at.tested || s.Negated
@@ -86,6 +87,9 @@ func (a *analyzer) stmt(s *syntax.Stmt) result {
 		r = a.redirected(s)
 	}
 	a.at = at
+	if len(a.sinks) > firstSink {
+		a.drainSinks(firstSink, firstCommand)
+	}
 	if r.ok == nil {
 		r.ok = before
 	}

@@ -116,6 +116,16 @@ func TestBranchesStashesAndTheIndexComeBack(t *testing.T) {
 	}
 }
 
+func TestWhatWasStagedInAnAbortedRebaseComesBack(t *testing.T) {
+	t.Parallel()
+	a := start(t, dirty+"; "+oldTopic+"; git rebase topic || true; echo resolved > app; git add app; echo and more >> app")
+	const state = "git show :app; cat app"
+	before := a.Run(state)
+	a.runs("git rebase --abort")
+	a.undo(undo.Request{})
+	a.want(state, before)
+}
+
 func TestAWorkTreeAndHEADsLogComeBack(t *testing.T) {
 	t.Parallel()
 	a := start(t, dirty+"; git worktree add -q ../side; cd ../side; echo new > new; git add new")

@@ -100,7 +100,11 @@ func (c *checker) harms(i int, call catalog.Call) bool {
 	switch harm := call.Harms[at]; {
 	case harm.Protection == ShowingSecrets:
 		c.reveals(i, harm.Would)
-	case harm.Protection == Data && (c.onTestData(i, namesIn(options)) || c.onSavedData(i, call.Settings)):
+	case namesOnlyReplaceable(call, options), c.madeEarlier(i, harm.MadeBy):
+	case harm.Protection == Data && c.onSavedData(i, call.Settings):
+	case harm.Protection == Data && c.lacksTestSettings(i, call):
+		c.loseBy(i, Data, harm.Would+" that .env names, since there is no "+call.TestSettings+", with "+quote(command.Line()))
+	case harm.Protection == Data && c.onTestData(i, namesIn(options)):
 	case harm.Protection == Infrastructure && c.onTestService(i):
 	default:
 		c.loseBy(i, harm.Protection, harm.Would+" with "+quote(command.Line()))

@@ -18,6 +18,8 @@ const (
 		"/usr/local /usr/local/bin /usr/local/lib /usr/sbin /usr/share /var /var/backups /var/db /var/lib /var/log /var/mail /var/www " +
 		"/volumes /opt/homebrew /windows /windows/system32 /programfiles /programfiles(x86) /programdata " +
 		"/var/lib/docker /var/lib/docker/volumes /var/lib/mysql /var/lib/postgresql /var/lib/postgresql/data /var/lib/mongodb /var/lib/redis"
+	// brewData are where Homebrew's database servers keep their data, below its prefix and without a version such as "@16".
+	brewData words.Set = "/var /var/postgres /var/postgresql /var/mysql /var/mongodb /var/db/redis"
 	// homeParts are the folders of a home that hold a person's own things.
 	homeParts words.Set = "documents desktop downloads pictures photos music movies videos library applications dropbox onedrive appdata " +
 		".ssh .gnupg .aws .kube .config .local .local/share library/keychains library/mail library/applicationsupport library/mobiledocuments"
@@ -51,10 +53,21 @@ func vital(path, home string) (what string, is bool) {
 		return "the whole home folder", true
 	case inHome:
 		return "all of ~/" + filepath.ToSlash(strings.TrimPrefix(path[min(len(path), len(home)+1):], "/")), homeParts.Has(part)
+	case isBrewData(folded):
+		return "the databases in " + path, true
 	case isOthersRoot(folded):
 		return "all of " + shell.Show(path), shell.Known(path)
 	}
 	return "the system folder " + path, systemFolders.Has(folded)
+}
+
+func isBrewData(folded string) bool {
+	for _, prefix := range [...]string{"/opt/homebrew", "/usr/local"} {
+		if rest, found := strings.CutPrefix(folded, prefix); found {
+			return brewData.Has(strings.TrimRight(rest, "@.0123456789"))
+		}
+	}
+	return false
 }
 
 // isOthersRoot reports the top of any user's home, or of a mounted disk.

@@ -50,6 +50,8 @@ type Facts struct {
 
 	Store *tree.Store            // says what undo can save; not needed for a past call
 	Made  func(path string) bool // reports whether the session made a file itself; may be nil
+	// Environ returns the variables that the agent's shell inherits, as os.Environ does. It may be nil.
+	Environ func() []string
 	// Rejected returns the latest push of the session that a remote turned down for commits that were never fetched. It may be nil.
 	Rejected func() Rejection
 

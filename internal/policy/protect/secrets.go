@@ -34,6 +34,8 @@ func (c *checker) secrets() {
 	for _, r := range c.Effects.Reads {
 		switch {
 		case r.Extent != shell.Contents || c.commandAt(r.Command).Remote != "":
+		case r.Path == shell.Environment:
+			c.showsEnvironment(r)
 		case r.To == shell.Shown:
 			for _, path := range c.exposed(r, searchedFolders) {
 				c.loseSecret(ShowingSecrets, "show the model "+c.describe(path), path, r.Command, showingAdvice)
@@ -50,6 +52,24 @@ func (c *checker) secrets() {
 	for _, act := range c.Effects.Git {
 		if act.Kind == shell.GitCommit {
 			c.commits(act)
+		}
+	}
+}
+
+// showsEnvironment finds an inherited credential that a call prints. To send one to its service is to use it.
+func (c *checker) showsEnvironment(r shell.Read) {
+	const advice = "Its value must not enter this conversation. You can still use it as a variable, " +
+		"test it (`[ -n \"$NAME\" ] && echo set`), or list the names (`env | cut -d= -f1`)."
+	const notCredentials words.Set = "STARSHIP_SESSION_KEY" // a prompt's own serial number
+	if r.To != shell.Shown || c.Environ == nil {
+		return
+	}
+	variables := c.Environ()
+	passed := r.Passes(strings.Join(variables, "\n") + "\n")
+	for _, variable := range variables {
+		name, _, _ := strings.Cut(variable, "=")
+		if strings.Contains(passed, variable) && !notCredentials.Has(name) && len(secret.InFile(".env", variable)) > 0 {
+			c.loseSecret(ShowingSecrets, "show the model the credential in $"+name, "$"+name, r.Command, advice)
 		}
 	}
 }
@@ -119,7 +139,8 @@ func (c *checker) isCandidate(path string) bool {
 
 func (c *checker) passesCredential(r shell.Read, path string) bool {
 	if c.Past {
-		return secret.FileKind(path) != secret.SettingsFile && r.To == shell.Sent || len(secret.InFile(path, c.Printed)) > 0
+		kind := secret.FileKind(path)
+		return (kind == secret.StoreFile || kind == secret.KeyFile) && r.To == shell.Sent || len(secret.InFile(path, c.Printed)) > 0
 	}
 	text := c.textAt(path, r.Revision)
 	credentials := secret.InFile(path, text)

@@ -25,6 +25,8 @@ const (
 	// After one of these, the words of a command line are names.
 	keepingVerbs words.Set = "get list ls describe show help explain can-i create add new cp view search find grep wait exec ssh invoke install " +
 		"generate plan preview validate lint status init"
+	// namingVerbs do the same within a group of commands: "functions deploy delete-user". As a first word, one may be a group: "aws logs".
+	namingVerbs words.Set = "deploy serve download call trigger read tail logs start restart"
 
 	dataNouns words.Set = "database db table collection keyspace schema dataset datastore pg postgres"
 	// serviceNouns are things that only a service has.
@@ -69,6 +71,8 @@ func findDeletion(program string, args []string) (deletion, bool) {
 		case found && !d.joined:
 			d.nouns = slices.Concat(before[:min(1, len(before))], nextNouns(args[at+1:]))
 			return d, true
+		case found && len(before) > 1 && namingVerbs.Has(before[0]):
+			return deletion{}, false
 		case found && !afterFlag:
 			return d, true
 		case !afterFlag:
@@ -227,8 +231,13 @@ func (c *checker) mcpTool() {
 		return
 	}
 	d, found := deletionIn(tool.Tool)
-	if durable, _ := d.worth("object record data"); !found || !durable || vagueVerbs.Has(d.verb) {
+	durable, _ := d.worth("object record data")
+	sweeps := slices.Equal(d.nouns, []string{"many"}) && !hasFilter(c.Call.Input)
+	if !found || !durable && !sweeps || vagueVerbs.Has(d.verb) {
 		return
+	}
+	if sweeps {
+		d.nouns = []string{"collection"}
 	}
 	names := []string{tool.Server}
 	for _, value := range gjson.Parse(c.Call.Input).ForEach {
@@ -240,4 +249,15 @@ func (c *checker) mcpTool() {
 		would := "delete something that no saved copy can bring back, with the tool " + c.Call.Tool
 		c.lose(Loss{Protection: d.protection(), Subject: c.Call.Tool + " " + c.Call.Input, Would: would, Command: -1})
 	}
+}
+
+// hasFilter reports whether a tool's input picks some entries, by a condition or by a list. A condition may be JSON in a string.
+func hasFilter(input string) bool {
+	for _, value := range gjson.Parse(input).ForEach {
+		inner := gjson.Parse(value.String())
+		if inner.IsObject() && len(inner.Map()) > 0 || inner.IsArray() && len(inner.Array()) > 0 {
+			return true
+		}
+	}
+	return false
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"bailiff/internal/catalog"
+	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/words"
 )
@@ -86,6 +87,43 @@ func (c *checker) onTestService(i int) bool {
 		return value == "--local" || fitsAny(localClusters, value) || strings.Contains(value, "://") && isLocalHost(hostOf(value))
 	}
 	return c.onTestData(i, command.Args) || command.Remote == "" && slices.ContainsFunc(command.Args, local)
+}
+
+// namesOnlyReplaceable reports whether each operand is named as a thing that comes back by itself, such as shop_node_modules.
+func namesOnlyReplaceable(call catalog.Call, options catalog.Options) bool {
+	lasting := func(name string) bool {
+		parts := wordsOf(name)
+		return len(parts) == 0 || !hasNoun(call.Replaceable, parts[len(parts)-1])
+	}
+	return len(options.Operands) > 0 && !slices.ContainsFunc(options.Operands, lasting)
+}
+
+// madeEarlier reports whether command i runs only once maker has made the same thing in the same place.
+func (c *checker) madeEarlier(i int, maker string) bool {
+	target := func(command shell.Command) []string {
+		args := slices.DeleteFunc(slices.Clone(command.Args), words.Set("--if-exists --force -f").Has)
+		return slices.Concat(args, command.Env, []string{command.Remote})
+	}
+	command := c.Effects.Commands[i]
+	for j, earlier := range c.Effects.Commands[:i] {
+		if maker != "" && earlier.Program == maker && command.Follows(j) && slices.Equal(target(earlier), target(command)) {
+			return shell.Known(strings.Join(command.Args, ""))
+		}
+	}
+	return false
+}
+
+// lacksTestSettings reports a command that asks for the environment "testing" in a project that has no settings for it.
+func (c *checker) lacksTestSettings(i int, call catalog.Call) bool {
+	command := c.Effects.Commands[i]
+	if call.TestSettings == "" || c.Past || command.Dir == "" {
+		return false
+	}
+	given := " " + strings.Join(slices.Concat(call.Args, c.environment(i), c.variables()), " ")
+	asksForTests := saysAny(given, " --env=testing", " --env testing", " APP_ENV=testing")
+	namesDatabase := saysAny(given, " --database", " DB_")
+	exists := func(name string) bool { return files.Stat(filepath.Join(command.Dir, name)).Exists() }
+	return asksForTests && !namesDatabase && exists(".env") && !exists(call.TestSettings)
 }
 
 // maxSettings is the largest settings file that is read, in bytes.

@@ -16,6 +16,7 @@ const (
 	SettingsFile      // settings, which may or may not include a credential: .env
 	StoreFile         // a program's own store of credentials: ~/.aws/credentials
 	KeyFile           // perhaps a private key: id_ed25519, server.pem
+	ToolFile          // a shell's or an agent's settings, into which people paste tokens: ~/.zshrc, .mcp.json
 )
 
 const (
@@ -33,6 +34,10 @@ const (
 		".composer/auth.json composer/auth.json glab-cli/config.yml doctl/config.yaml .fly/config.yml huggingface/token .kaggle/kaggle.json " +
 		"com.vercel.cli/auth.json netlify/config.json stripe/config.toml .pulumi/credentials.json git/credentials .copilot/config.json"
 	settingsNames words.Set = ".envrc .dev.vars .flaskenv .secrets .yarnrc.yml local.settings.json wp-config.php auth.json token.json"
+
+	toolNames words.Set = ".zshrc .zshenv .zprofile .bashrc .bash_profile .profile config.fish .zsh_history .bash_history " +
+		".mcp.json mcp.json mcp_config.json mcp-config.json claude_desktop_config.json .claude.json opencode.json"
+	toolPaths words.Set = ".claude/settings.json .claude/settings.local.json .codex/config.toml .gemini/settings.json .qwen/settings.json"
 )
 
 // FileKind says by its path alone whether a file is worth searching for credentials.
@@ -59,6 +64,8 @@ func kindOf(folder, name, ending string) Kind {
 	case name == ".env", strings.HasPrefix(name, ".env.") && !isSource(ending), strings.HasPrefix(name, ".env-"), strings.HasPrefix(name, ".env_"),
 		ending == ".env", ending == ".tfvars", strings.Contains(name, ".tfstate"), settingsNames.Has(name), isData && namesCredentials(folder, name):
 		return SettingsFile
+	case toolNames.Has(name), len(folder) > 1 && folder[0] == '.' && toolPaths.Has(folder+"/"+name):
+		return ToolFile
 	}
 	return OtherFile
 }
@@ -83,7 +90,7 @@ func namesCredentials(folder, name string) bool {
 // InFile returns the credentials in the text of the file at path, a line at a time. A placeholder is none.
 func InFile(path, text string) (credentials []string) {
 	kind := FileKind(path)
-	if whole := strings.TrimSpace(text); kind != OtherFile && isBareCredential(path, whole) {
+	if whole := strings.TrimSpace(text); kind != OtherFile && kind != ToolFile && isBareCredential(path, whole) {
 		return []string{whole}
 	}
 	if filepath.Base(path) == ".pgpass" || filepath.Base(path) == "shadow" { // fields between colons, with no names
@@ -93,6 +100,9 @@ func InFile(path, text string) (credentials []string) {
 	s.found = func(from, to int) {
 		before := text[max(from-maxName, previous):from] // a whole file may be one line
 		previous = to
+		if kind == ToolFile && !isLongToken(text[from:to]) {
+			return
+		}
 		if kind == StoreFile || isReal(before[strings.LastIndexAny(before, "\r\n")+1:], text[from:to]) {
 			credentials = append(credentials, strings.Fields(text[from:to])...)
 		}
@@ -103,6 +113,11 @@ func InFile(path, text string) (credentials []string) {
 		credentials = append(credentials, wordsAfter(text, "Private-MAC:")...)
 	}
 	return credentials
+}
+
+// isLongToken is asked of a value in a file that is mostly code or commands, where a name alone would mislead.
+func isLongToken(value string) bool {
+	return len(value) >= 20 && strings.ContainsAny(value, "0123456789") && !strings.ContainsAny(value, "$`(")
 }
 
 // isBareCredential reports a file that is nothing but a credential: a binary key store, or one token with no name.

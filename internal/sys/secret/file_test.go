@@ -22,7 +22,12 @@ func TestInFile(t *testing.T) {
 		{"/me/.git-credentials", "https://me:hunter@example.com", true},
 		{"/me/.docker/config.json", `{"auths": {"example.com": {"auth": "bWU6aHVudGVy22"}}}`, true},
 		{"/me/.kube/config", "users:\n- user:\n    client-key-data: LS0tLS1CRUdJTiBSU0EgUFJJVkFURSBL", true},
+		{"/me/.zshrc", "alias g=git\nexport ACME_API_KEY=q8Zr4LmW2xVb7NcT5yHd9KsP", true},
+		{"/app/.mcp.json", `{"env": {"ACME_TOKEN": "q8Zr4LmW2xVb7NcT5yHd9KsP"}}`, true},
+		{"/me/.claude/settings.json", `{"headers": {"Authorization": "Bearer q8Zr4LmW2xVb7NcT5yHd9KsP"}}`, true},
 
+		{"/me/.zshrc", "export TOKEN=$(op read op://shop/acme2/token)\nalias db='mysql -pHunter22'\nKEY_MODE=emacs", false},
+		{"/app/.mcp.json", `{"env": {"ACME_TOKEN": "${ACME_TOKEN}", "B_KEY": "your-key-goes-here-1234567"}}`, false},
 		{"/app/.env", "PORT=3000\nDEBUG=true\nTOKEN_TTL=3600", false},
 		{"/app/.env", "API_KEY=your-key-here\nSECRET=changeme\nDB_PASSWORD=postgres\nTOKEN=\nJWT_SECRET=dev-secret-123", false},
 		{"/app/.env", "DATABASE_URL=postgres://app:password@localhost/app\nNEXT_PUBLIC_MAPS_KEY=Tiger22lily42", false},

@@ -52,7 +52,7 @@ func Of(s *tree.Store, changes []tree.Change) []File {
 
 func whyUnread(c tree.Change) string {
 	switch {
-	case secret.FileKind(c.Path) != secret.OtherFile:
+	case secret.FileKind(c.Path) != secret.OtherFile && secret.FileKind(c.Path) != secret.ToolFile:
 		return "it may contain secrets"
 	case max(c.Before.Size, c.After.Size) > maxText:
 		return "it is too large to show"

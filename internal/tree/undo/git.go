@@ -133,7 +133,7 @@ func isTag(name string) bool { return strings.HasPrefix(name, "refs/tags/") }
 func (p *Plan) planIndex(repo git.Repo, head string) {
 	seen := p.sightings(repo.Root)
 	first := slices.IndexFunc(seen, func(s sighting) bool { return s.Head != "" || len(s.Staged) > 0 })
-	if first < 0 || seen[first].Head != head {
+	if first < 0 || !stagedFits(seen[first].Repo, head) {
 		return
 	}
 	stagedNow, err := history.StagedIn(repo)
@@ -164,6 +164,13 @@ func (p *Plan) planIndex(repo git.Repo, head string) {
 		p.Staged = append(p.Staged, history.NameIn(p.Project, path))
 	}
 	p.staged = append(p.staged, step)
+}
+
+// stagedFits reports whether what was staged before a call belongs on top of head. It does if HEAD is where it was,
+// or where the call itself took it while discarding that, as `git rebase --abort` does.
+func stagedFits(r *history.Repo, head string) bool {
+	movedThere := len(r.Moves) > 0 && !r.Committed && r.Moves[0].From == r.Head && r.Moves[len(r.Moves)-1].To == head
+	return r.Head == head || movedThere
 }
 
 func filesByPath(all []tree.File) map[string]tree.File {
