@@ -1,6 +1,7 @@
 package protect_test
 
 import (
+	"strings"
 	"testing"
 
 	"bailiff/internal/launcher"
@@ -86,4 +87,10 @@ func TestAToolThatDeletesManyEntries(t *testing.T) {
 			t.Errorf("%s: held is %v", input, got)
 		}
 	}
+}
+
+func TestWordsEchoedOverALargeFile(t *testing.T) {
+	w := newWorld(t, map[string]string{"disk.img": strings.Repeat("x", 2<<20)})
+	w.holds(protect.Files, "echo x > disk.img => too large", ": > disk.img")
+	w.runs("echo x >> disk.img", "echo x > main.py", "echo x > new.img")
 }

@@ -29,7 +29,7 @@ func (c *checker) files() {
 		}
 		if would, final := c.finalWrite(w); final {
 			c.loseFile(w, would)
-		} else if c.destroys(w) && !c.Past && shell.Known(w.Real) && !c.isScratch(w.Real) && !isInstalled(w.Real) {
+		} else if !c.Past && (c.destroys(w) || c.echoesOverLarge(w)) && shell.Known(w.Real) && !c.isScratch(w.Real) && !isInstalled(w.Real) {
 			rest = append(rest, w)
 		}
 	}
@@ -59,6 +59,13 @@ func (c *checker) destroys(w shell.Write) bool {
 	}
 	moves := program == "mv" || program == "git" && slices.Contains(c.commandAt(w.Command).Args, "mv")
 	return !moves || slices.Contains(c.dumped, w.Command)
+}
+
+// echoesOverLarge reports a few words that replace a file which may be too large to save: echo x > disk.img.
+func (c *checker) echoesOverLarge(w shell.Write) bool {
+	const printers words.Set = "echo printf true :"
+	replaces := w.Kind == shell.Modify && !w.Append && !w.Temporary && printers.Has(c.commandAt(w.Command).Program)
+	return replaces && files.Stat(w.Real).Size > c.Store.Limits.File
 }
 
 // findDumped finds the moves that are deletions in two steps: mv .git /tmp/old && rm -rf /tmp/old.
