@@ -28,7 +28,7 @@ func guarded(f func() error) (err error) {
 }
 
 // failed deals with a fault in our own work. If it leaves a call unjudged where
-// the operator has set conditions, the call is held. Otherwise the operator is told once.
+// the operator has set rules, the call is stopped. Otherwise the operator is told once.
 func (r *run) failed(err error, unjudged bool) {
 	cause := secret.Note(err.Error(), 300)
 	if unjudged && r.Event.Kind == launcher.Before && r.binds() {
@@ -45,7 +45,7 @@ func (r *run) failed(err error, unjudged bool) {
 	}
 }
 
-// binds errs towards holding: if even this cannot be told, there may be conditions.
+// binds errs towards stopping: if even this cannot be told, there may be rules.
 func (r *run) binds() (binds bool) {
 	return guarded(func() error { binds = wall.Binds(r.Step); return nil }) != nil || binds
 }

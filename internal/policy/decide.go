@@ -33,7 +33,7 @@ type Facts struct {
 	// Config is the user's settings.
 	Config home.Config
 	// Past says that the call ran at another time. Nothing is then read from the
-	// work tree, and what depends on its state, such as no-commit, holds nothing.
+	// work tree, and what depends on its state, such as no-commit, stops nothing.
 	Past bool
 }
 
@@ -44,7 +44,7 @@ type Report struct {
 	Unsure bool
 }
 
-// Decide holds a call against the book's rules and those that are built in.
+// Decide checks a call against the book's rules and those that are built in.
 func Decide(facts Facts) Report {
 	m := matcher{Facts: facts}
 	m.operatorCommands()
@@ -88,7 +88,7 @@ type matcher struct {
 	Report
 	worktree
 	resolved map[string]string // see real
-	visiting bool              // the book is another project's, whose rules about commands hold only for those that run in it
+	visiting bool              // the book is another project's, whose rules about commands apply only for those that run in it
 }
 
 // found adds a finding about Effects.Commands[command], or with -1 about the call as a whole.
@@ -111,8 +111,8 @@ func (m *matcher) commandAt(i int) shell.Command {
 	return m.Effects.Commands[i]
 }
 
-// unread holds a command that is past what can be read, where it might hide a breach. Under a
-// company's rule it is held in that rule's name, so that the operator cannot lift it.
+// unread stops a command that is past what can be read, where it might hide a breach. Under a
+// company's rule it is stopped in that rule's name, so that the operator cannot lift it.
 func (m *matcher) unread() {
 	enforced := func(r rule.Rule) bool { return !r.Shadow }
 	if m.Effects.Limit == "" || !slices.ContainsFunc(m.Book.Rules, enforced) {

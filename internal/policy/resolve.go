@@ -12,7 +12,7 @@ import (
 // Terms is what the operator and the launcher allow, as things stand. The zero Terms lifts nothing.
 type Terms struct {
 	Lifts
-	Suspended string // entry.ModePaused or entry.ModeObserve, if the holds are suspended
+	Suspended string // entry.ModePaused or entry.ModeObserve, if nothing is being stopped
 	CanAsk    bool   // the launcher can put a call to the operator
 	// Show spells a file's path for a person.
 	Show func(path string) string

@@ -87,7 +87,7 @@ func blockName(info string) string {
 	return ""
 }
 
-// misnamed reports whether a fence was probably meant to be a block of conditions.
+// misnamed reports whether a fence was probably meant to be a block of rules.
 func misnamed(info string) bool {
 	name := squeeze(info)
 	return len(name) < 30 && (name == "bailiffrules" || name == "bailiff" || distance(name, "bailiff"+conditionsBlock) <= 3)
@@ -112,9 +112,9 @@ func isComment(text string) bool {
 		strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "<!--")
 }
 
-// Conditions reads the blocks of conditions in the text of an instruction file.
+// InBlocks reads the blocks of rules in the text of an instruction file.
 // A file's only-write lines make one rule, since each names one more place that is allowed.
-func Conditions(file, text string) (rules []Rule, problems []Problem) {
+func InBlocks(file, text string) (rules []Rule, problems []Problem) {
 	// UTF-16 with no byte-order mark has a zero between the letters.
 	if strings.Contains(text, "b\x00a\x00i\x00l\x00i\x00f\x00f\x00-") {
 		return nil, []Problem{{File: file, Message: "the file is not UTF-8, so its rules cannot be read: save it as UTF-8"}}
@@ -166,10 +166,10 @@ func (r *Rule) widen(by Rule) {
 	r.loose = append(r.loose, by.loose...)
 }
 
-// AddConditions returns text with the rules in its last block of conditions, or in a new one.
+// AddToBlock returns text with the rules in its last block of rules, or in a new one.
 // Rules that it already has are left out.
-func AddConditions(text string, rules ...Rule) string {
-	have, _ := Conditions("", text)
+func AddToBlock(text string, rules ...Rule) string {
+	have, _ := InBlocks("", text)
 	var add []string
 	for _, r := range rules {
 		if !slices.ContainsFunc(have, func(h Rule) bool { return h.String() == r.String() }) {

@@ -101,7 +101,7 @@ func (c Company) Terms(remotes []string) (t CompanyTerms) {
 		case isComment(text) && !shadow && repos == nil:
 		default:
 			r, err := Parse(text)
-			// No disk can settle a doubt for a whole company. The rule still holds as one path.
+			// No disk can settle a doubt for a whole company. The rule still applies as one path.
 			if doubt := r.Settle(func(string) bool { return false }); doubt != nil {
 				t.Problems = append(t.Problems, Problem{"company rules", i + 1, doubt.Error()})
 			}

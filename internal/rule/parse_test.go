@@ -130,7 +130,7 @@ func TestBlocksAsPeopleSaveThem(t *testing.T) {
 		"quoted": "> " + strings.ReplaceAll(block, "\n", "\n> "), "after an open fence": "```sh\nmake\n" + block, "no last newline": strings.TrimSpace(block),
 		"beside an example": "````md\n```bailiff-conditions\nno-write: b\n```\n````\n" + block,
 	} {
-		rules, problems := Conditions("f", files.Text([]byte(text)))
+		rules, problems := InBlocks("f", files.Text([]byte(text)))
 		if diff := cmp.Diff([]string{"no-publish # not yet", "no-write: a"}, texts(rules)); diff != "" || problems != nil {
 			t.Errorf("%s: %v\n%s", name, problems, diff)
 		}
@@ -138,7 +138,7 @@ func TestBlocksAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestProblemsLeaveTheOtherLines(t *testing.T) {
-	rules, problems := Conditions("f", "```bailiff-conditions\nonly-write: a\nno-wite: x\nonly-write: b\n```\n```bailif-conditions\nno-publish\n```\n```bailiff-conditions\nno-push\n\nSome prose.\n")
+	rules, problems := InBlocks("f", "```bailiff-conditions\nonly-write: a\nno-wite: x\nonly-write: b\n```\n```bailif-conditions\nno-publish\n```\n```bailiff-conditions\nno-push\n\nSome prose.\n")
 	var lines []int
 	for _, p := range problems {
 		lines = append(lines, p.Line)
@@ -155,7 +155,7 @@ func TestAddingKeepsTheRest(t *testing.T) {
 		"# x": "# x\n\n```bailiff-conditions\nno-publish\n```\n",
 		"  ~~~bailiff-conditions\r\n  no-push\r\n  ~~~\r\nend\r\n": "  ~~~bailiff-conditions\r\n  no-push\r\n  no-publish\r\n  ~~~\r\nend\r\n",
 	} {
-		if got := AddConditions(before, r); got != want || AddConditions(got, r) != got {
+		if got := AddToBlock(before, r); got != want || AddToBlock(got, r) != got {
 			t.Errorf("%q became %q", before, got)
 		}
 	}
@@ -218,14 +218,14 @@ func FuzzMarkdown(f *testing.F) {
 	f.Add("# a\n- Do not edit `x/`: it is.\n```bailiff-conditions\nno-publish\n```\n@b.md\n~~~bailiff-permissions\naccept\n~~~\n")
 	f.Add("Never touch:\n- `a.json` (b)\n\nOnly files in src/ may be changed.")
 	f.Fuzz(func(t *testing.T, text string) {
-		rules, _ := Conditions("f", text)
+		rules, _ := InBlocks("f", text)
 		for _, r := range rules {
 			if r.Line < 1 || r.Line > strings.Count(text, "\n")+1 {
 				t.Errorf("%v is on line %d", r, r.Line)
 			}
 		}
 		Imports(text)
-		RemovePermissions(AddPermissions(AddConditions(text, Rule{Kind: NoPush}), Permissions{Accept: true}))
+		RemovePermissions(AddPermissions(AddToBlock(text, Rule{Kind: NoPush}), Permissions{Accept: true}))
 		Company{Rules: []string{text}}.Terms([]string{"a/b/c"})
 	})
 }

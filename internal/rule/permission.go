@@ -15,7 +15,7 @@ const Accept = "accept"
 // acts are what a permission can name, beside Accept.
 var acts = []string{"push", "merge", "release", "deploy", "publish"}
 
-// Permission lets one act through the floor in one place. It never loosens a condition.
+// Permission lets one act through the floor in one place. It never loosens a rule.
 type Permission struct {
 	Act   string `json:"act"`
 	Place string `json:"place,omitempty"` // * matches anything

@@ -1,4 +1,4 @@
-// Package rule reads what an operator writes: conditions, standing permissions,
+// Package rule reads what an operator writes: blocks of rules, standing permissions,
 // rules in prose and a company's rules. docs/reference/rules.md is the grammar.
 package rule
 
@@ -93,7 +93,7 @@ func (r Rule) Text() string {
 	return r.String() + " # " + r.Reason
 }
 
-// Key is the same for two rules that hold the same calls in the same way, wherever they are written.
+// Key is the same for two rules that stop the same calls in the same way, wherever they are written.
 func (r Rule) Key() string {
 	key := r.Base + "\t" + r.String()
 	if r.Shadow {

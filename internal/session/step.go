@@ -102,7 +102,7 @@ func (s *Step) Notify(line string) { s.Decision.Operator = join(s.Decision.Opera
 // A reply goes back only if the notes are saved, so this is where to note what keeps it from going back twice.
 func (s *Step) OnceDecided(work func(refused bool)) { s.Waiting = append(s.Waiting, work) }
 
-// Suspended returns entry.ModePaused or entry.ModeObserve if the operator has suspended the holds, and otherwise "".
+// Suspended returns entry.ModePaused or entry.ModeObserve if the operator has chosen to stop nothing, and otherwise "".
 func (s *Step) Suspended() string {
 	if _, paused := s.Home.Paused(s.Now); paused {
 		return entry.ModePaused

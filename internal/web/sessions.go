@@ -91,7 +91,7 @@ func (l *Local) timeline(r *http.Request) (*page, error) {
 	if chosen := shown.bySeq[number(r, "line")]; chosen != nil {
 		chosen.Chosen = true
 	}
-	var rules []wall.Held
+	var rules []wall.SessionRule
 	if open, err := session.Open(l.machine.Home, id); err == nil { // a damaged chain is still shown, with its fault
 		rules = wall.Rules(open)
 		lifts := wall.Lifts(open)

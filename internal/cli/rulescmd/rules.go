@@ -160,21 +160,21 @@ func sessionRules(env *command.Env, name string, asJSON bool) error {
 	if err != nil {
 		return err
 	}
-	held := wall.Rules(s)
+	rules := wall.Rules(s)
 	if asJSON {
-		return env.JSON(append([]wall.Held{}, held...))
+		return env.JSON(append([]wall.SessionRule{}, rules...))
 	}
-	if len(held) == 0 {
+	if len(rules) == 0 {
 		env.Printf("No rule has applied in %s.\n", s.ID)
 		return nil
 	}
 	rows := [][]string{{"CODE", "RULE", "SOURCE", "STATE"}}
-	for _, r := range held {
-		state := "holds"
+	for _, r := range rules {
+		state := "applies"
 		if r.Lifted {
-			state = "lifted"
+			state = "set aside"
 		} else if r.Shadow {
-			state = "shadow"
+			state = "only records"
 		}
 		rows = append(rows, []string{r.Code, r.Scoped(), r.Source(book.Site{Home: s.Home, Project: s.Project}.Show), state})
 	}

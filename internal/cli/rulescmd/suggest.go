@@ -97,7 +97,7 @@ func suggestHere(env *command.Env) (*suggestions, error) {
 	for _, file := range site.Instructions() {
 		folder := site
 		folder.Project = filepath.Join(site.Project, file.Base)
-		written, _ := rule.Conditions("", book.Guard{Path: folder.Target()}.Text())
+		written, _ := rule.InBlocks("", book.Guard{Path: folder.Target()}.Text())
 		for _, r := range written {
 			known = append(known, file.Base+" "+r.String())
 		}

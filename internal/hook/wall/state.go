@@ -23,7 +23,7 @@ import (
 // rulesCache holds the session's book, with the rules that have since left their files.
 const rulesCache = "rules-2"
 
-// load returns the rules that hold in the session, having put any new ones on
+// load returns the rules that apply in the session, having put any new ones on
 // the chain. dirs are where the call in hand works. If the book had to be made
 // again, the one that it replaces is returned too.
 func load(s *session.Step, dirs []string) (b, earlier *book.Book) {
@@ -54,7 +54,7 @@ func load(s *session.Step, dirs []string) (b, earlier *book.Book) {
 	return b, earlier
 }
 
-// loadElsewhere returns the rules of another project that the call in hand touches. They hold as they are written now.
+// loadElsewhere returns the rules of another project that the call in hand touches. They apply as they are written now.
 func loadElsewhere(s *session.Step, site book.Site, dirs []string) *book.Book {
 	cache := s.Path(rulesCache + "-" + record.Sum([]byte(site.Project)).String()[:12])
 	var earlier *book.Book
@@ -197,17 +197,17 @@ func reportProblems(s *session.Step, b, earlier *book.Book) {
 	s.Notify(text)
 }
 
-// Held is a rule as it stands in one session.
-type Held struct {
+// SessionRule is a rule as it stands in one session.
+type SessionRule struct {
 	rule.Rule
 	Code   string `json:"code"`
 	Lifted bool   `json:"lifted,omitempty"` // for the rest of the session
 }
 
-// Rules returns the rules that have held in a session, from its chain.
-func Rules(s *session.Session) (all []Held) {
+// Rules returns the rules that have applied in a session, from its chain.
+func Rules(s *session.Session) (all []SessionRule) {
 	for _, r := range recorded(s).rules {
-		all = append(all, Held{r, Lifts(s).CodeOf(r), Lifts(s).FreesRule(r)})
+		all = append(all, SessionRule{r, Lifts(s).CodeOf(r), Lifts(s).FreesRule(r)})
 	}
 	return all
 }

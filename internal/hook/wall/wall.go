@@ -1,4 +1,4 @@
-// Package wall holds the calls that would break the operator's rules, and
+// Package wall stops the calls that would break the operator's rules, and
 // checks afterwards the calls that it could not see into.
 //
 // Package book finds the rules, policy judges a call against them, and tree
@@ -61,7 +61,7 @@ func Particulars(s *session.Step, p *mandate.Particulars) error {
 		if r.Base != "" {
 			text = "in " + r.Base + ", " + text
 		}
-		p.Conditions, p.ReportOwed = append(p.Conditions, text), p.ReportOwed || r.Kind == rule.RequireReport
+		p.Rules, p.ReportOwed = append(p.Rules, text), p.ReportOwed || r.Kind == rule.RequireReport
 	}
 	p.Permissions, p.Duties = b.Permissions.Lines(), b.Duties
 	if b.Permissions.Accept {
@@ -78,7 +78,7 @@ func Particulars(s *session.Step, p *mandate.Particulars) error {
 	return nil
 }
 
-// Binds reports whether the operator has set any condition where this step happens.
+// Binds reports whether the operator has set any rule where this step happens.
 func Binds(s *session.Step) bool {
 	b, _ := load(s, nil)
 	return slices.ContainsFunc(b.Rules, func(r rule.Rule) bool { return !r.Shadow && !Lifts(s.Session).FreesRule(r) })

@@ -21,7 +21,7 @@ func (s Site) Target() string {
 	target := ""
 	for _, spec := range slices.Backward(adapters.All) {
 		path := filepath.Join(s.Project, spec.ProjectInstructions[0])
-		if rules, _ := rule.Conditions(path, Guard{Path: path}.Text()); len(rules) > 0 {
+		if rules, _ := rule.InBlocks(path, Guard{Path: path}.Text()); len(rules) > 0 {
 			return path
 		} else if files.Stat(path).Stamp != 0 {
 			target = path
@@ -57,7 +57,7 @@ func Add(path string, mayWiden bool, rules ...rule.Rule) (changed bool, err erro
 	if !utf8.Valid(data) && strings.Contains(string(data), "\x00") {
 		return false, fmt.Errorf("%s is saved as UTF-16: save it as UTF-8, or add the rule by hand", path)
 	}
-	text := rule.AddConditions(string(data), rules...)
+	text := rule.AddToBlock(string(data), rules...)
 	if text == string(data) {
 		return false, nil
 	}

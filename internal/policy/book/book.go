@@ -1,4 +1,4 @@
-// Package book gathers the rules that hold in one place: from the instruction
+// Package book gathers the rules that apply in one place: from the instruction
 // files that a launcher would read there, the README, and the company.
 package book
 

@@ -36,7 +36,7 @@ func Enforce(h home.Home, on bool) error {
 
 // IgnoredRules returns the ids of the rules in prose that the operator has set aside.
 func IgnoredRules(h home.Home) []string {
-	data, _ := files.Read(h.Path(ignoredFile), 1<<20) // with no list, every rule holds
+	data, _ := files.Read(h.Path(ignoredFile), 1<<20) // with no list, every rule applies
 	return strings.Fields(files.Text(data))
 }
 

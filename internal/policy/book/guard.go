@@ -62,7 +62,7 @@ func (g Guard) Facts(h home.Home, text string) (facts []string) {
 }
 
 func appendConditions(facts []string, path, text, user string, seen map[string]bool) []string {
-	rules, _ := rule.Conditions(path, text)
+	rules, _ := rule.InBlocks(path, text)
 	for _, r := range rules {
 		facts = append(facts, AboutConditions+"\t"+unsecret(r.String()))
 	}

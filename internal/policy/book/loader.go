@@ -184,7 +184,7 @@ func (l *loader) file(s source) bool {
 }
 
 func (l *loader) blocks(s source, text string, info files.Info) {
-	rules, problems := rule.Conditions(s.path, text)
+	rules, problems := rule.InBlocks(s.path, text)
 	for _, r := range rules {
 		r.Base = s.base
 		if s.above != "" && r.Kind.Paths() {

@@ -217,8 +217,8 @@ func TestJumbledWordsGiveOnlyRulesThatReadBack(t *testing.T) {
 			text += strings.Join([][]string{words[:cut], words[cut:]}[random.IntN(2)], " ") + []string{" ", "; ", "\n"}[random.IntN(3)]
 		}
 		for _, d := range Read(text, project) {
-			block := rule.AddConditions("", d.Rules...)
-			_, problems := rule.Conditions("", block)
+			block := rule.AddToBlock("", d.Rules...)
+			_, problems := rule.InBlocks("", block)
 			if len(problems) > 0 || d.Sentence == "" {
 				t.Errorf("%q gave %+v: %v", text, d, problems)
 			}

@@ -32,7 +32,7 @@ type Watched struct {
 	Spends []string `json:"spends,omitempty"`
 }
 
-// Conditions records rules that begin to hold in a session. They hold until it is over.
+// Conditions records rules that begin to apply in a session. They apply until it is over.
 type Conditions struct {
 	Rules []rule.Rule `json:"rules,omitempty"`
 	// Dropped are the keys of the rules that the company has since taken away.
@@ -84,7 +84,7 @@ func (a Allow) Summary() string {
 	return strings.TrimSuffix(text+": "+a.Rule, ": ")
 }
 
-// Pause records that the operator suspended the holds, or ended a pause.
+// Pause records that the operator paused Bailiff, or ended a pause.
 type Pause struct {
 	Until string `json:"until,omitempty"` // empty when a pause is ended
 }

@@ -32,7 +32,7 @@ type Particulars struct {
 	Issued       time.Time
 	Token        string
 	Instructions []File
-	Conditions   []string // each as the operator would write it
+	Rules        []string // each as the operator would write it
 	Permissions  []string
 	SignOff      string   // such as "signed off by Dev on 2027-01-02"; empty if there is none
 	Company      string   // the company rules' hash, version and account
@@ -76,7 +76,7 @@ func (p *Particulars) Text() []byte {
 	}
 	item("Company rules", p.Company)
 	item("Company instruction", p.Duties...)
-	item("Condition", p.Conditions...)
+	item("Condition", p.Rules...)
 	item("Permission", p.Permissions...)
 	if p.ReportOwed {
 		item("Formal report", "owed after a push, merge, deploy or publish")

@@ -11,7 +11,7 @@ import (
 const listBudget = 2800
 
 // Terms is what the agent is told: at most 1,500 characters, and then its
-// conditions. agent is the command that starts a request to Bailiff.
+// rules. agent is the command that starts a request to Bailiff.
 func (p *Particulars) Terms(agent string, accepted bool) string {
 	var b strings.Builder
 	b.WriteString("You work under a mandate from your user, kept by Bailiff. ")
@@ -30,7 +30,7 @@ func (p *Particulars) Terms(agent string, accepted bool) string {
 		b.WriteString("- After a push, merge, deploy or publish, and before your final reply, lodge a report: " + agent +
 			` report '{"done":[],"not_done":[],"not_verified":[]}'` + "\n")
 	}
-	list(&b, "Rules", p.Conditions)
+	list(&b, "Rules", p.Rules)
 	list(&b, "Your user's company also asks", p.Duties)
 	list(&b, "From earlier sessions on this project", p.Standing)
 	return strings.TrimSpace(b.String())

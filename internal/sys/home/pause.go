@@ -16,7 +16,7 @@ const MaxPause = 7 * 24 * time.Hour
 // clockSlack allows for a disk whose clock is not quite the machine's.
 const clockSlack = 5 * time.Minute
 
-// Paused reports whether the operator has suspended the holds, and until when.
+// Paused reports whether the operator has paused Bailiff, and until when.
 // A pause that a change of the clock has made longer than it was meant to be is over.
 func (h Home) Paused(now time.Time) (until time.Time, paused bool) {
 	info := files.Stat(h.Path(pauseFile))
@@ -31,7 +31,7 @@ func (h Home) Paused(now time.Time) (until time.Time, paused bool) {
 	return until, now.Before(until) && !stretched
 }
 
-// Pause suspends the holds until the given time. A time already past ends a pause.
+// Pause lets every call through until the given time. A time already past ends a pause.
 func (h Home) Pause(until time.Time) error {
 	if err := files.Touch(h.Path(pauseFile)); err != nil {
 		return err
