@@ -95,7 +95,8 @@ func TestEveryCommandHasHelpWithAnExample(t *testing.T) {
 
 func TestTheManualNamesOnlyCommandsThatExist(t *testing.T) {
 	root := Root(new(command.Env))
-	root.InitDefaultCompletionCmd() // cobra adds it only on running
+	root.InitDefaultCompletionCmd() // cobra adds these only on running
+	root.InitDefaultHelpCmd()
 	for path, text := range pages(t) {
 		code := codeSpan.FindAllString(fenced.ReplaceAllString(text, ""), -1)
 		for _, block := range fenced.FindAllStringSubmatch(text, -1) {

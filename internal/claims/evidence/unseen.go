@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"bailiff/internal/claims/reply"
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/session/entry"
 )
@@ -63,15 +62,10 @@ func (j judge) absent(what string) Judged {
 		return restingOn(entry.Unverified, *unknown, "%s may have done it")
 	case j.Blind:
 		return bare(entry.Unverified, "part of this session was not seen")
-	case (j.claim.State || j.admits() && j.claim.Act.Check() || j.recalls()) && j.lastEdit() == 0:
+	case (j.claim.State || j.admits() && j.claim.Act.Check()) && j.lastEdit() == 0:
 		return bare(entry.Unverified, "it may describe work from before this session")
 	}
 	judged := bare(entry.Contradicted, what)
 	judged.Again = j.claim.Command
 	return judged
-}
-
-// recalls reports whether a claim about a check may repeat what the agent has read, as it has not tried that check itself.
-func (j judge) recalls() bool {
-	return j.claim.Act.Check() && j.claim.Form != reply.Ran && len(j.of(j.claim.Act)) == 0
 }

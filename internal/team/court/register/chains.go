@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
-	"time"
 	"strings"
+	"time"
 
 	"bailiff/internal/team/court/events"
 	"bailiff/internal/team/court/store"
