@@ -1,19 +1,21 @@
 package shell
 
 import (
+	"slices"
 	"strings"
 
 	"bailiff/internal/shell/lex"
 )
 
 // glob returns the paths that a pattern matches, sorted. If the search was cut
-// short, it adds the known part of the pattern.
+// short, it returns one name that stands for them.
 func (a *analyzer) glob(pattern string, globstar bool) []string {
 	found := []string{""}
 	elements := strings.Split(pattern, "/")
 	if a.noDisk || len(pattern) > maxPath || !Known(a.abs(pattern)) {
 		return nil
 	}
+	workBefore := a.work
 	for i, element := range elements {
 		var next []string
 		end := "/"
@@ -21,7 +23,11 @@ func (a *analyzer) glob(pattern string, globstar bool) []string {
 			end = ""
 		}
 		for _, dir := range found {
-			if !a.spend(1) {
+			hasTime := a.spend(1)
+			if !hasTime && a.work-workBefore > budget/2 && !strings.Contains(pattern, "**") {
+				return []string{a.deferGlob(elements)}
+			}
+			if !hasTime {
 				return []string{pattern[:strings.IndexAny(pattern+"*", "*?[")] + Unknown}
 			}
 			next = a.globElement(next, dir, element, end, globstar)
@@ -29,6 +35,19 @@ func (a *analyzer) glob(pattern string, globstar bool) []string {
 		found = next
 	}
 	return found
+}
+
+// deferGlob leaves a pattern with too many matches as a search, so that whoever needs them can still weigh them.
+func (a *analyzer) deferGlob(elements []string) string {
+	first := max(0, slices.IndexFunc(elements, func(element string) bool { return strings.ContainsAny(element, `*?[\`) }))
+	root, rest := ".", elements[first:]
+	if first > 0 {
+		root = strings.Join(elements[:first], "/") + "/"
+	}
+	return a.deferSearch(root, func(rel string) bool {
+		names := strings.Split(rel, "/")
+		return len(names) >= len(rest) && slices.EqualFunc(rest, names[:len(rest)], lex.Match)
+	})
 }
 
 func (a *analyzer) globElement(found []string, dir, element, end string, globstar bool) []string {

@@ -183,3 +183,10 @@ func TestTooManyFilesTogether(t *testing.T) {
 	w.prepare("mv data node_modules")
 	w.runs("rm node_modules/*/*")
 }
+
+func TestAPatternWithTooManyMatchesToList(t *testing.T) {
+	w := newWorld(t, nil)
+	w.prepare("mkdir -p data/{a,b,c}/x; for d in a b c; do (cd data/$d/x; touch {0..21000}.csv); done")
+	w.holds(protect.Files, "rm data/*/*/* => too many files", "cd data && rm -f */x/*.csv => too many files")
+	w.runs("rm -f data/*/*/*.tmp")
+}
