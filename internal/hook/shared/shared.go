@@ -63,13 +63,25 @@ func ownHookAnswers(h home.Home, e *launcher.Event) bool {
 	if !wiredByInit(h, e) {
 		return false
 	}
-	chain, start := filepath.Join(h.SessionDir(home.NewSessionID(string(e.Launcher), e.Session)), session.ChainFile), time.Now()
+	id, start := home.NewSessionID(string(e.Launcher), e.Session), time.Now()
 	for ; time.Since(start) < ownHookWait; time.Sleep(10 * time.Millisecond) {
-		if written := files.Stat(chain); written.Exists() && start.Sub(written.Modified()) < ownHookWait {
+		chain := files.Stat(filepath.Join(h.SessionDir(id), session.ChainFile))
+		isFresh := chain.Exists() && start.Sub(chain.Modified()) < ownHookWait
+		// The writing may have been for the event before, and a call must never go unjudged on a guess.
+		if isFresh && (e.Kind != launcher.Before || hasCall(h, id, e.Call.ID)) {
 			return true
 		}
 	}
 	return false
+}
+
+func hasCall(h home.Home, id home.SessionID, call string) bool {
+	s, err := session.Open(h, id)
+	if err != nil {
+		return false
+	}
+	_, found := s.FindCall(home.SafeName(call))
+	return found
 }
 
 // isOutside reports whether the program is another than the home's own.
