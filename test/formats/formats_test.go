@@ -130,11 +130,11 @@ func TestSettingsOfTheFirstReleaseOpen(t *testing.T) {
 	}
 }
 
-func TestRulesHoldHoweverTheirFileIsSaved(t *testing.T) {
+func TestRulesApplyHoweverTheirFileIsSaved(t *testing.T) {
 	m := testkit.NewMachine(t)
 	for _, end := range []string{"\n", "\r\n", "\r"} {
 		text := strings.Join([]string{"\ufeff```bailiff-conditions", "no-write: tests/**", "```", ""}, end)
-		m.Bailiff(m.Repo(map[string]string{"CLAUDE.md": text}), "rules").Want(0).Says("These hold", "no-write: tests/**")
+		m.Bailiff(m.Repo(map[string]string{"CLAUDE.md": text}), "rules").Want(0).Says("These apply", "no-write: tests/**")
 	}
 }
 
