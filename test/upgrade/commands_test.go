@@ -10,6 +10,7 @@ import (
 
 	"bailiff/internal/cli"
 	"bailiff/internal/cli/command"
+	"bailiff/internal/team/release"
 	"bailiff/internal/testkit"
 )
 
@@ -44,6 +45,7 @@ func TestEveryCommandAndFlagRemains(t *testing.T) {
 		for _, was := range listedFlag.FindAllStringSubmatch(lists, -1) {
 			flags++
 			short, name, takesValue, byDefault := was[1], was[2], was[3] != "", was[4]
+			byDefault = strings.ReplaceAll(byDefault, "0.1.0", release.Version) // a release is signed as the program's own version
 			now := cmd.Flag(name)
 			if now == nil || now.Shorthand != short || takesValue && now.Value.Type() == "bool" || !strings.Contains(now.DefValue+now.Usage, byDefault) {
 				t.Errorf("%s had%s\nand has %+v", path, was[0], now)
