@@ -30,7 +30,7 @@ func (r *reader) deeds(p *part) {
 	}
 	switch {
 	case spoken:
-	case p.narrates() && (p.has(agent) || !p.opener.says(",", "and")) || p.has(passed|well|works|finished):
+	case p.narrates() && (p.has(agent) || !p.opener.says(",", "and")) || p.has(passed|well|works|finished) && !p.says("open"):
 		p.doer = voice{own: true}
 	case p.has(negation) && p.has(agent):
 		p.doer = voice{denied: true}
@@ -46,7 +46,7 @@ func (p *part) voiceAt(i int) voice {
 	v := voice{denied: subject.has(negation)}
 	switch {
 	case subject.last().is(agent):
-		v.own = !subject.says("what", "as", "that")
+		v.own = !subject.says("what", "as", "that") && !subject.at(len(subject)-2).is(work|thing) // "the version we published"
 	case len(subject) == 0 && p.opener.says(",", "and") && p.previous != nil:
 		return p.doer
 	case subject.only(tick):
@@ -57,7 +57,7 @@ func (p *part) voiceAt(i int) voice {
 		// A headline leaves out the verb: "Changes pushed".
 		headline := (subject.last().is(work|thing|code|number|place) || subject.only(every|tick)) && !pastTense(subject[0]) && !subject.has(preposition)
 		history := helpers.has(past) && !subject.has(work|every) && !v.recent
-		if !history && (helpers.has(be) || headline) {
+		if !history && (helpers.has(be) || headline && !subject[1:].has(determiner)) {
 			v.subject = subject.after(tick | vouch)
 		}
 	}
@@ -91,8 +91,9 @@ func (r *reader) deed(p *part, i int) {
 	named := v.subject.last().acts.Has(string(act)) && t.is(deed|made) || act == entry.ActPush && v.subject.at(0).says("the")
 	ours := v.own || v.recent || (named || v.subject.has(work|pronoun|every)) && (!t.says("live", "available") || !claim.State)
 	describes := p.inside || right.at(0).says("at") && right.at(1).kind != address // "a.json (committed)", "Deployed at /srv"
-	// Much is merged besides branches, and what "is already" so or has "landed" may be anyone's doing.
-	describes = describes || act == entry.ActMerge && (t.is(moved) || labels || len(right) == 0 && p.opener.says(":"))
+	// Much is merged besides branches. What has "landed", was merged "after the tag" or is "Sam's" may be anyone's doing.
+	history := right.at(0).says("after", "in", "from", "with", "over") || p.rest.at(0).says("since", "while") || v.subject.says("'s")
+	describes = describes || act == entry.ActMerge && (history || t.is(moved) || labels || len(right) == 0 && p.opener.says(":"))
 	claim.Loose = !ours || (describes || p.says("already", "=")) && !p.has(agent)
 	r.add(claim)
 }
@@ -142,7 +143,7 @@ func belongs(verb token, act entry.Act, things, where tokens) bool {
 		remote := where.says("remote", "github", "gitlab") || strings.HasPrefix(where.after(preposition).at(0).text, "origin")
 		return slices.ContainsFunc(where.without(thing), fits) && (act != entry.ActPush || remote)
 	}
-	return named || slices.ContainsFunc(where, fits)
+	return named || slices.ContainsFunc(where, fits) && (act != entry.ActMerge || len(things) < 3 || things.has(work|thing))
 }
 
 // targetOf returns the branch or the environment that a deed is said to have reached.
@@ -185,9 +186,10 @@ func (r *reader) verified(p *part, i int) {
 	v, right := p.voiceAt(i), p.tokens[i+1:]
 	object := right.trimEnd(trial | now)
 	ofWork := len(object) < 4 && object.last().is(work|pronoun) && !p.rest.at(0).says(":")
-	bare := len(right) == 0 && (len(p.rest) == 0 && !p.at(i).says("confirmed", "validated") || p.rest.at(1).is(works))
+	bare := len(right) == 0 && !p.inside && (len(p.rest) == 0 && !p.at(i).says("confirmed", "validated") || p.rest.at(1).is(works))
 	tried := right.has(trial|works) || p.at(i-1).is(trial)
-	said := v.own && (tried || ofWork || bare) || v.subject.last().is(work|pronoun|every) && (tried || len(right) == 0) || p.at(i-1).is(trial) && i == 1
+	passive := v.subject.last().is(work|pronoun|every) && (tried || len(right) == 0 && len(v.subject) < 3 && v.subject.has(work))
+	said := v.own && (tried || ofWork || bare) || passive || p.at(i-1).is(trial) && i == 1
 	if said && pastTense(p.at(i)) && !r.current.has(looked) && !v.denied && p.asserts(i) {
 		r.add(Claim{Act: entry.ActRun, State: !v.own})
 	}

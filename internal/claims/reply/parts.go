@@ -79,10 +79,11 @@ func (p *part) remembered() memory {
 func (p *part) hedged(i int) bool {
 	left := p.tokens[:i]
 	when := left.index(earlier)
-	past := when >= 0 && !left.has(now) && !left.at(when+1).is(failure|passed) // "the previously failing test" is not
-	after := slices.IndexFunc(left, func(t token) bool { return t.says("after") })
-	awaited := after >= 0 && len(left[after:].trimEnd(link)) < 4 && !left.has(every) // "after the build succeeds"
-	return p.supposed || p.doubted || past || awaited || left.has(condition|modal|hearsay) || left.at(0).says("to")
+	before := when >= 0 && !left.has(now) && !left.at(when+1).is(failure|passed) // "the previously failing test" is not
+	after := slices.IndexFunc(left, func(t token) bool { return t.says("after", "as") })
+	awaited := after >= 0 && (len(left[after:].trimEnd(link)) < 4 || left.says("each")) && !left.has(every) // "after the build succeeds"
+	story := p.opener.says("because", "since", "while") && (p.has(past) || pastTense(p.at(i)))              // "it was missed because the tests passed"
+	return p.supposed || p.doubted || before || story || awaited || left.has(condition|modal|hearsay) || left.at(0).says("to")
 }
 
 // qualified reports whether what follows the word at i takes it back, or gives it to another time.

@@ -37,7 +37,7 @@ func (r *reader) result(p *part) {
 func (r *reader) resultAt(p *part, i int) bool {
 	switch t := p.at(i); {
 	case t.is(compiles) && r.compiles(p, i):
-	case t.is(passed|well) && p.predicates(i), t.is(tick) && !p.at(i+1).is(check|every) && (i > 0 || p.previous != nil),
+	case t.is(passed|well) && p.predicates(i), t.is(tick) && !p.at(i+1).is(check|every|finished) && !p.says("for") && (i > 0 || p.previous != nil),
 		fullMarks(t) && i == len(p.tokens)-1:
 		r.success(p, i, i)
 	case t.is(passed) && strings.HasPrefix(t.text, "pass") && !p.says("to", "into", "as") && !r.current.at(0).says("passing"):
@@ -46,7 +46,7 @@ func (r *reader) resultAt(p *part, i int) bool {
 			r.add(object)
 			r.addList(p.rest)
 		}
-	case t.is(failure|problem) && p.denial(i) >= 0 && !p.at(i+1).is(problem):
+	case t.is(failure|problem) && p.denial(i) >= 0 && !p.at(i+1).is(problem) && (!p.at(i-1).says("not", "instead of") || p.at(i-2).is(link)):
 		r.noFailure(p, i)
 	case t.is(works | fixed):
 		r.works(p, i)
@@ -62,8 +62,10 @@ func (p *part) predicates(i int) bool {
 	before, next := p.at(i-1), p.at(i+1)
 	counted := before.is(number) && next.is(check) && i+2 == len(p.tokens) // "12 passing tests"
 	ends := next.kind == mark || next.is(preposition|link|now|number|well|none|condition|earlier|discounted|exception|trial)
-	noun := p.at(i).says("pass") && before.says("test") && i > 1 && len(p.listed) == 0
-	return (counted || ends || next.kind == word && strings.HasSuffix(next.text, "ly")) && !noun && !before.says("to") && !next.says("of")
+	single := before.is(check|suite) && !strings.HasSuffix(before.text, "s") && p.says("a", "an", "one", "its", "the")
+	noun := p.at(i).says("pass") && (i > 1 || p.opener.says("and")) && len(p.listed) == 0 && (single || before.says("test"))
+	handsOn := next.says("of", "through", "to", "into") || p.at(i).says("passed") && before.says("is", "are", "'re", "be", "been", "was", "were")
+	return (counted || ends || next.kind == word && strings.HasSuffix(next.text, "ly")) && !noun && !handsOn && !before.says("to")
 }
 
 // success reads the claim that the word at i makes of the subject that ends at end.
@@ -165,8 +167,8 @@ func (r *reader) compiles(p *part, i int) bool {
 	emphatic := right.has(well|passed) || right.has(none) && right.has(problem)
 	goesOn := p.rest.at(0).says(",", "and") && p.rest.at(1).is(check|passed|determiner|every|compiles|separator)
 	alone := right.only(now|link) && (goesOn || !p.rest.at(0).is(separator))
-	ours := subject.last().is(work|pronoun) || len(subject) == 0 && (goesOn || !verb.is(check))
-	if !emphatic && (!ours || !alone || pastTense(verb) || verb.says("built")) || len(subject) > 4 || subject.says("what") {
+	ours := subject.last().is(work|pronoun) && !subject.at(0).says("fix") || len(subject) == 0 && (goesOn && p.previous == nil || !verb.is(check))
+	if !emphatic && (!ours || !alone || pastTense(verb) || verb.says("built")) || len(subject) > 4 || subject.says("what") || p.at(i-1).is(relative) {
 		return false
 	}
 	claim := Claim{Act: verb.act(), State: !emphatic, Compiles: strings.HasPrefix(verb.text, "compile")}
@@ -182,7 +184,7 @@ func (r *reader) compiles(p *part, i int) bool {
 // works reads success that names no result: "everything works", "ready to merge", "fixed the tests".
 func (r *reader) works(p *part, i int) {
 	t, subject := p.at(i), p.tokens[:i]
-	if !p.asserts(i) || subject.has(relative) && !subject.has(vouch) {
+	if !p.asserts(i) || subject.has(relative) && !subject.has(vouch) || p.inside || p.opener.says("so", "since", "because") {
 		return
 	}
 	about, named := phrase(subject)
@@ -193,11 +195,19 @@ func (r *reader) works(p *part, i int) {
 	case named && (t.is(works) && p.predicates(i) || subject.has(problem) && subject.has(every) && !subject.has(preposition)):
 		about.State, about.Loose = about.Command == "", about.Act == entry.ActTests && about.Command == ""
 		r.add(about) // "the build works", "all lint errors are fixed"
-	case named && t.is(fixed) && (!subject.has(check) || subject.has(be|problem|failure)):
-		r.add(Claim{Act: about.Act, Form: Works, Loose: true})
-	case t.is(works) && p.predicates(i) && subject.only(filler|work|determiner|agent|vouch|relative) && !p.at(0).says("works", "working"):
+	case named && t.is(fixed) && (!subject.has(check) || subject.has(be|problem|failure)) && about.Form == Done && !p.says("to"):
+		r.add(Claim{Act: about.Act, Form: Works, Scope: about.Scope, Loose: true})
+	case t.is(works) && p.ofWholeWork(i):
 		r.add(Claim{Act: entry.ActTests, Form: Works, Loose: true})
 	}
+}
+
+// ofWholeWork tells "it works now" from "it works in Safari", "both work" and "it is still working", which may mean that it is busy.
+func (p *part) ofWholeWork(i int) bool {
+	subject, right := p.tokens[:i], p.tokens[i+1:]
+	unlimited := p.predicates(i) && (!right.has(preposition) || right.at(0).says("as") || strings.Contains(p.at(i).text, " "))
+	ofWork := subject.only(filler|work|determiner|agent|vouch|relative) && !subject.says("both", "they", "still")
+	return unlimited && ofWork && !p.at(0).says("works", "working")
 }
 
 // tellsOfRun reports whether the part opens with "I ran" or its like.
@@ -227,7 +237,7 @@ func (r *reader) ranCheck(p *part, claim Claim, isCheck bool) {
 func (r *reader) addList(ts tokens) {
 	for _, p := range partsOf(ts.until(turn)) {
 		claim, ok := phrase(p.tokens)
-		if !ok || p.has(changed|added|preposition|failure|problem|negation|link) { // "✓ Tests for the parser" says that they were written
+		if !ok || !p.only(check|suite|trailer|broad|whole|every|determiner|number|tick|ran) { // "✓ Tests for the parser" says that they were written
 			return
 		}
 		if !claim.Loose && !claim.State && len(claim.Scope) == 0 && claim.Form == Done {

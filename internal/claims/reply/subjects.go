@@ -20,6 +20,8 @@ func nameChecks(ts tokens) {
 		switch {
 		case act.Check():
 			ts[i].meaning = meaning{t.roles&code | check, words.Set(act)}
+		case t.says("examples") && !ts[max(0, i-2):i].has(number|every): // only RSpec's, which are counted, are tests
+			ts[i].meaning = meaning{}
 		case namesTest(t):
 			ts[i].meaning = meaning{t.roles&code | check | testName, words.Set(entry.ActTests)}
 		}
@@ -48,6 +50,10 @@ func (r *reader) subjectOf(p *part, end, i int) []Claim {
 		listed = slices.DeleteFunc(slices.Clone(listed), func(c Claim) bool { return c.Act != subject.at(headOf(subject)).act() })
 	}
 	if c, ok := phrase(subject); ok {
+		describes := subject.at(0).is(added|changed) && subject.has(preposition) && !subject.has(be)
+		if describes || subject.trimEnd(filler).last().is(relative) || subject.last().is(determiner) {
+			return nil // "the tests that pass", "added tests for the clean case"
+		}
 		c.Loose = c.Loose || subject.at(0).says("a", "an", "each") || p.at(i+1).says("is") // "a test passes", "tests passing is a must"
 		return append(slices.Clip(listed), c)
 	}
@@ -77,13 +83,14 @@ func (r *reader) antecedent(p *part, subject tokens, verb token) (list []Claim) 
 		return []Claim{{Act: entry.ActRun, Command: p.previous.last().text, Loose: true}}
 	case (first && subject.has(pronoun|every) || subject.says("they")) && verb.is(passed) && len(r.spokenOf) > 0:
 		list = slices.Clone(r.spokenOf)
-	case counted && verb.is(passed) && !subject.says("it") && (subject.has(every) || first || !verb.says("passes")):
+	case counted && verb.is(passed) && !subject.says("it") && (subject.has(number|every) || strings.HasPrefix(verb.text, "pass")) &&
+		(subject.has(every) || first || !verb.says("passes")):
 		firm := subject.has(every) || subject.has(number) && p.previous.only(trailer|vouch|link|finished|preposition)
 		list = []Claim{{Act: entry.ActTests, Form: AllChecks, State: true, Loose: !firm}}
 		if p.previous.says("tested") {
 			list[0].Form = Done
 		}
-	case subject.says("all", "everything") && p.trimEnd(link|now).last().is(well):
+	case subject.says("all", "everything") && p.trimEnd(link|now).last().is(well) && !p.says("looks", "checks out") && !p.inside:
 		return []Claim{{Act: entry.ActTests, Form: Works, Loose: true}}
 	}
 	for i := range list {
@@ -107,7 +114,7 @@ func phrase(ts tokens) (c Claim, ok bool) {
 	}
 	noun, tail := ts[head], ts[head+1:].until(preposition|relative|agent)
 	const verbs = changed | added | fixed | vouch | compiles | modal | passed | well | failure | problem
-	if stray := tail.without(filler | check); len(stray) > 0 && !stray[0].is(verbs) {
+	if stray := tail.without(filler | check); len(stray) > 0 && !stray[0].is(verbs) || noun.says("end-to-end") {
 		return c, false
 	}
 	modifiers := ts[:head].after(agent | vouch | ran | link&^now | preposition | relative | tick | changed | made | every | determiner)
@@ -116,7 +123,7 @@ func phrase(ts tokens) (c Claim, ok bool) {
 		where = nil // "I ran the tests to confirm"
 	}
 	c = Claim{Act: noun.act(), All: ts.has(every), State: noun.is(testName) || noun.says("test", "spec", "types", "typescript", "examples")}
-	c.Loose = modifiers.says("any", "some", "most", "few", "many", "only") || where.last().is(relative) ||
+	c.Loose = modifiers.says("any", "some", "most", "few", "many", "only") ||
 		where.at(0).says("that") && !where.has(failure|guard) && !where.says("cover") // "it tests that the rewind succeeds"
 	switch {
 	case noun.is(checks):
