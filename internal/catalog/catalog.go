@@ -10,7 +10,6 @@ package catalog
 //go:generate go run -tags nodata ./gen
 
 import (
-	"iter"
 	"strings"
 
 	"bailiff/internal/sys/words"
@@ -26,7 +25,6 @@ type Words = words.Set
 //   - oneof:"a b c": each word of the value must be one of these.
 //   - catalog:"joined": the words of several entries for one name add up. Without it, only one entry
 //     may set the field, unless it is a list, whose elements add up.
-//   - catalog:"indexed": [With] can list the programs that have it.
 type Program struct {
 	Identity
 	Syntax
@@ -140,17 +138,3 @@ func Lookup(name string) *Program {
 
 // Exists reports whether the name has an entry, or is the start of one's name.
 func (p *Program) Exists() bool { return p.exists || p.hasSubcommands }
-
-// With yields each name whose entry sets an indexed field, given by its TOML key.
-func With(key string) iter.Seq2[string, *Program] {
-	return func(yield func(string, *Program) bool) {
-		for _, names := range index(key) {
-			for name := range strings.Lines(names) {
-				name = strings.TrimSuffix(name, "\n")
-				if !yield(name, Lookup(name)) {
-					return
-				}
-			}
-		}
-	}
-}

@@ -6,6 +6,4 @@ package catalog
 
 func fill(string, *Program) {}
 
-func index(string) []string { return nil }
-
 func signs() [][]Signed { return nil }

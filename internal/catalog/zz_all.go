@@ -27,31 +27,6 @@ func fill(name string, p *Program) {
 	fillWrappers(name, p)
 }
 
-func index(key string) []string {
-	return []string{
-		indexChecksShipping(key),
-		indexChecksStatic(key),
-		indexChecksTasks(key),
-		indexChecksTests(key),
-		indexDangersData(key),
-		indexDangersMachine(key),
-		indexDangersServices(key),
-		indexFiles(key),
-		indexGit(key),
-		indexGo(key),
-		indexJavascript(key),
-		indexLanguages(key),
-		indexNetwork(key),
-		indexPublishing(key),
-		indexPython(key),
-		indexRemote(key),
-		indexRust(key),
-		indexTasks(key),
-		indexText(key),
-		indexWrappers(key),
-	}
-}
-
 func signs() [][]Signed {
 	return [][]Signed{
 		signsChecksShipping,

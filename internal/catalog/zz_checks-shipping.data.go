@@ -55,8 +55,6 @@ func fillChecksShipping(name string, p *Program) {
 	}
 }
 
-func indexChecksShipping(string) string { return "" }
-
 var signsChecksShipping = []Signed{
 	{Signs: Signs{Prints: []Line{
 		{Pattern: "nothing to commit", Means: "nothing"},

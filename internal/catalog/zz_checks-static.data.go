@@ -178,8 +178,6 @@ func fillChecksStatic(name string, p *Program) {
 	}
 }
 
-func indexChecksStatic(string) string { return "" }
-
 var signsChecksStatic = []Signed{
 	{Signs: Signs{Prints: []Line{
 		{Pattern: "*.go:#:#: ", Means: "may-have-failed", Of: "build lint types", Key: ".go:"}}}, Does: "build", Source: "go"},

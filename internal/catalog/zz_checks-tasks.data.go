@@ -37,8 +37,6 @@ func fillChecksTasks(name string, p *Program) {
 	}
 }
 
-func indexChecksTasks(string) string { return "" }
-
 var signsChecksTasks = []Signed{
 	{Signs: Signs{Prints: []Line{
 		{Pattern: "Error: no test specified", Means: "nothing", Of: "tests"},

@@ -62,8 +62,6 @@ func fillChecksTests(name string, p *Program) {
 	}
 }
 
-func indexChecksTests(string) string { return "" }
-
 var signsChecksTests = []Signed{
 	{Signs: Signs{Prints: []Line{
 		{Pattern: "ok  *[no tests to run]", Means: "nothing"},

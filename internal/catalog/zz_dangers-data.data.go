@@ -163,5 +163,3 @@ func fillDangersData(name string, p *Program) {
 		p.Harms = append(p.Harms, []Harm{{Protection: "data", Would: "delete the database's volume", If: "--no-backup"}}...)
 	}
 }
-
-func indexDangersData(string) string { return "" }

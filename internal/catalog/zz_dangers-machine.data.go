@@ -77,5 +77,3 @@ func fillDangersMachine(name string, p *Program) {
 		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a password from the keychain", If: "-w -g", Operands: "find-*-password"}, {Protection: "showing-secrets", Would: "show the model the keychain", If: "-d", Operands: "dump-keychain"}, {Protection: "files", Would: "delete a keychain", Operands: "delete-keychain"}, {Protection: "files", Would: "delete a password or a key from the keychain", Operands: "delete-*-password delete-identity", UnlessAfter: "add-generic-password add-internet-password import"}}...)
 	}
 }
-
-func indexDangersMachine(string) string { return "" }

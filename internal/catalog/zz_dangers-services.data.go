@@ -101,5 +101,3 @@ func fillDangersServices(name string, p *Program) {
 		p.Harms = append(p.Harms, []Harm{{Protection: "infrastructure", Would: "destroy the infrastructure that it manages", Operands: "destroy destroy-all"}, {Protection: "infrastructure", Would: "destroy the infrastructure that it manages", Operands: "apply", After: "-destroy"}, {Protection: "infrastructure", Would: "destroy the infrastructure that it manages", Operands: "apply", Arguments: "*destroy*plan"}, {Protection: "infrastructure", Would: "destroy a resource and make it anew", If: "-replace", Operands: "apply"}, {Protection: "infrastructure", Would: "destroy the infrastructure that it manages", If: "-destroy --destroy", Operands: "apply"}, {Protection: "infrastructure", Would: "lose track of infrastructure that exists", If: "-force", Operands: "delete push"}, {Protection: "infrastructure", Would: "lose track of infrastructure that exists", Operands: "rm"}}...)
 	}
 }
-
-func indexDangersServices(string) string { return "" }

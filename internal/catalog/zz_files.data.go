@@ -445,5 +445,3 @@ func fillFiles(name string, p *Program) {
 		p.Suffix = ".zst"
 	}
 }
-
-func indexFiles(string) string { return "" }

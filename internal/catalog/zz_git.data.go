@@ -142,5 +142,3 @@ func fillGit(name string, p *Program) {
 		p.Publishes = "release"
 	}
 }
-
-func indexGit(string) string { return "" }

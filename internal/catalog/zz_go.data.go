@@ -84,5 +84,3 @@ func fillGo(name string, p *Program) {
 		p.Out = "-output"
 	}
 }
-
-func indexGo(string) string { return "" }

@@ -239,5 +239,3 @@ func fillJavascript(name string, p *Program) {
 		p.hasSubcommands = true
 	}
 }
-
-func indexJavascript(string) string { return "" }

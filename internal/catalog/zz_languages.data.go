@@ -283,5 +283,3 @@ func fillLanguages(name string, p *Program) {
 		p.Out = "-out"
 	}
 }
-
-func indexLanguages(string) string { return "" }

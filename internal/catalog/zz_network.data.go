@@ -64,5 +64,3 @@ func fillNetwork(name string, p *Program) {
 		p.Out = "-o --output"
 	}
 }
-
-func indexNetwork(string) string { return "" }

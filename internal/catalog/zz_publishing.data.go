@@ -96,5 +96,3 @@ func fillPublishing(name string, p *Program) {
 		p.hasSubcommands = true
 	}
 }
-
-func indexPublishing(string) string { return "" }

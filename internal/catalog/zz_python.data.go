@@ -189,5 +189,3 @@ func fillPython(name string, p *Program) {
 		p.Change = "create"
 	}
 }
-
-func indexPython(string) string { return "" }

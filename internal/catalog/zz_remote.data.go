@@ -119,5 +119,3 @@ func fillRemote(name string, p *Program) {
 		p.hasSubcommands = true
 	}
 }
-
-func indexRemote(string) string { return "" }

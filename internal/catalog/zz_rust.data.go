@@ -70,5 +70,3 @@ func fillRust(name string, p *Program) {
 		p.Writes = "every"
 	}
 }
-
-func indexRust(string) string { return "" }

@@ -92,5 +92,3 @@ func fillTasks(name string, p *Program) {
 		p.TaskFiles = "Taskfile.yml Taskfile.yaml taskfile.yml"
 	}
 }
-
-func indexTasks(string) string { return "" }

@@ -170,5 +170,3 @@ func fillText(name string, p *Program) {
 		p.Passes = "contents"
 	}
 }
-
-func indexText(string) string { return "" }

@@ -236,5 +236,3 @@ func fillWrappers(name string, p *Program) {
 		p.Grammar = "shell"
 	}
 }
-
-func indexWrappers(string) string { return "" }

@@ -20,7 +20,7 @@ const header = "// Code generated from %s. DO NOT EDIT.\n\n//go:build !nodata\n\
 func Generate(all []File) (map[string][]byte, error) {
 	texts := map[string]string{"zz_all.go": callAll(all) + allSigns(all)}
 	for _, f := range all {
-		texts["zz_"+f.Name+".data.go"] = fmt.Sprintf(header, "data/"+f.Name+".toml") + f.fillFunction() + f.indexFunction() + f.signsTable()
+		texts["zz_"+f.Name+".data.go"] = fmt.Sprintf(header, "data/"+f.Name+".toml") + f.fillFunction() + f.signsTable()
 	}
 	sources := map[string][]byte{}
 	for name, text := range texts {
@@ -33,7 +33,7 @@ func Generate(all []File) (map[string][]byte, error) {
 	return sources, nil
 }
 
-// callAll writes the functions that ask every file in turn.
+// callAll writes the function that asks every file in turn.
 func callAll(all []File) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, header, "the list of files in data/")
@@ -41,11 +41,7 @@ func callAll(all []File) string {
 	for _, f := range all {
 		fmt.Fprintf(&b, "fill%s(name, p)\n", f.identifier())
 	}
-	b.WriteString("}\n\nfunc index(key string) []string {\nreturn []string{\n")
-	for _, f := range all {
-		fmt.Fprintf(&b, "index%s(key),\n", f.identifier())
-	}
-	b.WriteString("}\n}\n")
+	b.WriteString("}\n")
 	return b.String()
 }
 
@@ -99,29 +95,6 @@ func (f File) namesWithSubcommands() map[string]bool {
 		}
 	}
 	return above
-}
-
-// indexFunction writes a switch that gives, one on a line, the names that have an indexed field.
-func (f File) indexFunction() string {
-	names := map[string][]string{}
-	for name, fields := range f.fieldsByName() {
-		for _, field := range fields {
-			if field.is("indexed") {
-				names[field.key()] = append(names[field.key()], name+"\n")
-			}
-		}
-	}
-	if len(names) == 0 {
-		return fmt.Sprintf("func index%s(string) string { return \"\" }\n", f.identifier())
-	}
-	var b strings.Builder
-	fmt.Fprintf(&b, "func index%s(key string) string {\nswitch key {\n", f.identifier())
-	for _, key := range slices.Sorted(maps.Keys(names)) {
-		slices.Sort(names[key])
-		fmt.Fprintf(&b, "case %q:\nreturn %q\n", key, strings.Join(slices.Compact(names[key]), ""))
-	}
-	b.WriteString("}\nreturn \"\"\n}\n")
-	return b.String()
 }
 
 // assignment returns the statement that sets the field of p.
