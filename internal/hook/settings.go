@@ -24,6 +24,9 @@ func checkLoosened(s *session.Step) ([]finding.Finding, error) {
 	if !due {
 		return nil, nil
 	}
+	if kind == launcher.Start || kind == launcher.Prompt {
+		_ = s.Home.KeepGoodConfig(s.Config) // the next prompt tries again
+	}
 	var sentences []string
 	for _, allowance := range chosen.Unchosen(s.Home, s.Config, s.Now) {
 		sentences = append(sentences, allowance.Sentence())

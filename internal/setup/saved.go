@@ -11,7 +11,7 @@ import (
 
 // saved is the part of the status about the copies that are kept for undo.
 func (m *Machine) saved() ([]string, any, error) {
-	config, err := m.Home.Config()
+	config, _ := m.Home.Config() // the line about the mode names a mistake
 	store := tree.Open(m.Home, config.Undo)
 	data := struct {
 		On    bool  `json:"on"`
@@ -27,5 +27,5 @@ func (m *Machine) saved() ([]string, any, error) {
 	case !store.HasRoom():
 		line = "NOT saving: the disk is down to its last 5%; " + size + " kept"
 	}
-	return []string{line}, data, err
+	return []string{line}, data, nil
 }

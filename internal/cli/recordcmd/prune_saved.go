@@ -11,7 +11,7 @@ import (
 )
 
 func savedStore(env *command.Env) *tree.Store {
-	config, _ := env.Home.Config() // with a mistake in it, the usual limits hold
+	config, _ := env.Home.Config() // with a mistake in it, the earlier limits hold
 	return tree.Open(env.Home, config.Undo)
 }
 

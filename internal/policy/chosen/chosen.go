@@ -92,7 +92,8 @@ func Unchosen(h home.Home, c home.Config, now time.Time) []Allowance {
 		chosen = others // an earlier release kept no record
 	}
 	kept := slices.DeleteFunc(slices.Clone(chosen), func(a Allowance) bool { return !slices.Contains(current, a) })
-	if len(kept) < len(chosen) || errors.Is(err, fs.ErrNotExist) {
+	// What a mistake in the file has tightened is no choice of the user's.
+	if !c.Mistaken && (len(kept) < len(chosen) || errors.Is(err, fs.ErrNotExist)) {
 		_ = save(h, kept) // the next session tries again
 	}
 	return slices.DeleteFunc(current, func(a Allowance) bool { return slices.Contains(kept, a) })
@@ -105,9 +106,10 @@ func Confirm(h home.Home, now time.Time, settings ...string) error {
 		return err
 	}
 	unchosen := Unchosen(h, c, now)
-	return save(h, slices.DeleteFunc(append(InConfig(c), elsewhere(h, c, now)...), func(a Allowance) bool {
+	confirmed := slices.DeleteFunc(append(InConfig(c), elsewhere(h, c, now)...), func(a Allowance) bool {
 		return len(settings) > 0 && !slices.Contains(settings, a.setting()) && slices.Contains(unchosen, a)
-	}))
+	})
+	return errors.Join(save(h, confirmed), h.KeepGoodConfig(c))
 }
 
 // Begin is for `bailiff init`. The first time, it takes the settings as they are for the user's

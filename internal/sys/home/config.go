@@ -13,7 +13,10 @@ import (
 // ConfigFile is the operator's settings file within the home.
 const ConfigFile = "config.toml"
 
-const configVersion = 1
+const (
+	configVersion = 1
+	maxConfig     = 1 << 20 // bytes
+)
 
 // Config is config.toml. The zero value of every setting is its default.
 // State that programs write lives in files of its own, not here.
@@ -28,33 +31,44 @@ type Config struct {
 
 	Protections ProtectionsConfig `toml:"protections"`
 	Record      RecordConfig      `toml:"record"`
+
+	// Mistaken says that the file has a mistake, so that these are not quite the settings that the user means.
+	Mistaken bool   `toml:"-"`
+	text     string // the file
 }
 
-// Config reads the operator's settings. No file means the defaults.
+// Config reads the operator's settings. No file means the defaults. Along with an
+// error it returns settings that do no more than the operator last chose.
 func (h Home) Config() (Config, error) {
-	data, err := files.Read(h.Path(ConfigFile), 1<<20)
+	data, err := files.Read(h.Path(ConfigFile), maxConfig)
 	if errors.Is(err, fs.ErrNotExist) {
 		return Config{}, nil
 	} else if err != nil {
-		return Config{}, err
+		return h.despiteMistake(Config{}, "", err)
 	}
-	return ParseConfig(h.Path(ConfigFile), files.Text(data))
+	text := files.Text(data)
+	c, err := ParseConfig(h.Path(ConfigFile), text)
+	if err != nil {
+		return h.despiteMistake(c, text, err)
+	}
+	return c, nil
 }
 
-// ParseConfig reads the text of the settings file at path. With a setting it
-// does not know, or one whose value makes no sense, it returns the others along with the error.
+// ParseConfig reads the text of the settings file at path. With a setting it does not know, or one whose
+// value makes no sense, it returns the others, marked as Mistaken, along with the error. With any other error it returns none.
 func ParseConfig(path, text string) (Config, error) {
-	c := Config{Undo: DefaultUndo()}
+	c := Config{Undo: DefaultUndo(), text: text}
 	err := files.Settings(path, text, &c)
 	if c.Version > configVersion {
 		return Config{}, &record.NewerError{What: path, Version: c.Version}
 	}
 	if err != nil && !errors.Is(err, files.ErrNoSetting) {
-		return Config{}, fmt.Errorf("%w. Until that is mended, none of the file's settings applies", err)
+		return Config{}, err
 	}
 	mistake := cmp.Or(c.Protections.dropMistakes(), c.Undo.check(), c.Wall.check())
 	if err == nil && mistake != nil {
 		err = fmt.Errorf("%s: %w", path, mistake)
 	}
+	c.Mistaken = err != nil
 	return c, err
 }

@@ -9,7 +9,7 @@ func TestAMistakeInTheSettingsIsNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"[undo]\nsave = 'false'":                        `c:2: "save" must be true or false`,
 		"[undo]\nsave = False":                          `c:2: the value of "save" cannot be read`,
-		"[undo]\nsave = no":                             "none of the file's settings applies",
+		"[undo]\nsave = no":                             "a switch is true or false",
 		"[undo]\nmax_mb = '2GB'":                        `"max_mb" must be a whole number`,
 		"[undo]\nsave\u00a0= false":                     "no-break space",
 		"[undo]\nkeep_days = 0":                         "1 or more",
