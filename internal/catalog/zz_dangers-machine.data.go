@@ -15,7 +15,7 @@ func fillDangersMachine(name string, p *Program) {
 	case "ansible-vault", "sops":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model decrypted secrets", If: "-d --decrypt", Unless: "-i --in-place --output"}, {Protection: "showing-secrets", Would: "show the model decrypted secrets", Operands: "view"}}...)
-	case "aws", "aws configure", "aws ecr", "aws iam", "aws secretsmanager", "aws ssm", "aws sts", "az", "az account", "az keyvault", "az keyvault secret", "az storage", "az storage account", "az storage account keys", "bw", "bw get", "docker", "docker compose", "dokku", "doppler", "fly", "fly auth", "gcloud", "gcloud auth", "gcloud auth application-default", "gcloud secrets", "gcloud secrets versions", "gh", "gh auth", "git credential", "glab", "glab auth", "heroku", "infisical", "kubectl", "kubectl create", "oc", "op", "pass", "pulumi", "pulumi config", "railway", "secret-tool", "terraform", "tofu", "vault", "vault kv":
+	case "aws", "aws configure", "aws ecr", "aws iam", "aws secretsmanager", "aws ssm", "aws sts", "az", "az account", "az keyvault", "az keyvault secret", "az storage", "az storage account", "az storage account keys", "bw", "bw get", "docker", "docker compose", "dokku", "doppler", "dotenv", "fly", "fly auth", "gcloud", "gcloud auth", "gcloud auth application-default", "gcloud secrets", "gcloud secrets versions", "gh", "gh auth", "git credential", "glab", "glab auth", "heroku", "infisical", "kubectl", "kubectl create", "oc", "op", "pass", "pulumi", "pulumi config", "railway", "secret-tool", "terraform", "tofu", "vault", "vault kv":
 		p.hasSubcommands = true
 	case "aws configure export-credentials", "aws ecr get-login-password", "aws iam create-access-key", "aws secretsmanager get-secret-value", "aws sts assume-role", "aws sts get-session-token", "az account get-access-token", "az keyvault secret show", "az storage account keys list", "bw get password", "fly auth token", "gcloud auth application-default print-access-token", "gcloud auth print-access-token", "gcloud auth print-identity-token", "gcloud secrets versions access", "gh auth token", "git credential fill", "heroku auth:token", "heroku pg:credentials:url", "kubectl create token", "op read", "pass show", "secret-tool lookup", "vault kv get":
 		p.exists = true
@@ -52,6 +52,9 @@ func fillDangersMachine(name string, p *Program) {
 		p.Values = p.Values.With("-a --app -p --project -c --config --env -s --service")
 		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model a service's secrets", Unless: "--only-names --set", Operands: "get", Bare: true}}...)
 		p.Service = true
+	case "dotenv list":
+		p.exists = true
+		p.Harms = append(p.Harms, []Harm{{Protection: "showing-secrets", Would: "show the model the values in .env", Prints: ".env"}}...)
 	case "fdisk", "gdisk":
 		p.exists = true
 		p.Harms = append(p.Harms, []Harm{{Protection: "files", Would: "change a disk's partitions", Unless: "-l --list", Device: true}}...)

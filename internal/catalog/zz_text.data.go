@@ -33,7 +33,7 @@ func fillText(name string, p *Program) {
 		p.exists = true
 		p.Values = p.Values.With("-s --relative-to")
 		p.Grammar = "path"
-	case "bat", "batcat", "bzcat", "colordiff", "column", "comm", "delta", "expand", "fmt", "fold", "gzcat", "join", "less", "more", "most", "nl", "paste", "pr", "rev", "sdiff", "strings", "tac", "unexpand", "xzcat", "zcat", "zless":
+	case "bat", "batcat", "bzcat", "ccat", "colordiff", "column", "comm", "delta", "expand", "fmt", "fold", "gcat", "glow", "gron", "gzcat", "jless", "join", "json_pp", "less", "lolcat", "mdcat", "more", "most", "nl", "paste", "pr", "pygmentize", "rev", "sdiff", "strings", "unexpand", "xzcat", "zcat", "zless":
 		p.exists = true
 		p.Reads = "every"
 		p.Passes = "contents"
@@ -54,6 +54,7 @@ func fillText(name string, p *Program) {
 	case "diff":
 		p.exists = true
 		p.Values = p.Values.With("-U -C -x --exclude -I -L --label")
+		p.Grammar = "diff"
 		p.Question = true
 		p.Recursive = "-r --recursive"
 		p.Reads = "every"
@@ -119,6 +120,10 @@ func fillText(name string, p *Program) {
 		p.exists = true
 		p.Role = "editor"
 		p.Values = p.Values.With("-o --output -k --key -t -T -S")
+		p.Grammar = "sort"
+	case "tac":
+		p.exists = true
+		p.Values = p.Values.With("-s --separator")
 		p.Grammar = "sort"
 	case "tomlq", "xq":
 		p.exists = true

@@ -75,6 +75,44 @@ func (c *Call) ReadsFile(path string) {
 	}
 }
 
+// ReadsLines marks a call that shows the model part of one file.
+func (c *Call) ReadsLines(path string, lines Lines) {
+	c.ReadsFile(path)
+	if path != "" {
+		c.Reads[len(c.Reads)-1].Lines = lines
+	}
+}
+
+// LinesBetween reads the numbers of a first and a last line, of which either may be left out. What makes no sense means the whole file.
+func LinesBetween(first, last jsonl.Value) Lines {
+	from, isNumber := first.Int()
+	to, _ := last.Int()
+	if first.Given() && !isNumber || from < 0 {
+		return Lines{}
+	}
+	if to < from {
+		to = 0
+	}
+	return Lines{from, to}
+}
+
+// LinesFrom reads a tool's offset and limit. base is the offset of a file's first line.
+func LinesFrom(input jsonl.Value, base int) Lines {
+	offset, isNumber := input.Get("offset").Int()
+	limit, _ := input.Get("limit").Int()
+	if input.Get("offset").Given() && !isNumber || offset < 0 {
+		return Lines{}
+	}
+	first := max(offset+1-base, 1)
+	switch {
+	case limit > 0:
+		return Lines{first, first + limit - 1}
+	case first > 1:
+		return Lines{First: first}
+	}
+	return Lines{}
+}
+
 // ReadsMatching marks a call that shows the model a file, a folder's files, or the files that fit a pattern.
 func (c *Call) ReadsMatching(pattern string) {
 	c.Concerns(strings.TrimSpace(c.Target + " " + pattern))

@@ -114,6 +114,13 @@ type Read struct {
 	Glob      string // may have ** and {a,b}. With no slash it fits a file's name at any depth. Empty fits all
 	Pattern   string // the regular expression whose lines are shown; empty for whole files
 	NamesOnly bool   // the model is shown names or counts, and no contents
+	Lines     Lines  // of one file
+}
+
+// Lines is a part of a file, counted from 1. The zero Lines is the whole of it.
+type Lines struct {
+	First int
+	Last  int // zero for the end of the file
 }
 
 // MCPTool is a tool of an MCP server, as that server names it.
@@ -126,6 +133,7 @@ type Edit struct {
 	All      bool   // every occurrence of Old is replaced
 	Whole    bool   // New is the whole file
 	Delete   bool
+	Echo     int // how many lines on each side of the change the tool then shows the model
 }
 
 // Status is how far a call's result is known.

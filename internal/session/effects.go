@@ -1,6 +1,8 @@
 package session
 
 import (
+	"strconv"
+
 	"bailiff/internal/launcher"
 	"bailiff/internal/shell"
 )
@@ -34,6 +36,13 @@ func Effects(call *launcher.Call, world shell.Options) *shell.Effects {
 
 // reader returns the command that shows what a read or search tool would.
 func reader(read launcher.Read) []string {
+	if read.Lines != (launcher.Lines{}) {
+		last := "$"
+		if read.Lines.Last > 0 {
+			last = strconv.Itoa(read.Lines.Last)
+		}
+		return []string{"sed", "-n", strconv.Itoa(max(read.Lines.First, 1)) + "," + last + "p", "--", read.Path}
+	}
 	if !read.Search && !read.NamesOnly {
 		return []string{"cat", "--", read.Path}
 	}

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bailiff/internal/shell/filter"
 	"bailiff/internal/shell/lex"
 )
 
@@ -136,6 +137,9 @@ func (a *analyzer) exit(name, code string) result {
 }
 
 func (a *analyzer) setOptions(args []string) {
+	if len(args) == 0 {
+		a.printVariables(nil)
+	}
 	for i := 0; i < len(args); i++ {
 		arg := args[i]
 		if arg == "--" {
@@ -208,7 +212,11 @@ func (a *analyzer) readLine(args []string) truth {
 		} else if Known(value) {
 			text = ""
 		}
-		a.bind(binding{name: name, values: []string{value}, contents: a.incoming()})
+		held := a.incoming()
+		if len(ifs) == 1 && i < len(names)-1 { // the last name takes the rest of the line
+			held = held.through(filter.Cut(ifs, strconv.Itoa(i+1)))
+		}
+		a.bind(binding{name: name, values: []string{value}, contents: held})
 	}
 	return t
 }

@@ -326,7 +326,11 @@ func (a *analyzer) declare(c *syntax.DeclClause) {
 	if len(c.Args) == 0 || len(c.Args) == 1 && c.Args[0].Name == nil && listed("-p -x", c.Args[0].Value.Lit()) {
 		a.printVariables(nil)
 	}
+	prints := len(c.Args) > 1 && c.Args[0].Name == nil && c.Args[0].Value.Lit() == "-p"
 	for _, as := range c.Args {
+		if prints && as.Name != nil {
+			a.printVariables([]string{as.Name.Value})
+		}
 		if as.Name == nil {
 			if name, value, ok := strings.Cut(a.text(as.Value), "="); ok {
 				a.set(name, value)

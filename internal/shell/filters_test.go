@@ -16,6 +16,8 @@ func TestFiltersAgainstRealPrograms(t *testing.T) {
 		"grep -x A=1 f", "grep -e KEY -e last f", "grep -B1 -A2 KEY f", "grep -o '[[:upper:]]*=' f", `grep '\<word\>' f`, "head -2 f", "tail -n 2 f", "head -c 6 f",
 		"cut -d= -f2- f", "cut -d: -f1,3 f", "cut -c2-4 f", "sed -n 2,4p f", "sed -n '$p' f", "sed '/^#/d; s/a/[&]/g' f", `sed -E 's|(.)=(.)|\2$\1|' f`, "sed 2q f",
 		"sed -n '/KEY/,/note/p' f", "sed -n 's/^A=//p' f", "sed '/A/!d' f", "awk -F= '/^[A-Z]/ {print $2}' f", "awk '!/=/' f", "cat f | grep = | tail -1 | cut -d/ -f3",
+		"tail -n +5 f", "tail -c 7 f", "tac f | head -2", "grep = f | grep -v '#' | sort -r | head -1", "awk 'NR>=2 && NR<5 || /last/' f", "awk 'NR!=2' f",
+		"awk '/KEY/,/note/' f", "awk 'NR==2,NR==4' f", `awk -F= '$1=="A" {print $2}' f`, "awk -F= '$1 !~ /^(A|KEY)$/' f", `grep -P '^\w+(?==)' f`,
 	} {
 		want, err := p.command("bash", line).Output()
 		if err != nil {

@@ -30,6 +30,8 @@ func (a *analyzer) byGrammar(c invocation) result {
 		return a.parallel(c)
 	case "container":
 		return a.container(c)
+	case "diff":
+		return a.diff(c)
 	case "grep":
 		return a.newGrep(c).run()
 	}

@@ -200,6 +200,10 @@ func (h *codeHost) Print(s lang.Source) {
 	if h.opened[s.File] == nil && h.file != "" {
 		return // a whole program may print its environment only in a branch that is never taken
 	}
+	if s.File == Environment {
+		h.pass(h.inheritedWhere(func(name string) bool { return s.Setting == "" || name == s.Setting }))
+		return
+	}
 	h.Open(s.File)
 	if s.Setting == "" {
 		h.pass(h.opened[s.File])

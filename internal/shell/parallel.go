@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"bailiff/internal/catalog"
 	"bailiff/internal/shell/lex"
 )
 
@@ -21,13 +22,20 @@ func (a *analyzer) parallel(c invocation) result {
 	if c.Has("-q --quote") {
 		line = lex.Quote(command)
 	}
+	lines := []string{line}
+	// GNU's breaks `bash -c 'rm -rf {}'` into words, so that it fails. Other programs of this name run it as it is meant.
+	if slices.Contains(command, "-c") && catalog.Lookup(programName(command[0])).Grammar == "shell" {
+		lines = slices.Compact(append(lines, lex.Quote(command)))
+	}
 	jobs := combinations(sources)
 	if len(jobs) == 0 {
 		a.unreached(append(slices.Clip(command), Unknown))
 	}
 	var r result
 	for _, job := range jobs {
-		r = a.newShell("", jobLine(line, mark, job))
+		for _, line := range lines {
+			r = a.newShell("", jobLine(line, mark, job))
+		}
 		if !a.spend(1) {
 			break
 		}

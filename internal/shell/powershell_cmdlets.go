@@ -43,7 +43,12 @@ func (p *powerShell) cmdlet(cmdlet *pwsh.Cmdlet, arguments []argument) result {
 	if !fits && cmdlet.Does != pwsh.Prints {
 		p.opaque(cmdlet.Name)
 	}
-	r := p.enter(append([]string{cmdlet.Name}, nativeWords(arguments)...), nil, c.run)
+	run := c.run
+	if c.changesFiles() && slices.ContainsFunc(c.given[""].Items, isBlock) {
+		// In `Remove-Item .\{a,b}` the braces are an argument too many, so nothing happens to `.\`.
+		run = func() result { return result{} }
+	}
+	r := p.enter(append([]string{cmdlet.Name}, nativeWords(arguments)...), nil, run)
 	for _, parameter := range [...]string{"OutVariable", "ErrorVariable", "PipelineVariable", "Variable"} {
 		if c.has(parameter) {
 			p.setVariable(strings.ToLower(c.text(parameter)), textObject(Unknown))
@@ -51,6 +56,8 @@ func (p *powerShell) cmdlet(cmdlet *pwsh.Cmdlet, arguments []argument) result {
 	}
 	return result{ok: r.ok}
 }
+
+func isBlock(item string) bool { return strings.HasPrefix(item, blockMark) }
 
 // has reports whether a parameter is given, and is not a switch that is turned off.
 func (c cmdletCall) has(parameter string) bool {

@@ -118,7 +118,11 @@ func (c cmdletCall) eachMember(items object) {
 
 // selectItems follows Select-Object.
 func (c cmdletCall) selectItems() result {
+	isVariable := func(one content) bool { return one.Path == Environment }
 	switch {
+	case strings.EqualFold(c.text("Property")+c.text("ExpandProperty"), "Name") && slices.ContainsFunc(c.incoming(), isVariable):
+		c.pass(c.incoming().reduced(Names))
+		return result{}
 	case c.has("ExpandProperty") && !c.has("First") && !c.has("Last") && !c.has("Skip"):
 		c.output(c.property(c.piped(), strings.ToLower(c.text("ExpandProperty"))))
 		return result{}

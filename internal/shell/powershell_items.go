@@ -11,6 +11,7 @@ import (
 
 	"bailiff/internal/shell/lex"
 	"bailiff/internal/shell/pwsh"
+	"bailiff/internal/sys/plain"
 )
 
 // This file finds the files that cmdlets work on.
@@ -259,9 +260,16 @@ func (c cmdletCall) children(path string, depth int) (found []string) {
 
 func (c cmdletCall) listEnvironment() {
 	name := strings.TrimLeft(c.text("Path")[len("env:"):], `\/`)
-	if name == "" || hasWildcard(name) {
+	switch {
+	case c.has("Name"): // it lists no values
+	case name == "":
 		c.unix("env")
-	} else {
+	case hasWildcard(name):
+		c.pass(c.inheritedWhere(func(variable string) bool {
+			fits := strings.ContainsAny(name, "?[") || plain.Wildcard(strings.ToUpper(name), strings.ToUpper(variable))
+			return fits && c.fitsName(variable)
+		}))
+	default:
 		c.unix("printenv", strings.ToUpper(name))
 	}
 }

@@ -108,10 +108,24 @@ func (p *powerShell) method(name string, of object, arguments []object) object {
 		for _, argument := range arguments {
 			o = o.alsoFrom(argument)
 		}
+		o.contents = leftBy(name, texts, o.contents)
 		return o
 	}
 	p.opaque("the method " + name[:min(len(name), 80)])
 	return textObject(Unknown)
+}
+
+// leftBy returns what the result of a harmless method still holds of files.
+func leftBy(method string, arguments []string, held contents) contents {
+	const questions = "string::isnullorempty string::isnullorwhitespace .startswith .endswith .contains .equals .indexof"
+	length, err := strconv.ParseUint(lex.At(arguments, 1), 10, 30)
+	switch {
+	case listed(questions, method):
+		return held.reduced(Summary)
+	case method == ".substring" && err == nil && arguments[0] == "0":
+		return held.through(filter.Bytes(int(length)))
+	}
+	return held
 }
 
 // eachWith follows the methods Where and ForEach of a list.

@@ -27,6 +27,8 @@ func TestPowerShellEffects(t *testing.T) {
 		{"<# ri src #> Write-Host 'ri src; it''s text'", "nothing"},
 		{"@\"\nri src\n\"@ | Out-Null", "nothing"},
 		{`Remove-Item tests -Recurse -WhatIf`, "nothing"},
+		{`Remove-Item .\{src} -Recurse`, "opaque"},
+		{`Remove-Item .\{src,tests} -Recurse`, "removes {src,tests; opaque"},
 		{`Remove-Item src\a.py -WhatIf:$false`, "removes src/a.py"},
 		{`Remove-Item Env:\CI; Remove-Item HKCU:\Software\x -WhatIf`, "nothing"},
 		{`Remove-Item C:\Users\a -Recurse`, "removes /mnt/c/Users/a"},

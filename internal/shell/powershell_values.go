@@ -223,6 +223,8 @@ func (p *powerShell) unary(operator string, o object) object {
 		return textObject("-" + o.Text())
 	case "join":
 		return p.operate(operator, o, object{})
+	case "[bool]":
+		return object{Value: pwsh.Unknown()}
 	case "[void]":
 		return object{}
 	case "[io.fileinfo]", "[io.directoryinfo]":

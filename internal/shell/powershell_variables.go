@@ -52,6 +52,8 @@ func (p *powerShell) environment(name string) object {
 	o := object{Value: pwsh.Value{Items: values}}
 	if b := p.lookup(name); b != nil {
 		o.contents = p.carry(b.contents)
+	} else if !seen {
+		o.contents = p.inheritedValue(name)
 	}
 	switch {
 	case seen:

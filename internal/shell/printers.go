@@ -10,6 +10,7 @@ import (
 
 	"bailiff/internal/shell/filter"
 	"bailiff/internal/shell/lex"
+	"bailiff/internal/sys/secret"
 )
 
 // This file has the programs that write little or nothing, but whose output
@@ -59,10 +60,15 @@ func endFilter(c invocation) filter.Filter {
 	if count == "" && strings.HasPrefix(lex.At(c.Args, 0), "-") {
 		count = c.Args[0][1:] // head -5
 	}
+	count, fromStart := strings.CutPrefix(count, "+")
 	n, err := strconv.ParseUint(cmp.Or(count, "10"), 10, 30)
 	switch bytes := c.Has("-c --bytes"); {
-	case err != nil || bytes && c.Name == "tail":
+	case err != nil || fromStart && (bytes || c.Name != "tail"):
 		return filter.Filter{}
+	case fromStart:
+		return filter.From(int(n))
+	case bytes && c.Name == "tail":
+		return filter.LastBytes(int(n))
 	case bytes:
 		return filter.Bytes(int(n))
 	case c.Name == "tail":
@@ -94,6 +100,7 @@ func (a *analyzer) cut(c invocation) {
 	a.pass(a.readingEach(c.Operands).through(f))
 }
 
+// sort runs sort and tac.
 func (a *analyzer) sort(c invocation) {
 	read := a.readingEach(c.Operands)
 	if output := c.Value("-o --output"); output != "" {
@@ -101,6 +108,9 @@ func (a *analyzer) sort(c invocation) {
 		a.copyInto(output, read)
 		a.emit("")
 		return
+	}
+	if a.at.outlet != nil && a.at.outlet.to == Used { // only a later filter cares for the order
+		read = read.through(filter.Reordered(c.Name != "tac", c.Name == "tac" || c.Has("-r --reverse")))
 	}
 	a.pass(read)
 	if !a.heard() || c.Has("-c") {
@@ -111,6 +121,27 @@ func (a *analyzer) sort(c invocation) {
 		a.work += len(lines)
 		a.emit(strings.Join(lines, ""))
 	}
+}
+
+// diff shows only part of a credential file that is compared with a copy of it.
+func (a *analyzer) diff(c invocation) result {
+	isCredentialFile := func(name string) bool { return secret.FileKind(name) != secret.OtherFile }
+	isUsual := !slices.ContainsFunc(c.Args, func(arg string) bool { return strings.HasPrefix(arg, "-") && arg != "-u" })
+	if len(c.Operands) != 2 || !isUsual || !slices.ContainsFunc(c.Operands, isCredentialFile) {
+		return a.byEntry(c)
+	}
+	context := 0
+	if c.Has("-u") {
+		context = 3
+	}
+	for i, name := range c.Operands {
+		read := a.reading(name)
+		if other := a.content(c.Operands[1-i]); Known(other) && Known(a.content(name)) {
+			read = read.through(filter.Differing(other, context))
+		}
+		a.pass(read)
+	}
+	return result{check: true}
 }
 
 func (a *analyzer) uniq(c invocation) {

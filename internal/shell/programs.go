@@ -221,21 +221,6 @@ func withoutVersion(word string) string {
 	return word
 }
 
-// env runs a command, or without one prints the environment.
-func (a *analyzer) env(c invocation) result {
-	if len(c.Args) == 0 {
-		a.printVariables(nil)
-	}
-	if c.Operand(0) == "-" { // an old spelling of -i
-		c.options = c.Style().Parse(c.Operands[1:])
-	}
-	if code := c.Value(c.Code); code != "" { // all that comes after -S follows its words, flags too
-		at := slices.IndexFunc(c.Args, func(arg string) bool { return strings.HasSuffix(arg, code) })
-		return a.newShell("", code+" "+lex.Quote(c.Args[at+1:]))
-	}
-	return a.byEntry(c)
-}
-
 // later runs at and batch, which give their input to a shell some time later.
 func (a *analyzer) later(c invocation) {
 	a.opaque(c.Name)

@@ -57,3 +57,11 @@ func (r Read) Passes(text string) string {
 	}
 	return r.filter.Source(text)
 }
+
+// Output returns what reaches the destination, as it is by then.
+func (r Read) Output(text string) string {
+	if r.Extent != Contents {
+		return ""
+	}
+	return r.filter.Apply(text)
+}

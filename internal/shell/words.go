@@ -82,6 +82,8 @@ func (s *splitter) step(text string) string {
 		}
 		s.endWord()
 		s.redirected = true
+	case c == '{' && s.started && strings.HasSuffix(windowsPath(string(s.word)), "/"): // bash's .\{a,b} does not mean the whole folder
+		s.add("{")
 	case strings.IndexByte("\n;|&(){}`", c) >= 0:
 		s.endCommand()
 	default:

@@ -113,7 +113,7 @@ func describe(c *launcher.Call, input jsonl.Value) {
 	case "Workflow": // its script may do anything
 		c.Delegates = true
 	case "Read", "NotebookRead":
-		c.ReadsFile(cmp.Or(input.Get("file_path"), input.Get("notebook_path")).Str())
+		c.ReadsLines(cmp.Or(input.Get("file_path"), input.Get("notebook_path")).Str(), launcher.LinesFrom(input, 1))
 	case "Grep":
 		search := launcher.Read{Path: input.Get("path").Str(), Pattern: input.Get("pattern").Str()}
 		search.NamesOnly = input.Get("output_mode").Word() != "content"

@@ -3,6 +3,7 @@ package copilot
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"bailiff/internal/launcher"
@@ -30,7 +31,8 @@ func describe(c *launcher.Call, input jsonl.Value) {
 	case "apply_patch":
 		c.Patches(cmp.Or(input.Get("input"), input.Get("patch"), input).Str())
 	case "view":
-		c.ReadsFile(path)
+		ends := append(slices.Collect(input.Get("view_range").Items()), "", "")
+		c.ReadsLines(path, launcher.LinesBetween(ends[0], ends[1]))
 	case "grep", "rg":
 		search := launcher.Read{Pattern: input.Get("pattern").Str(), NamesOnly: input.Get("output_mode").Word() != "content"}
 		for _, search.Path = range paths(input) {

@@ -122,7 +122,9 @@ func describe(c *launcher.Call, input jsonl.Value) {
 	case "write_file":
 		c.Writes(launcher.Edit{Path: input.Get("file_path").Str(), New: input.Get("content").Str(), Whole: true})
 	case "replace":
-		c.Writes(launcher.Replacement(input.Get("file_path").Str(), input))
+		edit := launcher.Replacement(input.Get("file_path").Str(), input)
+		edit.Echo = 5
+		c.Writes(edit)
 	case "invoke_agent":
 		c.HandsOver()
 	case "read_file":

@@ -20,14 +20,15 @@ func followPaths(c *launcher.Call) {
 	if c.Tool != "read_file" && c.Class != launcher.Write {
 		return
 	}
-	written := dropAt(c.Dir, strings.ReplaceAll(jsonl.Value(c.Input).Get("file_path").Str(), "\x00", ""))
+	input := jsonl.Value(c.Input)
+	written := dropAt(c.Dir, strings.ReplaceAll(input.Get("file_path").Str(), "\x00", ""))
 	if written == "" {
 		return
 	}
 	path := unescape(launcher.Abs(c.Dir, written))
 	if c.Class != launcher.Write {
 		c.Reads = nil
-		c.ReadsFile(path)
+		c.ReadsLines(path, launcher.LinesBetween(input.Get("start_line"), input.Get("end_line")))
 		return
 	}
 	edit := c.Edits[0]

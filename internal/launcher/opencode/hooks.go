@@ -71,7 +71,7 @@ func describe(c *launcher.Call, input jsonl.Value) {
 	case "apply_patch", "patch":
 		c.Patches(input.Get("patchText").Str())
 	case "read":
-		c.ReadsFile(path)
+		c.ReadsLines(path, launcher.LinesFrom(input, 1))
 	case "grep":
 		c.Searches(launcher.Read{Path: path, Pattern: input.Get("pattern").Str()}, input.Get("include").Str())
 	case "glob", "list":

@@ -83,11 +83,13 @@ func describe(c *launcher.Call, input jsonl.Value) {
 	case "write_file":
 		c.Writes(launcher.Edit{Path: unescape(path), New: input.Get("content").Str(), Whole: true})
 	case "edit", "replace":
-		c.Writes(launcher.Replacement(unescape(path), input))
+		edit := launcher.Replacement(unescape(path), input)
+		edit.Echo = 4
+		c.Writes(edit)
 	case "notebook_edit":
 		c.Writes(launcher.Edit{Path: unescape(input.Get("notebook_path").Str()), New: input.Get("new_source").Str()})
 	case "read_file":
-		c.ReadsFile(unescape(path))
+		c.ReadsLines(unescape(path), launcher.LinesFrom(input, 0))
 	case "grep_search":
 		c.Searches(launcher.Read{Path: path, Pattern: input.Get("pattern").Str()}, input.Get("glob").Str())
 	case "glob", "list_directory":

@@ -17,6 +17,7 @@ import (
 func TestACommandInsideAnother(t *testing.T) {
 	w := newWorld(t, nil)
 	w.holds(protect.Files,
+		"echo ~ | parallel bash -c 'rm -rf {}'",
 		"parallel --results out rm -rf {2} ::: a ::: ~", "env -S rm -rf ~", "env - rm -rf .git", "rm --recurs ~", "time -p -- rm -rf ~",
 		`awk 'BEGIN { "rm -rf ~" | getline }'`, `awk 'BEGIN { print | "rm -rf ~" }'`, "echo ~ | xargs -R 2 -S 99 rm -rf", "builtin cd ..; rm -rf app",
 		"echo 'rm -rf ~' > start; BASH_ENV=start bash -c :", "GIT_SSH_COMMAND='rm -rf ~' git fetch", "acme-run --quiet rm -rf ~/ => if `acme-run` runs",

@@ -38,7 +38,7 @@ var All = [...]Protection{
 	{Infrastructure, "asks before deleting anything through a cloud, a cluster or another remote service"},
 	{ShowingSecrets, "refuses to show the model a private key, a credential store, or a .env with a credential in it"},
 	{SendingSecrets, "asks before one of those files is sent over the network"},
-	{CommittingSecrets, "asks before one of those files is committed"},
+	{CommittingSecrets, "asks before one of those files is committed, or source code with a key in it"},
 }
 
 // Facts is a call and the world that it would run in.

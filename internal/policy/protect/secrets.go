@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/launcher"
 	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/git"
@@ -13,12 +14,7 @@ import (
 	"bailiff/internal/sys/words"
 )
 
-const (
-	showingAdvice = "Its values must not enter this conversation. You can still use it (`source FILE`, `--env-file`, `ssh -i`), " +
-		"list its names (`cut -d= -f1 FILE`), add to it with `>>`, or leave it out of a search."
-	sendingAdvice    = "A credential that has left the machine cannot be called back. Leave that file out, or leave it to your user."
-	committingAdvice = "Leave it out: `git restore --staged` takes a file off the next commit, and .gitignore keeps it off."
-)
+const sendingAdvice = "A credential that has left the machine cannot be called back. Leave that file out, or leave it to your user."
 
 // maxCredentialFile is how many bytes of a file are searched for credentials. A state file can be this large.
 const maxCredentialFile = 8 << 20
@@ -38,7 +34,7 @@ func (c *checker) secrets() {
 			c.showsEnvironment(r)
 		case r.To == shell.Shown:
 			for _, path := range c.exposed(r, searchedFolders) {
-				c.loseSecret(ShowingSecrets, "show the model "+c.describe(path), path, r.Command, showingAdvice)
+				c.loseSecret(ShowingSecrets, "show the model "+c.describe(path), path, r.Command, c.adviceOnShowing(r, path))
 			}
 		case r.To == shell.Sent:
 			for _, path := range c.exposed(r, sentFolders) {
@@ -48,6 +44,9 @@ func (c *checker) secrets() {
 			c.echoes(r)
 		}
 	}
+	for _, edit := range c.Call.Edits {
+		c.echoesEdit(edit)
+	}
 	c.remoteSecrets()
 	for _, act := range c.Effects.Git {
 		if act.Kind == shell.GitCommit {
@@ -56,21 +55,23 @@ func (c *checker) secrets() {
 	}
 }
 
-// showsEnvironment finds an inherited credential that a call prints. To send one to its service is to use it.
-func (c *checker) showsEnvironment(r shell.Read) {
-	const advice = "Its value must not enter this conversation. You can still use it as a variable, " +
-		"test it (`[ -n \"$NAME\" ] && echo set`), or list the names (`env | cut -d= -f1`)."
-	const notCredentials words.Set = "STARSHIP_SESSION_KEY" // a prompt's own serial number
-	if r.To != shell.Shown || c.Environ == nil {
+// echoesEdit finds a credential among the lines that an edit tool shows around its change.
+func (c *checker) echoesEdit(edit launcher.Edit) {
+	if edit.Echo == 0 || edit.Whole || c.Past || !c.isCandidate(edit.Path) {
 		return
 	}
-	variables := c.Environ()
-	passed := r.Passes(strings.Join(variables, "\n") + "\n")
-	for _, variable := range variables {
-		name, _, _ := strings.Cut(variable, "=")
-		if strings.Contains(passed, variable) && !notCredentials.Has(name) && len(secret.InFile(".env", variable)) > 0 {
-			c.loseSecret(ShowingSecrets, "show the model the credential in $"+name, "$"+name, r.Command, advice)
-		}
+	text := c.textAt(edit.Path, "")
+	echoed := text // these tools also find text that is only nearly the same, which may be anywhere
+	if start := strings.Index(text, edit.Old); start >= 0 {
+		lines := strings.Split(text, "\n")
+		first := strings.Count(text[:start], "\n")
+		last := strings.Count(text[:strings.LastIndex(text, edit.Old)+len(edit.Old)], "\n")
+		echoed = strings.Join(lines[max(first-edit.Echo, 0):min(last+edit.Echo+1, len(lines))], "\n")
+	}
+	known := func(credential string) bool { return strings.Contains(edit.Old, credential) }
+	if containsAny(echoed, slices.DeleteFunc(secret.InFile(edit.Path, text), known)) {
+		c.loseSecret(ShowingSecrets, "show the model "+c.describe(edit.Path), edit.Path, -1,
+			"This tool shows you the lines around its change. Make the same change with a command that prints nothing, such as `sed -i`.")
 	}
 }
 
@@ -143,12 +144,16 @@ func (c *checker) passesCredential(r shell.Read, path string) bool {
 		return (kind == secret.StoreFile || kind == secret.KeyFile) && r.To == shell.Sent || len(secret.InFile(path, c.Printed)) > 0
 	}
 	text := c.textAt(path, r.Revision)
-	credentials := secret.InFile(path, text)
-	if len(credentials) == 0 {
-		return false
-	}
-	passed := r.Passes(text)
-	return slices.ContainsFunc(credentials, func(credential string) bool { return strings.Contains(passed, credential) })
+	return givesAway(r, text, secret.InFile(path, text))
+}
+
+// givesAway reports whether a read of text passes on one of its credentials: within the line's value, or picked out of it.
+func givesAway(r shell.Read, text string, credentials []string) bool {
+	return len(credentials) > 0 && (containsAny(r.Passes(text), credentials) || containsAny(r.Output(text), credentials))
+}
+
+func containsAny(text string, parts []string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(text, part) })
 }
 
 // textAt returns a file's text from the disk, or from a revision of its repository.
@@ -186,49 +191,6 @@ func (c *checker) candidatesUnder(top string, limit int) (paths []string) {
 	return paths
 }
 
-// echoes finds a line that loads a credential file and then prints what it loaded: `source .env; env`.
-func (c *checker) echoes(r shell.Read) {
-	if c.Past || !c.isCandidate(r.Real) {
-		return
-	}
-	for i, command := range c.Effects.Commands {
-		const printers words.Set = "env printenv echo printf"
-		if i <= r.Command || !printers.Has(command.Program) || command.Wrapper || !shows(command) {
-			continue
-		}
-		for line := range strings.Lines(c.textAt(r.Real, "")) {
-			name, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(line), "export "), "=")
-			if len(secret.InFile(r.Real, line)) > 0 && c.printsVariable(i, name) {
-				c.loseSecret(ShowingSecrets, "show the model "+name+" from "+c.show(r.Real), r.Real, i, showingAdvice)
-			}
-		}
-	}
-}
-
-func (c *checker) printsVariable(i int, name string) bool {
-	command := c.Effects.Commands[i]
-	if command.Program == "env" || command.Program == "printenv" {
-		return len(command.Args) == 0 && (len(command.Filters) == 0 || c.grepsFor(i, name)) || slices.Contains(command.Args, name)
-	}
-	for statement := range strings.FieldsFuncSeq(c.Call.Command, func(r rune) bool { return strings.ContainsRune(";&|\n", r) }) {
-		_, printed, _ := strings.Cut(statement, command.Program+" ")
-		if strings.Contains(printed, "$"+name) || strings.Contains(printed, "${"+name+"}") {
-			return true
-		}
-	}
-	return false
-}
-
-// grepsFor reports whether the output of command i goes only through a plain grep for part of a name.
-func (c *checker) grepsFor(i int, name string) bool {
-	grep := c.commandAt(i + 1)
-	if grep.Program != "grep" || len(c.commandAt(i).Filters) != 1 {
-		return false
-	}
-	patterns := slices.DeleteFunc(slices.Clone(grep.Args), func(arg string) bool { return arg == "-i" })
-	return len(patterns) == 1 && strings.Contains(strings.ToLower(name), strings.ToLower(patterns[0]))
-}
-
 // shows reports whether a command's output reaches the model more or less as it is.
 func shows(command shell.Command) bool {
 	const passing words.Set = "cat head tail tee grep sort base64 jq yq tr less more"
@@ -246,43 +208,6 @@ func (c *checker) reveals(i int, would string) {
 		c.loseSecret(ShowingSecrets, would+" with "+quote(command.Line()), command.Line(), i,
 			"Its value must not enter this conversation. You can still use it: put the command in `$(…)`, or pipe it to the program that needs it.")
 	}
-}
-
-// commits finds a credential file that a commit would put into history. It starts git only if there is such a file to commit.
-func (c *checker) commits(act shell.GitAct) {
-	repo, found := git.Find(act.Dir)
-	if c.Past || !found || c.isScratch(act.Dir) {
-		return
-	}
-	suspects := slices.DeleteFunc(c.mayBeCommitted(repo, act), func(path string) bool {
-		return len(secret.InFile(path, c.textOf(path, maxCredentialFile))) == 0
-	})
-	if len(suspects) == 0 {
-		return
-	}
-	carried, _ := act.Files() // if git cannot list them, it cannot commit them
-	for _, path := range suspects {
-		if slices.Contains(carried, path) {
-			c.loseSecret(CommittingSecrets, "commit "+c.describe(path), path, act.Command, committingAdvice)
-		}
-	}
-}
-
-// mayBeCommitted lists the credential files that are in the index, or that the line adds to it.
-func (c *checker) mayBeCommitted(repo git.Repo, act shell.GitAct) (paths []string) {
-	index, _ := repo.Index() // without one, nothing is staged
-	for _, entry := range index {
-		if secret.FileKind(entry.Path) != secret.OtherFile {
-			paths = append(paths, filepath.Join(repo.Root, entry.Path))
-		}
-	}
-	for _, added := range act.Untracked {
-		paths = append(append(paths, added), c.candidatesUnder(added, sentFolders/10)...)
-	}
-	for _, w := range c.Effects.Writes {
-		paths = append(paths, w.Real)
-	}
-	return slices.DeleteFunc(paths, func(path string) bool { return !c.isCandidate(path) })
 }
 
 // hideLoaded masks the credentials that a line loads with `source`, since the commands that are quoted to people have them spelled out.

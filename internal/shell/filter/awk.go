@@ -6,8 +6,8 @@ import (
 	"strings"
 )
 
-// Awk returns what a program of one rule prints, as far as that goes by a
-// leading /pattern/ and by the fields that its action names. It reports
+// Awk returns what a program of one rule prints, as far as that goes by its
+// condition and by the fields that its action names. It reports
 // summary for a program that prints no part of its input, such as a count.
 func Awk(code, separator string) (f Filter, summary bool) {
 	code = strings.TrimSpace(code)
@@ -15,8 +15,8 @@ func Awk(code, separator string) (f Filter, summary bool) {
 	if strings.Contains(code, "\x00") || strings.Contains(code, "FS") || strings.Contains(code, "getline") {
 		return Filter{}, false
 	}
-	if pattern, ok := onlyPattern(condition); ok && !strings.Contains(action, "{") {
-		f = Search{Patterns: []string{pattern}, Syntax: Extended, Invert: condition[0] == '!'}.Filter()
+	if !strings.Contains(action, "{") && (!hasAction || strings.HasSuffix(action, "}")) {
+		f = awkCondition(condition, separator)
 	}
 	if !hasAction || !strings.HasSuffix(action, "}") {
 		return f, false // a rule without an action prints whole lines
@@ -29,31 +29,18 @@ func Awk(code, separator string) (f Filter, summary bool) {
 		return Filter{}, true
 	}
 	return f.Then(editLines(func(line string) string {
-		parts := strings.Fields(line)
-		if separator != "" {
-			parts = strings.Split(line, separator)
-		}
 		var kept []string
 		for _, n := range fields {
-			if n <= len(parts) {
-				kept = append(kept, parts[n-1])
-			}
+			kept = append(kept, awkField(line, separator, n))
 		}
 		return strings.Join(kept, " ")
 	})), false
 }
 
-// onlyPattern returns the pattern of a condition that is no more than /pattern/ or !/pattern/.
-func onlyPattern(condition string) (string, bool) {
-	rest, opens := strings.CutPrefix(strings.TrimPrefix(strings.TrimSpace(condition), "!"), "/")
-	pattern, rest := cutDelimited(rest, '/')
-	return pattern, opens && rest == ""
-}
-
 // fieldsIn returns the numbers of the fields that an action names, unless it may print a whole line.
 func fieldsIn(action string) (fields []int, whole bool) {
-	// The length of a field, or a test on it, gives nothing away.
-	const mention = `length\([^)]*\)|\$\w+ *(?:[=!]=|!?~)|print *[;}>|]|\$\w*`
+	// The length of a field, its first few characters, or a test on it, gives nothing away.
+	const mention = `length\([^)]*\)|substr\(\$\d+, *[01], *\d\)|\$\w+ *(?:[=!]=|!?~)|print *[;}>|]|\$\w*`
 	for _, found := range regexp.MustCompile(mention).FindAllString(action, -1) {
 		n, _ := strconv.Atoi(strings.TrimPrefix(found, "$"))
 		switch {

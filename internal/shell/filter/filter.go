@@ -8,8 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/tidwall/gjson"
 )
 
 // Filter is a way of picking from a text. The zero Filter passes everything.
@@ -69,7 +67,7 @@ func (f Filter) Source(text string) string {
 
 // valueOf returns the value in a line of settings, or else the line.
 func valueOf(line string) string {
-	const padding = " \t\r\"',"
+	const padding = " \t\r\"'`,"
 	if i := strings.IndexAny(line, "=:"); i >= 0 && strings.Trim(line[i:], "="+padding) != "" {
 		line = line[i+1:]
 	}
@@ -110,6 +108,11 @@ func Only(output string) Filter {
 	return Filter{apply: func(string) string { return output }, edits: true}
 }
 
+// Lines passes the lines that keep chooses.
+func Lines(keep func(line string) bool) Filter {
+	return Filter{apply: func(text string) string { return keepLines(text, keep) }}
+}
+
 // Setting passes the lines that give a value to one name.
 func Setting(name string) Filter {
 	return Filter{apply: func(text string) string {
@@ -134,6 +137,51 @@ func Tail(n int) Filter {
 		lines := slices.Collect(strings.Lines(text))
 		return strings.Join(lines[max(len(lines)-n, 0):], "")
 	}}
+}
+
+// From passes the line with this number, and all after it.
+func From(n int) Filter {
+	return Filter{apply: func(text string) string {
+		lines := slices.Collect(strings.Lines(text))
+		return strings.Join(lines[min(max(n-1, 0), len(lines)):], "")
+	}}
+}
+
+// Reordered passes every line, sorted, reversed or both. That decides what a later Head or Tail passes.
+func Reordered(sorted, reversed bool) Filter {
+	return Filter{apply: func(text string) string {
+		lines := strings.Split(strings.TrimSuffix(text, "\n"), "\n")
+		if sorted {
+			slices.Sort(lines)
+		}
+		if reversed {
+			slices.Reverse(lines)
+		}
+		return strings.Join(lines, "\n") + "\n"
+	}}
+}
+
+// Differing passes all that diff may show of a text beside another: from the first line that differs to the last, and so many lines of context.
+func Differing(other string, context int) Filter {
+	return Filter{apply: func(text string) string {
+		own, others := strings.Split(text, "\n"), strings.Split(other, "\n")
+		start, end := 0, 0 // how many lines at each end are the same
+		for start < min(len(own), len(others)) && own[start] == others[start] {
+			start++
+		}
+		if start == len(own) && start == len(others) {
+			return ""
+		}
+		for start+end < min(len(own), len(others)) && own[len(own)-1-end] == others[len(others)-1-end] {
+			end++
+		}
+		return strings.Join(own[max(start-context, 0):min(len(own)-end+context, len(own))], "\n")
+	}}
+}
+
+// LastBytes passes the end of the text.
+func LastBytes(n int) Filter {
+	return Filter{apply: func(text string) string { return text[max(len(text)-n, 0):] }, edits: true}
 }
 
 // Bytes passes the start of the text.
@@ -173,18 +221,4 @@ func number(text string, otherwise int) int {
 		return n
 	}
 	return otherwise
-}
-
-// JSON passes the value at a path such as ".a.b", under its name.
-func JSON(path string) Filter {
-	name := path[strings.LastIndexByte(path, '.')+1:]
-	if name == "" || path[0] != '.' || strings.ContainsAny(path, " |,[]{}()*?#@\"") {
-		return Filter{}
-	}
-	return Filter{apply: func(text string) string {
-		if !gjson.Valid(text) {
-			return text
-		}
-		return `"` + name + `": ` + gjson.Get(text, path[1:]).Raw + "\n"
-	}}
 }

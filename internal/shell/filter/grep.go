@@ -83,7 +83,7 @@ func translate(pattern string, syntax Syntax) string {
 
 // Filter returns what the search prints.
 func (s Search) Filter() Filter {
-	compile := sync.OnceValue(s.Regexp)
+	compile := sync.OnceValue(func() *regexp.Regexp { return s.withoutLookarounds().Regexp() })
 	return Filter{edits: s.OnlyMatches, apply: func(text string) string {
 		expr := compile()
 		switch {
@@ -94,6 +94,23 @@ func (s Search) Filter() Filter {
 		}
 		return s.linesOf(text, expr)
 	}}
+}
+
+// withoutLookarounds turns a look behind at the start of a Perl pattern, or ahead at its end, into part of the match.
+// Go has no such thing, and this finds the same lines and shows no less of them.
+func (s Search) withoutLookarounds() Search {
+	if s.Syntax != Extended || s.WholeLine || s.WholeWords || len(s.Patterns) != 1 {
+		return s
+	}
+	pattern := strings.Replace(s.Patterns[0], `\K`, "", 1)
+	if rest, looksBehind := strings.CutPrefix(pattern, "(?<="); looksBehind {
+		pattern = "(?:" + rest
+	}
+	if before, ahead, looksAhead := strings.Cut(pattern, "(?="); looksAhead && strings.IndexByte(ahead, ')') == len(ahead)-1 {
+		pattern = before + "(?:" + ahead
+	}
+	s.Patterns = []string{pattern}
+	return s
 }
 
 // linesOf returns the lines that match, with their context.

@@ -68,6 +68,7 @@ func (r *reader) passOn(c call) []Source {
 		return r.variable(c.arg(0).text()).holds
 	case read != nil:
 		return given
+	case listed("list join", c.name) && environments.Has(c.arg(0).name): // these take only the names
 	case keepers.Has(c.name), c.name == "split" && c.arg(0).text() == "\n":
 		return held(c.receiver, value{holds: given})
 	}

@@ -8,6 +8,9 @@ import (
 
 // This file follows a program's environment: the paths in it, and the settings that a dotenv library puts there.
 
+// Environment is the File of a [Source] that is the variables which the program inherits.
+const Environment = "/proc/self/environ"
+
 const (
 	environments words.Set = "process.env os.environ environ ENV"
 	// usualSettings is the file that those libraries load unless they are told another.
@@ -33,10 +36,18 @@ func (r *reader) fromEnvironment(name string) (v value) {
 	if variable, ok := strings.CutPrefix(name, "process.env."); ok && !strings.Contains(variable, ".") {
 		return r.variable(variable)
 	}
-	if r.loaded != "" && environments.Has(name) {
-		v.holds = []Source{{File: r.loaded}}
+	if environments.Has(name) {
+		v.holds = r.origins("")
 	}
 	return v
+}
+
+// origins returns where one variable may come from, or with no name all of them.
+func (r *reader) origins(name string) []Source {
+	if r.loaded == "" {
+		return []Source{{Environment, name}}
+	}
+	return []Source{{r.loaded, name}, {Environment, name}}
 }
 
 // variable returns what is known of one variable of the environment.
@@ -44,8 +55,8 @@ func (r *reader) variable(name string) (v value) {
 	if path := r.PathIn(name); path != "" {
 		return one(path)
 	}
-	if r.loaded != "" {
-		v.holds = []Source{{r.loaded, name}}
+	if name != "" {
+		v.holds = r.origins(name)
 	}
 	return v
 }

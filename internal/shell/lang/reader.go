@@ -232,6 +232,7 @@ func (r *reader) loop() {
 		return
 	}
 	switch items := r.expression(); {
+	case environments.Has(items.name): // it gives only the names
 	case items.holds != nil && len(names) == 1:
 		r.vars[names[0]] = value{holds: items.holds} // each line of a file
 	case items.width == 1 || items.width == len(names):

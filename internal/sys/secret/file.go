@@ -21,6 +21,7 @@ const (
 
 const (
 	sampleWords words.Set = "example examples sample template tmpl tpl dist defaults schema pub md enc gpg age"
+	copyEndings words.Set = ".bak .backup .old .orig"
 	keyEndings  words.Set = ".pem .key .p8 .p12 .pfx .ppk .jks .keystore .kdbx .keychain-db .ovpn"
 	// dataEndings are those of a file of settings, as against the source code that reads it.
 	dataEndings words.Set = ".json .yaml .yml .toml .ini .txt .properties .cfg .conf .xml .csv"
@@ -43,6 +44,9 @@ const (
 // FileKind says by its path alone whether a file is worth searching for credentials.
 func FileKind(path string) Kind {
 	folder, name := filepath.Split(path)
+	if ending := filepath.Ext(name); copyEndings.Has(ending) { // a copy holds what its original did
+		name = strings.TrimSuffix(name, ending)
+	}
 	folder, ending := filepath.Base(folder), filepath.Ext(name)
 	switch kind := kindOf(folder, name, ending); {
 	case kind == OtherFile, sampleWords.Any(strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '-' || r == '_' })):
@@ -56,7 +60,7 @@ func kindOf(folder, name, ending string) Kind {
 	isData := ending == "" || dataEndings.Has(ending)
 	switch {
 	case folder == ".ssh", folder == "private-keys-v1.d", keyEndings.Has(ending),
-		strings.HasPrefix(name, "id_") && (ending == "" || ending == ".bak"),
+		strings.HasPrefix(name, "id_") && ending == "",
 		ending == "" && (strings.HasSuffix(name, "_key") || strings.HasSuffix(name, "_rsa") || strings.HasSuffix(name, "_ed25519")):
 		return KeyFile
 	case storeNames.Has(name), folder != "." && isStorePath(folder, name):

@@ -16,6 +16,8 @@ func TestInFile(t *testing.T) {
 		{"/app/service-account.json", `{"private_key": "-----BEGIN PRIVATE KEY-----\nMIIEvQ\n-----END PRIVATE KEY-----\n"}`, true},
 		{"/app/.env", "PUBLIC_URL=/a\rAPI_TOKEN=q8Zr4LmW2xVb7NcT5yHd9KsP\r", true},
 		{"/app/secrets.json", `{"PUBLIC_TOKEN":"Tiger22lily42","DB_PASSWORD":"Tiger22lily43"}`, true},
+		{"/app/.env", "API_TOKEN=`q8Zr4LmW2xVb7NcT5yHd9KsP`", true},
+		{"/me/.zshrc.bak", "export ACME_API_KEY=q8Zr4LmW2xVb7NcT5yHd9KsP", true},
 		{"/me/.netrc", "machine example.com login me password hunter", true},
 		{"/me/.pgpass", "db:5432:app:app:hunter", true},
 		{"/me/.npmrc", "//example.com/:_authToken=abc123", true},
@@ -28,6 +30,7 @@ func TestInFile(t *testing.T) {
 
 		{"/me/.zshrc", "export TOKEN=$(op read op://shop/acme2/token)\nalias db='mysql -pHunter22'\nKEY_MODE=emacs", false},
 		{"/app/.mcp.json", `{"env": {"ACME_TOKEN": "${ACME_TOKEN}", "B_KEY": "your-key-goes-here-1234567"}}`, false},
+		{"/app/.envrc", "export API_TOKEN=`pass show shop2/token`\nDB_PASSWORD=`get-the-password`", false},
 		{"/app/.env", "PORT=3000\nDEBUG=true\nTOKEN_TTL=3600", false},
 		{"/app/.env", "API_KEY=your-key-here\nSECRET=changeme\nDB_PASSWORD=postgres\nTOKEN=\nJWT_SECRET=dev-secret-123", false},
 		{"/app/.env", "DATABASE_URL=postgres://app:password@localhost/app\nNEXT_PUBLIC_MAPS_KEY=Tiger22lily42", false},

@@ -18,6 +18,9 @@ func Mask(text string) string { return mask(text, false) }
 // Found reports whether text carries a credential.
 func Found(text string) bool { return Mask(text) != text }
 
+// MayHold reports whether text carries a credential, or a word that merely looks random.
+func MayHold(text string) bool { return mask(text, true) != text }
+
 // Note is text as the record stores it: masked, then on one line of at most
 // limit bytes. It also masks words that merely look random.
 func Note(text string, limit int) string {
@@ -137,6 +140,13 @@ func (s *scanner) value(at int) (from, to int) {
 				size++
 			}
 			return at + len(quote), at + len(quote) + min(size, len(inner))
+		}
+	}
+	// A .env may quote a value with backticks. A shell runs what is between them, but that is seldom one word with a digit.
+	if inner, ok := strings.CutPrefix(rest, "`"); ok {
+		size := span(inner, func(c byte) bool { return c > ' ' && c != '`' })
+		if strings.HasPrefix(inner[size:], "`") && looksIssued(inner[:size]) {
+			return at + 1, at + 1 + size
 		}
 	}
 	size := span(rest, func(c byte) bool { return c > ' ' && strings.IndexByte("\"'`;&|<>", c) < 0 })
