@@ -45,7 +45,7 @@ type Session struct {
 	Project string
 	Last    record.Line // the last line, without its body
 
-	key  []byte
+	key  []byte // nil until it is needed, which for a listing is never
 	kept []record.Line
 }
 
@@ -126,6 +126,9 @@ func (s *Session) Ended() (ended bool) {
 // Keyed hashes text under the session's own key, so that someone who is shown
 // a line cannot test guesses at what was typed or printed.
 func (s *Session) Keyed(text string) string {
+	if s.key == nil {
+		s.key = s.readKey()
+	}
 	mac := hmac.New(sha256.New, s.key)
 	_, _ = mac.Write(unsafe.Slice(unsafe.StringData(text), len(text))) // a hash only reads it, and output can be 50 MB
 	return hex.EncodeToString(mac.Sum(nil))

@@ -88,10 +88,15 @@ func (s *Session) load() (err error) {
 			s.kept = append(s.kept, line)
 		}
 	}
-	if s.key, err = files.Read(s.Path(KeyFile), 100); err != nil {
-		s.key = New(s.Home, s.ID, "", "").key // hashes under a lost key still give nothing away
-	}
 	return nil
+}
+
+func (s *Session) readKey() []byte {
+	key, err := files.Read(s.Path(KeyFile), 100)
+	if err != nil {
+		return New(s.Home, s.ID, "", "").key // hashes under a lost key still give nothing away
+	}
+	return key
 }
 
 func keptThroughPrune(raw []byte) (kept []byte) {

@@ -69,6 +69,9 @@ func benchMachine(b *testing.B, m *testkit.Machine, project string) {
 		stage("the first reading for /"+path, func() { settled(l, path) })
 	}
 
+	history.Warm(l.store()) // as Serve does
+	stage("the first request for the oldest diff", func() { settled(l, "changes?session="+oldestDiff.String()) })
+
 	// linkOn also makes sure that the pages are timed with something on them.
 	linkOn := func(path, start string) string {
 		body := settled(l, path)

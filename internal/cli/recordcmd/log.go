@@ -48,8 +48,7 @@ func logCommand(env *command.Env) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			// Nearly all that is read is garbage at once. Collecting it less often costs a few megabytes.
-			defer debug.SetGCPercent(debug.SetGCPercent(400))
+			defer collectLessOften()()
 			if o.list {
 				return listSessions(env, strings.Join(args, ""), o)
 			}
@@ -74,6 +73,12 @@ func logCommand(env *command.Env) *cobra.Command {
 	cmd.MarkFlagsMutuallyExclusive("html", "json")
 	cmd.MarkFlagsMutuallyExclusive("html", "list")
 	return cmd
+}
+
+// collectLessOften is for a command that reads much and keeps little of it. It costs a few megabytes.
+func collectLessOften() (restore func()) {
+	usual := debug.SetGCPercent(400)
+	return func() { debug.SetGCPercent(usual) }
 }
 
 func (o logOptions) check() error {
@@ -101,12 +106,13 @@ func (o logOptions) print(env *command.Env, s *session.Session) error {
 	if !o.asJSON {
 		_, _ = fmt.Fprintf(out, "%s in %s\n", s.ID, plain.Text(session.FiledUnder(s.Project)))
 	}
-	var day string
+	var day [2]int
 	show := func(lines []record.Line) {
 		for i, text := range parallel.Map(lines, o.spell) {
-			if today := lines[i].Time.Local().Format(time.DateOnly); today != day && !o.asJSON {
+			when := lines[i].Time.Local()
+			if today := [2]int{when.Year(), when.YearDay()}; today != day && !o.asJSON {
 				day = today
-				_, _ = out.WriteString(day + "\n")
+				_, _ = out.WriteString(when.Format(time.DateOnly) + "\n")
 			}
 			_, _ = out.Write(text)
 		}
@@ -130,7 +136,7 @@ func (o logOptions) print(env *command.Env, s *session.Session) error {
 // spell returns a line as it is printed.
 func (o logOptions) spell(line record.Line) []byte {
 	if o.asJSON {
-		return append(entry.Masked(line).AppendTo(nil), '\n')
+		return append(entry.Masked(line).AppendTo(make([]byte, 0, len(line.Body)+200)), '\n')
 	}
 	return fmt.Appendf(nil, "%6d  %s  %-10s %s\n", line.Seq, line.Time.Local().Format(time.TimeOnly), line.Kind, plain.Line(entry.Summary(line), 600))
 }

@@ -13,6 +13,8 @@ import (
 
 	"bailiff/internal/cli/command"
 	"bailiff/internal/session"
+	"bailiff/internal/sys/home"
+	"bailiff/internal/sys/parallel"
 	"bailiff/internal/sys/plain"
 	"bailiff/internal/team/clerk/drain"
 	"bailiff/internal/team/clerk/link"
@@ -69,6 +71,7 @@ func (o pruneOptions) run(ctx context.Context, env *command.Env) error {
 		// This brings the matters up to date. If it fails, so does pruning a session, which says why.
 		_, _ = drain.Run(ctx, env.Home, drain.Options{Now: env.Now, Then: []drain.Task{runner.Background}})
 	}
+	defer collectLessOften()()
 	result := pruned{Sessions: []string{}, Left: map[string]string{}}
 	old, size, err := o.choose(env, result.Left)
 	if err != nil {
@@ -99,13 +102,13 @@ func (o pruneOptions) run(ctx context.Context, env *command.Env) error {
 			result.Left[s.ID.String()] = openMatter
 			continue
 		}
-		freed := drain.Size(s)
+		freed := s.size
 		if !o.dryRun {
-			if err := drain.Prune(ctx, l, s); err != nil {
+			if err := drain.Prune(ctx, l, s.Session); err != nil {
 				result.Left[s.ID.String()], failed = err.Error(), command.ErrFinding
 				continue
 			}
-			freed -= drain.Size(s)
+			freed -= drain.Size(s.Session)
 		}
 		result.Sessions, result.Bytes = append(result.Sessions, s.ID.String()), result.Bytes+max(freed, 0)
 	}
@@ -136,17 +139,30 @@ func (o pruneOptions) confirm(env *command.Env, sessions int, what string) (bool
 	return env.Confirm(question+"?", false)
 }
 
-func (o pruneOptions) choose(env *command.Env, left map[string]string) (old []*session.Session, size int64, err error) {
+// oldSession is a session that is old enough to prune, and the bytes that it takes.
+type oldSession struct {
+	*session.Session
+	size int64
+}
+
+func (o pruneOptions) choose(env *command.Env, left map[string]string) (old []oldSession, size int64, err error) {
 	ids, err := env.Home.Sessions()
 	inMatter := runner.InMatter(env.Home)
-	for _, id := range ids {
+	before := env.Now().Add(-time.Duration(o.age))
+	weigh := func(id home.SessionID) oldSession {
 		s, err := session.Open(env.Home, id)
+		if err != nil || !drain.Prunable(s, before) {
+			return oldSession{}
+		}
+		return oldSession{s, drain.Size(s)}
+	}
+	for _, s := range parallel.Map(ids, weigh) {
 		switch {
-		case err != nil || !drain.Prunable(s, env.Now().Add(-time.Duration(o.age))):
-		case inMatter(id):
-			left[id.String()] = openMatter
+		case s.Session == nil:
+		case inMatter(s.ID):
+			left[s.ID.String()] = openMatter
 		default:
-			old, size = append(old, s), size+drain.Size(s)
+			old, size = append(old, s), size+s.size
 		}
 	}
 	return old, size, err

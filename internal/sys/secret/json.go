@@ -3,6 +3,7 @@ package secret
 import (
 	"bytes"
 	"encoding/json"
+	"unsafe"
 )
 
 // MaskJSON masks each string of a JSON document. If none carries a credential, it returns the document itself.
@@ -43,9 +44,17 @@ func maskString(quoted []byte) (masked []byte, changed bool) {
 	if len(quoted) < shortestCarrier {
 		return nil, false
 	}
-	text := string(quoted[1 : len(quoted)-1])
-	if bytes.IndexByte(quoted, '\\') >= 0 && json.Unmarshal(quoted, &text) != nil {
+	text := unsafe.String(&quoted[1], len(quoted)-2) // it is only read, and not kept
+	// Most strings are one word, such as a member's name or a hash. With nothing beside it, only its shape can make a word a credential.
+	if span(text, inWord) == len(text) && !hasTokenShape(text, "") {
 		return nil, false
+	}
+	if bytes.IndexByte(quoted, '\\') >= 0 {
+		var unescaped string
+		if json.Unmarshal(quoted, &unescaped) != nil {
+			return nil, false
+		}
+		text = unescaped
 	}
 	clean := Mask(text)
 	if clean == text {

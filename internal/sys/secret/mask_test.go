@@ -160,6 +160,16 @@ func TestMaskJSON(t *testing.T) {
 	}
 }
 
+func TestMaskJSONTreatsOneWordAsMaskDoes(t *testing.T) {
+	for _, word := range []string{
+		"ghp_q8Zr4LmW2xVb7NcT5yHd9KsP", "-pHunter22", "--password", "API_TOKEN", "-----BEGIN", "htpasswd", "Bearer", "toolu_q8Zr4LmW2xVb7NcT5yHd9KsP",
+	} {
+		if got, want := string(MaskJSON([]byte(`"`+word+`"`))), `"`+Mask(word)+`"`; got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
 func BenchmarkNote(b *testing.B) {
 	for b.Loop() {
 		Note("cd internal/hook && go test -run TestFailure -count=1 ./... 2>&1 | tail -20", 200)
