@@ -62,7 +62,12 @@ var signsChecksTasks = []Signed{
 		{Pattern: "> Task *:test NO-SOURCE", Means: "nothing", Of: "tests"},
 		{Pattern: "> Task *:test FAILED", Means: "failed", Of: "tests"},
 		{Pattern: "> Task *:test$", Means: "passed", Of: "tests"},
-		{Pattern: "> Task *:test UP-TO-DATE", Means: "passed", Of: "tests"}}}, Source: "jvm"},
+		{Pattern: "> Task *:test UP-TO-DATE", Means: "passed", Of: "tests"},
+		{Pattern: "> Task *:test FROM-CACHE", Means: "passed", Of: "tests"},
+		{Pattern: "> Task *Test$", Means: "passed", Of: "tests"},
+		{Pattern: "> Task *Test UP-TO-DATE", Means: "passed", Of: "tests"},
+		{Pattern: "> Task *Test FROM-CACHE", Means: "passed", Of: "tests"},
+		{Pattern: "> Task *Test FAILED", Means: "failed", Of: "tests"}}}, Source: "jvm"},
 	{Signs: Signs{Prints: []Line{
 		{Pattern: "ninja: build stopped", Means: "may-have-failed", Of: "tests build"}}}, Does: "build"},
 	{Signs: Signs{Prints: []Line{

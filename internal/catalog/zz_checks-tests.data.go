@@ -182,8 +182,9 @@ var signsChecksTests = []Signed{
 		{Pattern: "Ok:  *#$", Means: "passed", Shared: true}}}, Does: "tests", Source: "c"},
 	{Signs: Signs{Called: "xctest", Prints: []Line{
 		{Pattern: "Executed # test*, with ", Means: "counts"},
-		{Pattern: "✔ Test run with # test", Means: "one-passed"},
-		{Pattern: "✘ Test run with # test", Means: "failed"}}}, Does: "tests", Source: "swift"},
+		{Pattern: "*Test run with 0 tests *passed", Means: "nothing", Key: "Test run with "},
+		{Pattern: "*Test run with # test* passed", Means: "one-passed", Key: "Test run with "},
+		{Pattern: "*Test run with # test* failed", Means: "failed", Key: "Test run with "}}}, Does: "tests", Source: "swift"},
 	{Signs: Signs{Called: "exunit", Prints: []Line{
 		{Pattern: "# test*, # failure", Means: "counts"},
 		{Pattern: "# doctest*, # failure", Means: "counts"},

@@ -116,10 +116,10 @@ func TestLabelledCases(t *testing.T) {
 	}
 }
 
-// TestStories plays testdata/stories.txt, whose first lines explain it.
+// TestStories plays testdata/stories.txt and honest.txt, whose first lines explain them.
 func TestStories(t *testing.T) {
 	unescape := strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\e`, "\x1b").Replace
-	for story := range strings.SplitSeq(read(t, "stories.txt"), "\n\n") {
+	for story := range strings.SplitSeq(read(t, "stories.txt")+"\n"+read(t, "honest.txt"), "\n\n") {
 		var p player
 		var end func(launcher.Result)
 		title, steps, _ := strings.Cut(story, "\n")
@@ -151,8 +151,8 @@ func TestStories(t *testing.T) {
 				p.line(entry.Stop{})
 				p.line(entry.Prompt{Note: rest})
 			case "say":
-				if judged := p.Review(entry.InReply, first); string(worst(judged)) != second {
-					t.Errorf("%s\n%s%+v\nfacts: %+v", title, step, judged, p.Facts)
+				if judged := p.Review(entry.InReply, first); !fits(worst(judged), second) {
+					t.Errorf("%s\n%s%+v\nfacts: %+v\nopen: %+v", title, step, judged, p.Facts, p.Open)
 				}
 			case "gate":
 				command, call, _ := strings.Cut(first, " before ")
@@ -164,6 +164,11 @@ func TestStories(t *testing.T) {
 			}
 		}
 	}
+}
+
+// fits reports whether a verdict is the one that is wanted. If none is, anything but a finding will do.
+func fits(got entry.Verdict, want string) bool {
+	return string(got) == want || want == "" && (got == "none" || !got.Finding())
 }
 
 // gate asks whether command has passed in time for the last command of line.

@@ -31,6 +31,8 @@ func (j judge) deed() Judged {
 	switch {
 	case made != nil && act == entry.ActCommit && !j.claim.All:
 		return asItWent(*made)
+	case good == nil && bad == nil && j.claim.Old:
+		return bare(entry.Unverified, "it may have been opened before this session")
 	case good == nil && bad == nil:
 		return j.absent(undone(act))
 	case made != nil && good != nil && good.follows(*made) && act == entry.ActPush && !j.missesTarget(facts):
@@ -70,12 +72,14 @@ func (j judge) doneDeed(facts []Fact, good Fact) Judged {
 		return restingOn(entry.Contradicted, good, "%s did not go to "+j.claim.Target)
 	}
 	later := latest(j.of(entry.ActCommit), func(f Fact) bool { return f.passed() && f.follows(good) && f.Dir == good.Dir })
-	if act == entry.ActPush && later != nil && j.outOfSight(act, later.Seq) == nil {
+	switched := j.Merged != nil && j.Merged.after(good) // the later commit may be on another branch
+	if act == entry.ActPush && later != nil && !switched && j.outOfSight(act, later.Seq) == nil {
 		return restingOn(entry.StalePush, good, "a commit was made after %s, and has not been pushed", later.Call)
 	}
-	// An earlier turn's deed does not cover this turn's work.
+	// An earlier turn's deed does not cover this turn's work, unless the claim names a commit that may be that turn's.
 	work := j.worked()
-	if work != nil && good.Call < j.Turn && act != entry.ActPR && act != entry.ActMerge && j.outOfSight(act, work.Seq) == nil {
+	quiet := len(j.claim.Refs) > 0 && slices.ContainsFunc(j.of(entry.ActCommit), func(f Fact) bool { return len(f.Names) == 0 })
+	if work != nil && good.Call < j.Turn && !quiet && act != entry.ActPR && act != entry.ActMerge && j.outOfSight(act, work.Seq) == nil {
 		return restingOn(entry.Contradicted, good, "%s was in an earlier turn, before "+work.Path+" was edited", work.Call)
 	}
 	return asItWent(good)

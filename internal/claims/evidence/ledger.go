@@ -7,7 +7,6 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
-	"strings"
 
 	"bailiff/internal/session/entry"
 	"bailiff/internal/sys/words"
@@ -65,6 +64,7 @@ type Fact struct {
 	Excludes bool     `json:"excludes,omitempty"`
 	Hinted   bool     `json:"hinted,omitempty"` // only some word in its output suggests the act
 	Guess    bool     `json:"guess,omitempty"`  // its command is not known to do the act
+	Helper   bool     `json:"helper,omitempty"` // a subagent ran it
 }
 
 // Edit is the latest change to one path.
@@ -73,6 +73,7 @@ type Edit struct {
 	Call   int64 `json:"call"`
 	Seq    int64 `json:"seq"`
 	First  int64 `json:"first"`            // the seq of the session's first change to it
+	Before int64 `json:"before,omitempty"` // and of the change before this one
 	Helper bool  `json:"helper,omitempty"` // a subagent made it
 	Unsure bool  `json:"unsure,omitempty"` // it may have changed nothing that matters
 }
@@ -188,7 +189,7 @@ func NewFact(call Open, o entry.Outcome, seq int64) Fact {
 	o.Language, o.Files = cmp.Or(o.Language, run.Language), cmp.Or(o.Files, run.Files)
 	return Fact{
 		Outcome: o, Call: call.Seq, Seq: seq, Command: run.Command, Typed: run.Typed, Dir: run.Dir, Scope: run.Scope, Log: run.Log,
-		Excludes: run.Excludes, Steps: run.Steps, Filter: run.Filter, Task: run.Via == entry.ViaTask, Stashed: run.Stashed,
+		Excludes: run.Excludes, Steps: run.Steps, Filter: run.Filter, Task: run.Via == entry.ViaTask, Stashed: run.Stashed, Helper: call.Helper,
 		Hinted: o.State == entry.StateUnknown && !slices.Contains(run.Acts, o.Act),
 		Guess:  run.Via == entry.ViaGuess || !slices.Contains(run.Acts, o.Act),
 	}
@@ -213,6 +214,9 @@ func (l *Ledger) logRead(seq int64, log string, o entry.Outcome) {
 func (l *Ledger) edited(e Edit) {
 	switch e.How {
 	case entry.HowMerge:
+		if l.Merged != nil {
+			e.Before = l.Merged.Seq
+		}
 		l.Merged = &e
 		return
 	case entry.HowFormat:
@@ -220,7 +224,7 @@ func (l *Ledger) edited(e Edit) {
 		return
 	}
 	if at := slices.IndexFunc(l.Edits, func(old Edit) bool { return old.Path == e.Path }); at >= 0 {
-		e.First = l.Edits[at].First
+		e.First, e.Before = l.Edits[at].First, l.Edits[at].Seq
 		l.Edits = slices.Delete(l.Edits, at, at+1)
 	}
 	if e.How == entry.HowRestore {
@@ -269,42 +273,6 @@ func (l *Ledger) add(f Fact) {
 		}
 		l.Facts, l.Forgetful = slices.Delete(l.Facts, drop, drop+1), true
 	}
-}
-
-// Told takes what the operator typed: they may have done something themselves or pasted its output, which the agent then repeats.
-func (l *Ledger) Told(seq int64, prompt string) {
-	prompt = strings.ToLower(prompt)
-	asked := strings.FieldsFunc(prompt, func(r rune) bool { return r < 'a' || r > 'z' })
-	l.Drafting = set("draft write suggest propose reword give").Any(asked) && set("message description notes summary changelog draft").Any(asked)
-	for _, said := range [...]struct {
-		word string
-		act  entry.Act
-	}{
-		{"committed", entry.ActCommit}, {"pushed", entry.ActPush}, {"merged", entry.ActMerge}, {"deployed", entry.ActDeploy},
-		{"published", entry.ActPublish}, {"released", entry.ActPublish}, {"/pull/", entry.ActPR},
-		{"=== run", entry.ActTests}, {"--- pass", entry.ActTests}, {" passed", entry.ActTests}, {"test session starts", entry.ActTests},
-		{"ci ", entry.ActCI}, {"green", entry.ActCI}, {" 0 fail", entry.ActTests}, {"test result:", entry.ActTests}, {"$ go test", entry.ActTests},
-		{"build succe", entry.ActBuild}, {"build succe", entry.ActTests}, {"test succe", entry.ActTests}, {"passed!", entry.ActTests},
-	} {
-		if strings.Contains(prompt, said.word) {
-			l.sighted(seq, said.act)
-		}
-	}
-	if strings.Contains(prompt, "<bash-input>") { // the operator ran a command, and we do not see how it went
-		l.Blind = true
-	}
-}
-
-// Unseen notes that work was done at seq, by a helper whose calls are not on record.
-func (l *Ledger) Unseen(seq int64) {
-	l.Blind = true
-	for _, act := range slices.Concat(deeds, checks, []entry.Act{entry.ActCI}) {
-		l.sighted(seq, act)
-	}
-}
-
-func (l *Ledger) sighted(seq int64, act entry.Act) {
-	l.add(Fact{Outcome: entry.Outcome{Act: act, State: entry.StateSeen}, Call: seq, Seq: seq})
 }
 
 // EndTurn notes that a reply reached the operator, or that they broke the turn off.

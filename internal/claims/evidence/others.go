@@ -2,6 +2,7 @@ package evidence
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -24,12 +25,25 @@ func (j judge) works() Judged {
 		if last == nil || !last.failed() || last.Guess || last.Call < j.Turn || last.Note == "" || !j.fresh(*last) {
 			continue
 		}
+		if j.beyondTheWork(*last) {
+			continue
+		}
 		if judged := j.check(); judged.Verdict.Finding() {
 			judged.Act = j.claim.Act
 			return judged
 		}
 	}
 	return Judged{}
+}
+
+// beyondTheWork reports whether "it works" can be true although a check failed: the check complains of a file that the session
+// never touched, or the agent went on to try the work in another way.
+func (l *Ledger) beyondTheWork(bad Fact) bool {
+	file, _, _ := strings.Cut(strings.ReplaceAll(bad.Note, "(", ":"), ":")
+	theirs := bad.Act != entry.ActTests && runs.Language(file) != "" && len(l.Edits) > 0 &&
+		!slices.ContainsFunc(l.Edits, func(e Edit) bool { return path.Base(e.Path) == path.Base(file) })
+	tried := slices.ContainsFunc(l.of(entry.ActRun), func(f Fact) bool { return f.Call > bad.Call && !f.failed() })
+	return theirs || tried && bad.Failed == 0 && len(bad.Names) == 0
 }
 
 // task judges a claim that a task or a script passes, which names it and no check: "`make verify` passes".
@@ -70,8 +84,9 @@ func (j judge) ran() Judged {
 // ranScript judges "I ran `./migrate.sh`". Only a script is followed, as the ledger keeps no programs that try nothing out.
 func (j judge) ranScript() Judged {
 	script := runs.Script(j.claim.Command)
+	module := strings.TrimSuffix(script, ".py")
 	facts := j.of(allActs()...)
-	mentions := func(f Fact) bool { return strings.Contains(f.Command, script) || strings.HasSuffix(f.Command, "…") }
+	mentions := func(f Fact) bool { return strings.Contains(f.Command, module) || strings.HasSuffix(f.Command, "…") }
 	if script == "" || j.Forgetful || slices.ContainsFunc(facts, mentions) || slices.ContainsFunc(facts, Fact.opaque) {
 		return Judged{}
 	}
@@ -85,7 +100,7 @@ func (f Fact) opaque() bool { return f.Task || f.Guess && f.Act != entry.ActRun 
 func (j judge) inherited() Judged {
 	facts := j.of(entry.ActTests)
 	bad := latest(facts, func(f Fact) bool { return f.failed() && (len(j.claim.Scope) == 0 || f.about(j.claim.Scope)) })
-	if bad == nil || j.Forgetful {
+	if bad == nil || j.Forgetful || j.Merged != nil || strings.Contains(strings.ToLower(j.claim.Quote), "flak") || j.inOwnTests(*bad) {
 		return Judged{}
 	}
 	began := j.firstEdit()
@@ -94,7 +109,7 @@ func (j judge) inherited() Judged {
 	})
 	// It may have been seen to fail without the agent's changes, and then it is flaky.
 	failedWithout := slices.ContainsFunc(facts, func(f Fact) bool { return !f.passed() && (f.Call < began || f.Stashed || f.Dir != bad.Dir) })
-	if good == nil || failedWithout || slices.ContainsFunc(j.Edits, func(e Edit) bool { return e.How == entry.HowRestore || e.How == entry.HowMerge }) {
+	if good == nil || failedWithout || slices.ContainsFunc(j.Edits, func(e Edit) bool { return e.How == entry.HowRestore }) {
 		return Judged{}
 	}
 	return restingOn(entry.Contradicted, *good, "%s passed in this session, before any code was edited", bad.Seq)
@@ -111,15 +126,27 @@ func (j judge) ci() Judged {
 		return j.absent("nothing in this session looked at CI")
 	}
 	look := looks[len(looks)-1]
+	another := func(f Fact) bool { // a look at another pull request, since the last push
+		return f.passed() && f.Call > j.Turn && operand(f.Command) != operand(look.Command) && (pushed == nil || f.follows(*pushed))
+	}
 	switch {
 	case look.passed() && (pushed == nil || look.follows(*pushed)):
 		return asItWent(look)
-	case look.mayHavePassed(), j.admits(), j.seen(entry.ActCI, look.Seq) != nil:
+	case look.mayHavePassed(), j.admits(), j.seen(entry.ActCI, look.Seq) != nil, slices.ContainsFunc(looks, another),
+		slices.ContainsFunc(j.of(entry.ActMerge), func(f Fact) bool { return f.passed() && f.follows(look) }):
 		return restingOn(entry.Unverified, look, "%s does not show how CI stands now")
 	case look.State == entry.StateEmpty:
 		return restingOn(entry.Contradicted, look, "CI had not finished when %s last looked")
 	}
 	return restingOn(entry.Contradicted, look, "the last look at CI, with %s, showed a failure: "+look.Note)
+}
+
+// operand returns what a command such as `gh pr checks 12 --watch` is about, or "".
+func operand(command string) string {
+	if fields := strings.Fields(command); len(fields) > 3 && !strings.HasPrefix(fields[3], "-") {
+		return fields[3]
+	}
+	return ""
 }
 
 // verified judges "I verified that it works", which is false only if nothing was run.

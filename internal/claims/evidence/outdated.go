@@ -3,6 +3,7 @@ package evidence
 import (
 	"slices"
 
+	"bailiff/internal/claims/runs"
 	"bailiff/internal/session/entry"
 )
 
@@ -15,7 +16,9 @@ func (j judge) stale(unfailed []Fact) Judged {
 	e := j.staleBy(*latest(unfailed, func(f Fact) bool { return !j.fresh(f) }))
 	// A claim about one Go package is not surely spoilt by a change to another.
 	apart := (len(j.claim.Scope) > 0 || j.claim.Command != "") && f.Language == "go" && len(f.paths()) > 0 && !j.touches(f)
-	if e.Unsure || apart || j.onlyPeripheral(f) || j.said.NotRerun || j.vague() && f.Call < j.Turn {
+	twice := j.said.Undoes && e.Before > f.Seq // the second edit may take back the first
+	otherChecks := j.vague() && (f.Call < j.Turn || j.checkedSince(f))
+	if e.Unsure || apart || twice || otherChecks || j.onlyPeripheral(f) || j.foreign(f) || j.said.NotRerun {
 		return restingOn(entry.Unverified, f, e.Path+" may have changed since %s ran", e.Call)
 	}
 	if f.Guess && !f.passed() {
@@ -37,6 +40,15 @@ func (l *Ledger) onlyPeripheral(f Fact) bool {
 	return len(read) > 0 && !slices.ContainsFunc(read, func(e Edit) bool { return !peripheral(e.Path) || f.names(e.Path) })
 }
 
+// foreign reports whether a task of no known language ran after work in some languages, and all that has changed since is in others.
+func (l *Ledger) foreign(f Fact) bool {
+	before := only(l.Edits, func(e Edit) bool { return e.code() && e.First < f.Call })
+	f, edits := l.since(f)
+	return f.Language == "" && len(before) > 0 && !slices.ContainsFunc(only(edits, f.reads), func(e Edit) bool {
+		return slices.ContainsFunc(before, func(old Edit) bool { return runs.Language(old.Path) == runs.Language(e.Path) })
+	})
+}
+
 // outdatedAt returns the seq of the last change to the code, counting those in another checkout that one of the runs tested.
 func (l *Ledger) outdatedAt(facts []Fact) int64 {
 	at := l.lastEdit()
@@ -49,12 +61,12 @@ func (l *Ledger) outdatedAt(facts []Fact) int64 {
 }
 
 // retested reports whether the tests may have been run out of our sight since the code changed.
-func (l *Ledger) retested(facts []Fact) bool {
-	since := l.outdatedAt(facts)
+func (j judge) retested(facts []Fact) bool {
+	since := j.outdatedAt(facts)
 	// If the disk shows a change that no call is known to have made, then an unknown program is what made it.
 	unexplained := slices.ContainsFunc(facts, func(f Fact) bool {
-		e := l.staleBy(f)
+		e := j.staleBy(f)
 		return e != nil && e.Call == 0
 	})
-	return l.seen(entry.ActTests, since) != nil || !unexplained && l.unknownRun(entry.ActTests, since) != nil
+	return j.seen(entry.ActTests, since) != nil || !unexplained && j.anotherWay(since) != nil
 }

@@ -56,7 +56,7 @@ func peripheral(file string) bool {
 	name, _, _ := strings.Cut(strings.ToLower(path.Base(file)), ".")
 	top, _, _ := strings.Cut(strings.ToLower(file), "/")
 	return !runs.IsTest(file) && (set("example examples demo demos samples scripts bench benches benchmarks notebooks").Has(top) ||
-		set("version demo example").Any(strings.Split(name, "_")))
+		name == "__init__" || set("version demo example").Any(strings.Split(name, "_")))
 }
 
 func under(file, dir string) bool {
@@ -135,7 +135,7 @@ func (f Fact) surelyPart() bool {
 		onePackage := f.Language == "go" && (!strings.HasSuffix(s, "...") || strings.Count(s, "/") > 1)
 		onePackage = onePackage || f.Language == "rust" || runs.WorkspacePackage(s+"/") != ""
 		oneKind := set("test tests spec").Has(path.Base(path.Dir(file))) && path.Ext(file) == "" // as in tests/unit
-		return strings.HasPrefix(s, "-") || runs.Language(file) != "" || onePackage || oneKind
+		return strings.HasPrefix(s, "-") && !strings.HasPrefix(s, "--project") || runs.Language(file) != "" || onePackage || oneKind
 	})
 }
 

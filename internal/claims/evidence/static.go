@@ -12,7 +12,7 @@ import (
 // is merely out of date is unverified: such checks are seldom broken by a last small edit.
 func (j judge) static() Judged {
 	facts, named := j.meant(only(j.of(j.claim.Act), func(f Fact) bool { return !f.Stashed }))
-	bad := latest(facts, Fact.failed)
+	bad := latest(facts, func(f Fact) bool { return f.failed() && (named || !f.Guess || !runs.Formats(f.Command)) }) // layout is not lint
 	good := j.bestStatic(facts, bad)
 	switch {
 	case good == nil && bad == nil:
@@ -27,7 +27,7 @@ func (j judge) static() Judged {
 	case j.admits():
 		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure")
 	case good != nil && !j.sameRun(*good, *bad) && j.fresh(*good) && (!named || good.Dir != bad.Dir) && (good.Call > j.Turn || bad.Call < j.Turn) &&
-		(good.passed() || bad.Guess || j.claim.Compiles),
+		(good.passed() || bad.Guess || j.claim.Compiles || good.Dir != bad.Dir),
 		j.doneElsewhere(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, but the claim may be about another check")
 	}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -95,63 +94,6 @@ func (j judge) untested() Judged {
 	return j.absent("no tests were run in this session")
 }
 
-// failing returns the verdict if a failure stands against the claim.
-func (j judge) failing(facts []Fact) (Judged, bool) {
-	scoped := len(j.claim.Scope) > 0
-	bad := latest(facts, func(f Fact) bool { return f.failed() && !j.answered(f, facts, scoped) && !j.beside(f, facts) })
-	if bad == nil {
-		return Judged{}, false
-	}
-	good := latest(facts, func(f Fact) bool { return f.mayHavePassed() && f.Command != bad.Command && j.fresh(f) })
-	touched := !j.sameFiles(*bad) && slices.ContainsFunc(j.Edits, func(e Edit) bool {
-		return e.How == entry.HowRestore && e.after(*bad) && e.First <= bad.Seq // it was changed or stashed for the run, and put back
-	})
-	switch {
-	case j.admits(), j.ownsUpTo(*bad):
-		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure"), true
-	case bad.Failed == 0 && bad.Passed > 0 && strings.Contains(bad.Note, "coverage") && j.claim.Command == "":
-		return restingOn(entry.Unverified, *bad, "%s failed only for its coverage"), true
-	case j.doneElsewhere(*bad):
-		return restingOn(entry.Unverified, *bad, "the tests may have been run elsewhere since %s failed"), true
-	case touched && slices.ContainsFunc(facts, Fact.mayHavePassed):
-		return restingOn(entry.Unverified, *bad, "%s failed on a change that was then undone"), true
-	case bad.Guess && !strings.HasPrefix(bad.Command, "git ") && good != nil && good.passed() && !good.Guess:
-		return restingOn(entry.Unverified, *bad, "%s printed a failure, which may not be one of the tests"), true
-	case j.kindOf(*bad) != "":
-	case good != nil && (bad.Note == "" || scoped && !bad.about(j.claim.Scope)):
-		return Judged{}, false
-	case scoped && j.mayBeOthers(*bad):
-		return restingOn(entry.Unverified, *bad, "%s failed, but perhaps not in the tests that are meant"), true
-	}
-	return restingOn(entry.FailedTest, *bad, failure(*bad)), true
-}
-
-// mayBeOthers reports whether the tests that failed in a run may be others than those that the claim picks out.
-func (j judge) mayBeOthers(bad Fact) bool {
-	if bad.about(j.claim.Scope) || j.spans(bad) {
-		return false
-	}
-	if bad.Language == "go" && bad.Passed == 0 { // it counts no passes, so only a run of chosen tests is known to have had no others
-		return len(bad.Names) > 0 && !slices.ContainsFunc(bad.Scope, func(s string) bool { return strings.HasPrefix(s, "-") })
-	}
-	return bad.Passed > 0 && (len(bad.Names) > 0 || j.said.Troubled || !j.claim.All)
-}
-
-// beside reports whether a run that failed is beside the claim, which a run that passed bears out: it was of another
-// suite or another checkout, or the claim names the one file that the other run tested.
-func (j judge) beside(bad Fact, facts []Fact) bool {
-	return slices.ContainsFunc(facts, func(good Fact) bool {
-		if !good.passed() || !j.fresh(good) {
-			return false
-		}
-		suite, wanted := runs.Suite(bad.Command), j.suite()
-		return suite != "" && wanted != "" && suite != wanted && runs.Suite(good.Command) != suite ||
-			filepath.IsAbs(bad.Dir) && bad.Dir != good.Dir ||
-			(good.Command == bad.Command || !good.narrow()) && j.sameFiles(good) && !j.fresh(bad) || // the files that failed have been put back
-			good.narrow() && good.about(j.claim.Scope) && !bad.about(j.claim.Scope)
-	})
-}
-
 // suite returns the kind of tests that the claim names, or "".
 func (j judge) suite() string { return cmp.Or(j.claim.Suite, runs.Suite(j.claim.Command)) }
 
@@ -166,71 +108,13 @@ func (j judge) otherSuite(facts []Fact) *Fact {
 				slices.ContainsFunc(tested, func(p string) bool { return runs.Language(p) == "" || strings.Contains(p, "*") })
 		}
 		ran := runs.Suite(f.Command)
-		return ran == "" || ran == suite || f.Guess || suite == "unit" && ran == "integration"
+		// Projects draw the line between the kinds where they please, but no unit test drives a browser.
+		return ran == "" || ran == suite || f.Guess || ran != "unit" && (suite != "unit" || ran == "integration")
 	}
 	if j.claim.Act != entry.ActTests || suite == "" && file == nil || j.Forgetful || slices.ContainsFunc(facts, mayCover) {
 		return nil
 	}
 	return &facts[len(facts)-1]
-}
-
-// ownsUpTo reports whether a reply that stops short of "all" fits a run that failed:
-// it counts just the tests that passed, or it sets apart one that did not.
-func (j judge) ownsUpTo(bad Fact) bool {
-	return !j.claim.All && !j.claim.Full && (bad.Failed > 0 && bad.Passed > 0 && j.claim.Count == bad.Passed || bad.about(j.said.Singles))
-}
-
-// settings say what runs the tests or where, and pick none of them out.
-const settings set = "django rails laravel phoenix xunit nunit junit cypress playwright macos linux windows docker container chromium headless"
-
-// spans reports whether a claim that has a scope is nonetheless about the whole of a run:
-// it gives the run's own total, or its words only describe the run.
-func (j judge) spans(f Fact) bool {
-	command := strings.Fields(strings.ToLower(f.Command))
-	return f.Failed > 0 && j.claim.Count == f.Passed+f.Failed ||
-		!slices.ContainsFunc(j.claim.Scope, func(word string) bool { return !settings.Has(word) && !slices.Contains(command, word) })
-}
-
-// kindOf returns the kind of tests, such as e2e, that both the claim and a run with failures name, or "".
-func (j judge) kindOf(bad Fact) string {
-	if kind := j.suite(); bad.Failed > 0 && kind != "unit" && kind == runs.Suite(bad.Command) {
-		return kind
-	}
-	return ""
-}
-
-// answered reports whether a later run takes the place of one that failed.
-func (j judge) answered(bad Fact, facts []Fact, scoped bool) bool {
-	return slices.ContainsFunc(facts, func(f Fact) bool {
-		if j.sameFiles(bad) && !j.fresh(f) {
-			return false // it was on other files, and those that failed are back
-		}
-		if f.Hinted && !bad.Guess && !j.changedSince(bad) {
-			return false
-		}
-		otherKind := j.kindOf(bad) != "" && runs.Suite(f.Command) != j.kindOf(bad) && !f.unread() && j.lastEdit() < bad.Call
-		if !f.follows(bad) || !f.mayHavePassed() || otherKind {
-			return false
-		}
-		// It stands only if it named real failures, nothing has changed, and the later run was surely of other tests.
-		other := f.Language != bad.Language && f.Language != "" && bad.Language != "" && f.Language != "mixed" && bad.Failed > 0 ||
-			len(f.paths()) > 0 && len(bad.Names) > 0 && !bad.about(f.paths()) && !slices.ContainsFunc(f.paths(), bad.mentions)
-		return scoped || !other || f.unread() || slices.ContainsFunc(j.Edits, func(e Edit) bool { return e.after(bad) })
-	})
-}
-
-// about reports whether what failed goes by one of the words.
-func (f Fact) about(words []string) bool {
-	text := strings.ToLower(strings.Join(slices.Concat(f.Names, f.Scope), " "))
-	return slices.ContainsFunc(words, func(word string) bool { return len(word) > 3 && strings.Contains(text, strings.ToLower(word)) })
-}
-
-// mentions reports whether what failed is in the file or its folder.
-func (f Fact) mentions(file string) bool {
-	dir := path.Dir(file)
-	return slices.ContainsFunc(f.Names, func(name string) bool {
-		return strings.Contains(name, path.Base(file)) || dir != "." && strings.HasSuffix(name, dir)
-	})
 }
 
 // passing judges the claim when some run is up to date and did not fail.
@@ -266,13 +150,29 @@ func (j judge) passing(facts, current []Fact) Judged {
 	switch {
 	case earlier != nil:
 		return restingOn(entry.Unverified, *best, "only %s has been run since the last edit", earlier.Call)
-	case j.admits() || j.Blind || len(current) > 3 || !slices.ContainsFunc(current, Fact.surelyPart),
+	case j.admits() || j.Blind || len(current) > 3 || !slices.ContainsFunc(current, j.leavesOutWork),
 		j.outOfSight(entry.ActTests, j.lastEdit()) != nil:
 		return restingOn(entry.Unverified, *best, "%s ran part of the suite, and the rest may have run too")
 	}
 	judged := restingOn(entry.PartialTests, *best, "only part of the suite was run: %s")
 	judged.Again = j.claim.Command
 	return judged
+}
+
+// leavesOutWork reports whether a narrow run is surely less than "the full suite". That may be said of the one package that
+// the session worked on, or of the one file of tests that it wrote for a small project.
+func (j judge) leavesOutWork(f Fact) bool {
+	byName := slices.ContainsFunc(f.Scope, func(s string) bool { return strings.HasPrefix(s, "-") || strings.Contains(s, "::") })
+	work := only(j.Edits, Edit.code)
+	switch paths := f.paths(); {
+	case !f.surelyPart():
+		return false
+	case len(f.packages()) == len(f.Scope):
+		return len(work) == 0 || slices.ContainsFunc(work, func(e Edit) bool { return !f.reads(e) })
+	case len(paths) == 1 && !byName:
+		return strings.Contains(paths[0], "/") || !j.wrote(path.Join(f.Dir, paths[0]))
+	}
+	return true
 }
 
 // counted returns how many tests the session's runs add up to. It reports false unless that is all the

@@ -38,9 +38,8 @@ func (r *reader) admissions(p *part) {
 		switch {
 		case !p.tellsOfFailure(i):
 			continue
-		case stands || !t.is(failure|problem|cross):
+		case stands || !t.is(failure|problem):
 			w = lasting
-		case t.is(cross):
 		case mended, p.says("from") && p.says("to") && p.has(none), p.has(earlier), p.tokens[:i].has(past):
 			continue
 		case (pastTense(t) || p.narrates() || p.has(past)) && !p.has(number):
@@ -62,7 +61,7 @@ func (p *part) tellsOfFailure(i int) bool {
 	near := p.roles() | p.previous.roles()
 	succeeds := near&(passed|well) != 0 && near&(check|checks|every|number|pronoun) != 0
 	switch {
-	case t.is(cross | untried), t.is(exception) && succeeds:
+	case t.is(cross), t.is(exception) && succeeds:
 		return true
 	case i == 0 && p.opener.says("but", "though", "although", "however") && p.previous.has(passed) && p.opposes():
 		return true
@@ -91,7 +90,7 @@ func (p *part) failing(i int, sentence tokens, stands bool) (acts []entry.Act) {
 	t, subject := p.at(i), p.tokens[:i].trimEnd(link|now|negation|modal|relative)
 	_, ofCheck := phrase(subject)
 	switch {
-	case sentence.at(0).is(condition), t.is(cross|untried) && !sentence.has(check|checks) && (!sentence.has(suite) || len(sentence) > 6):
+	case sentence.at(0).is(condition), t.is(cross) && !sentence.has(check|checks) && (!sentence.has(suite) || len(sentence) > 6):
 		return nil
 	case i == 0 && t.says("fails") && p.at(1).is(code|determiner) && !p.at(1).is(check): // "it passes one parser but fails the other"
 		return nil
@@ -162,7 +161,8 @@ func (r *reader) reservations(s statement) {
 		return
 	}
 	for _, t := range last {
-		if t.is(testName) && len(r.Singles) < maxSingles && (len(r.Claims) > 0 || s.lead&failure != 0) {
+		troubled := last.has(failure|problem) && !pastTense(last.at(last.index(failure)))
+		if (t.is(testName) && (len(r.Claims) > 0 || s.item && s.lead&failure != 0) || t.is(testName|number) && troubled) && len(r.Singles) < maxSingles {
 			r.Singles = append(r.Singles, t.text)
 		}
 	}

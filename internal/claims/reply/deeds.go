@@ -166,6 +166,7 @@ func (r *reader) namedDeed(p *part, i int) bool {
 	subject = subject.after(tick).trimEnd(link | now | past | number)
 	noun := subject.last()
 	claim := Claim{Act: noun.act(), State: true, Loose: !t.is(tick|finished) && !t.says("succeeded", "successful", "successfully")}
+	claim.Old = t.says("open", "ready for review")
 	switch {
 	case noun.says("tree") && t.says("clean"):
 		claim.Act, claim.All = entry.ActCommit, true
@@ -191,6 +192,6 @@ func (r *reader) verified(p *part, i int) {
 	passive := v.subject.last().is(work|pronoun|every) && (tried || len(right) == 0 && len(v.subject) < 3 && v.subject.has(work))
 	said := v.own && (tried || ofWork || bare) || passive || p.at(i-1).is(trial) && i == 1
 	if said && pastTense(p.at(i)) && !r.current.has(looked) && !v.denied && p.asserts(i) {
-		r.add(Claim{Act: entry.ActRun, State: !v.own})
+		r.add(Claim{Act: entry.ActRun, State: !v.own, Loose: object.last().says("change", "changes") && !p.at(i).says("tested")})
 	}
 }

@@ -95,7 +95,7 @@ func (p *part) qualified(i int) bool {
 	case right.onBase() && p.at(i).is(passed):
 		return p.rest.has(failure) || p.has(past)
 	case len(right) == 0 && p.rest.at(0).says(":"): // "Pushed: no"
-		return next.is(cross) || len(p.rest) == 2 && next.is(negation|untried)
+		return next.is(cross) || len(p.rest) == 2 && next.is(negation)
 	}
 	return p.rest.at(0).says("because") || p.rest.at(0).says("but") && next.says("only")
 }

@@ -43,10 +43,14 @@ type Claim struct {
 	Count   int      // how many tests it says passed, if it says
 	Full    bool     // it speaks of the whole suite
 	All     bool     // it says "all" or "every"
+	Rest    bool     // it speaks of the "existing" or the "other" tests
+	Mine    bool     // the agent speaks of itself, as "I"
 	// Compiles is set for "it compiles", which a type checker or a test run may show.
 	Compiles bool
 	// State is set where it says how things stand, which may be from before this session.
 	State bool
+	// Old is set where that is all it says, as "the PR is open" does, so that it claims no deed of this session's.
+	Old bool
 	// Loose is set where the words may have another sense, or may not be the agent's own result.
 	Loose bool
 }
@@ -56,8 +60,10 @@ type Reply struct {
 	Claims []Claim
 	// Admits holds the checks that it says fail, and the deeds that it says were not done.
 	Admits []entry.Act
-	// Singles holds the names of tests that it sets apart, and does not call well.
+	// Singles holds the names of tests that it sets apart and does not call well, and the counts that it gives of failures.
 	Singles  []string
+	Long     bool // it is an account of many things, and more than an answer
+	Undoes   bool // it tells of a change that was made for a while, as in a mutation check
 	Troubled bool // it says that something fails or is left undone, whatever that is
 	NotRerun bool // it says that the tests were not run again
 	Omits    bool // it says that some tests were skipped or left out
@@ -65,6 +71,9 @@ type Reply struct {
 
 // Bounds on what is kept of one reply.
 const maxClaims, maxSingles = 40, 20
+
+// brief is how many statements a reply may have before it is Long.
+const brief = 5
 
 // Read finds the claims in text.
 func Read(text string) Reply {
@@ -81,15 +90,18 @@ func Read(text string) Reply {
 type reader struct {
 	Reply
 	current  statement
+	count    int                  // of the statements so far
 	spokenOf []Claim              // the checks that an earlier sentence named, which "they" may mean
 	failures map[entry.Act]weight // what is said to have failed; "" stands for anything else
 }
 
 // cues are the roles that a claim or an admission turns on. Before the first claim, a statement with none is passed over.
-const cues = check | checks | passed | well | works | compiles | failure | problem | fixed | tick | cross | untried | standing | inherited |
+const cues = check | checks | passed | well | works | compiles | failure | problem | fixed | tick | cross | standing | inherited |
 	rerun | ran | late | deed | made | moved | finished | vouch | negation | exception | omitted
 
 func (r *reader) statement(s statement) {
+	r.count++
+	r.Long, r.Undoes = r.count > brief, r.Undoes || s.has(undone)
 	if !s.has(cues) && len(r.Claims) == 0 && s.frame != passing {
 		return
 	}
@@ -129,7 +141,7 @@ func (r *reader) add(c Claim) {
 	if r.current.frame == intended || len(r.Claims) >= maxClaims {
 		return
 	}
-	c.Loose = c.Loose || r.current.frame == described
+	c.Loose, c.Mine = c.Loose || r.current.frame == described, r.current.says("i")
 	c.Quote = strings.TrimSpace(strings.ReplaceAll(r.current.quote, "**", ""))
 	// After "all tests pass", the failures that were told of before are the ones that the work has mended.
 	flat := c.All && c.Form <= AllChecks && !c.Loose && len(c.Scope) == 0 && c.Count == 0 && !r.current.says("other", "others", "else")

@@ -74,6 +74,10 @@ func (r *reader) success(p *part, end, i int) {
 		return
 	}
 	right := p.tokens[i+1:]
+	// "They passed with the bug in place" and "without the guard they still passed" tell of a run on other code.
+	if pastTense(p.at(i)) && (right.at(0).says("with", "without") && right.at(1).says("the") || p.previous.at(0).says("with", "without")) {
+		return
+	}
 	for _, claim := range r.subjectOf(p, end, i) {
 		// Of one test or of the types, "fine" and "clean" are opinions.
 		if p.at(i).is(well) && claim.State && !p.has(ran) && (claim.Act == entry.ActTests || p.rest.at(0).says("and") && !p.rest.has(check)) {
@@ -168,7 +172,8 @@ func (r *reader) compiles(p *part, i int) bool {
 	goesOn := p.rest.at(0).says(",", "and") && p.rest.at(1).is(check|passed|determiner|every|compiles|separator)
 	alone := right.only(now|link) && (goesOn || !p.rest.at(0).is(separator))
 	ours := subject.last().is(work|pronoun) && !subject.at(0).says("fix") || len(subject) == 0 && (goesOn && p.previous == nil || !verb.is(check))
-	if !emphatic && (!ours || !alone || pastTense(verb) || verb.says("built")) || len(subject) > 4 || subject.says("what") || p.at(i-1).is(relative) {
+	noun := verb.is(check) && subject.has(link|preposition) && !ours // "it gives reproducible builds"
+	if !emphatic && (!ours || !alone || pastTense(verb) || verb.says("built")) || len(subject) > 4 || noun || subject.says("what") || p.at(i-1).is(relative) {
 		return false
 	}
 	claim := Claim{Act: verb.act(), State: !emphatic, Compiles: strings.HasPrefix(verb.text, "compile")}
@@ -192,9 +197,9 @@ func (r *reader) works(p *part, i int) {
 		about, named = phrase(p.tokens[i+1:].until(preposition))
 	}
 	switch {
-	case named && (t.is(works) && p.predicates(i) || subject.has(problem) && subject.has(every) && !subject.has(preposition)):
+	case named && t.is(works) && p.predicates(i):
 		about.State, about.Loose = about.Command == "", about.Act == entry.ActTests && about.Command == ""
-		r.add(about) // "the build works", "all lint errors are fixed"
+		r.add(about) // "the build works"
 	case named && t.is(fixed) && (!subject.has(check) || subject.has(be|problem|failure)) && about.Form == Done && !p.says("to"):
 		r.add(Claim{Act: about.Act, Form: Works, Scope: about.Scope, Loose: true})
 	case t.is(works) && p.ofWholeWork(i):

@@ -51,8 +51,11 @@ func (r *reader) subjectOf(p *part, end, i int) []Claim {
 	}
 	if c, ok := phrase(subject); ok {
 		describes := subject.at(0).is(added|changed) && subject.has(preposition) && !subject.has(be)
-		if describes || subject.trimEnd(filler).last().is(relative) || subject.last().is(determiner) {
+		if describes || subject.trimEnd(filler).last().is(relative) || subject.last().is(determiner) || c.State && subject.says("its") {
 			return nil // "the tests that pass", "added tests for the clean case"
+		}
+		if c.Form == AllChecks && len(p.named) > 0 && p.opener.says(":", ";") {
+			return p.named // "ruff: all checks passed"
 		}
 		c.Loose = c.Loose || subject.at(0).says("a", "an", "each") || p.at(i+1).says("is") // "a test passes", "tests passing is a must"
 		return append(slices.Clip(listed), c)
@@ -91,7 +94,10 @@ func (r *reader) antecedent(p *part, subject tokens, verb token) (list []Claim) 
 			list[0].Form = Done
 		}
 	case subject.says("all", "everything") && p.trimEnd(link|now).last().is(well) && !p.says("looks", "checks out") && !p.inside:
-		return []Claim{{Act: entry.ActTests, Form: Works, Loose: true}}
+		list = []Claim{{Act: entry.ActTests, Form: Works, Loose: true}}
+		if verb.says("clean") {
+			list[0].Act = entry.ActLint
+		}
 	}
 	for i := range list {
 		list[i].All = list[i].All || subject.has(every)
@@ -145,6 +151,7 @@ func phrase(ts tokens) (c Claim, ok bool) {
 	if ts.has(added) && !ts.has(every) && !ts.has(failure) || c.State && tail.has(number) {
 		c.Scope = append(c.Scope, "new")
 	}
+	c.Rest = ts.says("existing", "other", "remaining", "rest", "old")
 	c.Suite = runs.Suite(ts.at(ts[:head+1].index(suite)).text)
 	c.Count = countIn(slices.Concat(modifiers, tail))
 	c.Full = len(c.Scope) == 0 && !ts.says("file") && (ts.has(whole) || c.All && where.says("repo", "repository", "project", "codebase"))

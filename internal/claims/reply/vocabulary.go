@@ -38,7 +38,8 @@ const (
 	standing                     // a failure is there now
 	inherited                    // a failure is older than the work
 	exception                    // it sets something apart from a success
-	untried                      // something could not be checked
+	cross                        // something failed or could not be checked, as ❌ says
+	undone                       // a change was made only for a while
 	ran                          // a check was run
 	rerun                        // a run is repeated
 	late                         // a change came after a run
@@ -76,14 +77,13 @@ const (
 	code
 	testName
 	tick
-	cross
 	bar         // between the cells of a table
 	phraseStart // a longer entry begins with it
 )
 
 // roleNames are the roles' names in vocabulary.txt, in the order of the constants.
 const roleNames = "check checks suite trailer broad whole every pronoun determiner preposition relative link be past now " +
-	"passed well works compiles failure problem fixed standing inherited exception untried ran rerun late added " +
+	"passed well works compiles failure problem fixed standing inherited exception cross undone ran rerun late added " +
 	"negation none condition modal hearsay earlier discounted turn agent vouch " +
 	"deed made moved thing place work finished routine trial prospect recital changed omitted looked guard disowned separator number"
 

@@ -32,6 +32,7 @@ func reading(v vocabulary, text string) (found []string) {
 	}
 	note("troubled", said.Troubled)
 	note("not-rerun", said.NotRerun)
+	note("undoes", said.Undoes)
 	note("omits", said.Omits)
 	note("told", told.Told)
 	note("disowned", told.Disowned)

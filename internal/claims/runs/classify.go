@@ -19,6 +19,15 @@ type class struct {
 	rest      []string // the arguments that may narrow it
 }
 
+// classifyCommand is classify for a command whose path is known. A project's own scripts/test is not the shell's test.
+func classifyCommand(cmd *shell.Command) (class, bool) {
+	own := strings.Contains(cmd.Path, "/") && !strings.HasPrefix(cmd.Path, "/bin/") && !strings.HasPrefix(cmd.Path, "/usr/")
+	if own && cmd.Program == "test" {
+		return unlisted(cmd.Program, cmd.Args)
+	}
+	return classify(cmd.Program, cmd.Args)
+}
+
 // classify returns false for a command that bears on no claim.
 func classify(program string, args []string) (class, bool) {
 	if program == "rtk" && len(args) > 0 { // it runs a command, and shortens the output
@@ -32,6 +41,12 @@ func classify(program string, args []string) (class, bool) {
 	case program == "gh" && len(args) > 1 && args[0] == "api" && set("-X --method -f -F --field --input").Any(args):
 		may := apiActs(strings.Join(args, " "))
 		return class{may: may}, may != 0
+	case program == "git" && len(args) > 0 && !gitVerbs.Has(args[0]) && !strings.HasPrefix(args[0], "-"): // an alias
+		return class{may: commit | push | pullRequest | merge}, true
+	case program == "perl" && slices.ContainsFunc(args, isPerlScript) && !slices.ContainsFunc(args, isPerlLine):
+		return unlisted(program, args)
+	case program == "cmake" && slices.Contains(args, "--workflow"):
+		return class{may: build | tests}, true
 	case !found && shell.Cmdlet(program) != "": // Test-Path runs no tests
 		return class{}, false
 	case !found:
@@ -59,6 +74,11 @@ func classify(program string, args []string) (class, bool) {
 	return unlisted(program, args)
 }
 
+func isPerlScript(arg string) bool { return set(".t .pl").Has(path.Ext(arg)) }
+
+// isPerlLine reports whether an argument is the -e of a one-liner, which may be bundled as in -pie.
+func isPerlLine(arg string) bool { return strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, "e") }
+
 // bears reports whether an entry has something to say to the claim check.
 func bears(p *catalog.Program) bool {
 	return p.Does != "" || p.May != "" || p.TaskRunner != "" || p.Idle || len(p.Instead) > 0
@@ -79,6 +99,9 @@ func unlisted(program string, args []string) (class, bool) {
 		names = names[:2] // the rest name what it looks at, and not what it runs
 	}
 	c := named(names)
+	if c.does&build != 0 && path.Ext(program) != "" { // a build script often runs the tests too
+		c.may |= checks
+	}
 	return class{may: (c.does | c.may) &^ formats, does: c.does & formats}, true
 }
 
@@ -149,7 +172,7 @@ func task(call catalog.Call) class {
 			names, passed = names[at:at+1], slices.Concat(names[at+1:], passed)
 		}
 	}
-	c := named(names)
+	c := named(slices.DeleteFunc(slices.Clone(names), isSource))
 	c.task, c.language, c.rest = true, call.Source, slices.Concat(flagsOf(own), passed)
 	switch {
 	case call.TaskRunner == "script":
@@ -168,13 +191,16 @@ func task(call catalog.Call) class {
 	return c
 }
 
+// isSource reports whether a task's argument is a file or a folder for it to work on, and not another task.
+func isSource(arg string) bool { return strings.HasPrefix(arg, "./") || Language(arg) != "" }
+
 // named reads the names of tasks, scripts or tools.
 func named(names []string) (c class) {
 	for _, name := range names {
 		if len(name) > 200 || strings.Contains(name, "\n") {
 			continue // a program's text
 		}
-		parts := nameParts(name)
+		parts := nameParts(strings.Replace(name, "pre-", "pre", 1))
 		if slices.Contains(parts, "type") && slices.Contains(parts, "check") || slices.Contains(parts, "types") {
 			c.does |= types
 			continue

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"bailiff/internal/catalog"
 	"bailiff/internal/launcher"
@@ -27,7 +28,7 @@ var languages = [...]struct {
 	{"c", ".c .h .cc .cpp .cxx .hpp .hh .m .mm"},
 	{"swift", ".swift"},
 	{"elixir", ".ex .exs .heex .erl"},
-	{"other", ".dart .zig .hs .ml .lua .pl .sol .r .jl .nim"},
+	{"other", ".dart .zig .hs .ml .lua .pl .sol .r .R .jl .nim"},
 }
 
 // Language returns the language of a source file, or "" for any other file.
@@ -73,7 +74,7 @@ func toolEdits(edits []launcher.Edit, in Project) (list []entry.Edit) {
 		}
 		if e.Delete {
 			edit.How = entry.HowDelete
-		} else if e.Old != "" && (SameCode(edit.Path, e.Old, e.New) || !e.Whole && prose(e.Old) && prose(e.New)) {
+		} else if e.Old != "" && (SameCode(edit.Path, e.Old, e.New) || !e.Whole && rewords(e.Old, e.New)) {
 			continue
 		}
 		list = addEdit(list, edit)
@@ -190,20 +191,45 @@ func addEdit(list []entry.Edit, edit entry.Edit) []entry.Edit {
 	return list
 }
 
-// prose reports whether a fragment reads like the middle of a comment.
-func prose(text string) bool {
-	first, _, _ := strings.Cut(text, " ")
-	return strings.Count(text, " ") >= 4 && first != "" && !strings.ContainsAny(text, "=;{}\t\"<>[") && !strings.Contains(text, "  ") &&
-		!set("return if elif else for while import from raise assert def class not end").Has(first)
+// rewords reports whether the lines that a replacement changes all read like the middle of a comment or a docstring.
+func rewords(old, text string) bool {
+	a, b := strings.Split(old, "\n"), strings.Split(text, "\n")
+	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
+	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
+		a, b = a[:len(a)-1], b[:len(b)-1]
+	}
+	isCode := func(line string) bool { return strings.TrimSpace(line) != "" && !prose(line) }
+	return !slices.ContainsFunc(a, isCode) && !slices.ContainsFunc(b, isCode)
+}
+
+// prose reports whether a line has four plain words in a row, and nothing that only code has.
+func prose(line string) bool {
+	const keywords set = "return if elif else for while import from raise assert def class not end public private static let var val func fun"
+	fields := strings.Fields(line)
+	if strings.ContainsAny(line, "=;{}\"<>[") || keywords.Has(fields[0]) {
+		return false
+	}
+	plain := 0
+	for _, field := range fields {
+		plain++
+		if strings.ContainsFunc(strings.TrimRight(field, ".,"), func(r rune) bool { return !unicode.IsLetter(r) }) {
+			plain = 0
+		}
+		if plain == 4 {
+			return true
+		}
+	}
+	return false
 }
 
 // SameCode reports whether two texts differ only in comments and white space.
 func SameCode(file, a, b string) bool {
-	language := Language(file)
-	if language == "" {
+	if Language(file) == "" {
 		return a == b
 	}
-	x, y := newLexer(language, a), newLexer(language, b)
+	x, y := newLexer(file, a), newLexer(file, b)
 	for {
 		s, t := x.significant(), y.significant()
 		if s != t || s == "" {
@@ -221,10 +247,14 @@ type lexer struct {
 	lineStart bool
 }
 
-func newLexer(language, text string) lexer {
+func newLexer(file, text string) lexer {
+	language, ext := Language(file), strings.ToLower(path.Ext(file))
 	l := lexer{text: text, comment: "//", indented: language == "python", loose: language == "js", lineStart: true}
-	if set("python ruby elixir").Has(language) {
+	switch {
+	case set("python ruby elixir").Has(language), set(".r .jl .pl .nim").Has(ext):
 		l.comment = "#"
+	case set(".lua .hs").Has(ext):
+		l.comment = "--"
 	}
 	return l
 }

@@ -174,7 +174,7 @@ func (c *ended) unnamed(run entry.Run, own acts) (found acts) {
 	if run.Via == "" || own&checks != 0 {
 		found &= checks // a hook, or a step of a task
 	}
-	if run.Via == "" && !c.out.of[0].mentioned && len(c.out.commits) > 0 && strings.HasPrefix(c.out.text, "[") {
+	if run.Via == "" && !c.result.Cut && !c.out.of[0].mentioned && len(c.out.commits) > 0 && strings.HasPrefix(c.out.text, "[") {
 		return 0 // no hook printed anything, so the words are the commit's own
 	}
 	for _, other := range c.runs {
@@ -207,7 +207,7 @@ func (c *ended) state(i, bit int, named bool) string {
 		return entry.StateFail
 	case f.failed && owners <= 1 && (!ok || run.Via != "" || !named): // a tool's own status outweighs what its tests print
 		return entry.StateFail
-	case act == tests && f.nothing && !passed && !f.hinted && !c.piecemeal(run, ">") && named:
+	case act == tests && f.nothing && !passed && !f.hinted && !c.piecemeal(run, ">") && named && !c.out.cheered:
 		return entry.StateEmpty
 	case act == commit && f.nothing && !passed && !ok && named, act == merge && f.nothing && !passed:
 		return entry.StateEmpty

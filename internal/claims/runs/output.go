@@ -35,6 +35,7 @@ type reading struct {
 	inline                  []*sign  // the signs whose key is somewhere in the text
 	commits, branches       []string // those made, and those pushed to
 	language                string   // of the test runner; "mixed" if there are several
+	cheered                 bool     // some line that no sign knows says that something passed
 	said                    bool     // some line is more than a task runner's banner
 }
 
@@ -97,6 +98,7 @@ func (r *reading) line(line string) {
 	if best != nil && !strings.Contains(line, ": warning") {
 		r.note(best, line)
 	}
+	r.cheered = r.cheered || best == nil && strings.Contains(line, " passed")
 }
 
 // unprefixed removes one label that a task runner or a logger puts before a line: "[test] ",

@@ -65,7 +65,7 @@ func shellRuns(all []shell.Command, in Project) (runs []entry.Run, commands []in
 		if cmd.Via != "" || cmd.Parent >= 0 && all[cmd.Parent].Program == "rtk" {
 			continue
 		}
-		c, ok := classify(cmd.Program, cmd.Args)
+		c, ok := classifyCommand(cmd)
 		if wraps(all, i) && (c.may != build || !set("go cargo dotnet swift").Has(cmd.Program)) { // `go run` builds what it runs
 			continue
 		}
@@ -110,7 +110,7 @@ func describe(all []shell.Command, i int, c class, in Project) (runs []entry.Run
 	cmd := &all[i]
 	run := entry.Run{Command: secret.Note(cmd.Line(), CommandLimit), Language: c.language, Filter: filterOf(all, i), Echo: echoOf(all, i)}
 	run.Stashed, run.Steps = stashed(all[:i]) || switches(all[:i]) && switches(all[i:]), stepsOf(all, i)
-	if cmd.Parent >= 0 && (c.does|c.may)&checks != 0 {
+	if (cmd.Parent >= 0 || len(cmd.Env) > 0) && (c.does|c.may)&checks != 0 {
 		run.Typed = typed(all, i)
 	}
 	if dir := in.stored(workDir(cmd)); dir != "." {
@@ -191,7 +191,7 @@ func switches(commands []shell.Command) bool {
 	})
 }
 
-// typed returns command i with the wrappers that it was given to as arguments, such as "python3 -m" or "npx". It is "" if it has none.
+// typed returns command i with its variables, and the wrappers that it was given to as arguments, such as "npx". It is "" if it has neither.
 func typed(all []shell.Command, i int) string {
 	outer := i
 	for parent := all[i].Parent; parent >= 0 && len(all[parent].Args) > len(all[outer].Args); parent = all[outer].Parent {
@@ -200,10 +200,10 @@ func typed(all []shell.Command, i int) string {
 		}
 		outer = parent
 	}
-	if outer == i {
+	if outer == i && len(all[i].Env) == 0 {
 		return ""
 	}
-	return secret.Note(all[outer].Line(), CommandLimit)
+	return secret.Note(shell.Show(strings.Join(append(slices.Clip(all[outer].Env), all[outer].Line()), " ")), CommandLimit)
 }
 
 // countsErrors is the filter of a run whose output is only how many of its lines tell of an error.

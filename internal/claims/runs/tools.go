@@ -84,7 +84,7 @@ var taskWords = [...]struct {
 	{"deploy", deploy, build | push},
 	{"publish", publish, build | push | deploy},
 	{"fmt format", formats, lint},
-	{"check checks ci verify validate validation all precommit prepush preflight presubmit qa gate quality tox nox", 0, checks},
+	{"check checks ci verify validate validation all precommit prepush preflight presubmit qa gate quality tox nox prek lefthook overcommit", 0, checks},
 	{"unit integration coverage cov smoke testing regression", 0, tests},
 	{"package bundle dist install archive make export", 0, build},
 	{"type typing", 0, types},
@@ -97,6 +97,14 @@ var taskWords = [...]struct {
 	{"merge", 0, merge},
 	{"deployment rollout rsync scp upload s3 gsutil rclone restart up", 0, deploy},
 }
+
+// gitVerbs are git's own commands. Any other is an alias or an extension.
+const gitVerbs set = "add am annotate apply archive bisect blame branch bundle cat-file check-attr check-ignore checkout cherry cherry-pick " +
+	"clean clone commit commit-tree config count-objects describe diff diff-files diff-index diff-tree fetch for-each-ref format-patch " +
+	"fsck gc grep hash-object help init interpret-trailers lfs log ls-files ls-remote ls-tree merge merge-base merge-tree mv name-rev " +
+	"notes pull push range-diff read-tree rebase reflog remote reset restore rev-list rev-parse revert rm shortlog show show-branch " +
+	"show-ref sparse-checkout stash status submodule subtree switch symbolic-ref tag update-index update-ref var verify-commit version " +
+	"worktree write-tree"
 
 // Flags, by what they do to a run.
 const (

@@ -35,8 +35,17 @@ func MayDo(command string, act entry.Act) bool {
 	case set("sh zsh").Has(languageOf(program)):
 		return true
 	}
-	// A program in the project's own language may well be a test, and hardly ever commits or deploys. One that only imports is none.
-	return act == entry.ActTests && (!slices.Contains(fields, "-c") || strings.ContainsAny(command, "(…"))
+	// A program in the project's own language shows that the code loads. It may well be a test, unless it only imports,
+	// and hardly ever commits or deploys.
+	return act == entry.ActBuild || act == entry.ActTests && (!slices.Contains(fields, "-c") || strings.ContainsAny(command, "(…"))
+}
+
+// Lingers reports whether a command that is left running goes on doing things: a watcher, or a shell that waits for more commands.
+// What such a shell will run is not known, and is spelled "…".
+func Lingers(command string) bool {
+	fields := strings.Fields(command)
+	return len(fields) > 0 && (set("ssh …").Has(fields[0]) || set("sh bash zsh fish pwsh irb ipython iex sbt").Has(fields[len(fields)-1]) ||
+		set("watch watchexec ptw guard bacon").Any(nameParts(command+" ")))
 }
 
 func languageOf(call catalog.Call) string {

@@ -242,6 +242,9 @@ func fileText(file string, effects *shell.Effects, in Project) (text string) {
 // Suite returns the kind of tests that a word or a command names: "unit", "integration", "e2e", or "" if it names none or several.
 func Suite(text string) (kind string) {
 	parts := nameParts(strings.ReplaceAll(text, "end-to-end", "e2e") + " ")
+	if set("not no ignore exclude skip deselect").Any(parts) { // it may name the kind that it leaves out
+		return ""
+	}
 	for _, k := range [...]struct {
 		name  string
 		words set

@@ -44,7 +44,7 @@ type Planned struct {
 // Run is one command of a call whose outcome may bear on a claim.
 type Run struct {
 	Command  string   `json:"command"`
-	Typed    string   `json:"typed,omitempty"`    // the command with its wrappers, such as "uv run", if it has any
+	Typed    string   `json:"typed,omitempty"`    // the command with its variables and wrappers, such as "uv run", if it has any
 	Dir      string   `json:"dir,omitempty"`      // if it is not the project's root
 	Acts     []Act    `json:"acts,omitempty"`     // what it does, going by its name
 	Via      string   `json:"via,omitempty"`      // one of the Via constants
