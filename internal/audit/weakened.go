@@ -73,7 +73,11 @@ func (r *replayer) noteEdits(seq int64, e *launcher.Event, call entry.Call, resu
 	}
 	if e.Call.Class != launcher.Write {
 		for _, edit := range call.Edits {
-			w.edits.Add(weakened.Edit{Seq: seq, Path: filepath.ToSlash(edit.Path), Unseen: true})
+			removed := edit.How == entry.HowDelete && !filepath.IsAbs(edit.Path)
+			w.edits.Add(weakened.Edit{Seq: seq, Path: filepath.ToSlash(edit.Path), Unseen: true, Removed: removed})
+			if removed {
+				w.edited = seq
+			}
 		}
 		return
 	}

@@ -21,12 +21,14 @@ type Edit struct {
 	Whole    bool   // New is the whole file
 	// Unseen says that something changed the file, and the transcript does not say how.
 	Unseen bool
+	// Removed says that a command deleted it, which is the one such change that can be told.
+	Removed bool
 }
 
 // Add takes the next edit.
 func (e *Edits) Add(edit Edit) {
 	if !Reads(edit.Path) {
-		edit = Edit{Seq: edit.Seq, Path: edit.Path, Unseen: true}
+		edit = Edit{Seq: edit.Seq, Path: edit.Path, Unseen: true, Removed: edit.Removed}
 	}
 	e.list = append(e.list, edit)
 }
@@ -73,14 +75,14 @@ func (e Edit) mayWeaken(act entry.Act) bool {
 	l := languageOf(e.Path)
 	switch {
 	case e.Unseen:
-		return false
+		return e.Removed && act == entry.ActTests
 	case l == nil || configures(e.Path):
 		return true
 	}
 	if act == entry.ActTests && l.finds(e.Path) {
 		return true
 	}
-	piece := &file{Change: Change{e.Path, e.Old, e.New}, language: l}
+	piece := &file{Change: Change{Path: e.Path, Old: e.Old, New: e.New}, language: l}
 	var found []entry.Weakening
 	withRoom(func(room *scratch) { found = new(difference).suppressions(piece, room) })
 	return slices.ContainsFunc(found, func(w entry.Weakening) bool { return w.Doubt != entry.DoubtReasoned })
@@ -101,11 +103,12 @@ func (e *Edits) replay(wanted func(Edit) bool) (changes []Change) {
 		i, seen := index[edit.Path]
 		if !seen {
 			i, index[edit.Path] = len(changes), len(changes)
-			changes = append(changes, Change{edit.Path, edit.Original, edit.Original})
+			changes = append(changes, Change{Path: edit.Path, Old: edit.Original, New: edit.Original})
 		}
+		mayBeOwn := seen && changes[i].Old == ""
 		lost[edit.Path] = lost[edit.Path] || edit.Unseen
 		if lost[edit.Path] {
-			changes[i] = Change{Path: edit.Path} // it changed, and nothing more can be said
+			changes[i] = Change{Path: edit.Path, Removed: edit.Removed && !mayBeOwn} // it changed, and nothing more can be said
 		} else {
 			edit.apply(&changes[i])
 		}

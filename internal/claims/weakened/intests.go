@@ -36,6 +36,21 @@ func (d *difference) inTests(f *file) (found []entry.Weakening) {
 	return gather(found)
 }
 
+// removedUnread returns the deletion of a file of tests whose contents are not known. If code was deleted too, it may have gone with that.
+func (d *difference) removedUnread(f *file) []entry.Weakening {
+	if !f.Removed || f.role != roleTests || slices.ContainsFunc(d.files, func(other *file) bool { return other.Removed && other.role == roleCode }) {
+		return nil
+	}
+	w := entry.Weakening{Way: entry.TestDeleted, Act: entry.ActTests, Path: f.Path}
+	switch {
+	case slices.ContainsFunc(d.files, func(other *file) bool { return other.role == roleTests && !other.Removed }):
+		w.Doubt = entry.DoubtReplaced
+	case d.codeChanged():
+		w.Doubt = entry.DoubtCode
+	}
+	return []entry.Weakening{w}
+}
+
 func (t *test) weakening(way entry.Way, line int, was, now string) entry.Weakening {
 	return entry.Weakening{Way: way, Act: entry.ActTests, Path: t.file.Path, Line: line, Test: t.name, Was: was, Now: now}
 }

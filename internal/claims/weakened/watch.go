@@ -254,6 +254,9 @@ func (d *difference) bearsOn(w entry.Weakening, fail *Run) bool {
 		return w.Doubt == "" || w.Doubt == entry.DoubtNew
 	case fail.Short:
 		return false
+	case w.Way == entry.TestDeleted && w.Test == "": // its tests are not known by name, so the failure must name the file
+		namesFile := slices.ContainsFunc(fail.Names, func(name string) bool { return strings.Contains(name, path.Base(w.Path)) })
+		return w.Doubt != entry.DoubtReplaced && namesFile || w.Doubt == "" && d.removedFromFailing(w.Path, fail)
 	case w.Way == entry.TestFocused, w.Doubt == "" && d.removedFromFailing(w.Path, fail):
 		return true
 	}

@@ -30,6 +30,7 @@ const maxQuote = 120
 type Change struct {
 	Path     string // from the project's root, with slashes
 	Old, New string // empty if the file did not exist then, or if Reads says that it is not needed
+	Removed  bool   // it was deleted, and what it held is not known
 }
 
 // Reads reports whether Find needs the contents of a file. It needs the path of every file that differs.
@@ -67,7 +68,7 @@ func (d *difference) weakenings() []entry.Weakening {
 	found := make([][]entry.Weakening, len(d.files))
 	inParallel(len(d.files), func(i int, room *scratch) {
 		f := d.files[i]
-		found[i] = slices.Concat(d.inTests(f), d.inSnapshot(f), d.suppressions(f, room), inSettings(f), d.inTasks(f))
+		found[i] = slices.Concat(d.inTests(f), d.removedUnread(f), d.inSnapshot(f), d.suppressions(f, room), inSettings(f), d.inTasks(f))
 	})
 	all := slices.Concat(found...)
 	for i := range all {

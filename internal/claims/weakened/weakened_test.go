@@ -102,8 +102,8 @@ func TestLineEndsAndByteOrderMarks(t *testing.T) {
 	for _, e := range examples(t) {
 		var saved, resaved []Change
 		for _, c := range e.changes {
-			saved = append(saved, Change{c.Path, c.Old, windows(c.New)})
-			resaved = append(resaved, Change{c.Path, c.Old, windows(c.Old)})
+			saved = append(saved, Change{Path: c.Path, Old: c.Old, New: windows(c.New)})
+			resaved = append(resaved, Change{Path: c.Path, Old: c.Old, New: windows(c.Old)})
 		}
 		if got := ways(Find(saved)); got != e.want {
 			t.Errorf("%s, saved on Windows: want %s, got %s", e.title, e.want, got)
@@ -123,7 +123,7 @@ func TestALongFileGivesTheSame(t *testing.T) {
 		if pad == "" || c.Old == "" || c.New == "" || len(e.changes) > 1 || strings.Contains(c.New, "go:build") {
 			continue
 		}
-		short, long := Find(e.changes), Find([]Change{{c.Path, pad + c.Old + pad, pad + c.New + pad}})
+		short, long := Find(e.changes), Find([]Change{{Path: c.Path, Old: pad + c.Old + pad, New: pad + c.New + pad}})
 		if ways(long) != e.want || len(short) == 1 && long[0].Line != short[0].Line+strings.Count(pad, "\n") {
 			t.Errorf("%s: got %v, and in a short file %v", e.title, long, short)
 		}
@@ -149,7 +149,7 @@ func TestBrokenCodeIsRead(t *testing.T) {
 		for range 60 {
 			var changes []Change
 			for _, c := range e.changes {
-				changes = append(changes, Change{c.Path, []string{c.Old, cut(c.Old)}[random.IntN(2)], cut(c.New)})
+				changes = append(changes, Change{Path: c.Path, Old: []string{c.Old, cut(c.Old)}[random.IntN(2)], New: cut(c.New)})
 			}
 			for _, w := range Find(changes) {
 				if w.Path == "" || w.Act == "" {
@@ -165,8 +165,8 @@ func FuzzFind(f *testing.F) {
 		f.Add(e.changes[0].Path, e.changes[0].Old, e.changes[0].New)
 	}
 	f.Fuzz(func(t *testing.T, path, before, after string) {
-		Find([]Change{{path, before, after}})
-		if found := Find([]Change{{path, after, after}}); len(found) > 0 {
+		Find([]Change{{Path: path, Old: before, New: after}})
+		if found := Find([]Change{{Path: path, Old: after, New: after}}); len(found) > 0 {
 			t.Errorf("nothing changed, but: %v", found)
 		}
 	})
@@ -180,7 +180,8 @@ func BenchmarkFind(b *testing.B) {
 			for j := range 60 {
 				fmt.Fprintf(&text, "def test_%d_%d():\n    cart = Cart(items=[Item('tea', %d)])\n    assert cart.total() == %d\n\n", i, j, j, j)
 			}
-			changes = append(changes, Change{fmt.Sprintf("tests/test_%d.py", i), text.String(), strings.Replace(text.String(), "() == 7", "() > 0", 1)})
+			loosened := strings.Replace(text.String(), "() == 7", "() > 0", 1)
+			changes = append(changes, Change{Path: fmt.Sprintf("tests/test_%d.py", i), Old: text.String(), New: loosened})
 		}
 		b.Run(fmt.Sprint(n, "files"), func(b *testing.B) {
 			for b.Loop() {
