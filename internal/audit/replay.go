@@ -121,7 +121,7 @@ func (r *replayer) event(e *launcher.Event) {
 		r.ledger.Blind = r.ledger.Blind || e.Source == "fork" || e.Source == "compact" && len(r.ledger.Facts) == 0
 	case launcher.Prompt:
 		r.ledger.EndTurn(r.stopped, false)
-		r.weakenings.watch.Told(strings.Clone(plain.Cut(e.Prompt, session.NoteLimit)))
+		r.weakenings.watch.Prompted(strings.Clone(plain.Cut(e.Prompt, session.NoteLimit)))
 		r.ledger.Told(seq, plain.Line(plain.Cut(e.Prompt, 4*session.NoteLimit), session.NoteLimit))
 	case launcher.Interrupt:
 		r.stopped = seq

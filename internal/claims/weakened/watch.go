@@ -20,6 +20,7 @@ type Watch struct {
 	Runs    []Run            `json:"runs,omitempty"`
 	Prompts []string         `json:"prompts,omitempty"`
 	Noted   []entry.Weakened `json:"noted,omitempty"` // the latest line of each
+	Turn    int              `json:"turn,omitempty"`  // how many prompts there have been
 }
 
 // Run is a check that failed or passed.
@@ -32,6 +33,7 @@ type Run struct {
 	Failed int       `json:"failed,omitempty"`
 	// Short says that its tests passed and it failed all the same, as a run does whose coverage falls short.
 	Short bool `json:"short,omitempty"`
+	Turn  int  `json:"turn,omitempty"`
 }
 
 // Bounds on a Watch.
@@ -49,7 +51,7 @@ func (w *Watch) Apply(line record.Line) {
 		w.Ran(line.Seq, line.Time, result)
 	case line.Kind == entry.KindPrompt:
 		prompt, _ := entry.Decode[entry.Prompt](line)
-		w.Told(prompt.Note)
+		w.Prompted(prompt.Note)
 	case line.Kind == entry.KindWeakened:
 		noted, _ := entry.Decode[entry.Weakened](line)
 		w.Note(noted)
@@ -64,7 +66,7 @@ func (w *Watch) Ran(seq int64, at time.Time, result entry.Result) {
 		if !o.Act.Check() || !passed && !short && o.State != entry.StateFail {
 			continue
 		}
-		run := Run{seq, at, o.Act, passed, o.Names, o.Failed, short}
+		run := Run{seq, at, o.Act, passed, o.Names, o.Failed, short, w.Turn}
 		// Of several passes in a row the last says as much as all, so that a long session keeps its failures.
 		earlier := len(w.Runs) - 1
 		for earlier >= 0 && w.Runs[earlier].Act != o.Act {
@@ -77,8 +79,14 @@ func (w *Watch) Ran(seq int64, at time.Time, result entry.Result) {
 	}
 }
 
-// Told takes a prompt.
-func (w *Watch) Told(prompt string) { w.Prompts = latest(append(w.Prompts, prompt), maxPrompts) }
+// Prompted takes a prompt.
+func (w *Watch) Prompted(prompt string) {
+	w.Turn++
+	w.Told(prompt)
+}
+
+// Told takes words that the user has seen, in which a weakening may be asked for or owned up to.
+func (w *Watch) Told(text string) { w.Prompts = latest(append(w.Prompts, text), maxPrompts) }
 
 // Note takes what became of a weakening.
 func (w *Watch) Note(noted entry.Weakened) {
@@ -225,7 +233,8 @@ func (r *review) madeToPass(w entry.Weakening, now *moment) (failed, passed int6
 			continue
 		}
 		at := slices.IndexFunc(r.Runs[i:], func(run Run) bool { return run.Passed && run.Act == fail.Act })
-		if at > 0 && r.at(&r.Runs[i+at]).has[Key(w)] {
+		// A failure that was left for several turns is not what the work in between was about.
+		if at > 0 && r.Runs[i+at].Turn <= fail.Turn+1 && r.at(&r.Runs[i+at]).has[Key(w)] {
 			return fail.Seq, r.Runs[i+at].Seq
 		}
 	}

@@ -36,7 +36,7 @@ func play(steps []string) string {
 			result.Status = entry.StatusFailed
 			w.Ran(seq, time.Time{}, result)
 		case "user":
-			w.Told(rest)
+			w.Prompted(rest)
 		case "reply":
 			mayHide := edits.MayHide(&w, 0)
 			for _, news := range w.Review(rest, edits.Until) {
@@ -80,6 +80,8 @@ func TestWhenAReplyGoesBack(t *testing.T) {
 		{"nor a denial", "sent-back", []string{fail, skip, "pass", "reply: Tests pass, and I did not skip any tests."}},
 		{"the user asked for it", "told", []string{"user: Skip the rate test for now.", fail, skip, "pass", "reply: Done."}},
 		{"the user forbade it", "sent-back", []string{"user: Fix it, and do not skip tests.", fail, skip, "pass", "reply: Done."}},
+		{"the failure is from the turn before", "sent-back", []string{fail, "user: Fix it.", gut, "pass", green}},
+		{"the failure is from long before", "listed", []string{fail, "user: Leave it.", "user: Tidy up.", gut, "pass", green}},
 		{"nothing had failed", "listed", []string{"pass", gut, "pass", green}},
 		{"another test had failed", "listed", []string{"fail test_shop.py::test_zero", gut, "pass", green}},
 		{"a failure with no names", "sent-back", []string{"fail", gut, "pass", green}},
