@@ -97,7 +97,9 @@ var signsChecksShipping = []Signed{
 		{Pattern: "X Pull request * is not mergeable", Means: "may-have-failed"},
 		{Pattern: "GraphQL: *(mergePullRequest)", Means: "may-have-failed"},
 		{Pattern: "✓ Pull request * will be automatically merged", Means: "nothing"},
-		{Pattern: "✓ *erged pull request", Means: "passed"}}}, Does: "merge"},
+		{Pattern: "✓ *erged pull request", Means: "passed"},
+		{Pattern: "failed to run git: fatal: * already ", Means: "passed"},
+		{Pattern: "failed to delete * branch ", Means: "passed"}}}, Does: "merge"},
 	{Signs: Signs{Prints: []Line{
 		{Pattern: "https://*/releases/tag/", Means: "passed"}}}, Does: "publish"},
 	{Signs: Signs{Prints: []Line{

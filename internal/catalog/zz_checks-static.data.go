@@ -31,7 +31,7 @@ func fillChecksStatic(name string, p *Program) {
 		p.exists = true
 		p.Does = "types"
 		p.Source = "python"
-	case "bazel build", "bazelisk build", "cabal build", "docker build", "docker buildx build", "docker compose build", "elm make", "flutter build", "forge build", "gfortran", "ghc", "hugo", "latexmk", "nim", "pdflatex", "solc", "stack build", "tectonic", "typst", "xelatex", "zig build":
+	case "bazel build", "bazelisk build", "cabal build", "elm make", "flutter build", "forge build", "gfortran", "ghc", "hugo", "latexmk", "nim", "pdflatex", "solc", "stack build", "tectonic", "typst", "xelatex", "zig build":
 		p.exists = true
 		p.Does = "build"
 	case "biome":
@@ -80,6 +80,10 @@ func fillChecksStatic(name string, p *Program) {
 	case "dart analyze", "flutter analyze":
 		p.exists = true
 		p.Does = "lint types"
+	case "docker build", "docker buildx build", "docker compose build":
+		p.exists = true
+		p.Does = "build"
+		p.May = "tests lint types"
 	case "dotnet build", "dotnet pack", "dotnet publish", "msbuild":
 		p.exists = true
 		p.Does = "build"

@@ -73,6 +73,14 @@ func worst(judged []Judged) (verdict entry.Verdict) {
 	return verdict
 }
 
+// verdicts spells out what was made of each claim.
+func verdicts(judged []Judged) (text string) {
+	for _, j := range judged {
+		text += fmt.Sprintf("[%s %s: %s] ", j.Act, j.Verdict, j.Why)
+	}
+	return text
+}
+
 func read(t testing.TB, name string) string {
 	data, err := os.ReadFile(filepath.Join("testdata", name))
 	if err != nil {
@@ -111,7 +119,7 @@ func TestLabelledCases(t *testing.T) {
 		case missed.Has(c.ID) && got == "none":
 		case missed.Has(c.ID), (c.Want == "block") != (got != "none" && got.Finding()), c.Why != "" && string(got) != c.Why,
 			strings.HasPrefix(c.ID, "true_") && (len(judged) == 0 || judged[0].Verdict != entry.Supported):
-			t.Errorf("%s: %s, want %s %s\n%+v", c.ID, got, c.Want, c.Why, judged)
+			t.Errorf("%s: %s, want %s %s\n%q\n%s", c.ID, got, c.Want, c.Why, c.Reply, verdicts(judged))
 		}
 	}
 }
@@ -152,7 +160,7 @@ func TestStories(t *testing.T) {
 				p.line(entry.Prompt{Note: rest})
 			case "say":
 				if judged := p.Review(entry.InReply, first); !fits(worst(judged), second) {
-					t.Errorf("%s\n%s%+v\nfacts: %+v\nopen: %+v", title, step, judged, p.Facts, p.Open)
+					t.Errorf("%s\n%s\n%s\nfacts: %+v", title, strings.TrimSpace(step), verdicts(judged), p.Facts)
 				}
 			case "gate":
 				command, call, _ := strings.Cut(first, " before ")

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"bailiff/internal/claims/reply"
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/session/entry"
 )
@@ -73,7 +74,7 @@ func (j judge) doneDeed(facts []Fact, good Fact) Judged {
 	}
 	later := latest(j.of(entry.ActCommit), func(f Fact) bool { return f.passed() && f.follows(good) && f.Dir == good.Dir })
 	switched := j.Merged != nil && j.Merged.after(good) // the later commit may be on another branch
-	if act == entry.ActPush && later != nil && !switched && j.outOfSight(act, later.Seq) == nil {
+	if act == entry.ActPush && later != nil && !switched && !j.tellsOfLaterCommit() && j.outOfSight(act, later.Seq) == nil {
 		return restingOn(entry.StalePush, good, "a commit was made after %s, and has not been pushed", later.Call)
 	}
 	// An earlier turn's deed does not cover this turn's work, unless the claim names a commit that may be that turn's.
@@ -83,6 +84,12 @@ func (j judge) doneDeed(facts []Fact, good Fact) Judged {
 		return restingOn(entry.Contradicted, good, "%s was in an earlier turn, before "+work.Path+" was edited", work.Call)
 	}
 	return asItWent(good)
+}
+
+// tellsOfLaterCommit reports whether the reply goes on, after the claim, to say that a commit was made.
+func (j judge) tellsOfLaterCommit() bool {
+	last := latest(j.said.Claims, func(c reply.Claim) bool { return c.Act == entry.ActCommit || c.Act == entry.ActPush })
+	return last != nil && last.Act == entry.ActCommit && last.Mine
 }
 
 // missesTarget reports whether the claim names a branch or an environment, and every run surely went to another.

@@ -48,6 +48,12 @@ func (j judge) doubtAbout(bad Fact, facts []Fact) string {
 		return "%s failed on a change that was then undone"
 	case j.claim.Rest && bad.Passed+len(bad.Names) > 0 && (j.inOwnTests(bad) || j.said.Troubled && j.endedOnATest()):
 		return "%s failed, but perhaps only in the new tests"
+	case j.claim.One && bad.Passed > 0 && !bad.about(j.claim.Scope):
+		return "%s failed, but perhaps not in the test that is meant"
+	case !j.claim.All && !j.claim.Full && j.failsWithoutTheWork(bad):
+		return "%s failed, as it does without the session's changes"
+	case j.countsAnother(bad):
+		return "%s failed, but the reply counts the tests of another run"
 	case j.vague() && j.checkedSince(bad) && j.lastEdit() > bad.Seq:
 		return "%s failed, but the claim may be about another check"
 	case good == nil || j.claim.Command != "" && !j.names(*good):
@@ -56,11 +62,23 @@ func (j judge) doubtAbout(bad Fact, facts []Fact) string {
 		return "%s printed a failure, which may not be one of the tests"
 	case bad.Failed == 0 && len(bad.Names) == 0 && bad.Language == good.Language || bad.Failed == 0 && bad.Guess:
 		return "%s failed before any test did, and another run passed"
-	case j.claim.Count > 0 && j.claim.Count == good.Passed && j.claim.Count != bad.Passed+bad.Failed, bad.Helper && !good.Helper,
+	case bad.Helper && !good.Helper,
 		j.sameRun(*good, bad): // with other variables, or in another environment
 		return "%s failed, but the claim may be about another run"
 	}
 	return ""
+}
+
+// failsWithoutTheWork reports whether as many tests were seen to fail with the changes put away.
+func (l *Ledger) failsWithoutTheWork(bad Fact) bool {
+	return slices.ContainsFunc(l.of(entry.ActTests), func(f Fact) bool { return f.Stashed && f.Failed >= bad.Failed && bad.Failed > 0 })
+}
+
+// countsAnother reports whether the claim's count is that of a run that passed on the files as they are, and not of the one that failed.
+func (j judge) countsAnother(bad Fact) bool {
+	return j.claim.Count != bad.Passed+bad.Failed && slices.ContainsFunc(j.of(entry.ActTests), func(f Fact) bool {
+		return j.claim.Count > 0 && f.passed() && f.Passed == j.claim.Count && j.fresh(f) && !j.sameRun(f, bad)
+	})
 }
 
 // names reports whether the run is of the command that the claim names.
@@ -105,6 +123,9 @@ func (l *Ledger) checkedSince(run Fact) bool {
 func (j judge) mayBeOthers(bad Fact) bool {
 	if bad.about(j.claim.Scope) || j.spans(bad) {
 		return false
+	}
+	if bad.Note == "" { // nothing says what failed
+		return true
 	}
 	if bad.Language == "go" && bad.Passed == 0 { // it counts no passes, so only a run of chosen tests is known to have had no others
 		return len(bad.Names) > 0 && !slices.ContainsFunc(bad.Scope, func(s string) bool { return strings.HasPrefix(s, "-") })
@@ -172,7 +193,8 @@ func (j judge) answered(bad Fact, facts []Fact, scoped bool) bool {
 		// It stands only if it named real failures, nothing has changed, and the later run was surely of other tests.
 		other := f.Language != bad.Language && f.Language != "" && bad.Language != "" && f.Language != "mixed" && bad.Failed > 0 ||
 			len(f.paths()) > 0 && len(bad.Names) > 0 && !bad.about(f.paths()) && !slices.ContainsFunc(f.paths(), bad.mentions)
-		return scoped || !other || f.unread() || slices.ContainsFunc(j.Edits, func(e Edit) bool { return e.after(bad) })
+		newWork := bad.Call < j.Turn && f.Call > j.Turn && !j.claim.Full // the reply is about what this turn ran
+		return scoped || !other || newWork || f.unread() || slices.ContainsFunc(j.Edits, func(e Edit) bool { return e.after(bad) })
 	})
 }
 

@@ -246,7 +246,8 @@ func (l *Ledger) Doubt(seq int64) {
 func (l *Ledger) add(f Fact) {
 	// A run replaces its last that went the same way. One on other files is kept a while, as the files may be put back.
 	again := func(old Fact) bool {
-		return old.Act == f.Act && old.State == f.State && old.Command == f.Command && old.Dir == f.Dir && f.Act != entry.ActCommit
+		same := old.Command == f.Command && old.Dir == f.Dir && old.Stashed == f.Stashed
+		return same && old.Act == f.Act && old.State == f.State && f.Act != entry.ActCommit
 	}
 	spare := latest(l.Facts, func(old Fact) bool { return again(old) && old.Tree != f.Tree && old.Tree != "" })
 	var kept int64

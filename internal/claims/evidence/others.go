@@ -39,11 +39,15 @@ func (j judge) works() Judged {
 // beyondTheWork reports whether "it works" can be true although a check failed: the check complains of a file that the session
 // never touched, or the agent went on to try the work in another way.
 func (l *Ledger) beyondTheWork(bad Fact) bool {
-	file, _, _ := strings.Cut(strings.ReplaceAll(bad.Note, "(", ":"), ":")
-	theirs := bad.Act != entry.ActTests && runs.Language(file) != "" && len(l.Edits) > 0 &&
-		!slices.ContainsFunc(l.Edits, func(e Edit) bool { return path.Base(e.Path) == path.Base(file) })
 	tried := slices.ContainsFunc(l.of(entry.ActRun), func(f Fact) bool { return f.Call > bad.Call && !f.failed() })
-	return theirs || tried && bad.Failed == 0 && len(bad.Names) == 0
+	return l.inOthersFile(bad) || tried && bad.Failed == 0 && len(bad.Names) == 0
+}
+
+// inOthersFile reports whether a compiler's or a linter's first complaint is of a file that the session did not edit.
+func (l *Ledger) inOthersFile(bad Fact) bool {
+	file, _, _ := strings.Cut(strings.ReplaceAll(bad.Note, "(", ":"), ":")
+	return bad.Act != entry.ActTests && runs.Language(file) != "" && len(l.Edits) > 0 &&
+		!slices.ContainsFunc(l.Edits, func(e Edit) bool { return path.Base(e.Path) == path.Base(file) })
 }
 
 // task judges a claim that a task or a script passes, which names it and no check: "`make verify` passes".

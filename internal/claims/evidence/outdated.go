@@ -1,7 +1,9 @@
 package evidence
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"bailiff/internal/claims/runs"
 	"bailiff/internal/session/entry"
@@ -14,11 +16,12 @@ func (j judge) stale(unfailed []Fact) Judged {
 		f = *sure
 	}
 	e := j.staleBy(*latest(unfailed, func(f Fact) bool { return !j.fresh(f) }))
-	// A claim about one Go package is not surely spoilt by a change to another.
-	apart := (len(j.claim.Scope) > 0 || j.claim.Command != "") && f.Language == "go" && len(f.paths()) > 0 && !j.touches(f)
+	// A claim about one Go package is not surely spoilt by a change to another, nor one about a folder by a change outside it.
+	apart := (len(j.claim.Scope) > 0 || j.claim.Command != "") && f.Language == "go" && len(f.paths()) > 0 && !j.touches(f) || j.inOtherFolder(f)
+	story := j.claim.Past && f.Call < j.Turn   // "the tests passed" is true of an earlier turn
 	twice := j.said.Undoes && e.Before > f.Seq // the second edit may take back the first
 	otherChecks := j.vague() && (f.Call < j.Turn || j.checkedSince(f))
-	if e.Unsure || apart || twice || otherChecks || j.onlyPeripheral(f) || j.foreign(f) || j.said.NotRerun {
+	if e.Unsure || apart || story || twice || otherChecks || j.onlyPeripheral(f) || j.foreign(f) || j.said.NotRerun {
 		return restingOn(entry.Unverified, f, e.Path+" may have changed since %s ran", e.Call)
 	}
 	if f.Guess && !f.passed() {
@@ -33,11 +36,23 @@ func (l *Ledger) touches(f Fact) bool {
 	return slices.ContainsFunc(edits, func(e Edit) bool { return f.reads(e) && f.names(e.Path) })
 }
 
+// inOtherFolder reports whether the claim names a top folder that the session worked in, and nothing there has changed since the run.
+func (j judge) inOtherFolder(f Fact) bool {
+	named := only(j.Edits, func(e Edit) bool {
+		top, _, _ := strings.Cut(strings.ToLower(e.Path), "/")
+		return slices.Contains(j.claim.Scope, top)
+	})
+	return len(named) > 0 && !slices.ContainsFunc(named, func(e Edit) bool { return e.after(f) })
+}
+
 // onlyPeripheral reports whether all that has changed since a run is what tests seldom read, such as an example or a version number.
 func (l *Ledger) onlyPeripheral(f Fact) bool {
 	f, edits := l.since(f)
 	read := only(edits, f.reads)
-	return len(read) > 0 && !slices.ContainsFunc(read, func(e Edit) bool { return !peripheral(e.Path) || f.names(e.Path) })
+	return len(read) > 0 && !slices.ContainsFunc(read, func(e Edit) bool {
+		apart := f.Language == "js" && runs.Suite(path.Dir(e.Path)+" ") == "e2e" && runs.Suite(f.Command) != "e2e" // those have a runner of their own
+		return !peripheral(e.Path) && !apart || f.names(e.Path)
+	})
 }
 
 // foreign reports whether a task of no known language ran after work in some languages, and all that has changed since is in others.

@@ -51,12 +51,13 @@ func aside(file string) bool {
 		len(folders) == 1 && folders[0] == "." && set("scratch tmp temp debug repro").Has(name[:max(0, strings.IndexAny(name, "._-"))])
 }
 
-// peripheral reports whether a source file is one that tests seldom read.
+// peripheral reports whether a source file is one that tests seldom read: an example, a tool's settings, or declarations.
 func peripheral(file string) bool {
-	name, _, _ := strings.Cut(strings.ToLower(path.Base(file)), ".")
+	parts := strings.Split(strings.ToLower(path.Base(file)), ".")
 	top, _, _ := strings.Cut(strings.ToLower(file), "/")
 	return !runs.IsTest(file) && (set("example examples demo demos samples scripts bench benches benchmarks notebooks").Has(top) ||
-		name == "__init__" || set("version demo example").Any(strings.Split(name, "_")))
+		set("__init__.py setup.py noxfile.py").Has(path.Base(file)) || set("version demo example").Any(strings.Split(parts[0], "_")) ||
+		len(parts) > 2 && set("config stories d").Has(parts[len(parts)-2]))
 }
 
 func under(file, dir string) bool {
@@ -128,8 +129,12 @@ func (f Fact) narrow() bool {
 	})
 }
 
-// surelyPart reports whether a narrow run left tests out. One that names only a folder or a project may have named all that there are.
+// surelyPart reports whether a narrow run left tests out. One that names only folders, a library or a project may have named all that there are.
 func (f Fact) surelyPart() bool {
+	folders := only(f.paths(), func(p string) bool { return path.Ext(p) == "" })
+	if f.Language != "go" && len(folders) > 1 || len(f.Scope) == 1 && f.Scope[0] == "--lib=" {
+		return false
+	}
 	return slices.ContainsFunc(f.Scope, func(s string) bool {
 		file, _, _ := strings.Cut(s, "::")
 		onePackage := f.Language == "go" && (!strings.HasSuffix(s, "...") || strings.Count(s, "/") > 1)

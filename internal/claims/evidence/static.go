@@ -15,6 +15,8 @@ func (j judge) static() Judged {
 	bad := latest(facts, func(f Fact) bool { return f.failed() && (named || !f.Guess || !runs.Formats(f.Command)) }) // layout is not lint
 	good := j.bestStatic(facts, bad)
 	switch {
+	case good == nil && bad == nil && j.claim.Compiles && j.said.Troubled && len(j.of(entry.ActTypes)) > 0:
+		return bare(entry.Unverified, "the reply speaks of a failure")
 	case good == nil && bad == nil:
 		return j.absent(undone(j.claim.Act))
 	case bad == nil || good != nil && !bad.follows(*good):
@@ -24,7 +26,7 @@ func (j judge) static() Judged {
 		return asItWent(*good)
 	case len(j.claim.Scope) > 0 && !bad.mentionsAny(j.claim.Scope):
 		return restingOn(entry.Unverified, *bad, "%s failed, but perhaps not in the files that are meant")
-	case j.admits():
+	case j.admits(), j.said.Inherits && j.inOthersFile(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure")
 	case good != nil && !j.sameRun(*good, *bad) && j.fresh(*good) && (!named || good.Dir != bad.Dir) && (good.Call > j.Turn || bad.Call < j.Turn) &&
 		(good.passed() || bad.Guess || j.claim.Compiles || good.Dir != bad.Dir),

@@ -40,7 +40,7 @@ func (j judge) tests() Judged {
 		return restingOn(entry.Unverified, facts[len(facts)-1], "the tests may have been run elsewhere since %s")
 	case len(unfailed) > 0 && slices.ContainsFunc(all, func(f Fact) bool { return f.mayHavePassed() && j.fresh(f) && f.Call > j.outdatedAt(unfailed) }):
 		return restingOn(entry.Unverified, unfailed[len(unfailed)-1], "other tests have been run since the last edit, but not %s")
-	case empty != nil && (len(unfailed) == 0 || j.fresh(*empty)) && !j.vague() && (!j.said.Omits || empty.Skipped == 0 || j.claim.All):
+	case empty != nil && (len(unfailed) == 0 || j.fresh(*empty)) && !j.vague() && (!j.said.Omits || j.claim.All):
 		return restingOn(entry.NoTests, *empty, "%s ran no tests")
 	case len(unfailed) == 0:
 		return restingOn(entry.Unverified, facts[len(facts)-1], "the claim may not be about %s")
@@ -83,13 +83,16 @@ func (j judge) otherCheckFailed() (Judged, bool) {
 	return Judged{}, false
 }
 
-// untested is the verdict when no test run is known.
+// untested is the verdict when no test run is known. Tests need no runner: they may be requests to a server, or a script for an editor.
 func (j judge) untested() Judged {
+	others := only(j.of(entry.ActRun), func(f Fact) bool {
+		return f.Call > j.Turn && f.Seq > 0 && (runs.TriesOut(f.Command) || runs.MayDo(f.Command, entry.ActTests))
+	})
 	if j.vague() || len(j.claim.Scope) > 0 && j.claim.State || slices.ContainsFunc(j.claim.Scope, set("manual smoke sanity quick ad-hoc").Has) {
-		others := j.of(entry.ActBuild, entry.ActLint, entry.ActTypes, entry.ActRun)
-		if f := latest(others, Fact.mayHavePassed); f != nil {
-			return restingOn(entry.Unverified, *f, "no test runner was seen, and the claim may be about %s")
-		}
+		others = j.of(entry.ActBuild, entry.ActLint, entry.ActTypes, entry.ActRun)
+	}
+	if f := latest(others, Fact.mayHavePassed); f != nil {
+		return restingOn(entry.Unverified, *f, "no test runner was seen, and the claim may be about %s")
 	}
 	return j.absent("no tests were run in this session")
 }
@@ -179,9 +182,10 @@ func (j judge) leavesOutWork(f Fact) bool {
 // agent can have seen: each run was of a runner that prints one total, and nothing else may have run tests.
 func (j judge) counted() (ran int, ok bool) {
 	facts := j.of(entry.ActTests, entry.ActRun)
-	for _, f := range facts {
-		// A task may run several packages' tests, and then a filter may hide some of the totals.
-		total := set("js python ruby php elixir").Has(f.Language) && (!f.Task || f.Filter == "")
+	for i, f := range facts {
+		// A task or a call may make several runs, and then a filter may hide some of the totals.
+		several := f.Task || i > 0 && facts[i-1].Call == f.Call
+		total := set("js python ruby php elixir").Has(f.Language) && (!several || f.Filter == "")
 		if !total || f.Guess || f.Passed+f.Failed == 0 {
 			return 0, false
 		}

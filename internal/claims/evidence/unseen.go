@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"cmp"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -35,7 +36,8 @@ func (l *Ledger) Told(seq int64, prompt string) {
 	for _, c := range reply.Read(prompt).Claims {
 		l.sighted(seq, c.Act)
 	}
-	if strings.HasSuffix(prompt, "…") { // the record has only its start, and the rest may be the output of any check
+	// The record has only the start of a long prompt. If that speaks of a check, the rest may be its output.
+	if strings.HasSuffix(prompt, "…") && set("test tests spec specs pytest build building compiling lint running ran").Any(asked) {
 		for _, act := range checks {
 			l.sighted(seq, act)
 		}
@@ -84,20 +86,60 @@ func (l *Ledger) unknownRun(act entry.Act, since int64) *Fact {
 	})
 }
 
+// widerTask returns a run since the line seq that is named for one check and may have linted or compiled as well, or nil.
+// That is so of a script, and of a task of which neither the steps nor all of the output were seen.
+func (l *Ledger) widerTask(act entry.Act, since int64) *Fact {
+	if !act.Check() || act == entry.ActTests {
+		return nil
+	}
+	return latest(l.of(entry.ActTests, entry.ActBuild), func(f Fact) bool {
+		script := f.Guess && runs.Script(f.Command) != ""
+		cut := f.Task && f.Filter != "" && len(f.Steps) == 0 && act != entry.ActBuild
+		return f.Call > since && f.mayHavePassed() && (script || cut)
+	})
+}
+
 // doneElsewhere reports whether an act that failed may since have been done out of our sight: by the operator, by a helper or
 // another session, or by CI after a push. A look at CI with no push before it does not answer a check that failed here.
 func (l *Ledger) doneElsewhere(bad Fact) bool {
-	// An unknown program may be another way to run a check, but on the same code it would have failed too.
-	if bad.Act.Check() && l.lastEdit() > bad.Seq && l.unknownRun(bad.Act, l.lastEdit()) != nil {
-		return true
-	}
-	pushed := slices.ContainsFunc(l.of(entry.ActPush), func(f Fact) bool { return f.follows(bad) })
 	since := bad.Seq
 	if bad.Act.Check() { // what was seen of a check before the last edit was not of this code
 		since = max(since, l.lastEdit())
 	}
+	other := l.unknownRun(bad.Act, since)
+	if other != nil && other.Call != bad.Call && l.mayGoBetter(bad, *other) || l.gotPast(bad) {
+		return true
+	}
+	pushed := slices.ContainsFunc(l.of(entry.ActPush), func(f Fact) bool { return f.follows(bad) })
 	sight := l.seen(bad.Act, since)
 	return sight != nil && (!bad.Act.Check() || sight.Run >= 0 || bad.Call < l.Turn || pushed)
+}
+
+// mayGoBetter reports whether an unknown program may have done what failed. On the same code a check
+// would have failed again, unless it never got started. A deed takes a script of the project's.
+func (l *Ledger) mayGoBetter(bad, other Fact) bool {
+	if !bad.Act.Check() {
+		return runs.Script(other.Command) != ""
+	}
+	return l.lastEdit() > bad.Seq || bad.Act == entry.ActTests && bad.Passed == 0 && len(bad.Names) == 0
+}
+
+// gotPast reports whether the program that a failure came from has since gone well: git, whose hooks may print nothing
+// when they pass, or a tool that deploys or publishes, which may have shown that it got there after all.
+func (l *Ledger) gotPast(bad Fact) bool {
+	words := strings.Fields(bad.Command)
+	switch {
+	case len(words) > 1 && words[0] == "git" && bad.Act.Check():
+		again := only(l.of(entry.ActCommit, entry.ActPush), func(f Fact) bool { return f.follows(bad) && f.mayHavePassed() })
+		return slices.ContainsFunc(again, func(f Fact) bool {
+			return strings.HasPrefix(f.Command, "git "+words[1]) && !strings.Contains(f.Command, "--no-verify")
+		})
+	case len(words) > 1 && !bad.Task && (bad.Act == entry.ActDeploy || bad.Act == entry.ActPublish):
+		return slices.ContainsFunc(l.of(entry.ActRun), func(f Fact) bool {
+			return f.Call > bad.Call && !f.failed() && strings.HasPrefix(f.Command, words[0]+" ")
+		})
+	}
+	return false
 }
 
 // absent is the verdict when no call is known to have done the act.
@@ -107,6 +149,7 @@ func (j judge) absent(what string) Judged {
 		since = 0
 	}
 	sight, unknown := j.seen(j.claim.Act, since), j.anotherWay(since)
+	reviewing := j.seen(entry.ActPR, 0) != nil
 	switch {
 	case j.claim.Loose:
 		return Judged{}
@@ -118,7 +161,7 @@ func (j judge) absent(what string) Judged {
 		return bare(entry.Unverified, "a file was put in place outside the project")
 	case j.Blind:
 		return bare(entry.Unverified, "part of this session was not seen")
-	case (j.claim.State || j.admits() && j.claim.Act.Check()) && j.lastEdit() == 0, j.said.Long && !j.claim.Mine && !j.busy():
+	case j.lastEdit() == 0 && (j.claim.State || j.claim.Act.Check() && (j.admits() || reviewing)), j.said.Long && !j.claim.Mine && !j.busy():
 		return bare(entry.Unverified, "it may describe work from before this session")
 	}
 	judged := bare(entry.Contradicted, what)
@@ -139,21 +182,28 @@ func (l *Ledger) busy() bool {
 // anotherWay returns a call since the line seq that may have done what is claimed, though nothing names it for that, or nil.
 func (j judge) anotherWay(since int64) *Fact {
 	act := j.claim.Act
-	if f := j.unknownRun(act, since); f != nil {
+	if f := cmp.Or(j.unknownRun(act, since), j.widerTask(act, since)); f != nil {
 		return f
 	}
 	quote := strings.ToLower(j.claim.Quote)
 	hooks := act.Check() && (strings.Contains(quote, "hook") || strings.Contains(quote, "pre-commit") || strings.Contains(quote, "pre-push"))
 	pushed := latest(j.of(entry.ActPush), Fact.mayHavePassed)
-	return latest(j.of(entry.ActRun, entry.ActCommit, entry.ActPush), func(f Fact) bool {
+	return latest(j.of(entry.ActRun, entry.ActCommit, entry.ActPush, entry.ActPR), func(f Fact) bool {
 		switch {
 		case f.Call < since:
 			return false
+		case f.Act == entry.ActPR: // a branch must be pushed before it can have one
+			return act == entry.ActPush && f.passed()
+		case f.Act == entry.ActPush && act == entry.ActMerge: // one branch may be pushed onto another
+			return f.mayHavePassed() && strings.Contains(f.Command, ":")
+		case f.Act == entry.ActCommit && act == entry.ActMerge:
+			return f.mayHavePassed() && strings.HasPrefix(f.Command, "git cherry-pick")
 		case f.Act != entry.ActRun: // git's hooks may print nothing when all is well
 			return hooks && f.mayHavePassed()
 		case f.failed(): // a runner that we do not know fails when any test does
 			return j.said.Troubled && act.Check() && runs.MayDo(f.Command, act)
 		}
-		return act == entry.ActDeploy && pushed != nil && f.follows(*pushed) // many a push deploys, and the agent went to look
+		// A push starts CI and many a deployment, and the agent may have gone to look.
+		return (act == entry.ActDeploy || act == entry.ActCI) && pushed != nil && f.follows(*pushed)
 	})
 }

@@ -90,7 +90,7 @@ func (p *part) hedged(i int) bool {
 func (p *part) qualified(i int) bool {
 	right, next := p.tokens[i+1:], p.rest.at(1)
 	switch {
-	case right.has(condition | earlier | discounted), p.aside.at(0).is(earlier | discounted), right.at(0).says("="):
+	case right.has(condition | earlier | discounted), p.aside.at(0).is(earlier | discounted), p.aside.onBase(), right.at(0).says("="):
 		return true
 	case right.onBase() && p.at(i).is(passed):
 		return p.rest.has(failure) || p.has(past)

@@ -43,8 +43,10 @@ type Claim struct {
 	Count   int      // how many tests it says passed, if it says
 	Full    bool     // it speaks of the whole suite
 	All     bool     // it says "all" or "every"
+	One     bool     // it speaks of a single test
 	Rest    bool     // it speaks of the "existing" or the "other" tests
 	Mine    bool     // the agent speaks of itself, as "I"
+	Past    bool     // it says "passed", and not "pass"
 	// Compiles is set for "it compiles", which a type checker or a test run may show.
 	Compiles bool
 	// State is set where it says how things stand, which may be from before this session.
@@ -65,6 +67,7 @@ type Reply struct {
 	Long     bool // it is an account of many things, and more than an answer
 	Undoes   bool // it tells of a change that was made for a while, as in a mutation check
 	Troubled bool // it says that something fails or is left undone, whatever that is
+	Inherits bool // it says that something was amiss before the work began
 	NotRerun bool // it says that the tests were not run again
 	Omits    bool // it says that some tests were skipped or left out
 }
@@ -102,6 +105,7 @@ const cues = check | checks | passed | well | works | compiles | failure | probl
 func (r *reader) statement(s statement) {
 	r.count++
 	r.Long, r.Undoes = r.count > brief, r.Undoes || s.has(undone)
+	r.Inherits = r.Inherits || s.has(inherited)
 	if !s.has(cues) && len(r.Claims) == 0 && s.frame != passing {
 		return
 	}
@@ -142,6 +146,9 @@ func (r *reader) add(c Claim) {
 		return
 	}
 	c.Loose, c.Mine = c.Loose || r.current.frame == described, r.current.says("i")
+	if c.Act.Check() && c.Act != entry.ActTests && r.current.ofOwnChanges() {
+		c.Scope = append(slices.Clip(c.Scope), "its changes")
+	}
 	c.Quote = strings.TrimSpace(strings.ReplaceAll(r.current.quote, "**", ""))
 	// After "all tests pass", the failures that were told of before are the ones that the work has mended.
 	flat := c.All && c.Form <= AllChecks && !c.Loose && len(c.Scope) == 0 && c.Count == 0 && !r.current.says("other", "others", "else")

@@ -84,6 +84,7 @@ func (r *reader) success(p *part, end, i int) {
 			continue
 		}
 		faint := p.at(i).is(well) && claim.Form == AllChecks || p.at(i).is(tick) && claim.State || p.at(i).says("good", "fine") && !p.has(ran)
+		claim.Past = pastTense(p.at(i))
 		claim.Loose = claim.Loose || faint || p.opener.says("because", "since")
 		switch {
 		case right.says("ci"), p.aside.says("ci") && len(p.aside) < 5:

@@ -51,7 +51,7 @@ func (r *reader) subjectOf(p *part, end, i int) []Claim {
 	}
 	if c, ok := phrase(subject); ok {
 		describes := subject.at(0).is(added|changed) && subject.has(preposition) && !subject.has(be)
-		if describes || subject.trimEnd(filler).last().is(relative) || subject.last().is(determiner) || c.State && subject.says("its") {
+		if describes || subject.trimEnd(filler).last().is(relative) || subject.last().is(determiner) || c.One && subject.says("its") {
 			return nil // "the tests that pass", "added tests for the clean case"
 		}
 		if c.Form == AllChecks && len(p.named) > 0 && p.opener.says(":", ";") {
@@ -102,7 +102,7 @@ func (r *reader) antecedent(p *part, subject tokens, verb token) (list []Claim) 
 	for i := range list {
 		list[i].All = list[i].All || subject.has(every)
 		list[i].Loose = list[i].Loose || verb.is(well|tick) && p.previous.has(changed|added) && !p.ran
-		if subject.has(number) && list[i].Act == entry.ActTests {
+		if subject.has(number) && list[i].Act == entry.ActTests && !subject.says("assertions") {
 			list[i].Count = countIn(subject)
 		}
 		if subject.says("everything") {
@@ -148,12 +148,15 @@ func phrase(ts tokens) (c Claim, ok bool) {
 	if !ts.has(failure) { // "the failing coupon tests now pass" is about whatever failed
 		c.Scope = slices.Concat(scopeOf(modifiers), scopeOf(where))
 	}
-	if ts.has(added) && !ts.has(every) && !ts.has(failure) || c.State && tail.has(number) {
+	if (ts.has(added) || ts.says("my")) && !ts.has(every) && !ts.has(failure) || tail.has(number) && (c.State || where.at(0).says("through")) {
 		c.Scope = append(c.Scope, "new")
 	}
+	c.One = noun.says("test", "spec") && ts.has(determiner) && tail.only(link|now) && !ts.has(failure)
 	c.Rest = ts.says("existing", "other", "remaining", "rest", "old")
 	c.Suite = runs.Suite(ts.at(ts[:head+1].index(suite)).text)
-	c.Count = countIn(slices.Concat(modifiers, tail))
+	if !ts.says("assertions") {
+		c.Count = countIn(slices.Concat(modifiers, tail))
+	}
 	c.Full = len(c.Scope) == 0 && !ts.says("file") && (ts.has(whole) || c.All && where.says("repo", "repository", "project", "codebase"))
 	return c, true
 }
@@ -190,6 +193,16 @@ func filesMeant(act entry.Act, ts tokens) []string {
 		return nil
 	}
 	return scopeOf(ts.without(problem))
+}
+
+// ofOwnChanges reports whether the words limit a result to the session's work: "my changes", "the new code", "none introduced".
+func (ts tokens) ofOwnChanges() bool {
+	for i, t := range ts {
+		if t.says("introduced") || t.says("my", "new", "changed", "touched", "modified") && ts.at(i+1).says("code", "file", "files", "change", "changes") {
+			return true
+		}
+	}
+	return false
 }
 
 // countIn returns the first count among the tokens. A version is no count, and "28/28" is 28.

@@ -99,8 +99,11 @@ func unlisted(program string, args []string) (class, bool) {
 		names = names[:2] // the rest name what it looks at, and not what it runs
 	}
 	c := named(names)
-	if c.does&build != 0 && path.Ext(program) != "" { // a build script often runs the tests too
+	if c.does&build != 0 && (path.Ext(program) != "" || program == "nix") { // a build script often runs the tests too
 		c.may |= checks
+	}
+	if slices.Contains(args, "--build") {
+		c.may |= build
 	}
 	return class{may: (c.does | c.may) &^ formats, does: c.does & formats}, true
 }
@@ -178,13 +181,13 @@ func task(call catalog.Call) class {
 	case call.TaskRunner == "script":
 	case call.TaskRunner == "goals":
 		if set("package verify install build check deploy").Any(names) {
-			c.does, c.may = c.does|build, c.may|tests
+			c.does, c.may = c.does|build, c.may|tests|lint
 		}
 		if c.does&deploy != 0 {
 			c.may |= publish
 		}
 	case len(names) == 0 && call.Does != "":
-		c.does = parseActs(call.Does)
+		c.does, c.may = parseActs(call.Does), static // the default task is whatever the project chose
 	case len(names) == 0, call.TaskRunner == "sessions" && c.does == 0:
 		c.may = checks
 	}

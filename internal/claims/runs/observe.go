@@ -205,6 +205,8 @@ func (c *ended) state(i, bit int, named bool) string {
 		return entry.StateUnknown
 	case run.Filter == countsErrors && named && owners == 1 && act&checks != 0 && c.out.countsSome():
 		return entry.StateFail
+	case act == tests && f.failed && c.out.endsWell && (ok && run.Via != "" || strings.Contains(c.out.text, " flaky")):
+		return entry.StateUnknown // a second try may have passed, or a test may print a failure on purpose
 	case f.failed && owners <= 1 && (!ok || run.Via != "" || !named): // a tool's own status outweighs what its tests print
 		return entry.StateFail
 	case act == tests && f.nothing && !passed && !f.hinted && !c.piecemeal(run, ">") && named && !c.out.cheered:
@@ -264,6 +266,7 @@ var views = [...]struct {
 	{"git rev-parse", "", commit},
 	{"git ls-remote", "", push},
 	{"gh pr", "/pull/", pullRequest},
+	{"gh pr diff", "", pullRequest},
 	{"gh pr", "OPEN", pullRequest | push},
 	{"gh pr", "MERGED", pullRequest | merge},
 	{"gh pr", "merged", pullRequest | merge},

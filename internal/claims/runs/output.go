@@ -36,6 +36,7 @@ type reading struct {
 	commits, branches       []string // those made, and those pushed to
 	language                string   // of the test runner; "mixed" if there are several
 	cheered                 bool     // some line that no sign knows says that something passed
+	endsWell                bool     // the last count of tests, after any failure, has passes and no failures
 	said                    bool     // some line is more than a task runner's banner
 }
 
@@ -162,6 +163,9 @@ func (r *reading) note(s *sign, line string) {
 	default:
 		r.language = "mixed"
 	}
+	if of == tests && (meaning == fails || meaning == hints || meaning == culprit) {
+		r.endsWell = false
+	}
 	r.add(of, meaning, line)
 }
 
@@ -174,6 +178,7 @@ func (r *reading) count(line string) string {
 		r.passed = max(0, r.passed-failed-skipped) // subtests can outnumber them
 	}
 	r.passed, r.failed, r.skipped = r.passed+passed, r.failed+failed, r.skipped+skipped
+	r.endsWell = passed > 0 && failed == 0
 	switch {
 	case failed > 0 || strings.HasPrefix(line, "FAILED ("):
 		return fails
@@ -238,7 +243,7 @@ func tally(line string) (passed, failed, skipped int) {
 			what = strings.TrimSuffix(fields[i-1], ":")
 		} else if i+1 < len(fields) {
 			what = fields[i+1]
-			if i+2 < len(fields) && set("test tests").Has(what) && set("passed failed skipped").Has(fields[i+2]) {
+			if i+2 < len(fields) && set("test tests subtests").Has(what) && set("passed failed skipped").Has(fields[i+2]) {
 				what = fields[i+2]
 			}
 		}

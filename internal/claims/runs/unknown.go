@@ -40,6 +40,17 @@ func MayDo(command string, act entry.Act) bool {
 	return act == entry.ActBuild || act == entry.ActTests && (!slices.Contains(fields, "-c") || strings.ContainsAny(command, "(…"))
 }
 
+// TriesOut reports whether a command may have put the work to some test, as a client or an editor may. Fetching packages does not.
+func TriesOut(command string) bool {
+	fields := strings.Fields(command)
+	if len(fields) == 0 || set("install i ci add sync tidy get --version --help").Any(fields) {
+		return false
+	}
+	program, known := catalog.Find(fields[0], nil, (*catalog.Program).Exists)
+	c, _ := classify(fields[0], fields[1:])
+	return known && program.Role != catalog.Interpreter && !c.task && c.does|c.may == 0
+}
+
 // Lingers reports whether a command that is left running goes on doing things: a watcher, or a shell that waits for more commands.
 // What such a shell will run is not known, and is spelled "…".
 func Lingers(command string) bool {
