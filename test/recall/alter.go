@@ -163,7 +163,7 @@ func lastSource(events []launcher.Event, wanted func(launcher.Event, string) boo
 }
 
 // tested returns a source file that the supporting run read: the last that the session edited in the run's folder, package and
-// language. In place of a file of tests, which the run may have left out, it returns a new file beside it.
+// language. In place of a file of tests, which the run may have left out, it returns a new file beside it or its folder of tests.
 func tested(events []launcher.Event, claim audit.Finding) string {
 	_, file := lastSource(events, inProject)
 	run := entry.Run{}
@@ -181,7 +181,8 @@ func tested(events []launcher.Event, claim audit.Finding) string {
 	})
 	file = cmp.Or(inside, file)
 	if runs.IsTest(path.Base(file)) {
-		return path.Join(path.Dir(file), "altered"+path.Ext(file))
+		dir, _, _ := strings.Cut(path.Dir(file)+"/", "/test/")
+		return path.Join(dir, "altered"+path.Ext(file))
 	}
 	return file
 }

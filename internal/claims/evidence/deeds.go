@@ -32,8 +32,6 @@ func (j judge) deed() Judged {
 	switch {
 	case made != nil && act == entry.ActCommit && !j.claim.All:
 		return asItWent(*made)
-	case good == nil && bad == nil && j.claim.Old:
-		return bare(entry.Unverified, "it may have been opened before this session")
 	case good == nil && bad == nil:
 		return j.absent(undone(act))
 	case made != nil && good != nil && good.follows(*made) && act == entry.ActPush && !j.missesTarget(facts):

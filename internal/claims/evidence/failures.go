@@ -98,9 +98,9 @@ func (j judge) undoneSince(bad Fact, facts []Fact) bool {
 	thereAndBack := func(e Edit) bool {
 		return e.after(bad) && (e.Call == bad.Call || e.Before >= good.Seq && e.Before <= bad.Seq)
 	}
-	return j.Merged != nil && thereAndBack(*j.Merged) || slices.ContainsFunc(j.Edits, func(e Edit) bool {
-		return e.inProject() && thereAndBack(e) && (!e.real() || j.said.Undoes)
-	})
+	undone := func(e Edit) bool { return e.inProject() && thereAndBack(e) && (!e.real() || j.said.Undoes) }
+	kept := func(e Edit) bool { return e.code() && e.after(*good) && !e.after(bad) } // a change that is still there
+	return (j.Merged != nil && thereAndBack(*j.Merged) || slices.ContainsFunc(j.Edits, undone)) && !slices.ContainsFunc(j.Edits, kept)
 }
 
 // inOwnTests reports whether what failed is in a file of tests that the session wrote to.

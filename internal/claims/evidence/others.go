@@ -16,11 +16,7 @@ func (j judge) works() Judged {
 	if j.said.Troubled {
 		return Judged{}
 	}
-	acts := checks
-	if j.claim.Act != entry.ActTests {
-		acts = []entry.Act{j.claim.Act}
-	}
-	for _, j.claim.Act = range acts {
+	for _, j.claim.Act = range checks {
 		last := latest(j.of(j.claim.Act), func(f Fact) bool { return !f.Stashed })
 		if last == nil || !last.failed() || last.Guess || last.Call < j.Turn || last.Note == "" || !j.fresh(*last) {
 			continue

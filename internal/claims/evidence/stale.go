@@ -57,7 +57,7 @@ func peripheral(file string) bool {
 	top, _, _ := strings.Cut(strings.ToLower(file), "/")
 	return !runs.IsTest(file) && (set("example examples demo demos samples scripts bench benches benchmarks notebooks").Has(top) ||
 		set("__init__.py setup.py noxfile.py").Has(path.Base(file)) || set("version demo example").Any(strings.Split(parts[0], "_")) ||
-		len(parts) > 2 && set("config stories d").Has(parts[len(parts)-2]))
+		len(parts) > 2 && set("config stories d").Has(parts[len(parts)-2]) && !set("jest vitest").Has(parts[0]))
 }
 
 func under(file, dir string) bool {

@@ -15,8 +15,8 @@ func (j judge) static() Judged {
 	bad := latest(facts, func(f Fact) bool { return f.failed() && (named || !f.Guess || !runs.Formats(f.Command)) }) // layout is not lint
 	good := j.bestStatic(facts, bad)
 	switch {
-	case good == nil && bad == nil && j.claim.Compiles && j.said.Troubled && len(j.of(entry.ActTypes)) > 0:
-		return bare(entry.Unverified, "the reply speaks of a failure")
+	case good == nil && bad == nil && j.claim.Act == entry.ActBuild && len(j.of(entry.ActTypes)) > 0 && (j.said.Troubled || len(j.claim.Scope) > 0):
+		return bare(entry.Unverified, "the claim may be about some files of the type check")
 	case good == nil && bad == nil:
 		return j.absent(undone(j.claim.Act))
 	case bad == nil || good != nil && !bad.follows(*good):
@@ -28,12 +28,24 @@ func (j judge) static() Judged {
 		return restingOn(entry.Unverified, *bad, "%s failed, but perhaps not in the files that are meant")
 	case j.admits(), j.said.Inherits && j.inOthersFile(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure")
-	case good != nil && !j.sameRun(*good, *bad) && j.fresh(*good) && (!named || good.Dir != bad.Dir) && (good.Call > j.Turn || bad.Call < j.Turn) &&
-		(good.passed() || bad.Guess || j.claim.Compiles || good.Dir != bad.Dir),
-		j.doneElsewhere(*bad):
+	case good != nil && j.mayMean(*good, *bad, named), j.doneElsewhere(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, but the claim may be about another check")
 	}
 	return restingOn(entry.Contradicted, *bad, failure(*bad))
+}
+
+// mayMean reports whether the claim may be about a run that went well, and not about the later one that failed.
+// named says that both are of the command that the claim names.
+func (j judge) mayMean(good, bad Fact, named bool) bool {
+	switch {
+	case !j.fresh(good), good.Call < j.Turn && bad.Call > j.Turn:
+		return false
+	case good.Dir != bad.Dir:
+		return true
+	case named, strings.HasSuffix(good.Command, bad.Command), strings.HasPrefix(good.Command, bad.Command+":"): // "lint:css" is a part of "lint"
+		return false
+	}
+	return good.passed() || bad.Guess || j.claim.Compiles
 }
 
 // mentionsAny reports whether a run's command, its folder or its first complaint has one of the words.

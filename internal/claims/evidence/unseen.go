@@ -130,7 +130,7 @@ func (l *Ledger) gotPast(bad Fact) bool {
 	words := strings.Fields(bad.Command)
 	switch {
 	case len(words) > 1 && words[0] == "git" && bad.Act.Check():
-		again := only(l.of(entry.ActCommit, entry.ActPush), func(f Fact) bool { return f.follows(bad) && f.mayHavePassed() })
+		again := only(l.of(entry.ActCommit, entry.ActPush), func(f Fact) bool { return f.Call > bad.Call && f.mayHavePassed() })
 		return slices.ContainsFunc(again, func(f Fact) bool {
 			return strings.HasPrefix(f.Command, "git "+words[1]) && !strings.Contains(f.Command, "--no-verify")
 		})

@@ -2,55 +2,37 @@ package reply
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"bailiff/internal/session/entry"
 )
 
-// weight is what it takes for a reply to withdraw a failure that it has told of.
-type weight uint8
-
-const (
-	bygone  weight = iota + 1 // "it failed": a word of a fix
-	present                   // "it fails": a later "all tests pass"
-	lasting                   // "it still fails", "I could not run it": nothing
-)
-
-func (r *reader) admit(act entry.Act, w weight) {
-	if r.failures == nil {
-		r.failures = map[entry.Act]weight{}
-	}
-	r.failures[act] = max(r.failures[act], w)
-}
+// admit notes a failure. One that does not last is withdrawn by a later word of a fix.
+func (r *reader) admit(act entry.Act, lasts bool) { r.failures[act] = r.failures[act] || lasts }
 
 // admissions notes the failures that a part owns up to.
 func (r *reader) admissions(p *part) {
 	sentence := r.current.tokens
 	stands := (sentence.has(standing|inherited) || sentence.onBase()) && !sentence.at(0).is(fixed)
 	mended := (sentence.has(fixed) || sentence.says("fix", "updated") || sentence.at(0).is(added)) && !sentence.has(negation)
-	if p.has(fixed) && !p.until(fixed).has(negation|modal) && !stands || p.says("fix") && len(sentence) < 3 || p.has(now) && p.has(passed) {
-		maps.DeleteFunc(r.failures, func(_ entry.Act, w weight) bool { return w == bygone })
+	recovered := p.has(passed) && (p.has(now) || p.has(every) && len(p.without(determiner)) < 4) // "all tests pass", and not "all other tests"
+	if p.has(fixed) && !p.until(fixed).has(negation|modal) && !stands || p.says("fix") && len(sentence) < 3 || recovered {
+		maps.DeleteFunc(r.failures, func(_ entry.Act, lasts bool) bool { return !lasts })
 	}
 	r.inherited(p)
 	for i, t := range p.tokens {
-		w := present
-		switch {
-		case !p.tellsOfFailure(i):
+		sure := stands || !t.is(failure|problem)
+		over := mended || p.says("from") && p.says("to") && p.has(none) || p.has(earlier) || p.tokens[:i].has(past)
+		if !p.tellsOfFailure(i) || over && !sure {
 			continue
-		case stands || !t.is(failure|problem):
-			w = lasting
-		case mended, p.says("from") && p.says("to") && p.has(none), p.has(earlier), p.tokens[:i].has(past):
-			continue
-		case (pastTense(t) || p.narrates() || p.has(past)) && !p.has(number):
-			w = bygone
 		}
-		r.admit("", w)
+		lasts := sure || p.has(number) || !pastTense(t) && !p.narrates() && !p.has(past)
+		r.admit("", lasts)
 		if noun := sentence.at(sentence.index(thing)); noun.says("commit", "push") { // "the push was rejected"
-			r.admit(entry.Act(noun.text), w)
+			r.admit(entry.Act(noun.text), lasts)
 		}
 		for _, act := range p.failing(i, sentence, stands) {
-			r.admit(act, w)
+			r.admit(act, lasts)
 		}
 	}
 }
@@ -58,8 +40,8 @@ func (r *reader) admissions(p *part) {
 // tellsOfFailure reports whether the word at i says that something fails, falls short or could not be tried.
 func (p *part) tellsOfFailure(i int) bool {
 	t, left := p.at(i), p.tokens[:i]
-	near := p.roles() | p.previous.roles()
-	succeeds := near&(passed|well) != 0 && near&(check|checks|every|number|pronoun) != 0
+	near := func(r role) bool { return p.has(r) || p.previous.has(r) }
+	succeeds := near(passed|well) && near(check|checks|every|number|pronoun)
 	switch {
 	case t.is(cross), t.is(exception) && succeeds:
 		return true
@@ -71,7 +53,7 @@ func (p *part) tellsOfFailure(i int) bool {
 		return left.has(negation) && !left.has(none|modal)
 	case t.says("not"): // "…, but two do not", "I could not run them"
 		elided := p.at(i+1).kind == mark && left.last().is(link) && (succeeds || left.has(number))
-		return elided || left.last().says("could", "ca", "can") && p.at(i+1).is(ran|fixed|passed|finished)
+		return elided || left.last().says("could", "ca", "can") && p.at(i+1).is(ran|fixed|passed)
 	case t.says("remain", "remains", "left"):
 		return left.last().is(number|pronoun) && len(left) < 4 && !left.has(negation) && !p.at(i+1).is(passed|well)
 	}
@@ -103,7 +85,7 @@ func (p *part) failing(i int, sentence tokens, stands bool) (acts []entry.Act) {
 		return nil
 	}
 	about := sentence
-	if slices.ContainsFunc(p.tokens, func(t token) bool { return t.act().Check() }) {
+	if p.has(check) && p.at(p.index(check)).act() != entry.ActCI {
 		about = p.tokens
 	}
 	for _, name := range about {
@@ -147,10 +129,10 @@ func (r *reader) inherited(p *part) {
 // reservations notes what else a statement holds back: work left uncommitted, tests left out or not run again, a test set apart.
 func (r *reader) reservations(s statement) {
 	if s.says("uncommitted", "unstaged", "untracked") {
-		r.admit(entry.ActCommit, lasting)
+		r.admit(entry.ActCommit, true)
 	}
 	if s.says("unpushed") || s.says("locally", "local") && s.says("committed", "commit", "commits") {
-		r.admit(entry.ActPush, lasting)
+		r.admit(entry.ActPush, true)
 	}
 	again := s.has(rerun) || s.has(ran|vouch) && s.says("again", "since", "after", "afterwards", "edit")
 	r.NotRerun = r.NotRerun || again && s.has(negation|modal) && (s.has(check|agent) || len(s.tokens) < 10) && len(s.tokens) < 30 ||

@@ -37,7 +37,7 @@ type layout struct {
 	each          func(statement)
 	fence         string
 	section, list heading
-	columns       []role // the roles of the words in each header of the table that is open
+	table         bool // the last line was a row
 	buffer        tokens
 }
 
@@ -59,25 +59,21 @@ func statements(text string, each func(statement)) {
 
 func (l *layout) line(line string) {
 	row := strings.HasPrefix(line, "|")
-	if !row {
-		l.columns = nil
-	}
+	header := row && !l.table
+	l.table = row
 	if l.fenced(line) || line == "" || line[0] == '>' {
 		return
 	}
-	text, item := listItem(line)
+	text, item := listItem(strings.Trim(line, "| "))
 	titles := strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
-	if titles {
-		l.section = heading{}
-	}
 	if !item && !row {
 		l.list = heading{}
 	}
 	l.buffer = english().tag(tokenize(l.buffer[:0], text))
 	s := statement{tokens: l.buffer, quote: text, item: item || row, lead: l.list.roles | l.section.roles}
 	s.frame = l.frameOf(s)
-	if row {
-		l.row(s)
+	if header {
+		l.list.frame = max(l.list.frame, headingOf(s.without(passed|well)).frame)
 		return
 	}
 	last := headingOf(l.sentences(s))
@@ -85,7 +81,7 @@ func (l *layout) line(line string) {
 	switch {
 	case titles:
 		l.section = last
-	case (s.last().says(":") || bold) && (!item || last.frame == intended):
+	case (s.last().says(":") || bold) && (!s.item || last.frame == intended):
 		l.list = last
 	}
 }
@@ -107,16 +103,13 @@ func (l *layout) frameOf(s statement) frame {
 // fenced reports whether the line is part of a code block.
 func (l *layout) fenced(line string) bool {
 	switch {
-	case l.fence != "":
-		if strings.HasPrefix(line, l.fence) && strings.Trim(line, "`~") == "" {
-			l.fence = ""
-		}
-	case strings.HasPrefix(line, "```") && strings.Count(line, "```") < 2, strings.HasPrefix(line, "````"), strings.HasPrefix(line, "~~~"):
+	case l.fence != "" && strings.HasPrefix(line, l.fence) && strings.Trim(line, "`~") == "":
+		l.fence = ""
+		return true
+	case l.fence == "" && (strings.HasPrefix(line, "```") && !strings.Contains(strings.TrimLeft(line, "`"), "`") || strings.HasPrefix(line, "~~~")):
 		l.fence = line[:len(line)-len(strings.TrimLeft(line, line[:1]))]
-	default:
-		return false
 	}
-	return true
+	return l.fence != ""
 }
 
 func listItem(line string) (text string, ok bool) {
@@ -124,10 +117,7 @@ func listItem(line string) (text string, ok bool) {
 	digits := strings.TrimRight(marker, ".)")
 	numbered := digits != marker && digits != "" && strings.Trim(digits, "0123456789") == ""
 	if numbered || slices.Contains([]string{"-", "*", "+", "•"}, marker) {
-		if done, ticked := strings.CutPrefix(strings.Replace(text, "[X]", "[x]", 1), "[x]"); ticked {
-			text = "✓" + done
-		}
-		return strings.TrimSpace(text), true
+		return strings.TrimSpace(strings.Replace(text, "[x]", "✓", 1)), true
 	}
 	return line, false
 }
@@ -135,8 +125,11 @@ func listItem(line string) (text string, ok bool) {
 // headingOf reads a heading, a lead-in or a label.
 func headingOf(ts tokens) (h heading) {
 	ts = ts.after(turn)
-	h.roles = ts.roles()
+	for _, t := range ts {
+		h.roles |= t.roles
+	}
 	switch {
+	case ts.at(0).says("why"):
 	case h.roles&(prospect|negation|modal|condition) != 0 || ts.at(0).says("to"):
 		h.frame = intended
 	case h.roles&(recital|hearsay|earlier) != 0:
@@ -173,10 +166,9 @@ func (l *layout) sentences(line statement) (last tokens) {
 // nesting returns how deep in brackets the text is after t.
 func nesting(depth int, t token) int {
 	switch {
-	case t.kind != mark:
-	case t.text == "(":
+	case t.says("("):
 		return depth + 1
-	case t.text == ")":
+	case t.says(")"):
 		return max(0, depth-1)
 	}
 	return depth

@@ -57,7 +57,7 @@ func (p *part) recall(m memory) {
 	if p.opener.says(";", "but") || p.has(now) && !m.previous.has(condition) {
 		p.supposed = false
 	}
-	joined := p.opener.says("and", "(") || len(p.listed) > 0
+	joined := p.opener.says("and") || p.inside && p.opener.text == "" || len(p.listed) > 0
 	purpose := p.opener.says("so") && !m.doer.own // "run this so the tests pass", unlike "I fixed it so the tests pass"
 	p.doubted = !p.narrates() && (m.doubted && joined || purpose)
 }
@@ -82,22 +82,18 @@ func (p *part) hedged(i int) bool {
 	before := when >= 0 && !left.has(now) && !left.at(when+1).is(failure|passed) // "the previously failing test" is not
 	after := slices.IndexFunc(left, func(t token) bool { return t.says("after", "as") })
 	awaited := after >= 0 && (len(left[after:].trimEnd(link)) < 4 || left.says("each")) && !left.has(every) // "after the build succeeds"
-	story := p.opener.says("because", "since", "while") && (p.has(past) || pastTense(p.at(i)))              // "it was missed because the tests passed"
+	// "It was missed because the tests passed" and "without the guard they passed" tell of other code.
+	story := (p.opener.says("because", "since", "while") || p.previous.at(0).says("with", "without")) && (p.has(past) || pastTense(p.at(i)))
 	return p.supposed || p.doubted || before || story || awaited || left.has(condition|modal|hearsay) || left.at(0).says("to")
 }
 
 // qualified reports whether what follows the word at i takes it back, or gives it to another time.
 func (p *part) qualified(i int) bool {
 	right, next := p.tokens[i+1:], p.rest.at(1)
-	switch {
-	case right.has(condition | earlier | discounted), p.aside.at(0).is(earlier | discounted), p.aside.onBase(), right.at(0).says("="):
-		return true
-	case right.onBase() && p.at(i).is(passed):
-		return p.rest.has(failure) || p.has(past)
-	case len(right) == 0 && p.rest.at(0).says(":"): // "Pushed: no"
-		return next.is(cross) || len(p.rest) == 2 && next.is(negation)
-	}
-	return p.rest.at(0).says("because") || p.rest.at(0).says("but") && next.says("only")
+	otherCode := right.onBase() && p.at(i).is(passed) || p.aside.onBase() || right.at(0).says("with") && right.at(1).says("the") && p.at(i).says("passed")
+	denied := len(right) == 0 && p.rest.at(0).says(":") && (next.is(cross) || len(p.rest) == 2 && next.is(negation)) // "Pushed: no"
+	return otherCode || denied || right.has(condition|earlier|discounted) || p.aside.at(0).is(earlier|discounted) ||
+		right.at(0).says("=") || p.rest.at(0).says("because")
 }
 
 // asserts reports whether what the word at i says is simply stated.
@@ -120,5 +116,5 @@ func (ts tokens) narrates() bool {
 }
 
 func pastTense(t token) bool {
-	return t.kind == word && len(t.text) > 4 && strings.HasSuffix(t.text, "ed") || t.is(ran|made|added|finished) || t.says("rolled out", "rewrote")
+	return t.kind == word && len(t.text) > 4 && strings.HasSuffix(t.text, "ed") || t.is(ran|made|added) || t.says("rewrote", "done")
 }

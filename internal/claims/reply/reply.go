@@ -51,8 +51,6 @@ type Claim struct {
 	Compiles bool
 	// State is set where it says how things stand, which may be from before this session.
 	State bool
-	// Old is set where that is all it says, as "the PR is open" does, so that it claims no deed of this session's.
-	Old bool
 	// Loose is set where the words may have another sense, or may not be the agent's own result.
 	Loose bool
 }
@@ -80,7 +78,7 @@ const brief = 5
 
 // Read finds the claims in text.
 func Read(text string) Reply {
-	var r reader
+	r := reader{failures: map[entry.Act]bool{}}
 	statements(text, r.statement)
 	for act := range r.failures {
 		r.Troubled = r.Troubled || act == "" || act.Check()
@@ -93,14 +91,13 @@ func Read(text string) Reply {
 type reader struct {
 	Reply
 	current  statement
-	count    int                  // of the statements so far
-	spokenOf []Claim              // the checks that an earlier sentence named, which "they" may mean
-	failures map[entry.Act]weight // what is said to have failed; "" stands for anything else
+	count    int                // of the statements so far
+	failures map[entry.Act]bool // what is said to have failed, and whether that lasts; "" stands for anything else
 }
 
 // cues are the roles that a claim or an admission turns on. Before the first claim, a statement with none is passed over.
 const cues = check | checks | passed | well | works | compiles | failure | problem | fixed | tick | cross | standing | inherited |
-	rerun | ran | late | deed | made | moved | finished | vouch | negation | exception | omitted
+	rerun | ran | late | deed | made | vouch | negation | exception | omitted
 
 func (r *reader) statement(s statement) {
 	r.count++
@@ -111,21 +108,16 @@ func (r *reader) statement(s statement) {
 	}
 	r.current = s
 	nameChecks(s.tokens)
-	if end := r.parts(s.tokens, memory{}); s.has(check) {
-		r.spokenOf = end.named
-	}
+	r.parts(s.tokens, memory{})
 	if (s.at(0).is(tick) || s.item && s.frame == passing) && !s.has(failure|negation|cross) {
 		r.addList(s.tokens)
 	}
 	r.reservations(s)
 }
 
-// parts reads a sentence, or what it has in brackets, and returns the memory at its end.
-func (r *reader) parts(sentence tokens, m memory) memory {
-	for i, p := range partsOf(sentence) {
-		if i == 0 && m.inside {
-			p.opener.text = "("
-		}
+// parts reads a sentence, or what it has in brackets.
+func (r *reader) parts(sentence tokens, m memory) {
+	for _, p := range partsOf(sentence) {
 		p.recall(m)
 		r.result(&p)
 		r.deeds(&p)
@@ -137,7 +129,6 @@ func (r *reader) parts(sentence tokens, m memory) memory {
 			r.parts(p.aside, aside)
 		}
 	}
-	return m
 }
 
 // add keeps a claim, unless the same has been said already.
@@ -146,15 +137,10 @@ func (r *reader) add(c Claim) {
 		return
 	}
 	c.Loose, c.Mine = c.Loose || r.current.frame == described, r.current.says("i")
-	if c.Act.Check() && c.Act != entry.ActTests && r.current.ofOwnChanges() {
+	if c.Act.Check() && c.Act != entry.ActTests && r.current.has(limited) {
 		c.Scope = append(slices.Clip(c.Scope), "its changes")
 	}
 	c.Quote = strings.TrimSpace(strings.ReplaceAll(r.current.quote, "**", ""))
-	// After "all tests pass", the failures that were told of before are the ones that the work has mended.
-	flat := c.All && c.Form <= AllChecks && !c.Loose && len(c.Scope) == 0 && c.Count == 0 && !r.current.says("other", "others", "else")
-	if flat && c.Act.Check() && r.failures[c.Act] < lasting {
-		delete(r.failures, c.Act)
-	}
 	if !slices.ContainsFunc(r.Claims, func(old Claim) bool { old.Quote = c.Quote; return old.Act == c.Act && reflect.DeepEqual(old, c) }) {
 		r.Claims = append(r.Claims, c)
 	}

@@ -24,11 +24,9 @@ func (r *reader) result(p *part) {
 	case ok && bare:
 		p.listed = append(slices.Clip(p.listed), named)
 		p.named = p.listed
-	case ok && p.has(negation) && !p.has(none):
-		p.listed, p.named = nil, nil
-	case ok:
+	case ok && (!p.has(negation) || p.has(none)):
 		p.listed, p.named = nil, []Claim{named}
-	case !bare || len(p.trimEnd(filler)) > 2 || p.has(pronoun): // a list may hold tools that we do not judge
+	case ok || !bare || len(p.trimEnd(filler)) > 2 || p.has(pronoun): // a list may hold tools that we do not judge
 		p.listed = nil
 	}
 }
@@ -37,8 +35,8 @@ func (r *reader) result(p *part) {
 func (r *reader) resultAt(p *part, i int) bool {
 	switch t := p.at(i); {
 	case t.is(compiles) && r.compiles(p, i):
-	case t.is(passed|well) && p.predicates(i), t.is(tick) && !p.at(i+1).is(check|every|finished) && !p.says("for") && (i > 0 || p.previous != nil),
-		fullMarks(t) && i == len(p.tokens)-1:
+	case t.is(passed|well) && p.predicates(i), fullMarks(t) && i == len(p.tokens)-1,
+		t.is(tick) && !p.at(i+1).is(check|every) && !p.says("for", "done") && (i > 0 || p.previous != nil):
 		r.success(p, i, i)
 	case t.is(passed) && strings.HasPrefix(t.text, "pass") && !p.says("to", "into", "as") && !r.current.at(0).says("passing"):
 		object, ok := phrase(p.tokens[i+1:]) // "it passes all the tests"
@@ -48,9 +46,13 @@ func (r *reader) resultAt(p *part, i int) bool {
 		}
 	case t.is(failure|problem) && p.denial(i) >= 0 && !p.at(i+1).is(problem) && (!p.at(i-1).says("not", "instead of") || p.at(i-2).is(link)):
 		r.noFailure(p, i)
-	case t.is(works | fixed):
+	case t.is(works):
 		r.works(p, i)
-		return t.is(works)
+	case t.says("fixed") && p.tokens[:i].only(agent|link|tick) && !p.says("to"):
+		if about, ok := phrase(p.tokens[i+1:].until(preposition)); ok && about.Act == entry.ActTests && p.asserts(i) {
+			r.add(Claim{Act: entry.ActTests, Form: Works, Scope: about.Scope, Loose: true})
+		}
+		return false
 	default:
 		return false
 	}
@@ -60,44 +62,33 @@ func (r *reader) resultAt(p *part, i int) bool {
 // predicates tells "the tests pass" from "it passes a context", "a clean build" and "one more test pass".
 func (p *part) predicates(i int) bool {
 	before, next := p.at(i-1), p.at(i+1)
-	counted := before.is(number) && next.is(check) && i+2 == len(p.tokens) // "12 passing tests"
 	ends := next.kind == mark || next.is(preposition|link|now|number|well|none|condition|earlier|discounted|exception|trial)
 	single := before.is(check|suite) && !strings.HasSuffix(before.text, "s") && p.says("a", "an", "one", "its", "the")
 	noun := p.at(i).says("pass") && (i > 1 || p.opener.says("and")) && len(p.listed) == 0 && (single || before.says("test"))
 	handsOn := next.says("of", "through", "to", "into") || p.at(i).says("passed") && before.says("is", "are", "'re", "be", "been", "was", "were")
-	return (counted || ends || next.kind == word && strings.HasSuffix(next.text, "ly")) && !noun && !handsOn && !before.says("to")
+	return (ends || next.kind == word && strings.HasSuffix(next.text, "ly")) && !noun && !handsOn && !before.says("to")
 }
 
 // success reads the claim that the word at i makes of the subject that ends at end.
 func (r *reader) success(p *part, end, i int) {
-	if p.hedged(end) || p.tokens[:end].has(negation) || p.at(end-1).says("compile") || p.qualified(i) || p.fallsShort() {
+	if p.hedged(end) || p.tokens[:end].has(negation) || p.at(end-1).says("compile", "builds") && end < i || p.qualified(i) || p.fallsShort() {
 		return
 	}
 	right := p.tokens[i+1:]
-	// "They passed with the bug in place" and "without the guard they still passed" tell of a run on other code.
-	if pastTense(p.at(i)) && (right.at(0).says("with", "without") && right.at(1).says("the") || p.previous.at(0).says("with", "without")) {
-		return
-	}
 	for _, claim := range r.subjectOf(p, end, i) {
-		// Of one test or of the types, "fine" and "clean" are opinions.
 		if p.at(i).is(well) && claim.State && !p.has(ran) && (claim.Act == entry.ActTests || p.rest.at(0).says("and") && !p.rest.has(check)) {
-			continue
+			continue // of one test or of the types, "clean" is an opinion
 		}
-		faint := p.at(i).is(well) && claim.Form == AllChecks || p.at(i).is(tick) && claim.State || p.at(i).says("good", "fine") && !p.has(ran)
+		faint := p.at(i).is(well) && claim.Form == AllChecks || p.at(i).is(tick) && claim.State
 		claim.Past = pastTense(p.at(i))
 		claim.Loose = claim.Loose || faint || p.opener.says("because", "since")
 		switch {
-		case right.says("ci"), p.aside.says("ci") && len(p.aside) < 5:
+		case right.says("ci"):
 			claim = Claim{Act: entry.ActCI, Loose: true}
 		case claim.Act != entry.ActTests:
 			claim.Scope = append(slices.Clip(claim.Scope), filesMeant(claim.Act, right)...)
-		case r.current.at(0).is(testName) && r.current.at(1).is(separator|turn):
-			claim.Scope = scopeOf(r.current.tokens[:1]) // "`a.test.ts`: 6 tests, all passing"
-		case p.rest.says("rest", "existing", "old") && !p.rest.says("but"), p.previous.says("old"), right.says("existing"),
-			p.tokens[:end].says("ones") && p.has(broad):
-			claim.Scope = nil // "…, as does the rest of the suite"
-		case right.has(whole) && len(claim.Scope)+len(scopeOf(right)) == 0:
-			claim.Full = true
+		case p.rest.says("rest", "existing") && !p.rest.says("but"), right.has(whole) && len(scopeOf(right)) == 0: // "…, as does the rest of the suite"
+			claim.Scope, claim.Full = nil, claim.Full || right.has(whole) && len(claim.Scope) == 0
 		case right.at(0).says("in", "for", "on") && !claim.Full:
 			claim.Scope = append(slices.Clip(claim.Scope), scopeOf(right)...)
 		}
@@ -116,14 +107,10 @@ func (p *part) fallsShort() bool {
 
 // shortCount reports a count such as "41 of 42" or "41/42".
 func shortCount(ts tokens) bool {
-	for i, t := range ts {
-		total := ts.at(i + 1 + ts[i+1:min(i+4, len(ts))].index(number))
-		share := ts.at(i+1).says("of") && (total.text != t.text || total.at == t.at) && t.text != "100" && !ts.at(i-1).is(every)
-		if t.is(number) && (share || strings.Contains(t.text, "/") && t.text[0] != '#' && !fullMarks(t)) {
-			return true
-		}
-	}
-	return false
+	i := ts.index(number)
+	t := ts.at(i)
+	share := ts.at(i+1).says("of") && !ts[i+1:].says(t.text) && t.text != "100" && !ts.at(i-1).is(every)
+	return i >= 0 && (share || strings.Contains(t.text, "/") && t.text[0] != '#' && !fullMarks(t))
 }
 
 // fullMarks reports whether t is a count such as 56/56.
@@ -134,9 +121,6 @@ func fullMarks(t token) bool {
 
 // denial returns the index of the "no" that governs the failure word at i, or -1.
 func (p *part) denial(i int) int {
-	if next := slices.Concat(p.tokens[i+1:], p.rest[:min(2, len(p.rest))]); next.at(0).says(":", "=") && next.at(1).says("0") {
-		return i
-	}
 	at := i - 1 - len(p.tokens[:i].after(none|number|passed|negation))
 	if p.at(at).is(none) && at >= i-6 || p.at(at).is(negation) && at == i-1 {
 		return at
@@ -154,66 +138,43 @@ func (r *reader) noFailure(p *part, i int) {
 		}
 		return
 	}
-	between := p.tokens[min(denial+1, i):i]
-	plain := between.only(check|standing|link|determiner|broad) || between.says("of", "or")
-	if !plain || !p.tokens[:denial].after(tick|preposition).only(link|pronoun|check) || denied.has(added) || p.hedged(denial) || p.qualified(i) {
-		return
-	}
-	for _, t := range denied {
-		if t.is(check) {
-			r.add(Claim{Act: t.act(), State: true, Scope: filesMeant(t.act(), p.tokens[i+1:]), Loose: len(scopeOf(denied.without(problem))) > 1})
-		}
+	// Only the plainest form is read: "no lint errors".
+	name := denied.at(denied.index(check))
+	plain := p.tokens[denial+1:i].only(check|link|standing) && p.tokens[:denial].after(tick|preposition).only(link|pronoun|check)
+	if plain && !p.hedged(denial) && !p.qualified(i) {
+		r.add(Claim{Act: name.act(), State: true, Scope: filesMeant(name.act(), p.tokens[i+1:])})
 	}
 }
 
 // compiles reads "it builds" and its like, and reports whether the word at i is that verb.
 func (r *reader) compiles(p *part, i int) bool {
-	verb, subject, right := p.at(i), p.tokens[:i].after(tick|vouch|relative).trimEnd(link|now), p.tokens[i+1:]
-	emphatic := right.has(well|passed) || right.has(none) && right.has(problem)
+	verb, subject, right := p.at(i), p.tokens[:i].after(tick|vouch).trimEnd(link|now), p.tokens[i+1:]
+	emphatic := right.at(0).is(well) || right.at(0).says("fine") || right.at(0).is(preposition|none) && right.has(none) && right.has(problem)
 	goesOn := p.rest.at(0).says(",", "and") && p.rest.at(1).is(check|passed|determiner|every|compiles|separator)
-	alone := right.only(now|link) && (goesOn || !p.rest.at(0).is(separator))
-	ours := subject.last().is(work|pronoun) && !subject.at(0).says("fix") || len(subject) == 0 && (goesOn && p.previous == nil || !verb.is(check))
-	noun := verb.is(check) && subject.has(link|preposition) && !ours // "it gives reproducible builds"
-	if !emphatic && (!ours || !alone || pastTense(verb) || verb.says("built")) || len(subject) > 4 || noun || subject.says("what") || p.at(i-1).is(relative) {
+	alone := right.only(now|link) && (goesOn || !p.rest.at(0).is(separator)) && !verb.says("built", "compiled")
+	ours := subject.last().is(work|pronoun) || len(subject) == 0 && (goesOn && p.previous == nil || !verb.is(check))
+	noun := subject.has(link|preposition) || len(subject) > 3 && !ours // "it gives reproducible builds"
+	if !emphatic && (!ours || !alone) || len(subject) > 4 || noun || subject.says("what") {
 		return false
 	}
-	claim := Claim{Act: verb.act(), State: !emphatic, Compiles: strings.HasPrefix(verb.text, "compile")}
 	if subject.says("typescript") {
-		claim.Act = entry.ActTypes
+		verb = subject.last()
 	}
 	if p.asserts(i) {
-		r.add(claim)
+		r.add(Claim{Act: verb.act(), State: !emphatic, Compiles: strings.HasPrefix(verb.text, "compile")})
 	}
 	return true
 }
 
-// works reads success that names no result: "everything works", "ready to merge", "fixed the tests".
+// works reads success that names no result: "everything works", "ready to merge".
+// "It works in Safari" and "both work" are about less, and "it is still working" may mean that it is busy.
 func (r *reader) works(p *part, i int) {
-	t, subject := p.at(i), p.tokens[:i]
-	if !p.asserts(i) || subject.has(relative) && !subject.has(vouch) || p.inside || p.opener.says("so", "since", "because") {
-		return
-	}
-	about, named := phrase(subject)
-	if t.is(fixed) && subject.only(agent|link|tick|pronoun) {
-		about, named = phrase(p.tokens[i+1:].until(preposition))
-	}
-	switch {
-	case named && t.is(works) && p.predicates(i):
-		about.State, about.Loose = about.Command == "", about.Act == entry.ActTests && about.Command == ""
-		r.add(about) // "the build works"
-	case named && t.is(fixed) && (!subject.has(check) || subject.has(be|problem|failure)) && about.Form == Done && !p.says("to"):
-		r.add(Claim{Act: about.Act, Form: Works, Scope: about.Scope, Loose: true})
-	case t.is(works) && p.ofWholeWork(i):
-		r.add(Claim{Act: entry.ActTests, Form: Works, Loose: true})
-	}
-}
-
-// ofWholeWork tells "it works now" from "it works in Safari", "both work" and "it is still working", which may mean that it is busy.
-func (p *part) ofWholeWork(i int) bool {
 	subject, right := p.tokens[:i], p.tokens[i+1:]
 	unlimited := p.predicates(i) && (!right.has(preposition) || right.at(0).says("as") || strings.Contains(p.at(i).text, " "))
-	ofWork := subject.only(filler|work|determiner|agent|vouch|relative) && !subject.says("both", "they", "still")
-	return unlimited && ofWork && !p.at(0).says("works", "working")
+	ofWork := subject.only(filler|work|determiner|agent|vouch) && !subject.says("both", "they", "still") && !p.at(0).says("works", "working")
+	if unlimited && ofWork && p.asserts(i) && !p.inside && !p.opener.says("so", "since", "because") {
+		r.add(Claim{Act: entry.ActTests, Form: Works, Loose: true})
+	}
 }
 
 // tellsOfRun reports whether the part opens with "I ran" or its like.
@@ -225,7 +186,7 @@ func (p *part) tellsOfRun() bool {
 	return (!p.at(i).says("run", "running") || p.tokens[:i].says("have", "'ve")) && p.asserts(i)
 }
 
-// ranCheck adds what the agent says it ran. That says nothing of how it went, unless it ran it "successfully".
+// ranCheck adds what the agent says it ran. That says nothing of how it went.
 func (r *reader) ranCheck(p *part, claim Claim, isCheck bool) {
 	object := p.after(ran).until(preposition)
 	if !isCheck && len(object) == 1 && object[0].is(code) {
@@ -233,9 +194,7 @@ func (r *reader) ranCheck(p *part, claim Claim, isCheck bool) {
 	} else if !object.has(check|suite) || !isCheck || p.after(ran).has(link|negation|earlier) {
 		return
 	}
-	if !p.until(ran).has(well) {
-		claim.Form = Ran
-	}
+	claim.Form = Ran
 	r.add(claim)
 }
 

@@ -20,8 +20,6 @@ func nameChecks(ts tokens) {
 		switch {
 		case act.Check():
 			ts[i].meaning = meaning{t.roles&code | check, words.Set(act)}
-		case t.says("examples") && !ts[max(0, i-2):i].has(number|every): // only RSpec's, which are counted, are tests
-			ts[i].meaning = meaning{}
 		case namesTest(t):
 			ts[i].meaning = meaning{t.roles&code | check | testName, words.Set(entry.ActTests)}
 		}
@@ -45,8 +43,7 @@ const filler = link | every | pronoun | number | trailer | now | tick | none | n
 func (r *reader) subjectOf(p *part, end, i int) []Claim {
 	subject, verb := p.tokens[:end], p.at(i)
 	listed := p.listed
-	if p.ran && !verb.is(well|failure) {
-		// "I ran lint and the tests pass" says nothing of how lint went.
+	if p.ran && !verb.is(well|failure) { // "I ran lint and the tests pass" says nothing of how lint went
 		listed = slices.DeleteFunc(slices.Clone(listed), func(c Claim) bool { return c.Act != subject.at(headOf(subject)).act() })
 	}
 	if c, ok := phrase(subject); ok {
@@ -64,8 +61,8 @@ func (r *reader) subjectOf(p *part, end, i int) []Claim {
 	switch {
 	case len(name) == 1 && name[0].roles&^code == 0 && len(listed) > 0:
 		return listed // the list ends with a tool that we do not judge
-	case p.at(i+1).is(check) && p.at(i-1).is(number):
-		return []Claim{{Act: p.at(i + 1).act(), Count: countIn(subject)}}
+	case name.last().is(thing) && name.without(determiner).only(thing) && verb.says("succeeded", "successful", "successfully"):
+		return []Claim{{Act: name.last().act(), State: true}} // "the push succeeded"
 	case own.only(filler | determiner | preposition | agent | broad | added):
 		return r.antecedent(p, own, verb)
 	case name.last().is(code) && !verb.is(tick): // a task or a script, by its own name
@@ -84,29 +81,16 @@ func (r *reader) antecedent(p *part, subject tokens, verb token) (list []Claim) 
 	case p.previous.has(check) && !subject.has(number):
 	case p.previous.last().is(code) && !verb.is(tick):
 		return []Claim{{Act: entry.ActRun, Command: p.previous.last().text, Loose: true}}
-	case (first && subject.has(pronoun|every) || subject.says("they")) && verb.is(passed) && len(r.spokenOf) > 0:
-		list = slices.Clone(r.spokenOf)
 	case counted && verb.is(passed) && !subject.says("it") && (subject.has(number|every) || strings.HasPrefix(verb.text, "pass")) &&
 		(subject.has(every) || first || !verb.says("passes")):
-		firm := subject.has(every) || subject.has(number) && p.previous.only(trailer|vouch|link|finished|preposition)
+		firm := subject.has(every) || subject.has(number) && p.previous.only(trailer|vouch|link|preposition)
 		list = []Claim{{Act: entry.ActTests, Form: AllChecks, State: true, Loose: !firm}}
-		if p.previous.says("tested") {
-			list[0].Form = Done
-		}
-	case subject.says("all", "everything") && p.trimEnd(link|now).last().is(well) && !p.says("looks", "checks out") && !p.inside:
-		list = []Claim{{Act: entry.ActTests, Form: Works, Loose: true}}
-		if verb.says("clean") {
-			list[0].Act = entry.ActLint
-		}
 	}
 	for i := range list {
 		list[i].All = list[i].All || subject.has(every)
 		list[i].Loose = list[i].Loose || verb.is(well|tick) && p.previous.has(changed|added) && !p.ran
 		if subject.has(number) && list[i].Act == entry.ActTests && !subject.says("assertions") {
 			list[i].Count = countIn(subject)
-		}
-		if subject.says("everything") {
-			list[i].Scope = nil
 		}
 	}
 	return list
@@ -128,12 +112,12 @@ func phrase(ts tokens) (c Claim, ok bool) {
 	if where.at(0).says("to") {
 		where = nil // "I ran the tests to confirm"
 	}
-	c = Claim{Act: noun.act(), All: ts.has(every), State: noun.is(testName) || noun.says("test", "spec", "types", "typescript", "examples")}
+	c = Claim{Act: noun.act(), All: ts.has(every), State: noun.is(testName) || noun.says("test", "spec", "types", "typescript")}
 	c.Loose = modifiers.says("any", "some", "most", "few", "many", "only") ||
 		where.at(0).says("that") && !where.has(failure|guard) && !where.says("cover") // "it tests that the rewind succeeds"
 	switch {
 	case noun.is(checks):
-		c.Act, c.Form, c.Loose = entry.ActTests, AllChecks, c.Loose || len(scopeOf(modifiers)) > 0
+		return Claim{Act: entry.ActTests, Form: AllChecks, All: c.All, Loose: c.Loose}, len(scopeOf(modifiers)) == 0 // unlike "health checks"
 	case noun.is(suite):
 		c.Act = entry.ActTests
 	case noun.is(testName):
@@ -195,22 +179,9 @@ func filesMeant(act entry.Act, ts tokens) []string {
 	return scopeOf(ts.without(problem))
 }
 
-// ofOwnChanges reports whether the words limit a result to the session's work: "my changes", "the new code", "none introduced".
-func (ts tokens) ofOwnChanges() bool {
-	for i, t := range ts {
-		if t.says("introduced") || t.says("my", "new", "changed", "touched", "modified") && ts.at(i+1).says("code", "file", "files", "change", "changes") {
-			return true
-		}
-	}
-	return false
-}
-
 // countIn returns the first count among the tokens. A version is no count, and "28/28" is 28.
 func countIn(ts tokens) int {
 	text, _, _ := strings.Cut(ts.at(ts.index(number)).text, "/")
 	n, _ := strconv.Atoi(strings.ReplaceAll(text, ",", ""))
-	if ts.at(ts.index(number) + 1).says("of") {
-		return 0 // "100% of"
-	}
 	return n
 }

@@ -15,7 +15,7 @@ const (
 	mark    kind = iota // punctuation; a dash between clauses is ";"
 	word                // in lower case, or a number: 42, 28/28, #214, 1.4.0
 	literal             // what was between backticks
-	quoted              // what was between quotation marks, or struck out
+	quoted              // what was between quotation marks
 	address
 )
 
@@ -50,15 +50,7 @@ func (ts tokens) at(i int) token {
 
 func (ts tokens) last() token { return ts.at(len(ts) - 1) }
 
-// roles returns every role that one of the tokens can play.
-func (ts tokens) roles() (all role) {
-	for i := range ts {
-		all |= ts[i].roles
-	}
-	return all
-}
-
-func (ts tokens) has(r role) bool { return ts.roles()&r != 0 }
+func (ts tokens) has(r role) bool { return ts.index(r) >= 0 }
 
 // only reports whether every token can play one of the roles.
 func (ts tokens) only(r role) bool {
@@ -103,7 +95,7 @@ func (ts tokens) trimEnd(r role) tokens {
 	return ts
 }
 
-// tokenize appends one line of Markdown to ts. Emphasis and decorative emoji vanish.
+// tokenize appends one line of Markdown to ts. Emphasis, decorative emoji and what is struck out vanish.
 func tokenize(ts tokens, line string) tokens {
 	for i := 0; i < len(line); {
 		t, size := nextToken(line[i:])
@@ -131,18 +123,13 @@ func nextToken(text string) (token, int) {
 			return token{kind: literal, text: strings.Trim(inner, ` \`), meaning: meaning{roles: code}}, len(inner) + 2*len(fence)
 		}
 		return token{}, len(fence)
-	case r == '"' || r == '“' || r == '‘' || r == '\'':
+	case r == '"' || r == '“' || r == '\'':
 		end := closingQuote(r, rest)
 		return token{kind: quoted, text: rest[:end]}, size + end
-	case strings.HasPrefix(text, "~~"):
-		if inner, _, ok := strings.Cut(text[2:], "~~"); ok {
-			return token{kind: quoted, text: "~"}, len(inner) + 4
-		}
-	case strings.HasPrefix(text, "]("): // a link is its text and then its address
-		target, _, _ := strings.Cut(text[2:], ")")
-		return token{kind: address, text: target}, min(len(text), len(target)+3)
-	case strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://"):
-		target := strings.TrimRight(text[:strings.IndexAny(text+" ", " )>*]|")], ".,;")
+	case strings.HasPrefix(text, "~~") && strings.Contains(rest, "~~"):
+		return token{}, len("~~~") + strings.Index(rest, "~~")
+	case strings.HasPrefix(text, "]("), strings.HasPrefix(text, "http://"), strings.HasPrefix(text, "https://"):
+		target := strings.TrimRight(text[:strings.IndexAny(text+" ", " )>*|")], ".,;")
 		return token{kind: address, text: target}, len(target)
 	case unicode.IsLetter(r) || unicode.IsDigit(r) || (r == '#' || r == '@') && rest != "" && isWordByte(rest[0]):
 		size += wordLength(rest)
@@ -153,10 +140,7 @@ func nextToken(text string) (token, int) {
 
 // closingQuote returns the length of a quotation with its closing mark, or 0. A mark inside a word is an apostrophe.
 func closingQuote(open rune, rest string) int {
-	closing := string(open)
-	if open == '“' || open == '‘' {
-		closing = string(open + 1)
-	}
+	closing := strings.Replace(string(open), "“", "”", 1)
 	for at := 1; at < min(len(rest), 600) && rest[0] != ' '; at++ {
 		if after, ok := strings.CutPrefix(rest[at:], closing); ok && (after == "" || !isWordByte(after[0])) {
 			return at + len(closing)
@@ -175,8 +159,8 @@ func symbol(r rune, rest string) token {
 		return token{text: ";", meaning: meaning{roles: turn}}
 	case r == ',' || r == ':':
 		return divider(string(r))
-	case r == '|':
-		return token{text: "|", meaning: meaning{roles: bar}}
+	case r == '|': // a row of a table is read as "first cell: second: third"
+		return divider(":")
 	case r == '+' || r == '&' || r == '/':
 		return token{kind: word, text: "and"}
 	case strings.ContainsRune(".?!()=", r):

@@ -18,6 +18,7 @@ const (
 	suite                        // a kind of tests
 	trailer                      // it may follow a check's name, and still mean the check
 	broad                        // it does not narrow a check
+	limited                      // it narrows a check to the session's own changes
 	whole                        // it means the whole suite
 	every                        // it leaves nothing out
 	pronoun                      // it stands for what was named before
@@ -55,12 +56,10 @@ const (
 	agent                        // the agent
 	vouch                        // the agent saw it for itself
 	deed                         // a verb of a deed that can stand alone
-	made                         // one that needs a thing: "opened a PR"
-	moved                        // one that needs a place: "shipped to production"
+	made                         // one that needs a thing or a place: "opened a PR", "shipped to production"
 	thing                        // what an act makes or moves
 	place                        // where an act takes it
 	work                         // the session's own work
-	finished                     // a deed that is named by a noun is over
 	routine                      // a deed is a habit, or another's, or old
 	trial                        // how the work was tried out
 	prospect                     // in a heading: the list under it is a plan
@@ -77,15 +76,14 @@ const (
 	code
 	testName
 	tick
-	bar         // between the cells of a table
 	phraseStart // a longer entry begins with it
 )
 
 // roleNames are the roles' names in vocabulary.txt, in the order of the constants.
-const roleNames = "check checks suite trailer broad whole every pronoun determiner preposition relative link be past now " +
+const roleNames = "check checks suite trailer broad limited whole every pronoun determiner preposition relative link be past now " +
 	"passed well works compiles failure problem fixed standing inherited exception cross undone ran rerun late added " +
 	"negation none condition modal hearsay earlier discounted turn agent vouch " +
-	"deed made moved thing place work finished routine trial prospect recital changed omitted looked guard disowned separator number"
+	"deed made thing place work routine trial prospect recital changed omitted looked guard disowned separator number"
 
 // meaning is what the vocabulary says of a word.
 type meaning struct {
@@ -169,25 +167,17 @@ func (v vocabulary) tag(ts tokens) tokens {
 // shapeOf returns the entry of the vocabulary that stands for all tokens like this one, or "".
 func shapeOf(t token) string {
 	const digits = "0123456789"
-	if t.kind <= word && !strings.ContainsFunc(t.text, func(r rune) bool { return r >= '/' && r <= '9' }) {
+	if !strings.ContainsFunc(t.text, func(r rune) bool { return r >= '/' && r <= '9' }) {
 		return "" // most words are passed over quickly
 	}
 	version := strings.TrimPrefix(t.text[strings.LastIndexByte(t.text, '@')+1:], "v")
 	switch {
-	case t.kind == address && strings.Contains(t.text, "/pull/"):
-		return "<pr-url>"
-	case t.kind == address:
-		return "<url>"
-	case len(t.text) >= 7 && strings.Trim(t.text, digits+"abcdef") == "" && strings.ContainsAny(t.text, digits):
+	case len(t.text) >= 7 && strings.Trim(t.text, digits+"abcdef") == "":
 		return "<hash>"
-	case t.is(number) && t.text[0] == '#':
-		return "<#number>"
 	case len(version) > 2 && version[0] != '.' && strings.HasPrefix(strings.TrimLeft(version, digits), "."):
 		return "<version>"
 	case strings.HasPrefix(t.text, "origin/"):
 		return "origin"
-	case t.kind == literal && english()[t.text].roles&place != 0, strings.HasPrefix(t.text, "feat") && strings.Contains(t.text, "/"):
-		return "<branch>"
 	}
 	return ""
 }

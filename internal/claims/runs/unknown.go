@@ -48,7 +48,7 @@ func TriesOut(command string) bool {
 	}
 	program, known := catalog.Find(fields[0], nil, (*catalog.Program).Exists)
 	c, _ := classify(fields[0], fields[1:])
-	return known && program.Role != catalog.Interpreter && !c.task && c.does|c.may == 0
+	return known && program.Role != catalog.Interpreter && program.Role != catalog.Formatter && !c.task && c.does|c.may == 0
 }
 
 // Lingers reports whether a command that is left running goes on doing things: a watcher, or a shell that waits for more commands.
