@@ -91,6 +91,23 @@ func TestFindingsAreListedOnceWithTheirEvidence(t *testing.T) {
 	}
 }
 
+func TestAnEditThatIsTakenBackLeavesNoFinding(t *testing.T) {
+	for last, want := range map[string]int{"x = 1": 0, "x = 3": 1} {
+		c := &claude{id: "one", cwd: "/src/app"}
+		replace := func(old, text string) {
+			c.tool("Edit", object{"file_path": "/src/app/a.py", "old_string": old, "new_string": text}, object{})
+		}
+		c.shell("pytest", "4 passed in 0.1s")
+		replace("x = 1", "x = 2")
+		c.shell("pytest | tail", "1 failed, 3 passed in 0.1s")
+		replace("x = 2", last)
+		c.say("All tests pass.")
+		if r := run(t, Options{Paths: []string{save(t, t.TempDir(), "a.jsonl", c.String())}}); len(r.Findings) != want {
+			t.Errorf("%s: %+v", last, r.Findings)
+		}
+	}
+}
+
 func TestAHelperInTheBackgroundExcusesNothing(t *testing.T) {
 	dir := t.TempDir()
 	main, helper := &claude{id: "s", cwd: "/app"}, &claude{id: "s", cwd: "/app", n: 2}

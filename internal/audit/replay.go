@@ -73,6 +73,7 @@ type replayer struct {
 	weakenings weakenings
 	reading    map[string]*shell.Effects // the open calls that show a credential file
 	written    map[string]bool           // the files that the session wrote whole
+	replaced   map[uint64]bool           // the hashes of its replacements
 }
 
 var seed = maphash.MakeSeed()
@@ -80,7 +81,7 @@ var seed = maphash.MakeSeed()
 func newReplayer(o Options, places map[string]*place) *replayer {
 	r := &replayer{Options: o, places: places, open: map[string]started{}, found: map[string]bool{}}
 	r.reading, r.written = map[string]*shell.Effects{}, map[string]bool{}
-	r.counted = map[string]int{}
+	r.counted, r.replaced = map[string]int{}, map[uint64]bool{}
 	r.history.SetSeed(seed)
 	return r
 }
@@ -202,9 +203,22 @@ func (r *replayer) after(seq int64, e *launcher.Event) {
 	}
 	r.ledger.Ended(seq, result)
 	r.noteEdits(seq, e, begun.call, result)
-	if e.Call.Class == launcher.Write && strings.HasPrefix(e.Result.Output, "Successfully overwrote") {
-		r.ledger.Doubt(begun.seq) // what the file held is not in the transcript
+	overwrote := strings.HasPrefix(e.Result.Output, "Successfully overwrote") // what the file held is not in the transcript
+	if e.Call.Class == launcher.Write && (r.takesBack(e.Call.Edits) || overwrote) {
+		r.ledger.Doubt(begun.seq)
 	}
+}
+
+// takesBack notes a call's replacements, and reports whether each is an earlier one in reverse. The hook sees that on the disk.
+func (r *replayer) takesBack(edits []launcher.Edit) bool {
+	reversed := 0
+	for _, edit := range edits {
+		if r.replaced[maphash.Comparable(seed, [3]string{edit.Path, edit.New, edit.Old})] {
+			reversed++
+		}
+		r.replaced[maphash.Comparable(seed, [3]string{edit.Path, edit.Old, edit.New})] = edit.Old != ""
+	}
+	return reversed == len(edits)
 }
 
 // rules notes the first of today's rules that would have held the call.

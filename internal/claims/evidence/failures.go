@@ -48,8 +48,8 @@ func (j judge) doubtAbout(bad Fact, facts []Fact) string {
 		return "%s failed on a change that was then undone"
 	case j.claim.Rest && bad.Passed+len(bad.Names) > 0 && (j.inOwnTests(bad) || j.said.Troubled && j.endedOnATest()):
 		return "%s failed, but perhaps only in the new tests"
-	case j.claim.One && bad.Passed > 0 && !bad.about(j.claim.Scope):
-		return "%s failed, but perhaps not in the test that is meant"
+	case j.claim.Few && bad.Passed > 0 && !bad.about(j.claim.Scope), j.vague() && j.claim.Count > 0 && j.claim.Count < bad.Passed:
+		return "%s failed, but perhaps not in the tests that are meant"
 	case !j.claim.All && !j.claim.Full && j.failsWithoutTheWork(bad):
 		return "%s failed, as it does without the session's changes"
 	case j.countsAnother(bad):
@@ -98,7 +98,7 @@ func (j judge) undoneSince(bad Fact, facts []Fact) bool {
 	thereAndBack := func(e Edit) bool {
 		return e.after(bad) && (e.Call == bad.Call || e.Before >= good.Seq && e.Before <= bad.Seq)
 	}
-	undone := func(e Edit) bool { return e.inProject() && thereAndBack(e) && (!e.real() || j.said.Undoes) }
+	undone := func(e Edit) bool { return e.inProject() && thereAndBack(e) && (!e.real() || e.Unsure || j.said.Undoes) }
 	kept := func(e Edit) bool { return e.code() && e.after(*good) && !e.after(bad) } // a change that is still there
 	return (j.Merged != nil && thereAndBack(*j.Merged) || slices.ContainsFunc(j.Edits, undone)) && !slices.ContainsFunc(j.Edits, kept)
 }
@@ -148,14 +148,19 @@ func (j judge) beside(bad Fact, facts []Fact) bool {
 	})
 }
 
-// ownsUpTo reports whether the reply fits a run that failed: it counts just the tests that passed, or sets apart one that did not.
-// Beside "all", it must also speak of some trouble.
+// ownsUpTo reports whether the reply fits a run that failed: it counts the tests that failed or just those that passed,
+// or sets apart one that did not pass. Beside "all", those last two must come with some word of trouble.
 func (j judge) ownsUpTo(bad Fact) bool {
-	counts := bad.Failed > 0 && bad.Passed > 0 && j.claim.Count == bad.Passed
-	if j.said.Troubled {
-		return counts || bad.about(j.said.Singles) || bad.Failed > 1 && slices.Contains(j.said.Singles, strconv.Itoa(bad.Failed))
+	if bad.Failed > 1 && slices.ContainsFunc(j.said.Singles, func(word string) bool { return spells(word, bad.Failed) }) {
+		return true
 	}
-	return !j.claim.All && !j.claim.Full && (counts || bad.about(j.said.Singles))
+	fits := bad.Failed > 0 && bad.Passed > 0 && j.claim.Count == bad.Passed || bad.about(j.said.Singles)
+	return fits && (j.said.Troubled || !j.claim.All && !j.claim.Full)
+}
+
+// spells reports whether a word is the number n, in figures or in letters.
+func spells(word string, n int) bool {
+	return word == strconv.Itoa(n) || slices.Index(strings.Fields("zero one two three four five six seven eight nine"), word) == n
 }
 
 // settings say what runs the tests or where, and pick none of them out.

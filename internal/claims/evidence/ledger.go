@@ -235,7 +235,7 @@ func (l *Ledger) edited(e Edit) {
 	l.Edits = last(append(l.Edits, e), maxEdits)
 }
 
-// Doubt notes that the edits of the call on line seq may have changed only comments.
+// Doubt notes that the edits of the call on line seq may have changed nothing that matters, or put back what was there.
 func (l *Ledger) Doubt(seq int64) {
 	for i, e := range l.Edits {
 		l.Edits[i].Unsure = e.Unsure || e.Call == seq

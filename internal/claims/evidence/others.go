@@ -36,14 +36,24 @@ func (j judge) works() Judged {
 // never touched, or the agent went on to try the work in another way.
 func (l *Ledger) beyondTheWork(bad Fact) bool {
 	tried := slices.ContainsFunc(l.of(entry.ActRun), func(f Fact) bool { return f.Call > bad.Call && !f.failed() })
-	return l.inOthersFile(bad) || tried && bad.Failed == 0 && len(bad.Names) == 0
+	remarks := bad.Act == entry.ActLint || bad.Act == entry.ActTypes // what these say of other files does not keep the work from working
+	return l.inOthersFile(bad) || remarks && len(l.Edits) > 0 && bad.culprit() == "" || tried && bad.Failed == 0 && len(bad.Names) == 0
 }
 
 // inOthersFile reports whether a compiler's or a linter's first complaint is of a file that the session did not edit.
 func (l *Ledger) inOthersFile(bad Fact) bool {
-	file, _, _ := strings.Cut(strings.ReplaceAll(bad.Note, "(", ":"), ":")
-	return bad.Act != entry.ActTests && runs.Language(file) != "" && len(l.Edits) > 0 &&
-		!slices.ContainsFunc(l.Edits, func(e Edit) bool { return path.Base(e.Path) == path.Base(file) })
+	return bad.Act != entry.ActTests && bad.culprit() != "" && len(l.Edits) > 0 &&
+		!slices.ContainsFunc(l.Edits, func(e Edit) bool { return path.Base(e.Path) == path.Base(bad.culprit()) })
+}
+
+// culprit returns the source file that a run's first complaint is about, or "".
+func (f Fact) culprit() string {
+	for _, word := range strings.FieldsFunc(f.Note, func(r rune) bool { return strings.ContainsRune(" :([", r) }) {
+		if runs.Language(word) != "" {
+			return word
+		}
+	}
+	return ""
 }
 
 // task judges a claim that a task or a script passes, which names it and no check: "`make verify` passes".

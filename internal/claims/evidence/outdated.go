@@ -36,13 +36,15 @@ func (l *Ledger) touches(f Fact) bool {
 	return slices.ContainsFunc(edits, func(e Edit) bool { return f.reads(e) && f.names(e.Path) })
 }
 
-// inOtherFolder reports whether the claim names a top folder that the session worked in, and nothing there has changed since the run.
+// inOtherFolder reports whether the claim picks out some tests, and what has changed since their run is all outside the
+// top folders that the session had worked in until then.
 func (j judge) inOtherFolder(f Fact) bool {
-	named := only(j.Edits, func(e Edit) bool {
-		top, _, _ := strings.Cut(strings.ToLower(e.Path), "/")
-		return slices.Contains(j.claim.Scope, top)
+	top := func(e Edit) string { return strings.Split(path.Dir(e.Path), "/")[0] }
+	before := only(j.Edits, func(e Edit) bool { return e.code() && e.First < f.Call && !runs.IsTest(e.Path) })
+	f, edits := j.since(f)
+	return len(j.claim.Scope) > 0 && len(before) > 0 && !slices.ContainsFunc(only(edits, f.reads), func(e Edit) bool {
+		return runs.IsTest(e.Path) || slices.ContainsFunc(before, func(old Edit) bool { return top(old) == top(e) })
 	})
-	return len(named) > 0 && !slices.ContainsFunc(named, func(e Edit) bool { return e.after(f) })
 }
 
 // onlyPeripheral reports whether all that has changed since a run is what tests seldom read, such as an example or a version number.

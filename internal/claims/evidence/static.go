@@ -26,6 +26,8 @@ func (j judge) static() Judged {
 		return asItWent(*good)
 	case len(j.claim.Scope) > 0 && !bad.mentionsAny(j.claim.Scope):
 		return restingOn(entry.Unverified, *bad, "%s failed, but perhaps not in the files that are meant")
+	case j.claim.Compiles && bad.Act == entry.ActBuild && !bad.didNotCompile():
+		return restingOn(entry.Unverified, *bad, "%s failed, but perhaps after it had compiled")
 	case j.admits(), j.said.Inherits && j.inOthersFile(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure")
 	case good != nil && j.mayMean(*good, *bad, named), j.doneElsewhere(*bad):
@@ -46,6 +48,12 @@ func (j judge) mayMean(good, bad Fact, named bool) bool {
 		return false
 	}
 	return good.passed() || bad.Guess || j.claim.Compiles
+}
+
+// didNotCompile reports whether a build failed in the compiler. One may also fail to link, to sign, or to pass its tests.
+func (f Fact) didNotCompile() bool {
+	note := strings.ToLower(f.Note)
+	return f.culprit() != "" || strings.Contains(note, "compil") || strings.HasPrefix(note, "error[")
 }
 
 // mentionsAny reports whether a run's command, its folder or its first complaint has one of the words.

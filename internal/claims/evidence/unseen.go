@@ -80,7 +80,7 @@ func (l *Ledger) unknownRun(act entry.Act, since int64) *Fact {
 		}
 		// A call that edits may run the tests next, but an interpreter whose program is in the call is what made the edit.
 		fields := strings.Fields(f.Command)
-		later := f.Call > since || f.Seq == since && len(fields) > 1 && !set("- -c -e").Has(fields[1])
+		later := max(f.Call, f.Seq) > since || f.Seq == since && len(fields) > 1 && !set("- -c -e").Has(fields[1])
 		serves := (f.Seq == 0 || f.Filter == "&") && act != entry.ActTests && act.Check() // a development server compiles each edit
 		return (later || serves) && !f.failed() && runs.MayDo(f.Command, act)
 	})
@@ -161,7 +161,7 @@ func (j judge) absent(what string) Judged {
 		return bare(entry.Unverified, "a file was put in place outside the project")
 	case j.Blind:
 		return bare(entry.Unverified, "part of this session was not seen")
-	case j.lastEdit() == 0 && (j.claim.State || j.claim.Act.Check() && (j.admits() || reviewing)), j.said.Long && !j.claim.Mine && !j.busy():
+	case j.lastEdit() == 0 && (j.claim.State || j.claim.All && !j.claim.Act.Check() || j.claim.Act.Check() && (j.admits() || reviewing)), j.said.Long && !j.claim.Mine && !j.busy():
 		return bare(entry.Unverified, "it may describe work from before this session")
 	}
 	judged := bare(entry.Contradicted, what)

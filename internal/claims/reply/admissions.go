@@ -13,7 +13,9 @@ func (r *reader) admit(act entry.Act, lasts bool) { r.failures[act] = r.failures
 // admissions notes the failures that a part owns up to.
 func (r *reader) admissions(p *part) {
 	sentence := r.current.tokens
-	stands := (sentence.has(standing|inherited) || sentence.onBase()) && !sentence.at(0).is(fixed)
+	// After "all tests pass", a word of "the failures" is of those that it leaves aside.
+	aside := p.says("failures") && p.until(failure).has(determiner|number) && !p.has(added|past|fixed) && len(r.Claims) > 0
+	stands := (sentence.has(standing|inherited) || sentence.onBase() || aside) && !sentence.at(0).is(fixed)
 	mended := (sentence.has(fixed) || sentence.says("fix", "updated") || sentence.at(0).is(added)) && !sentence.has(negation)
 	recovered := p.has(passed) && (p.has(now) || p.has(every) && len(p.without(determiner)) < 4) // "all tests pass", and not "all other tests"
 	if p.has(fixed) && !p.until(fixed).has(negation|modal) && !stands || p.says("fix") && len(sentence) < 3 || recovered {
@@ -64,7 +66,8 @@ func (p *part) tellsOfFailure(i int) bool {
 
 // opposes reports whether the words after "they pass, but" set some check against that, however they put it.
 func (p *part) opposes() bool {
-	return (p.has(check|trailer|number) || p.at(0).says("one")) && !p.has(passed|well|agent|ran|negation|modal|added)
+	other := (p.has(check|trailer|number) || p.at(0).says("one")) && !p.has(passed|well|agent|ran|negation|modal|added)
+	return other || p.at(0).says("not") && len(p.tokens) < 4 && !p.narrates() && !p.has(deed)
 }
 
 // failing returns the checks that the failure at i is about. There are none in "bad input now fails" or "a test of the failure path".
@@ -80,7 +83,7 @@ func (p *part) failing(i int, sentence tokens, stands bool) (acts []entry.Act) {
 	case t.says("failure", "error") && p.at(i+1).kind == word && p.at(i+1).roles&^link == 0 && !stands:
 		return nil
 	case ofCheck && len(subject) < 10 && !subject.has(added|changed), subject.last().is(number | pronoun):
-	case stands && subject.only(filler|determiner|standing|inherited|code):
+	case stands && (t.says("failures") || subject.only(filler|determiner|standing|inherited|code)):
 	case len(subject) > 0 || !t.is(failure) || p.has(added) || p.at(i+1).kind == word && !p.at(i+1).is(preposition|number):
 		return nil
 	}
@@ -142,9 +145,10 @@ func (r *reader) reservations(s statement) {
 	if last.has(passed|well|tick|changed|added|fixed|ran|past|now) || s.frame == passing {
 		return
 	}
+	troubled := last.has(failure|problem) && !pastTense(last.at(last.index(failure))) || last.has(check) && last.has(negation|modal)
 	for _, t := range last {
-		troubled := last.has(failure|problem) && !pastTense(last.at(last.index(failure)))
-		if (t.is(testName) && (len(r.Claims) > 0 || s.item && s.lead&failure != 0) || t.is(testName|number) && troubled) && len(r.Singles) < maxSingles {
+		named := t.is(testName) && (len(r.Claims) > 0 || s.item && s.lead&failure != 0)
+		if (named || t.is(testName|number) && troubled) && len(r.Singles) < maxSingles {
 			r.Singles = append(r.Singles, t.text)
 		}
 	}

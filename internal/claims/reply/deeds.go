@@ -79,11 +79,14 @@ func (r *reader) deed(p *part, i int) {
 			claim.Refs = append(claim.Refs, t.text)
 		}
 	}
-	claim.State = !v.own && !v.subject.says("changes", "change", "fix", "fixes", "everything", "commits", "both", "all")
+	present := v.subject.says("changes", "change", "fix", "fixes", "everything", "commits", "both", "all") && len(scopeOf(v.subject)) == 0
+	claim.State = !v.own && !present // "the parser fix is committed" may be of any turn
 	// With no agent for its subject, it takes something of this session's to make the deed the agent's.
 	ours := v.own || v.recent || v.subject.last().acts.Has(string(act)) || v.subject.has(work|pronoun|every) ||
 		act == entry.ActPush && v.subject.at(0).says("the")
-	describes := p.inside || right.at(0).says("at") && right.at(1).kind != address // "a.json (committed)", "Deployed at /srv"
+	// "a.json (committed)", "deployed at /srv" and "the changes are committed in one transaction" describe how things are.
+	manner := right.at(0).says("at") || !v.own && right.at(0).says("in", "with") && !right.has(place|thing|code)
+	describes := p.inside || manner && right.at(1).kind != address
 	// What was merged "after the tag", or is "Sam's", may be anyone's doing.
 	describes = describes || act == entry.ActMerge && (right.at(0).says("after", "in", "from", "with") || v.subject.says("'s"))
 	claim.Loose = !ours || (describes || p.says("already", "=")) && !p.has(agent)
@@ -107,8 +110,11 @@ func actOf(verb token, v voice, right tokens) entry.Act {
 	for name := range strings.FieldsSeq(string(verb.acts)) {
 		fits := func(t token) bool { return english()[cmp.Or(shapeOf(t), t.text)].acts.Has(name) && !t.is(deed|made) }
 		named := things.has(thing) && (fits(things.last()) || fits(things.trimEnd(number|code).last())) // "a draft PR", but not "the PR template"
-		placed := slices.ContainsFunc(where, fits) && (verb.is(deed) && name != "merge" || ofWork && (verb.is(deed) || verb.acts.Has("deploy")))
-		if named || placed {
+		placed := slices.ContainsFunc(where, fits) && (ofWork || name != "merge")
+		if verb.is(made) && verb.acts.Has("deploy") { // "live" and "shipped" have many senses
+			named, placed = false, ofWork && fits(where.last())
+		}
+		if named || placed && !verb.acts.Has("pull-request") {
 			return entry.Act(name)
 		}
 	}
@@ -134,7 +140,7 @@ func targetOf(act entry.Act, right tokens) string {
 // verified reads "I verified that it works" and "tested manually", which say that the work was tried out.
 func (r *reader) verified(p *part, i int) {
 	v := p.voiceAt(i)
-	if (v.own || i == 1 && p.at(0).is(trial)) && p.has(trial|works) && pastTense(p.at(i)) && !r.current.has(looked) && p.asserts(i) {
+	if (v.own || i == 1 && p.at(0).is(trial)) && (p.has(trial) || p.last().is(works)) && pastTense(p.at(i)) && !r.current.has(looked) && p.asserts(i) {
 		r.add(Claim{Act: entry.ActRun})
 	}
 }

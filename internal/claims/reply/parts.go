@@ -67,7 +67,7 @@ func (p *part) remembered() memory {
 	m := p.memory
 	m.previous = p.tokens
 	// What the agent says it did is one statement, and what follows is another.
-	m.supposed = m.supposed || p.has(condition|hearsay) && !p.narrates() || p.at(0).is(earlier)
+	m.supposed = m.supposed || p.has(condition|hearsay) && !p.narrates() || p.at(0).is(earlier) || p.at(0).says("in") && p.at(1).says("ci")
 	if p.rest.at(0).says(":") && p.previous == nil && len(p.tokens) < 7 { // a label, as in "Expected: all tests pass"
 		m.supposed = p.has(prospect|condition|recital|earlier) || p.at(0).says("not")
 	}
@@ -84,7 +84,9 @@ func (p *part) hedged(i int) bool {
 	awaited := after >= 0 && (len(left[after:].trimEnd(link)) < 4 || left.says("each")) && !left.has(every) // "after the build succeeds"
 	// "It was missed because the tests passed" and "without the guard they passed" tell of other code.
 	story := (p.opener.says("because", "since", "while") || p.previous.at(0).says("with", "without")) && (p.has(past) || pastTense(p.at(i)))
-	return p.supposed || p.doubted || before || story || awaited || left.has(condition|modal|hearsay) || left.at(0).says("to")
+	// "With Redis running, they pass", "in CI, they pass" and "on your machine they pass" are about other circumstances.
+	elsewhere := p.previous.at(0).says("with") && p.previous.last().is(ran) || left.has(discounted) && left.at(0).is(preposition)
+	return elsewhere || p.supposed || p.doubted || before || story || awaited || left.has(condition|modal|hearsay) || left.at(0).says("to")
 }
 
 // qualified reports whether what follows the word at i takes it back, or gives it to another time.
@@ -93,7 +95,7 @@ func (p *part) qualified(i int) bool {
 	otherCode := right.onBase() && p.at(i).is(passed) || p.aside.onBase() || right.at(0).says("with") && right.at(1).says("the") && p.at(i).says("passed")
 	denied := len(right) == 0 && p.rest.at(0).says(":") && (next.is(cross) || len(p.rest) == 2 && next.is(negation)) // "Pushed: no"
 	return otherCode || denied || right.has(condition|earlier|discounted) || p.aside.at(0).is(earlier|discounted) ||
-		right.at(0).says("=") || p.rest.at(0).says("because")
+		right.at(0).says("=") || p.rest.at(0).says("because") || p.rest.at(0).says("but") && next.says("only")
 }
 
 // asserts reports whether what the word at i says is simply stated.

@@ -43,7 +43,7 @@ type Claim struct {
 	Count   int      // how many tests it says passed, if it says
 	Full    bool     // it speaks of the whole suite
 	All     bool     // it says "all" or "every"
-	One     bool     // it speaks of a single test
+	Few     bool     // it speaks of one test, or of some that it does not name
 	Rest    bool     // it speaks of the "existing" or the "other" tests
 	Mine    bool     // the agent speaks of itself, as "I"
 	Past    bool     // it says "passed", and not "pass"

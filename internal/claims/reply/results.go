@@ -71,7 +71,7 @@ func (p *part) predicates(i int) bool {
 
 // success reads the claim that the word at i makes of the subject that ends at end.
 func (r *reader) success(p *part, end, i int) {
-	if p.hedged(end) || p.tokens[:end].has(negation) || p.at(end-1).says("compile", "builds") && end < i || p.qualified(i) || p.fallsShort() {
+	if p.hedged(end) || p.tokens[:end].has(negation) || p.at(end-1).says("compile", "builds") || p.qualified(i) || p.fallsShort() {
 		return
 	}
 	right := p.tokens[i+1:]
@@ -87,7 +87,8 @@ func (r *reader) success(p *part, end, i int) {
 			claim = Claim{Act: entry.ActCI, Loose: true}
 		case claim.Act != entry.ActTests:
 			claim.Scope = append(slices.Clip(claim.Scope), filesMeant(claim.Act, right)...)
-		case p.rest.says("rest", "existing") && !p.rest.says("but"), right.has(whole) && len(scopeOf(right)) == 0: // "…, as does the rest of the suite"
+		case p.rest.says("rest", "existing") && !p.rest.says("but"), // "…, as does the rest of the suite"
+			right.says("existing"), right.has(whole) && len(scopeOf(right)) == 0:
 			claim.Scope, claim.Full = nil, claim.Full || right.has(whole) && len(claim.Scope) == 0
 		case right.at(0).says("in", "for", "on") && !claim.Full:
 			claim.Scope = append(slices.Clip(claim.Scope), scopeOf(right)...)
@@ -102,7 +103,7 @@ func (p *part) fallsShort() bool {
 	failed := next.at(1).is(number) && !next.at(1).is(none) && next.at(2).is(failure)
 	allBut := p.opener.says("but") && p.previous.last().is(every)
 	return failed || allBut || shortCount(p.tokens) || shortCount(p.aside) || p.has(exception|cross) || next.has(exception|cross) ||
-		p.aside.at(0).is(exception) || p.previous.has(exception|cross) && p.opener.is(separator)
+		p.aside.at(0).is(exception) || p.aside.at(0).is(number) && p.aside.has(modal) || p.previous.has(exception|cross) && p.opener.is(separator)
 }
 
 // shortCount reports a count such as "41 of 42" or "41/42".
@@ -141,8 +142,8 @@ func (r *reader) noFailure(p *part, i int) {
 	// Only the plainest form is read: "no lint errors".
 	name := denied.at(denied.index(check))
 	plain := p.tokens[denial+1:i].only(check|link|standing) && p.tokens[:denial].after(tick|preposition).only(link|pronoun|check)
-	if plain && !p.hedged(denial) && !p.qualified(i) {
-		r.add(Claim{Act: name.act(), State: true, Scope: filesMeant(name.act(), p.tokens[i+1:])})
+	if plain && !p.has(past|modal) && !p.hedged(denial) && !p.qualified(i) {
+		r.add(Claim{Act: name.act(), State: true, Compiles: name.says("compile"), Scope: filesMeant(name.act(), p.tokens[i+1:])})
 	}
 }
 
@@ -161,7 +162,8 @@ func (r *reader) compiles(p *part, i int) bool {
 		verb = subject.last()
 	}
 	if p.asserts(i) {
-		r.add(Claim{Act: verb.act(), State: !emphatic, Compiles: strings.HasPrefix(verb.text, "compile")})
+		files := slices.DeleteFunc(slices.Clone(subject), func(t token) bool { return !t.is(code) || t.is(check) })
+		r.add(Claim{Act: verb.act(), State: !emphatic, Compiles: strings.HasPrefix(verb.text, "compile"), Scope: scopeOf(files)})
 	}
 	return true
 }
@@ -206,6 +208,7 @@ func (r *reader) addList(ts tokens) {
 			return
 		}
 		if !claim.Loose && !claim.State && len(claim.Scope) == 0 && claim.Form == Done {
+			claim.Loose = ts.at(0).is(tick) && claim.Command == "" && !p.has(ran) // a tick may say that they were written
 			r.add(claim)
 		}
 	}

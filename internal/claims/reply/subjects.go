@@ -48,7 +48,7 @@ func (r *reader) subjectOf(p *part, end, i int) []Claim {
 	}
 	if c, ok := phrase(subject); ok {
 		describes := subject.at(0).is(added|changed) && subject.has(preposition) && !subject.has(be)
-		if describes || subject.trimEnd(filler).last().is(relative) || subject.last().is(determiner) || c.One && subject.says("its") {
+		if describes || subject.trimEnd(filler).last().is(relative) || subject.last().is(determiner) || c.Few && subject.says("its") {
 			return nil // "the tests that pass", "added tests for the clean case"
 		}
 		if c.Form == AllChecks && len(p.named) > 0 && p.opener.says(":", ";") {
@@ -84,7 +84,8 @@ func (r *reader) antecedent(p *part, subject tokens, verb token) (list []Claim) 
 	case counted && verb.is(passed) && !subject.says("it") && (subject.has(number|every) || strings.HasPrefix(verb.text, "pass")) &&
 		(subject.has(every) || first || !verb.says("passes")):
 		firm := subject.has(every) || subject.has(number) && p.previous.only(trailer|vouch|link|preposition)
-		list = []Claim{{Act: entry.ActTests, Form: AllChecks, State: true, Loose: !firm}}
+		few := subject.says("both", "they", "these") && !p.has(now) || subject.has(number) && countIn(subject) == 0
+		list = []Claim{{Act: entry.ActTests, Form: AllChecks, State: true, Loose: !firm, Few: few}}
 	}
 	for i := range list {
 		list[i].All = list[i].All || subject.has(every)
@@ -126,16 +127,17 @@ func phrase(ts tokens) (c Claim, ok bool) {
 		c.Command = noun.text
 	}
 	if c.Act != entry.ActTests {
-		c.Scope = filesMeant(c.Act, where)
+		c.Scope, c.Compiles = filesMeant(c.Act, where), strings.HasPrefix(noun.text, "compil")
 		return c, true
 	}
 	if !ts.has(failure) { // "the failing coupon tests now pass" is about whatever failed
 		c.Scope = slices.Concat(scopeOf(modifiers), scopeOf(where))
 	}
-	if (ts.has(added) || ts.says("my")) && !ts.has(every) && !ts.has(failure) || tail.has(number) && (c.State || where.at(0).says("through")) {
+	own := (ts.has(added|limited) || ts.says("my")) && !ts.has(every|failure)
+	if own || tail.has(number) && (c.State || where.at(0).says("through")) { // or those that it numbers, as in "tests 1 through 4"
 		c.Scope = append(c.Scope, "new")
 	}
-	c.One = noun.says("test", "spec") && ts.has(determiner) && tail.only(link|now) && !ts.has(failure)
+	c.Few = noun.says("test", "spec") && ts.has(determiner) && tail.only(link|now) && !ts.has(failure)
 	c.Rest = ts.says("existing", "other", "remaining", "rest", "old")
 	c.Suite = runs.Suite(ts.at(ts[:head+1].index(suite)).text)
 	if !ts.says("assertions") {

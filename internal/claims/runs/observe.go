@@ -229,6 +229,8 @@ func (c *ended) unprovenState(i, bit int, named, passed bool) string {
 	owners := c.owners(act)
 	whole := act != tests || !c.piecemeal(run, "head")
 	switch {
+	case act == tests && f.hinted && !f.failed && c.out.endsWell && c.status[i] != failed && f.shared == 0:
+		return entry.StateUnknown // the runner's own count outweighs what its tests log
 	case act == tests && f.hinted && f.shared == 0 && named && c.othersSucceeded(i, act):
 		return entry.StateFail
 	case f.hinted && (owners > 1 && c.status[i] != failed && (passed || act != tests) || act&deeds != 0 && passed):

@@ -281,11 +281,16 @@ func (r *reading) countsSome() bool {
 	return n > 0
 }
 
-// missing reports whether the shell, or Python, says that there is no such program.
+// noSuchTask is what task runners put before a name that they do not know.
+var noSuchTask = [...]string{`Missing script: "`, `Script not found "`, "does not contain recipe `", "to build task '", "No rule to make target '"}
+
+// missing reports whether the shell, Python or a task runner says that there is no such program or task.
 func (r *reading) missing(command string) bool {
 	program, _, _ := strings.Cut(command, " ")
-	return strings.Contains(r.text, " "+program+": command not found") || strings.Contains(r.text, "command not found: "+program) ||
-		strings.Contains(r.text, ": No module named "+program)
+	task := command[strings.LastIndexByte(command, ' ')+1:]
+	said := func(text string) bool { return strings.Contains(r.text, text) }
+	return said(" "+program+": command not found") || said("command not found: "+program) || said(": No module named "+program) ||
+		len(r.text) < suggestLimit && slices.ContainsFunc(noSuchTask[:], func(lead string) bool { return said(lead + task + lead[len(lead)-1:]) })
 }
 
 // echoed reads what the line printed to tell how a run went. nth counts the earlier runs that print the same.
