@@ -79,7 +79,7 @@ func (c Change) hasVerb(s statement) bool {
 			return true
 		}
 	}
-	return s.item && c.Verbs == "" && s.lead&(changed|fixed|added) != 0
+	return s.item && (s.lead&omitted != 0 || c.Verbs == "" && s.lead&(changed|fixed|added) != 0)
 }
 
 func (c Change) isVerb(t token) bool {
@@ -97,7 +97,7 @@ func (c Change) isVerb(t token) bool {
 // Nor is a weakening told by adding a test, or by fixing one "by" some other change.
 func (s statement) inPassing(i int, weakened bool) bool {
 	left, right := s.tokens[:i].after(separator|turn|changed|omitted), s.tokens[i+1:].until(separator|turn|changed|omitted|relative)
-	routine := left.has(added) && s.at(i).is(check) || left.has(fixed) && right.says("by")
+	routine := left.has(added) && s.at(i).is(check) && !s.has(omitted) || left.has(fixed) && right.says("by")
 	return left.has(looked|ran) || right.has(passed|well|tick) && !s.at(i-1-len(left)).is(changed|omitted) || weakened && routine
 }
 
