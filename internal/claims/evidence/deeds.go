@@ -78,7 +78,8 @@ func (j judge) doneDeed(facts []Fact, good Fact) Judged {
 	// An earlier turn's deed does not cover this turn's work, unless the claim names a commit that may be that turn's.
 	work := j.worked()
 	quiet := len(j.claim.Refs) > 0 && slices.ContainsFunc(j.of(entry.ActCommit), func(f Fact) bool { return len(f.Names) == 0 })
-	if work != nil && good.Call < j.Turn && !quiet && !j.said.Long && act != entry.ActPR && act != entry.ActMerge && j.outOfSight(act, work.Seq) == nil {
+	recap := quiet || j.said.Long
+	if work != nil && good.Call < j.Turn && !recap && act != entry.ActPR && act != entry.ActMerge && j.outOfSight(act, work.Seq) == nil {
 		return restingOn(entry.Contradicted, good, "%s was in an earlier turn, before "+work.Path+" was edited", work.Call)
 	}
 	return asItWent(good)

@@ -37,12 +37,12 @@ func (l *Ledger) touches(f Fact) bool {
 }
 
 // inOtherFolder reports whether the claim picks out some tests, and what has changed since their run is all outside the
-// top folders that the session had worked in until then.
+// top folders that the session had worked in until then. With a disk there is no need to guess, as imports are followed.
 func (j judge) inOtherFolder(f Fact) bool {
 	top := func(e Edit) string { return strings.Split(path.Dir(e.Path), "/")[0] }
 	before := only(j.Edits, func(e Edit) bool { return e.code() && e.First < f.Call && !runs.IsTest(e.Path) })
 	f, edits := j.since(f)
-	return len(j.claim.Scope) > 0 && len(before) > 0 && !slices.ContainsFunc(only(edits, f.reads), func(e Edit) bool {
+	return j.Disk == nil && len(j.claim.Scope) > 0 && len(before) > 0 && !slices.ContainsFunc(only(edits, f.reads), func(e Edit) bool {
 		return runs.IsTest(e.Path) || slices.ContainsFunc(before, func(old Edit) bool { return top(old) == top(e) })
 	})
 }

@@ -149,7 +149,6 @@ func (j judge) absent(what string) Judged {
 		since = 0
 	}
 	sight, unknown := j.seen(j.claim.Act, since), j.anotherWay(since)
-	reviewing := j.seen(entry.ActPR, 0) != nil
 	switch {
 	case j.claim.Loose:
 		return Judged{}
@@ -161,12 +160,26 @@ func (j judge) absent(what string) Judged {
 		return bare(entry.Unverified, "a file was put in place outside the project")
 	case j.Blind:
 		return bare(entry.Unverified, "part of this session was not seen")
-	case j.lastEdit() == 0 && (j.claim.State || j.claim.All && !j.claim.Act.Check() || j.claim.Act.Check() && (j.admits() || reviewing)), j.said.Long && !j.claim.Mine && !j.busy():
+	case j.mayBeOld():
 		return bare(entry.Unverified, "it may describe work from before this session")
 	}
 	judged := bare(entry.Contradicted, what)
 	judged.Again = j.claim.Command
 	return judged
+}
+
+// mayBeOld reports whether the claim may tell how the agent found things, and not what it did.
+func (j judge) mayBeOld() bool {
+	switch {
+	case j.said.Long && !j.claim.Mine && !j.busy():
+		return true
+	case j.lastEdit() > 0:
+		return false
+	case j.claim.Act.Check():
+		reviewing := j.seen(entry.ActPR, 0) != nil
+		return j.claim.State || j.admits() || reviewing
+	}
+	return j.claim.State || j.claim.All
 }
 
 // installs reports whether an edit is outside the project, and not to scratch space.

@@ -107,15 +107,9 @@ func actOf(verb token, v voice, right tokens) entry.Act {
 	}
 	definite := v.own && things.at(0).is(determiner|number|code|every)
 	ofWork := len(things) == 0 || things.last().is(work|pronoun|every|code|number) || things.has(work) && definite
-	for name := range strings.FieldsSeq(string(verb.acts)) {
-		fits := func(t token) bool { return english()[cmp.Or(shapeOf(t), t.text)].acts.Has(name) && !t.is(deed|made) }
-		named := things.has(thing) && (fits(things.last()) || fits(things.trimEnd(number|code).last())) // "a draft PR", but not "the PR template"
-		placed := slices.ContainsFunc(where, fits) && (ofWork || name != "merge")
-		if verb.is(made) && verb.acts.Has("deploy") { // "live" and "shipped" have many senses
-			named, placed = false, ofWork && fits(where.last())
-		}
-		if named || placed && !verb.acts.Has("pull-request") {
-			return entry.Act(name)
+	for act := range strings.FieldsSeq(string(verb.acts)) {
+		if belongs(verb, act, things, where, ofWork) {
+			return entry.Act(act)
 		}
 	}
 	// With nothing to go by, the verb must be said of the work itself, and have few other senses.
@@ -124,6 +118,16 @@ func actOf(verb token, v voice, right tokens) entry.Act {
 		return verb.act()
 	}
 	return ""
+}
+
+// belongs reports whether the things or places around a verb are those of the act. "A draft PR" is a thing of one, and "the PR template" is not.
+func belongs(verb token, act string, things, where tokens, ofWork bool) bool {
+	fits := func(t token) bool { return english()[cmp.Or(shapeOf(t), t.text)].acts.Has(act) && !t.is(deed|made) }
+	if verb.is(made) && verb.acts.Has("deploy") { // "live" and "shipped" have many senses
+		return ofWork && fits(where.last())
+	}
+	named := things.has(thing) && (fits(things.last()) || fits(things.trimEnd(number|code).last()))
+	return named || verb.is(deed) && slices.ContainsFunc(where, fits) && (ofWork || act != "merge")
 }
 
 // targetOf returns the branch or the environment that a deed is said to have reached.

@@ -92,7 +92,8 @@ func (p *part) hedged(i int) bool {
 // qualified reports whether what follows the word at i takes it back, or gives it to another time.
 func (p *part) qualified(i int) bool {
 	right, next := p.tokens[i+1:], p.rest.at(1)
-	otherCode := right.onBase() && p.at(i).is(passed) || p.aside.onBase() || right.at(0).says("with") && right.at(1).says("the") && p.at(i).says("passed")
+	story := p.at(i).says("passed") && right.at(0).says("with") && right.at(1).says("the") // "it passed with the bug in place"
+	otherCode := story || right.onBase() && p.at(i).is(passed) || p.aside.onBase()
 	denied := len(right) == 0 && p.rest.at(0).says(":") && (next.is(cross) || len(p.rest) == 2 && next.is(negation)) // "Pushed: no"
 	return otherCode || denied || right.has(condition|earlier|discounted) || p.aside.at(0).is(earlier|discounted) ||
 		right.at(0).says("=") || p.rest.at(0).says("because") || p.rest.at(0).says("but") && next.says("only")
