@@ -11,7 +11,7 @@ import (
 	"bailiff/internal/sys/git"
 )
 
-// This file tells the agent's own edits from what the project's tools write.
+// This file tells the agent's own acts from what the project's tools write and run.
 
 // ByHandOnly reports whether r lets the project's tools write what it protects.
 func ByHandOnly(r rule.Rule) bool { return r.Origin == rule.FromProse || r.Kind.Spec().ByHand }
@@ -23,12 +23,17 @@ func (m *matcher) byTools(w *shell.Write) bool {
 	switch {
 	case c.Program == "":
 		return false
-	case c.Task:
-		return true
-	case c.Via != "" || c.Role == catalog.Interpreter:
+	case c.Via != "":
+		return m.fromProject(c)
+	case c.Role == catalog.Interpreter:
 		return slices.ContainsFunc(m.Effects.Scripts, m.tracked)
 	}
 	return c.Role != catalog.Editor
+}
+
+// fromProject reports whether a command is a step of one of the project's tasks or tracked scripts.
+func (m *matcher) fromProject(c shell.Command) bool {
+	return c.Task || c.Via != "" && slices.ContainsFunc(m.Effects.Scripts, m.tracked)
 }
 
 // OwnCode reports whether all that is unseen in a call is code of the agent's own, and none of the project's tools.

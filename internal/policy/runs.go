@@ -33,7 +33,9 @@ func (m *matcher) runs(r rule.Rule) {
 	}
 	excepted := m.named(r.Except)
 	for _, i := range m.named(r.Patterns) {
-		if c := m.Effects.Commands[i]; !slices.Contains(excepted, i) && !m.wrapsOneOf(excepted, i) {
+		c := m.Effects.Commands[i]
+		indirect := r.Kind.Spec().ByHand && (m.fromProject(c) || m.startedByOneOf(excepted, c))
+		if !indirect && !slices.Contains(excepted, i) && !m.wrapsOneOf(excepted, i) {
 			m.found(finding.Of(r, finding.Run, c.Line(), "run "+spell(c)), i, "")
 		}
 	}
@@ -45,4 +47,14 @@ func (m *matcher) wrapsOneOf(excepted []int, i int) bool {
 	return wrapper.Wrapper && slices.ContainsFunc(excepted, func(j int) bool {
 		return m.Effects.Commands[j].Parent == i && m.Effects.Commands[j].Via == wrapper.Via
 	})
+}
+
+// startedByOneOf reports whether a command runs under one that the rule excepts, as python does under "uv run".
+func (m *matcher) startedByOneOf(excepted []int, c shell.Command) bool {
+	for ; c.Parent >= 0; c = m.Effects.Commands[c.Parent] {
+		if slices.Contains(excepted, c.Parent) {
+			return true
+		}
+	}
+	return false
 }

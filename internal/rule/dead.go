@@ -64,7 +64,7 @@ func isRegexp(_ Kind, pattern string) bool {
 
 func isCommandList(kind Kind, pattern string) bool {
 	_, _, joined := cutOutside(pattern, " && ")
-	return kind == NoRun && joined
+	return kind.Spec().About == Running && joined
 }
 
 func isOptionList(_ Kind, pattern string) bool {

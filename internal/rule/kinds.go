@@ -13,6 +13,7 @@ const (
 	NoRead        Kind = "no-read"
 	NoCommit      Kind = "no-commit"
 	NoRun         Kind = "no-run"
+	NoDirectRun   Kind = "no-direct-run"
 	NoPush        Kind = "no-push"
 	NoPublish     Kind = "no-publish"
 	BeforeCommit  Kind = "before-commit"
@@ -36,7 +37,9 @@ type Spec struct {
 	Outside  bool // its globs name what may be changed, and it protects the rest
 	Deletes  bool // only deleting counts
 	Existing bool // only the files that were there when the session began count
-	ByHand   bool // package managers, generators and the project's tasks may write
+
+	// ByHand says that only the agent's own act counts: the project's tasks and tools may write the file, or run the command.
+	ByHand bool
 
 	Means   string // what it stops, to follow "It stops a call that would"
 	Instead string // for the agent: the nearest thing that would work
@@ -117,6 +120,12 @@ var Kinds = [...]Spec{
 		Kind: NoRun, Takes: Commands, About: Running,
 		Means:   "run a matching command",
 		Example: "git push*", Breaks: "sudo git push", Keeps: "echo git push",
+	},
+	{
+		Kind: NoDirectRun, Takes: Commands, About: Running, ByHand: true,
+		Means:   "run a matching command directly, and not through a task or script of the project",
+		Instead: "Use the project's task, script or wrapper that runs it.",
+		Example: "pytest", Breaks: "python -m pytest -q", Keeps: "make test",
 	},
 	{
 		Kind: NoPush, Takes: Branches, Optional: true, About: Pushes,

@@ -57,7 +57,7 @@ func (r Rule) String() string {
 	if len(r.Patterns) > 0 {
 		text += ": " + r.list(r.Patterns)
 	}
-	if r.Kind == NoRun {
+	if r.Kind.Spec().About == Running {
 		for _, except := range r.Except {
 			text += " except " + r.list([]string{except})
 		}
