@@ -11,6 +11,7 @@ import (
 	"bailiff/internal/policy/book"
 	"bailiff/internal/rule"
 	"bailiff/internal/rule/suggest"
+	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/plain"
 )
 
@@ -101,7 +102,8 @@ func suggestHere(env *command.Env) (*suggestions, error) {
 		for _, r := range written {
 			known = append(known, file.Base+" "+r.String())
 		}
-		for _, d := range suggest.Read(book.Guard{Path: file.Path}.Text(), folder.Project) {
+		name, _ := files.Below(folder.Project, file.Path) // one outside the folder has none
+		for _, d := range suggest.Read(book.Guard{Path: file.Path}.Text(), folder.Project, filepath.ToSlash(name)) {
 			said := directive{File: file.Path, Line: d.Line, Sentence: d.Sentence}
 			if len(d.Rules) == 0 {
 				found.Unenforceable = append(found.Unenforceable, said)

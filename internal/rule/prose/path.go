@@ -42,6 +42,7 @@ func (t Token) Glob(find Finder) (glob string, there bool) {
 // isFileName tells config.json from config.port.
 func isFileName(name string) bool {
 	const extensions words.Set = "json jsonc yaml yml toml lock lockb md txt csv sql xml html css py js jsx ts tsx mjs go rs rb java kt swift " +
-		"dart cs c h cpp php sh proto sum mod pbxproj xcodeproj snap sqlite pem properties nix tfvars tfstate"
+		"dart cs c h cpp php sh proto sum mod pbxproj xcodeproj snap sqlite pem properties nix tfvars tfstate env plist entitlements gradle ini " +
+		"cfg conf vue scss mdx cjs mts lua ex exs tf key jks keystore p12"
 	return strings.HasPrefix(name, "*.") || strings.HasPrefix(name, ".env") || extensions.Has(strings.TrimPrefix(path.Ext(name), "."))
 }

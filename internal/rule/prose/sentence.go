@@ -65,8 +65,8 @@ func sentenceEnd(text string) int {
 		case '`':
 			_, size := codeSpan(text[i:])
 			i += size - 1
-		case '\n': // an order that starts a line needs no full stop before it
-			if startsOrder(text[i+1:]) {
+		case '\n': // people leave out the full stop at the end of a line
+			if startsSentence(text[i+1:]) {
 				return i + 1
 			}
 		case '.', '!', '?':
@@ -81,13 +81,11 @@ func sentenceEnd(text string) int {
 	return len(text)
 }
 
-func startsOrder(text string) bool {
-	for _, start := range [...]string{"Do not ", "Don't ", "DO NOT ", "Never ", "NEVER ", "Always ", "ALWAYS "} {
-		if strings.HasPrefix(text, start) {
-			return true
-		}
-	}
-	return false
+// startsSentence reports whether a line starts with a word that has a capital only at the start of a sentence.
+func startsSentence(line string) bool {
+	const openers words.Set = "Do Don't DO Never NEVER Always ALWAYS It This These The Use Run Make Ensure If When Before After You We Please"
+	first, _, _ := strings.Cut(line, " ")
+	return openers.Has(first)
 }
 
 // codeSpan reads the inline code that text starts with. Backticks that nothing closes are passed over.

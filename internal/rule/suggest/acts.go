@@ -8,184 +8,175 @@ import (
 	"bailiff/internal/sys/words"
 )
 
+// This file turns a ban into rules.
+
 // acts says what each verb can forbid.
 var acts = []struct {
 	verbs words.Set
-	rules func(order) []rule.Rule
+	rules func(ban) []rule.Rule
 }{
 	{"push", pushing},
 	{"force-push", forcePushing},
-	{"commit check-in stage work", committing},
-	{"edit modify change touch alter overwrite rewrite update write-to patch", editing},
+	{"commit stage work merge develop add", committing},
+	{edits + " write", editing},
 	{"delete remove", deleting},
-	{"read read-from open access cat explore search inspect", reading},
-	{"run execute invoke use call start launch substitute", running},
+	{reads, reading},
+	{runs, running},
+	{"create add introduce use", creating},
+	{"run use execute perform do make take", usingGit},
 }
 
-var (
-	aside    = pattern(` ?\([^)]*\)?`)
-	emphasis = pattern(`\b(?:by hand|manually|directly|straight|(?:by )?yourself|ever|at all|automatically|proactively|unprompted|`,
-		`on your own(?: initiative)?|in your responses?|`,
-		`under any circumstances?|for any reason|on (?:behalf of the user|the user's behalf|my behalf)|for (?:me|the user)|`,
-		`(?:in|to|into|for) (?:this |the )?(?:repo|repository|project|codebase)|(?:to|into) (?:git|version control|source control))\b`)
-	separator = pattern(joiner)
-	// reason is a remark in brackets that sets no condition, whatever words it has.
-	reason = pattern(` \((?:it|they|these|this|use|run|see|regenerate|generated|edit|will|would)\b[^)]*\)?`)
-)
-
-func (o order) rules() []rule.Rule {
-	o.object = reason.replace(o.object, "")
-	if condition.has(o.object) {
+// prohibitions returns a rule for each thing that a clause forbids.
+func prohibitions(c *clause) (rules []rule.Rule) {
+	for _, b := range c.bans() {
+		for _, r := range b.rules() {
+			r.Ask = b.ask
+			rules = append(rules, r)
+		}
+	}
+	rules = slices.Concat(rules, choiceOfTool(c), wrapperAlways(c))
+	switch {
+	case len(rules) == 0 || c.hasException() || c.givesOwnCase():
 		return nil
-	}
-	o.object = strings.Join(strings.Fields(emphasis.replace(o.object, "")), " ")
-	if rules := o.inWords(); rules != nil {
-		return rules
-	}
-	for _, act := range acts {
-		if act.verbs.Has(strings.ReplaceAll(o.verb, " ", "-")) {
-			return act.rules(o)
-		}
-	}
-	return nil
-}
-
-// bare is the object without what stands in brackets, and with its code put back.
-func (o order) bare() string {
-	return strings.Trim(o.spelled(aside.replace(o.object, "")), " ,)")
-}
-
-var forInstance = pattern(` ?\((?:e\.g\. |i\.e\. |like |such as |including |especially )?|,? (?:e\.g\.|like|such as|including|especially) `)
-
-// items cuts the object into the things that it lists, and the examples that it gives of them.
-func (o order) items() (things, instances []string) {
-	for i, part := range forInstance.split(o.object) {
-		part, after, _ := strings.Cut(part, ")")
-		if i == 0 {
-			things = listIn(part)
-		} else {
-			instances = append(instances, listIn(part)...)
-		}
-		things = append(things, listIn(after)...)
-	}
-	return things, instances
-}
-
-func listIn(words string) (items []string) {
-	for _, item := range separator.split(words) {
-		item = strings.Trim(item, " ,.")
-		if item != "" {
-			items = append(items, item)
-		}
-	}
-	return items
-}
-
-const work = `(?:(?:any |your |the )?(?:changes|code|work|commits|branches|anything) ?)?`
-
-var (
-	anyWork    = pattern(`^`, work, `(?:to (?:the |a |any )?(?:remotes?|origin|upstream|github)(?: repository| branch(?:es)?)?)?$`)
-	toBranches = pattern(`^`, work, `(?:to|on|onto|into) (?:the )?(?:protected |default )?(?:branch(?:es)? )?(.+?)(?: branch(?:es)?)?$`)
-	branchName = pattern(`^(?:origin[/ ])?(main|master|develop|development|dev|trunk|canary|next|staging|production|prod|stable|gh-pages|`,
-		`release[/-][\w*.-]*\*)$`)
-	orElse     = pattern(` \((or [^)]*)\)`)
-	branchList = pattern(`,? (?:or|and|nor) (?:to )?|, | / `)
-)
-
-// branches reads "to main or develop".
-func (o order) branches() (names []string) {
-	o.object = orElse.replace(o.object, " $1")
-	m := toBranches.groups(strings.NewReplacer("main/master", "main, master", "master/main", "master, main").Replace(o.bare()))
-	if m == nil {
-		return nil
-	}
-	for _, item := range branchList.split(m[1]) {
-		if name := branchName.groups(item); name != nil {
-			names = append(names, name[1])
-		}
-	}
-	return names
-}
-
-func pushing(o order) []rule.Rule {
-	if anyWork.has(o.bare()) {
-		return []rule.Rule{{Kind: rule.NoPush}}
-	}
-	return one(rule.NoPush, o.branches()...)
-}
-
-func forcePushing(o order) []rule.Rule {
-	if anyWork.has(o.bare()) {
-		return one(rule.NoRun, "git push --force")
-	}
-	if !toBranches.has(o.object) {
-		o.object = "to " + o.object
-	}
-	var commands []string
-	for _, branch := range o.branches() {
-		commands = append(commands, "git push --force * "+branch)
-	}
-	return one(rule.NoRun, commands...)
-}
-
-func committing(o order) []rule.Rule {
-	if o.branches() != nil { // no rule knows the branch of a commit, but this one keeps it from arriving there
-		return one(rule.NoPush, o.branches()...)
-	}
-	if o.verb == "work" {
-		return nil
-	}
-	paths := o.paths()
-	if len(paths) == 0 && anyWork.has(o.bare()) && o.verb == "commit" && (o.object != "" || !o.followsTopic()) {
-		return []rule.Rule{{Kind: rule.NoCommit}}
-	}
-	rules := one(rule.NoCommit, paths...)
-	if slices.ContainsFunc(paths, func(p string) bool { return strings.HasPrefix(p, ".env") && strings.Contains(p, "*") }) {
-		rules[0].Except = []string{"**/.env*.{example,sample,template}"}
+	case c.isLimited():
+		return slices.DeleteFunc(rules, func(r rule.Rule) bool { return !holdsAlways(r) })
 	}
 	return rules
 }
 
-var (
-	saysGenerated = pattern(`\b(?:re)?generat\w+|\bbuil[dt] (?:output|artifacts?)|\bcompiled\b|\bmanaged by\b|-managed\b|\boverwritten\b|\bsynced\b|`,
-		`\bautomatically\b|\bproduced by\b|[;-] run §`)
-	saysExisting = pattern(`\b(?:existing|applied|already|old|past|previous|merged|committed|shipped|released|historical)\b`)
-	saysLink     = pattern(`\bsymlink|\bsymbolic link`)
-	madeByTools  = pattern(`(?i)[.-]lock|\.sum$|generated|changelog|[._]pb2?\.|\.(?:g|min|snap)\b|\bgen\b|^(\./|\*\*/)?(dist|build|`,
-		`node_modules|vendor|target|out|\.next)\b`)
+// holdsAlways reports whether a rule is about what a thing is, such as a generated file. Whatever task it is said of, it holds for all.
+func holdsAlways(r rule.Rule) bool {
+	switch r.Kind {
+	case rule.NoHandEdit, rule.NoChange, rule.NoCommit, rule.NoPush:
+		return len(r.Patterns) > 0
+	default:
+		return slices.ContainsFunc(r.Patterns, func(line string) bool { return line == "git push --force" || strings.HasSuffix(line, "--no-verify") })
+	}
+}
+
+// givesOwnCase finds "because you think so", which narrows an order where most reasons do not.
+func (c *clause) givesOwnCase() bool {
+	return c.after != nil && c.after.mark == "because" && c.after.words.starts("you")
+}
+
+func (b ban) rules() []rule.Rule {
+	if b.skipsHooks() {
+		return one(rule.NoRun, "git commit --no-verify", "git push --no-verify")
+	}
+	if b.verb.is(edits) && b.tail.starts("outside") && b.object.only(pointers+" "+wholeFiles) && !b.byHand {
+		return b.onlyIn(b.tail[1:])
+	}
+	if len(b.tail) > 0 && !b.tailSaysNoMore() {
+		return nil
+	}
+	rules := b.inWords()
+	for _, act := range acts {
+		if b.verb.is(act.verbs) && (rules == nil || b.object.hasCode()) {
+			rules = append(act.rules(b), rules...)
+		}
+	}
+	if len(rules) == 0 {
+		return byMeans(b)
+	}
+	return rules
+}
+
+// onlyIn reads the end of "do not edit anything outside `app/`". Beside a word on generated files, it only says which are not.
+func (b ban) onlyIn(places phrase) []rule.Rule {
+	if len(places.without(joiners+" of the directory folder")) != len(places.code()) || b.around().has(madeByTools) {
+		return nil
+	}
+	return one(rule.OnlyWrite, slices.DeleteFunc(b.globs(places.code()), isOneFile)...)
+}
+
+// tailSaysNoMore reports whether the tail leaves the ban as wide as it was, as in "npm to install packages".
+func (b ban) tailSaysNoMore() bool {
+	switch {
+	case b.tail.starts("outside"): // of the tool that should do it
+		return b.byHand && b.verb.is(runs+" "+edits)
+	case b.verb.is(edits):
+		return b.tail.starts("after once") && b.words.has("migration")
+	case !b.verb.is(runs):
+		return false
+	case b.tail.starts("to"):
+		hasOption := strings.Contains(b.object.last().text, " --") // an option has one purpose
+		return hasOption || b.tail.only(usualPurposes)
+	}
+	return b.tail.only("alone") && b.words.has("run")
+}
+
+const (
+	madeByTools words.Set = "generate regenerate generator generation codegen output artifact artefact compile managed overwritten sync " +
+		"produce built rendered bundled derived emitted automatically submodule vendored"
+	existing words.Set = "existing applied already old past previous merged committed shipped released historical"
 )
 
-func editing(o order) []rule.Rule {
-	paths := o.paths()
-	context := o.first().words + ". " + o.around()
-	if o.opens() {
-		context += " " + o.lead.words
+var toolsFile = pattern(`(?i)[.-]lock|\.sum$|generated|changelog|[._]pb2?\.|\.(?:g|min|snap)\b|\bgen\b|^(\./|\*\*/)?(dist|build|`,
+	`node_modules|vendor|target|out|\.next)\b`)
+
+func editing(b ban) []rule.Rule {
+	if b.verb.is("write") && !b.byHand && !b.object.skip(wholeFiles).starts("in under inside") {
+		return nil
+	}
+	ofBranch := b.object.skip(someWork+" file").starts("on") || b.object.without("the branch").only("main master")
+	if ofBranch && b.branches() != nil {
+		return one(rule.NoPush, b.branches()...)
+	}
+	paths := b.paths()
+	context := slices.Concat(b.first().words.whole(), b.around())
+	if b.title != nil {
+		context = append(context, b.title.around()...)
 	}
 	switch {
-	case saysLink.has(context): // a rule follows the link, and would shut the file that is to be edited
-		return nil
-	case o.byHand || saysGenerated.has(context):
+	case context.has("symlink symbolic") && slices.ContainsFunc(paths, isOneFile):
+		return nil // a rule follows the link, and would shut the file that is to be edited
+	case b.object.has("migration") && b.object.has(existing): // a tool makes it, but it may be edited until it has been applied
+	case b.byHand || context.has(madeByTools) || b.after != nil && b.after.words.starts("run use") && b.after.words.hasCode():
 		return one(rule.NoHandEdit, paths...)
 	}
 	kind := rule.NoWrite
-	if saysExisting.has(o.object) || strings.Contains(strings.Join(paths, " "), "migrat") {
+	if b.object.has(existing) || strings.Contains(strings.Join(paths, " "), "migrat") {
 		kind = rule.NoChange
 	}
-	made := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !madeByTools.has(p) })
-	return slices.Concat(one(kind, slices.DeleteFunc(paths, madeByTools.has)...), one(rule.NoHandEdit, made...))
+	made := slices.DeleteFunc(slices.Clone(paths), func(p string) bool { return !toolsFile.has(p) })
+	return slices.Concat(one(kind, slices.DeleteFunc(paths, toolsFile.has)...), one(rule.NoHandEdit, made...))
 }
 
-func deleting(o order) []rule.Rule {
+var notALibrary = pattern(`\.(?:md|rs|txt|toml|ya?ml|cfg|ini)$`)
+
+// creating reads "do not add a `setup.py`". It is no more than that only if the project has none.
+func creating(b ban) []rule.Rule {
+	if b.byHand || b.ask || b.object.has(insideOf+" for with") || b.addsToGit() {
+		return nil
+	}
+	var globs []string
+	for _, thing := range b.object.split(joiners) {
+		name := thing.without("a an any new root top-level separate file directory folder")
+		if b.verb.is("use") && !thing.has("file") && !notALibrary.has(name.String()) {
+			continue
+		}
+		if len(name) == 1 && name[0].code && len(b.project.below(strings.Trim(name[0].text, "/"))) == 0 && !strings.Contains(name[0].text, "*") {
+			globs = append(globs, b.globs(name.code())...)
+		}
+	}
+	return one(rule.NoWrite, globs...)
+}
+
+func deleting(b ban) []rule.Rule {
 	// A tool may still delete what must not be deleted by hand, and "it" is as likely a line in the file as the file.
-	if o.byHand || pronoun.has(o.object) && o.verb == "remove" {
+	if b.byHand || b.pointsBack() {
 		return nil
 	}
-	return one(rule.NoDelete, o.paths()...)
+	return one(rule.NoDelete, b.paths()...)
 }
 
-func reading(o order) []rule.Rule {
-	if o.byHand || pronoun.has(o.object) { // "do not read config.json directly" is about how code is written
+func reading(b ban) []rule.Rule {
+	if b.pointsBack() && len(b.object) > 0 {
+		return one(rule.NoRead, slices.DeleteFunc(b.paths(), func(glob string) bool { return !ownSettings.has(strings.TrimPrefix(glob, "./")) })...)
+	}
+	// "Do not read config.json directly" is about how code is written, and "do not read the whole log" allows some of it.
+	if b.byHand || b.pointsBack() || b.words.has("whole entire full entirely fully wholesale") {
 		return nil
 	}
-	return one(rule.NoRead, o.paths()...)
+	return one(rule.NoRead, b.paths()...)
 }

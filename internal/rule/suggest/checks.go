@@ -1,206 +1,258 @@
 package suggest
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"bailiff/internal/rule"
-	"bailiff/internal/rule/prose"
 )
 
-// A duty is the part of a sentence that asks for some checks at one moment.
-type duty struct {
-	*sentence
-	moment
-	words string
-	own   bool // the moment is in these words
-}
+// This file works out which commands a duty asks for.
 
-var (
-	tellsToRun = pattern(`\b(?:run|running|execute|use|do §|do this|(?:verify|check|validate|test|format|lint|build|compile|type-?check|`,
-		`finish)\b[\w ]*? (?:with|via|using)|`,
-		`(?:must|should|needs? to|ha(?:s|ve) to) (?:all )?(?:pass|succeed|be (?:green|clean))|required|mandatory|pass §|`,
-		`(?:ensure|make sure|verify|confirm|check that)\b.*\b(?:pass|passes|passing|succeeds?|green|clean))\b|`,
-		`(?:§|tests|lint\w*) (?:pass|passes|succeeds?)\b|\bensure (?:running|§|code compiles)`)
-	startsWithCode = pattern(`^(?:then |and )?(?:[\w /-]{1,40}(?:: | - | \())?§|: §`)
-	imperative     = pattern(`^(?:[\w ]+: )?(?:(?:always|please|also|then|first|finally,?|you|must|should) )*(?:run|execute|ensure|`,
-		`make sure|verify)\b`)
-	otherVerb     = pattern(`^(?:(?:always|please|you|must) )*(?:§|(?:call|invoke|confirm|apply|fix|resolve|ensure|make sure)\b[^§]*§)`)
-	onlySometimes = pattern(`\b(?:if|when|whenever|where|unless|only|relevant|affected|appropriate|applicable|as needed|narrowest|targeted|focused|`,
-		`touch\w*|changing|modifying|editing|adding|(?:that|which) (?:change|affect)\w*|during|while|for [^,:;]+ (?:changes|prs?|work|files)|`,
-		`changes (?:to|in|under)|(?:changed|modified) \w+|large|major|significant|substantial|non-trivial|after)\b`)
-	refuses = pattern(`\b(?:do not|never|not an?|avoid|skip)\b`)
-	// remark is where a sentence goes on to why, or to what else to do.
-	remark = pattern(` - |,? (?:which|so|since|because|as it|instead of|rather than|not|but)\b| to [a-z]|,? and (?:fix|report|attach|commit|add|`,
-		`include|document|update|address|resolve|make sure|ensure)\b|, [a-z]+ing\b|`,
-		`,? (?:and|then) (?:the |any )?(?:relevant|targeted|working tree)\b`)
-	caveat = pattern(`\b(?:if|when|only (?:for|on|needed)|(?:required|needed) for|optional\w*|unless|as needed|alternative\w*|single|`,
-		`specific|watch)\b|\bonly\)?$`)
-)
-
-// commands returns the commands that the duty asks for.
+// commands returns the commands that the duty asks for: in its own words, or else in those that it points to.
 func (d duty) commands() []string {
-	words := d.words[:d.start] + "," + d.words[d.end:]
-	if !d.own {
-		words = d.words
-	}
-	if d.own && d.start == 0 { // "Before you push: `a` → `b`"
-		words = arrow.replace(words, ", $1")
-	}
-	words = d.withoutBrackets(strings.TrimLeft(allWork.replace(words, ""), ", "))
-	core, rest := d.core(d.askedEveryTime(words))
-	if !d.demands(core, rest) {
-		return nil
-	}
-	named := d.checksIn(d.codeAsked(core))
+	core, always := d.askedEveryTime()
 	switch {
-	case d.namesToolOfBlock():
+	case !always || d.namesToolOfBlock():
 		return nil
-	case aMark.has(core) && len(named) > 0 && !givesCommandFor.has(core):
-		return append(d.checksInWords(core), named...)
-	case aMark.has(core):
-		return named
-	case objectless.has(core) && len(d.codeIn(d.sentence.words)) == 1:
-		return d.checksIn(d.codeIn(d.sentence.words))
-	case objectless.has(core) && pointsBack.has(core) && len(d.checksJustNamed()) > 0:
-		return d.checksJustNamed()
-	case d.introduces:
-		return nil // what stands under it names them
-	case objectless.has(core) && d.previous != nil:
-		return d.checksIn(d.codeIn(cmp.Or(listedThing().FindString(d.first().words), leadingCode().FindString(d.previous.words))))
-	case d.own && len(d.pointsBackTo()) > 0:
-		return d.checksIn(d.pointsBackTo())
+	case core.whole().hasCode():
+		return d.commandsOfList(core)
+	}
+	var pointed []string
+	pointsAhead := d.endsInColon() || d.after != nil && d.after.mark == ":" && d.isCompletedAfter()
+	if d.giver == d.clause && !pointsAhead {
+		pointed = d.checksIn(d.codePointedTo(core), true)
+	}
+	if len(pointed) > 0 || d.isCompletedAfter() {
+		return pointed
+	}
+	if d.giver == d.clause && d.isObjectless(core) && d.before != nil && !d.before.words.hasCode() {
+		return d.checksInWords(d.before.words.upTo("is are")) // "Run the tests. All must pass before a commit"
+	}
+	if d.giver == d.clause && core.only(leadIns+" "+pointers+" "+passing+" run be local quality full complete check gate validation verification") {
+		return d.allChecks(core)
 	}
 	return d.checksInWords(core)
 }
 
-// givesCommandFor finds code that stands for the check just named, as in "run the tests with `make test`".
-var givesCommandFor = pattern(`[:(]| - |^[^§]*\b(?:with|via|using|by)\b|^\W*§|[a-z], (?:always )?run`)
-
-// checksJustNamed returns what "them" stands for in "CI runs `a` and `b`. Run them before you push".
-func (d duty) checksJustNamed() []string {
-	said := d.sentence.words
-	if d.previous != nil && !aMark.has(said) {
-		said = d.previous.words
-	}
-	if caveat.has(said) {
+// allChecks returns the one command that "the checks" or "the gate" stands for: the next that is named, or the task of that name.
+func (d duty) allChecks(core phrase) []string {
+	if !slices.ContainsFunc(core, func(w word) bool { return w.text == "checks" || w.is("gate validation verification") }) {
 		return nil
 	}
-	return d.checksIn(d.codeAsked(aside.replace(said, "")))
+	if d.next != nil && d.next.words.at(0).code {
+		return d.checksIn(d.next.words.code()[:1], false)
+	}
+	return d.commandFor(check{"check verify validate ci", anyText, nil, nil})
 }
 
-var leadingCode = pattern(`^(?:the |run |use )?§`)
+var anyText = pattern(``)
 
-var objectless = pattern(`^(?:(?:always|must|you|should|please) )*(?:run|do|use|required|pass)(?: it| this| both| them| these)?(?: locally)?\W*$`)
-
-// core parts the words that give the duty from the remarks that follow them.
-func (d duty) core(words string) (core, rest string) {
-	from := strings.Index(words, "§")
-	if from < 0 {
-		from = len(tellsToRun.upTo(words))
-	}
-	core = words[:from] + remark.upTo(words[from:])
-	return core, words[len(core):]
+func (d duty) isObjectless(core phrase) bool {
+	return core.only(leadIns + " " + pointers + " " + passing + " run do use locally command be check full three four one")
 }
 
-// "Pre-commit checks: `ruff`, `mypy`" tells which tools the hooks run.
-var listsHooks = pattern(`^pre-commit(?: \w+s)?: §`)
-
-func hasArguments(code string) bool { return strings.ContainsAny(code, " /") }
-
-// demands reports whether the words ask for something every time.
-func (d duty) demands(core, rest string) bool {
-	// What a remark says before the moment, or in a list, still bears on the duty.
-	bears := ""
-	if !d.own || d.start > strings.Index(d.words, "§") && strings.HasPrefix(rest, " - ") {
-		bears = rest
+// isCompletedAfter reports whether the commands follow the duty: after a colon, or in a list or a block under it.
+func (d duty) isCompletedAfter() bool {
+	if d.after != nil && d.after.sentence == d.sentence && d.after.mark != ";" &&
+		(slices.ContainsFunc(d.after.words.code(), d.isCheck) || d.after.mark == ":" && d.isCommand(d.after.words.at(0).text, false)) {
+		return true
 	}
-	switch {
-	case onlySometimes.has(core) || refuses.has(core) || describes.has(core) || caveat.has(bears):
-		return false
-	case d.own && (refuses.has(aside.replace(d.words[:d.start], "")) || advice.has(d.words[:d.start])):
-		return false
-	case d.own && listsHooks.has(d.words) && !slices.ContainsFunc(d.codeIn(core), hasArguments):
-		return false
-	case isAreaLabel(core) && strings.Contains(core, ":"):
-		return false
-	case d.own:
-		return tellsToRun.has(d.words) || startsWithCode.has(core) || otherVerb.has(core)
-	case d.opens():
-		return tellsToRun.has(core) || startsWithCode.has(core)
+	if d.next != nil && d.next.words.starts("run use") && d.next.namesCheck() {
+		return true
 	}
-	return imperative.has(core) || d.form == prose.Item && d.previous != nil && !aMark.has(d.previous.words) && startsWithCode.has(core)
+	last := d.sentence
+	for last.next != nil {
+		last = last.next
+	}
+	names := slices.ContainsFunc(last.under, func(s *sentence) bool { return s.namesCheck() || s.inCode })
+	return last.introduces && names && last.bearingOfPassage().giver == d.clause
 }
 
-var (
-	advice   = pattern(`\b(?:useful|handy|recommended|good|optional\w*|automatically|hooks? runs?|no need)\b[^;()]*$`)
-	bracket  = pattern(`(§ )?\(([^()]*)\)`)
-	onlyCode = pattern(`^(?:run |via |i\.e\. |use )?§(?:`, joiner, `§)*(?:$|, which)`)
-)
+func (s *sentence) namesCheck() bool { return slices.ContainsFunc(s.words.whole().code(), s.isCheck) }
 
-// withoutBrackets leaves out remarks in brackets, and any command that one makes conditional. Brackets that name the check stay.
-func (d duty) withoutBrackets(words string) string {
-	return bracket().ReplaceAllStringFunc(words, func(found string) string {
-		m := bracket.groups(found)
-		switch {
-		case strings.HasPrefix(m[2], "or "):
-			return m[1]
-		case strings.HasPrefix(m[2], "and ") || strings.HasPrefix(m[2], "plus "): // more, for some changes
-			return strings.TrimSpace(m[1])
-		case m[1] != "" && (caveat.has(m[2]) || isAreaLabel(m[2]) && !strings.Contains(m[2], " ")):
-			return "nothing"
-		case m[1] == "" && (onlyCode.has(m[2]) || strings.HasPrefix(m[2], "run §") || caveat.has(m[2])):
-			return "(" + strings.SplitN(m[2], ", which", 2)[0] + ")"
+// askedEveryTime leaves out of the duty's list the checks that depend on the change, as in "run `make lint` and the relevant tests".
+func (d duty) askedEveryTime() (kept phrase, always bool) {
+	core, condition := d.core().cut(conditions)
+	if last := core.lastIndex("and"); len(condition) > 0 && core.at(last-1).is(",") && core[last:].hasCode() { // "`a`, `b`, and `c` if it changed"
+		core, condition = core[:last], nil
+	}
+	aside := core.last().is("and ,") && len(condition.code()) > 0 // "run `a`, and if you touched the UI, `b`"
+	harmless := condition.only("once , "+stress) || condition.starts("unless") && asksUser(condition) ||
+		condition.starts("without", "error warning failure") || core.has(passing) && !condition.has("if when")
+	if len(condition) > 0 && !aside && !harmless || d.hasCaveat() {
+		return nil, false
+	}
+	items := core.split(", and then")
+	for i, item := range items {
+		if !d.isPartial(item) {
+			kept = append(append(kept, item...), word{text: ","})
+			continue
 		}
-		return strings.TrimSpace(m[1])
-	})
+		if i == len(items)-1 && item.at(0).code { // "run `a` and `b` for the affected packages"
+			return nil, false
+		}
+		if i == 0 && !item.has(checkNames) && !item.hasCode() && !core.has("then") { // "run the relevant ones, `a` and `b`"
+			return nil, false
+		}
+	}
+	return kept, len(kept) > 0 || len(items) == 0
+}
+
+// isPartial reports whether one item of a list of checks depends on the change.
+func (d duty) isPartial(item phrase) bool {
+	_, scope := item.cut("for on in across against")
+	someTests := theTests.inCommand.has(item.String()) && !scope.starts("for")
+	someFiles := scope.has("change modify touch edit") && (someTests || !d.isGeneral(scope.upTo("to"), anyWork+" across against"))
+	return item.has(onlySome) || someFiles || scope.has(areas) && scope.starts("for")
+}
+
+// hasCaveat reports whether a remark beside an item of a list, or in brackets after a moment, takes the duty back.
+func (d duty) hasCaveat() bool {
+	if d.asked.at(d.asked.index(",")).aside.starts("if when for only") {
+		return true
+	}
+	for c := d.after; c != nil && c.sentence == d.sentence && c.mark != ";" && d.giver != d.clause; c = c.after {
+		if (isCaveat(c.words.whole()) || c.words.starts("or") && c.mark != "(") && !c.words.has("fail") {
+			return true
+		}
+	}
+	return false
+}
+
+func isCaveat(p phrase) bool {
+	somewhere := p.last().is("only") && len(p) < 5 && !p.has(checkNames) // "Linux only", but not "ESLint only"
+	return p.has("if when unless optional optionally alternative alternatively watch single "+onlySome) ||
+		somewhere || p.starts("only for") || p.starts("required", "for")
+}
+
+// commandsOfList returns the checks in a list. Code stands for the check that is named in the same item.
+func (d duty) commandsOfList(list phrase) (commands []string) {
+	var pieces []string
+	for _, item := range list.split(",") {
+		named := codeAsked(item)
+		if !item.hasCode() && len(named) == 0 && !list.has("with via using by") && d.giver == d.clause {
+			commands = append(commands, d.checksInWords(item)...)
+		}
+		pieces = append(pieces, named...)
+	}
+	asCode := d.checksIn(pieces, d.isPlainlyAsked())
+	if len(asCode) == 0 {
+		return nil
+	}
+	return append(asCode, slices.DeleteFunc(commands, func(command string) bool { return sameSort(command, asCode) })...)
+}
+
+// codeAsked returns the code in one item of a list, but not what is an example, a place or another way.
+func codeAsked(item phrase) (pieces []string) {
+	for i, w := range item {
+		before := item[:i].without(determiners).last()
+		switch {
+		case item[:i].has("like which") || item[:i].has("or") && item[:i].hasCode() || item.starts("or"):
+			return pieces
+		case w.code && !before.is("from in on inside under see") && !isCaveat(w.aside) && !isAreaLabel(w.aside):
+			pieces = append(pieces, w.text)
+		case w.aside != nil && !item.hasCode() && standsForAside(item) && w.aside.skip("run via like use with").at(0).code && !isCaveat(w.aside):
+			pieces = append(pieces, w.aside.upTo("; - which or").code()...)
+		}
+	}
+	return pieces
+}
+
+// standsForAside tells "the linter (`x`)" from "the parser's tests (`x`)", where the code may be only an example.
+func standsForAside(item phrase) bool {
+	return len(checksNamedIn(item)) > 0 || !item.has(checkNames) || item.has("no with using")
+}
+
+// codePointedTo returns what "it" stands for in "`make check` covers everything. Run it before you commit".
+func (d duty) codePointedTo(core phrase) []string {
+	opening := d.first().clauses[0].words
+	ofItem := opening.at(0).code && d.first().clauses[0] != d.clause && (d.inCode || len(opening.without(joiners)) == len(opening.code()))
+	if !d.isObjectless(core) && !ofItem {
+		return nil
+	}
+	if ofItem {
+		return codeAsked(opening)
+	}
+	for other := range d.earlier() {
+		named := slices.DeleteFunc(codeAsked(other.words), func(code string) bool { return !d.isCommand(code, true) })
+		switch {
+		case isCaveat(other.words), len(named) == 0 && other.words.has("is are") && !other.words.starts("it they this"):
+			return nil
+		case len(named) > 1 && core.has("it this"):
+			return named[:1]
+		case len(named) > 0:
+			return named
+		}
+	}
+	var pieces []string
+	for _, item := range d.listAbove() {
+		if isCaveat(item.words.whole().from(1)) || !core.has("these both them above all") {
+			return nil
+		}
+		pieces = append(pieces, item.words.code()[:min(1, len(item.words.code()))]...)
+	}
+	return slices.DeleteFunc(pieces, func(code string) bool { return !d.isCheck(code) })
 }
 
 var (
-	// Code after these words is an example, a place or another way, and not one more check.
-	notAsked    = pattern(` (?:e\.g\.|such as|like|from|in|on|inside|under) (?:the )?§`)
-	alternative = pattern(`(§)(?:,? or [a-z ]{0,20}§)+`)
-	aCheck      = pattern(`(?i)test|lint|check|vet|clippy|build|fmt|format|verify|validate|tsc|mypy|pyright|ruff|black|pretti|biome|`,
-		`pre-?commit|prek|`,
-		`spec\b|rubocop|brakeman|analy[sz]e|spotless|tidy|style|quality|phpstan|pint|credo|dialyzer|knip|flake8|isort|\b(?:ci|cs|qa|tox|nox|`,
-		`fix|types?|gate|preflight|presubmit|cargo (?:doc|deny|audit))\b`)
+	aCheck = pattern(`(?i)test|lint|check|vet|clippy|build|fmt|format|verify|validate|tsc|mypy|pyright|ruff|black|pretti|biome|`,
+		`pre-?commit|prek|spec\b|rubocop|brakeman|analy[sz]e|spotless|tidy|style|quality|phpstan|pint|credo|dialyzer|knip|flake8|isort|`,
+		`\b(?:ci|cs|qa|tox|nox|fix|types?|gate|preflight|presubmit|cargo (?:doc|deny|audit))\b`)
 	// A check runs to an end and says pass or fail. A server, an installer or a look at the changes does not.
-	noCheck = pattern(`[<\[…\\]|path/to|\.md$|\s\.\.\.$|^(?:git|gh|nix develop|mise trust|docker|curl|chmod|export|open|cd|cp|rm|mkdir|`,
-		`apt|brew|cat|tail|grep|ls|source|npm ci)\b|`,
-		`\b(?:watch|install|sync|serve|start|clean|help|setup|up|changeset|add)\b|[ :]dev(?:$| [^-])`)
-	switchedOff = pattern(` --(?:no|skip)-[\w-]+`)
-	settings    = pattern(`^(?:[A-Z_]+=\S+ )+`)
+	noCheck = pattern(
+		`[<\[…\\]|path/to|\s\.\.\.$|`,                // a blank to fill in
+		`\.md$|^\S+(?:\.(?:ya?ml|json|toml|db)|/)$|`, // a file
+		`^(?:git|gh|nix develop|mise trust|docker|curl|chmod|export|open|cd|cp|rm|mkdir|apt|apt-get|brew|cat|tail|grep|rg|ls|source|npm ci)\b|`,
+		`[ :](?:watch|install|uninstall|sync|serve|start|stop|ui|teardown|preview|clean|help|setup|up|changeset|add)\b|`,
+		`[ :-](?:update|up$|down$)\b|--(?:watch|help|install)|destroy|[ :]dev(?:$| [^-])`)
+	settings = pattern(`^(?:[A-Z_]+=\S+ )+`)
 )
 
 // isCheck reports whether a piece of code is a command that looks like a check.
 func (d *document) isCheck(code string) bool {
-	code = settings.replace(code, "")
+	code = settings().ReplaceAllString(code, "")
+	if strings.HasPrefix(code, "cd ") {
+		_, code, _ = strings.Cut(code, "&& ")
+	}
 	return aCheck.has(code) && d.isCommand(code, true)
 }
 
-// codeAsked returns the pieces of code that some words ask for.
-func (d duty) codeAsked(words string) []string {
-	return d.codeIn(alternative.replace(notAsked.replace(words, ""), "$1"))
+func hasArguments(code string) bool { return strings.ContainsAny(code, " /") }
+
+// isPlainlyAsked reports whether the duty's code is said to be run, and so need not look like a check.
+func (d duty) isPlainlyAsked() bool {
+	// With these words, "after changes" means those to what the command makes, or to what is running.
+	const remakes = "generate regenerate rebuild restart reload sync update refresh schema doc snapshot"
+	said := slices.Concat(d.giver.sentence.words, d.sentence.words, spoken(strings.NewReplacer("-", " ", ":", " ").Replace(d.sentence.words.String())))
+	switch {
+	case d.kind == rule.BeforeStop && d.giver.words.has("after when") && (said.has(remakes) || d.giver.words.has("done finished")):
+		return false
+	case d.giver == d.clause || d.words.has("run execute"):
+		return true
+	}
+	return d.giver.introduces || d.giver.sentence == d.sentence
 }
 
-// checksIn returns the checks among some pieces of code.
-func (d duty) checksIn(pieces []string) (commands []string) {
-	asked := d.plainlyAsked()
+// checksIn returns the checks among some pieces of code. If they are plainly asked for, any command that comes to an end is one.
+func (d duty) checksIn(pieces []string, asked bool) (commands []string) {
 	start, known := d.folder()
 	if !known {
 		return nil
 	}
-	for _, piece := range pieces {
+	for _, piece := range d.withTasks(pieces) {
 		folder, line := start, strings.Trim(piece, "()")
 		if strings.HasPrefix(line, "cd ") {
 			folder, line, _ = strings.Cut(line, "&&")
 			folder += "&& "
 		}
 		for command := range strings.SplitSeq(line, "&&") {
-			command = strings.TrimSpace(command)
+			if d.isVariant(strings.TrimSpace(command), pieces) {
+				continue
+			}
+			command = d.withFiles(strings.TrimSpace(command))
 			wanted := d.isCheck(command) || asked && d.isCommand(command, true)
-			if wanted && !noCheck.has(switchedOff.replace(command, "")) && !d.isVariant(command, pieces) {
+			if wanted && (!noCheck.has(command) || mavenBuild.has(command)) && d.isOfSortAsked(command) {
 				commands = append(commands, folder+command)
 			}
 		}
@@ -208,33 +260,34 @@ func (d duty) checksIn(pieces []string) (commands []string) {
 	return commands
 }
 
-var (
-	runThis = pattern(`\b(?:run|running|execute)(?: both| the)?:? §`)
-	// With these words, "after changes" means those to what the command makes, or to what is running.
-	remakes = pattern(`\b(?:(?:re)?generat\w+|rebuild\w*|restart\w*|reload\w*|sync\w*|update\w*|refresh\w*|schema|docs?|snapshots?)\b`)
-)
+// mavenBuild runs the tests too, whatever its goals are called.
+var mavenBuild = pattern(`^(?:mvn|\./mvnw|\./gradlew|gradle) [^<]*\b(?:install|package|verify|build|test|check)\b[^<]*$`)
 
-// plainlyAsked reports whether the duty's code is said to be run, and so need not look like a check.
-func (d duty) plainlyAsked() bool {
-	if d.kind == rule.BeforeStop && strings.Contains(d.words, "after") && remakes.has(d.spelled(d.words)) {
-		return false
+var blankForFiles = pattern(`(?i) [<\[][\w -]*(?:file|path)[\w .-]*[>\]]$`)
+
+// withFiles lets a linter or a formatter have any arguments, if it is to be given the files that changed.
+func (d duty) withFiles(command string) string {
+	_, scope := d.core().cut("on over against")
+	switch {
+	case theTests.inCommand.has(command):
+		return command
+	case blankForFiles.has(command):
+		return blankForFiles().ReplaceAllString(command, " *")
+	case scope.has("file") && scope.has("change modify touch edit") && !strings.HasSuffix(command, "."):
+		return command + " *"
 	}
-	if runThis.has(d.words) || d.own && (d.kind != rule.BeforeStop || mentionsAny(d.words, "use §", "before")) {
+	return command
+}
+
+// isOfSortAsked reports whether a line under "run the tests before committing" is the first that runs tests.
+func (d duty) isOfSortAsked(command string) bool {
+	if len(d.sorted) == 0 || d.giver.sentence == d.sentence || d.opens() && (!d.inCode || len(d.giver.under) == 1) {
 		return true
 	}
-	for _, lead := range d.leads() {
-		if momentIn(lead.asDuty()).kind != "" || lead.previous != nil && momentIn(lead.previous.words).kind != "" {
-			return d.opens() && lead.introduces && (tellsToRun.has(lead.first().words) || onlyMoment(lead.words)) && !remakes.has(lead.words)
-		}
-	}
-	return false
+	return slices.ContainsFunc(d.sorted, func(c check) bool { return c.inCommand.has(command) }) && !sameSort(command, d.codeAbove())
 }
 
-// onlyMoment reports whether words say when and no more, as "Before pushing:" does.
-func onlyMoment(words string) bool {
-	m := momentIn(words)
-	return m.kind != rule.BeforeStop && m.start == 0 && words[m.end:] == ":"
-}
+var variation = pattern(`^ |^[:_-](?:fix|check|watch|all|ci|cov|front|back)`)
 
 // isVariant reports whether a command is another way to do one beside it, as `make lint-fix` is beside `make lint`.
 func (d duty) isVariant(command string, beside []string) bool {
@@ -244,15 +297,18 @@ func (d duty) isVariant(command string, beside []string) bool {
 	})
 }
 
-var variation = pattern(`^ |^[:_-](?:fix|check|watch|all|ci|cov|front|back)`)
+// longestList bounds what is searched for each line. No real list of checks comes near it.
+const longestList = 50
 
 // codeAbove returns the lines of code that come before the duty's own in its block.
 func (d duty) codeAbove() (lines []string) {
-	if !d.inCode || d.own {
+	if d.giver == d.clause {
 		return nil
 	}
 	for s := d.above; s != nil && len(lines) < longestList; s = s.above {
-		lines = append(lines, d.codeAt(aMark().FindString(s.words)))
+		if !d.giver.inCode || s.lead == d.lead {
+			lines = append(lines, s.words[0].text)
+		}
 	}
 	return lines
 }

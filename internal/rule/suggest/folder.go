@@ -4,14 +4,9 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
-	"bailiff/internal/rule/command"
-	"bailiff/internal/shell"
 	"bailiff/internal/sys/files"
 	"bailiff/internal/sys/words"
 )
@@ -22,6 +17,7 @@ type folder struct {
 	// What has been looked up, since a long file asks the same many times.
 	texts  map[string]string
 	places map[string][]string
+	listed []task
 }
 
 func newFolder(dir string) *folder {
@@ -81,8 +77,10 @@ func (f *folder) list() {
 // named returns a glob for each of the names that the project has. A folder's name ends in a slash.
 func (f *folder) named(names []string) (globs []string) {
 	for _, name := range names {
-		found := slices.DeleteFunc(f.below(strings.TrimSuffix(name, "/")), func(p string) bool { return strings.Count(p, "/") > 2 })
+		found := f.below(strings.TrimSuffix(name, "/"))
 		switch {
+		case strings.HasSuffix(name, "/") && name[0] == '.' && f.has(name):
+			globs = append(globs, name+"**")
 		case len(found) == 0:
 		case !strings.HasSuffix(name, "/"):
 			globs = append(globs, name)
@@ -95,52 +93,28 @@ func (f *folder) named(names []string) (globs []string) {
 	return globs
 }
 
-// taskFiles are where projects keep their tasks.
-var taskFiles = []string{"package.json", "Makefile", "justfile", "Justfile", "Taskfile.yml", "Taskfile.yaml", "mise.toml", ".mise.toml", "tox.ini"}
-
-// tasksMention reports whether a task of the project may run a command.
-func (f *folder) tasksMention(line string) bool {
-	mention := regexp.MustCompile(`(?m)(?:^|[\s"'@])` + regexp.QuoteMeta(line) + `(?:$|[\s"'])`)
-	return slices.ContainsFunc(taskFiles, func(name string) bool {
-		if name == "package.json" {
-			return mention.MatchString(gjson.Get(f.text(name), "scripts").Raw)
-		}
-		return mention.MatchString(f.text(name))
-	})
+// isPath reports whether a word that is not set as code is the path of something in the project, as in "the docs/api folder".
+func (f *folder) isPath(text string) bool {
+	return strings.Contains(strings.Trim(text, "/"), "/") && !strings.Contains(text, "..") && f.has(text)
 }
 
-// stops reports whether a no-run pattern would stop a command line in this project.
-func (f *folder) stops(forbidden, line string) bool {
-	effects := shell.Analyze(blanks.replace(line, "x"), shell.Options{Dir: f.dir})
-	return len(command.Find(forbidden, effects, command.Place{Root: f.dir})) > 0
-}
-
-// languages are the names of languages, and the files that show a project to be written in them.
-var languages = []struct {
-	named phrase
-	file  string
-}{
-	{pattern(` go( (?:code|source|files?|changes))`), "go.mod"},
-	{pattern(` rust( (?:code|source|files?|changes))`), "Cargo.toml"},
-	{pattern(` python( (?:code|source|files?|changes))`), "pyproject.toml"},
-	{pattern(` swift( (?:code|source|files?|changes))`), "Package.swift"},
-	{pattern(` php( (?:code|source|files?|changes))`), "composer.json"},
-	{pattern(` elixir( (?:code|source|files?|changes))`), "mix.exs"},
-	{pattern(` dart( (?:code|source|files?|changes))`), "pubspec.yaml"},
-	{pattern(` (?:java|kotlin)( (?:code|source|files?|changes))`), "gradlew"},
-	{pattern(` java( (?:code|source|files?|changes))`), "pom.xml"},
-	{pattern(` ruby( (?:code|source|files?|changes))`), "Gemfile"},
-	{pattern(` (?:typescript|javascript)( (?:code|source|files?|changes))`), "package.json"},
-}
-
-// withoutLanguage makes "Go code" plain "code", if the project has no other.
-func (f *folder) withoutLanguage(words string) string {
+// isAllIn reports whether a word names the one language that the project is written in.
+func (f *folder) isAllIn(name string) bool {
 	for _, language := range languages {
-		if language.named.has(words) && slices.Equal(f.languages(), []string{language.file}) {
-			return language.named.replace(words, "$1")
+		if language.names.Has(name) && slices.Equal(f.ownLanguages(), []string{language.file}) {
+			return true
 		}
 	}
-	return words
+	return false
+}
+
+// ownLanguages is languages without package.json where there is another, since projects in any language have one for their tools.
+func (f *folder) ownLanguages() []string {
+	found := f.languages()
+	if len(found) == 1 {
+		return found
+	}
+	return slices.DeleteFunc(found, func(file string) bool { return file == "package.json" })
 }
 
 // languages returns the file of each language that the project has at its top.
@@ -153,9 +127,6 @@ func (f *folder) languages() (found []string) {
 	return found
 }
 
-// lockfiles say which package manager a JavaScript project uses.
-var lockfiles = [][2]string{{"pnpm-lock.yaml", "pnpm"}, {"yarn.lock", "yarn"}, {"bun.lock", "bun"}, {"bun.lockb", "bun"}}
-
 // firstWith returns the command that goes with the first of some files that the project has, or none.
 func (f *folder) firstWith(commands [][2]string) []string {
 	for _, c := range commands {
@@ -164,34 +135,4 @@ func (f *folder) firstWith(commands [][2]string) []string {
 		}
 	}
 	return nil
-}
-
-// firstTask returns the command of the first of some tasks that the project has, or none.
-func (f *folder) firstTask(names ...string) []string {
-	for _, name := range names {
-		if line := f.task(name); line != "" {
-			return []string{line}
-		}
-	}
-	return nil
-}
-
-// task returns the command that runs the project's task of some name, or "".
-func (f *folder) task(name string) string {
-	target := regexp.MustCompile(`(?m)^` + name + `(?: [^:=\n]*)?:(?:[^=]|$)`)
-	for _, runner := range [][2]string{{"Makefile", "make"}, {"justfile", "just"}, {"Justfile", "just"}} {
-		if target.MatchString(f.text(runner[0])) {
-			return runner[1] + " " + name
-		}
-	}
-	if !gjson.Get(f.text("package.json"), "scripts."+name).Exists() {
-		return ""
-	}
-	manager := "npm"
-	for _, lock := range lockfiles {
-		if f.has(lock[0]) {
-			manager = lock[1]
-		}
-	}
-	return manager + " run " + name
 }

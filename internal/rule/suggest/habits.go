@@ -2,9 +2,9 @@ package suggest
 
 import (
 	"slices"
-	"strings"
 
 	"bailiff/internal/rule"
+	"bailiff/internal/sys/words"
 )
 
 // This file reads the commands that are forbidden in words, as in "never amend a commit" and "do not run the tests".
@@ -12,81 +12,84 @@ import (
 // tagsVersion makes a tag, where `git tag` alone only lists them.
 const tagsVersion = "git tag *.*"
 
-var skipHooks = []string{"git commit --no-verify", "git push --no-verify"}
+const opening words.Set = "open create submit publish raise send make file"
 
-// The flag has one use, so words about why it is used do not narrow the order.
-var refusesHookFlag = pattern(clauseStart, `(?:do not|never) (?:use|pass|add|skip|bypass|disable|circumvent|commit|push)\b[^;:]{0,50}--no-verify`)
-
-// skippingHooks reads an order against --no-verify, wherever in its clause the flag stands.
-func (s *sentence) skippingHooks() []rule.Rule {
-	words := s.spelled(s.completed())
-	if !strings.Contains(words, "--no-verify") || !refusesHookFlag.has(words) {
-		return nil
-	}
-	if circumstance.has(words) || mentionsAny(words, "unless", "except", "without") {
-		return nil
-	}
-	return one(rule.NoRun, skipHooks...)
-}
-
-// habits are the commands that people forbid in words.
+// habits are the commands that people forbid in words: one of some verbs, done to one of some things. "-" stands for no thing.
 var habits = []struct {
-	says     phrase
-	commands []string
+	verbs, things words.Set
+	commands      []string
 }{
-	{pattern(`^(?:skip|bypass|disable) (?:the |git |pre-commit |pre-push |commit |failing )*hooks?(?:$| with| using| via|,| or)|`,
-		`^(?:skip|bypass) (?:the )?pre-commit(?: checks)?$|`,
-		`^(?:use|pass|run|add|(?:commit|push|skip|bypass)\b.* ?(?:with|using|via)) (?:the )?--no-verify(?:$|,| or| flag| option| to (?:skip|`,
-		`bypass)| on| with)`),
-		skipHooks},
-	{pattern(`^amend(?: (?:a |any |existing |previous )?commits?)?$|^use --amend$`), []string{"git commit --amend"}},
-	{pattern(`^push (?:with )?--force$`), []string{"git push --force"}},
-	{pattern(`^push (?:git |any )?tags$`), []string{"git push --tags"}},
-	{pattern(`^merge (?:the |a |any |your own |your )?prs?$`), []string{"gh pr merge"}},
-	{pattern(`^(?:open|create|submit|publish|file|raise|send) (?:an? |any |new |github )*prs?$`), []string{"gh pr create"}},
-	{pattern(`^(?:open|create|submit|publish|file|raise) (?:an |any |new |github )*issues?$`), []string{"gh issue create"}},
-	{pattern(`^(?:create|publish|cut|make) (?:a |any |new |github )*releases?$|^release$`), []string{"gh release create"}},
-	{pattern(`^(?:reply to|comment on) (?:an? |any |github )*issues?$`), []string{"gh issue comment"}},
-	{pattern(`^(?:reply to|comment on) (?:an? |any |github )*prs?$`), []string{"gh pr comment"}},
-	{pattern(`^post (?:any |github )*comments(?: on (?:github|issues or prs|prs or issues))?$`), []string{"gh issue comment", "gh pr comment"}},
-	{pattern(`^close (?:an? |any |github )*issues?$`), []string{"gh issue close"}},
-	{pattern(`^close (?:an? |any )*prs?$`), []string{"gh pr close"}},
-	{pattern(`^approve (?:an? |any |your own )*prs?$`), []string{"gh pr review --approve"}},
-	{pattern(`^(?:create (?:a |any |git |release )*tags?|tag(?: (?:a )?releases?)?)$`), []string{"git tag -a", tagsVersion}},
-	{pattern(`^mark (?:the |a |your )?(?:pr )?(?:as )?ready(?: for review)?$`), []string{"gh pr ready"}},
-	{pattern(`^(?:clear|drop) stashes$`), []string{"git stash clear", "git stash drop"}},
-	{pattern(`^rewrite (?:git )?history$`), []string{"git push --force"}},
-	{pattern(`^rebase$`), []string{"git rebase"}},
-	{pattern(`^stash(?: changes)?$`), []string{"git stash"}},
+	{"amend", "- commit", []string{"git commit --amend"}},
+	{"push", "tag", []string{"git push --tags"}},
+	{"merge", "pr", []string{"gh pr merge"}},
+	{opening, "pr", []string{"gh pr create"}},
+	{opening, "issue", []string{"gh issue create"}},
+	{opening, "draft pr", []string{"gh pr create --draft"}},
+	{"create publish cut make", "release", []string{"gh release create"}},
+	{"reply respond comment", "issue", []string{"gh issue comment"}},
+	{"reply respond comment", "pr", []string{"gh pr comment"}},
+	{"post", "comment", []string{"gh issue comment", "gh pr comment"}},
+	{"close", "issue", []string{"gh issue close"}},
+	{"close", "pr", []string{"gh pr close"}},
+	{"approve", "pr", []string{"gh pr review --approve"}},
+	{"create make", "tag", []string{"git tag -a", tagsVersion}},
+	{"tag", "- release version", []string{"git tag -a", tagsVersion}},
+	{"mark", "ready", []string{"gh pr ready"}},
+	{"create", "branch", []string{"git checkout -b", "git switch -c"}},
+	{"switch change", "branch", []string{"git switch"}},
+	{"search browse", "web internet", []string{"WebSearch"}},
+	{"use create", "worktree", []string{"git worktree add"}},
+	{"clear drop", "stash", []string{"git stash clear", "git stash drop"}},
+	{"rewrite", "history", []string{"git push --force"}},
+	{"rebase", "-", []string{"git rebase"}},
+	{"stash", "- change", []string{"git stash"}},
 }
 
 // byProject are the deeds whose command depends on the project, if it has one language. The first file that it has decides.
 var byProject = []struct {
-	says     phrase
-	commands [][2]string
+	verbs, things words.Set
+	commands      [][2]string
 }{
-	{pattern(`^(?:add|install|introduce) (?:a |any |new )*(?:dependenc(?:y|ies)|packages)$`), [][2]string{
+	{"add install introduce", "dependency package npm library runtime production dev", [][2]string{
 		{"pnpm-lock.yaml", "pnpm add"}, {"yarn.lock", "yarn add"}, {"bun.lock", "bun add"}, {"uv.lock", "uv add"},
 		{"poetry.lock", "poetry add"}, {"Cargo.toml", "cargo add"}, {"go.mod", "go get"}, {"composer.json", "composer require"},
 	}},
-	{pattern(`^publish(?: (?:the |a |any )?(?:packages?|crates?|gems?))?(?: to (?:npm|crates\.io|rubygems|pypi))?$`), [][2]string{
+	{"publish", "- package crate gem npm crates.io rubygems pypi", [][2]string{
 		{"Cargo.toml", "cargo publish"}, {"uv.lock", "uv publish"}, {"Gemfile", "gem push"}, {"package.json", "npm publish"},
 	}},
 }
 
-// inWords returns a rule for the commands that an order names in words, or nil.
-func (o order) inWords() []rule.Rule {
-	deeds := []string{strings.TrimSpace(o.verb + " " + o.bare())}
-	// In "issues or pull requests" each stands alone, but in "tags or branches on the mirror" neither does.
-	things, _ := o.items()
-	if len(things) > 1 && !slices.ContainsFunc(things, func(thing string) bool { return strings.Count(thing, " ") > 1 }) {
-		for _, thing := range things {
-			deeds = append(deeds, o.verb+" "+o.spelled(thing))
-		}
+// byTask are the things that people say not to run, and the names of the tasks that run them.
+var byTask = []struct {
+	things words.Set
+	tasks  []string
+}{
+	{"dev development server", []string{"dev"}},
+	{"integration test", []string{"test:integration", "test-integration", "integration-test", "integration"}},
+	{"e2e end-to-end test", []string{"test:e2e", "test-e2e", "e2e-test", "e2e"}},
+}
+
+// besideThings may stand around a thing without narrowing it.
+const besideThings = determiners + " own git github to on as for review third-party external locally"
+
+// inWords returns a rule for the commands that a ban names in words, or nil.
+func (b ban) inWords() []rule.Rule {
+	things := b.object.split(joiners)
+	if len(things) == 0 && b.pointsToNothing() {
+		things = []phrase{{{text: "-"}}}
 	}
 	var commands []string
-	for _, deed := range deeds {
-		commands = append(commands, o.commandsOf(deed)...)
+	for _, thing := range things {
+		_, narrowing := thing.from(1).cut(insideOf + " that which about for with")
+		switch {
+		case thing.has("follow-up second another"):
+			return nil
+		case narrowing.last().is("repository repo github"):
+			thing = thing[:len(thing)-len(narrowing)]
+		case !narrowing.only(besideThings + " production pr issue npm crates.io pypi rubygems"):
+			return nil // in "tags or branches on the mirror", neither stands alone
+		}
+		commands = append(commands, b.commandsOf(thing.without(besideThings))...)
 	}
 	rules := one(rule.NoRun, commands...)
 	if slices.Contains(commands, tagsVersion) {
@@ -95,31 +98,53 @@ func (o order) inWords() []rule.Rule {
 	return rules
 }
 
-var runsTask = pattern(`^(?:run|start) (?:the |any )?(?:(dev|development) servers?|(builds?)(?: commands?)?|(tests|test suite)|`,
-	`(integration|e2e|end-to-end) tests)(?: locally| with (?:npm|pnpm|yarn|bun) .*)?$`)
+func (s *sentence) isAboutGit() bool {
+	return s.speaksOf("git commit push force-push branch rebase amend pr")
+}
 
-func (s *sentence) commandsOf(deed string) []string {
+// pointsToNothing reports whether a verb with no object is meant in general, and not of something just named.
+func (b ban) pointsToNothing() bool { return b.verb.ending != "ed" && b.mark != "(" }
+
+func (b ban) commandsOf(thing phrase) []string {
+	if thing.has("comment ready") && b.verb.is("post mark") {
+		thing = thing.without("pr issue")
+	}
+	if len(thing) == 0 || thing.has("history") && !b.isAboutGit() {
+		return nil
+	}
 	for _, habit := range habits {
-		if habit.says.has(deed) {
+		if b.verb.is(habit.verbs) && thing.without(existing).only(habit.things) && thing.has(habit.things) {
 			return habit.commands
 		}
 	}
 	for _, kind := range byProject {
-		if kind.says.has(deed) && len(s.project.languages()) == 1 {
-			return s.project.firstWith(kind.commands)
+		if b.verb.is(kind.verbs) && thing.only(kind.things) && len(b.project.languages()) == 1 {
+			return b.project.firstWith(kind.commands)
 		}
 	}
-	m := runsTask.groups(deed)
 	switch {
-	case m == nil:
-		return nil
-	case m[1] != "":
-		return s.project.firstTask("dev")
-	case m[2] != "":
-		return s.project.firstTask("build")
-	case m[3] != "":
-		return s.commandFor(theTests)
+	case b.verb.is("deploy") && thing.only("- production prod"):
+		return b.firstTask("deploy")
+	case b.verb.is("merge") && thing.only("-") && b.speaksOf("pr"):
+		return []string{"gh pr merge"}
+	case b.verb.is("lint format typecheck build") && (thing.only("project app") || thing.only("-") && b.words.has("run")):
+		return b.taskFor(phrase{b.verb})
+	case b.verb.is("run start launch") && !b.byHand:
+		return b.taskFor(thing)
 	}
-	sort := strings.Replace(m[4], "end-to-end", "e2e", 1)
-	return s.project.firstTask("test:"+sort, "test-"+sort, sort+"-test", sort)
+	return nil
+}
+
+// taskFor returns the command that runs a thing, such as "the tests" or "the dev server".
+func (s *sentence) taskFor(thing phrase) []string {
+	named := checksNamedIn(thing)
+	if len(named) == 1 && thing.only(checkNames+" command script") {
+		return s.commandFor(named[0])
+	}
+	for _, kind := range byTask {
+		if thing.only(kind.things) && !thing.only("test server") {
+			return s.firstTask(kind.tasks...)
+		}
+	}
+	return nil
 }

@@ -1,180 +1,228 @@
 package suggest
 
-import "bailiff/internal/rule"
+import (
+	"slices"
+	"strings"
 
-// This file knows the words that say when a check must have passed.
-
-const (
-	// ahead is "before", with the words that may stand between it and the deed.
-	ahead = `\b(?:before|prior to|ahead of) (?:(?:you|we|it|it's|they|is|are|be|can|being|every|each|any|a|an|the|your|new|git|final|us|` +
-		`or|and|changes?|code|trying to|attempting to|going to|do|doing|mak(?:e|ing)|creat(?:e|ing)|open(?:ing)?|submit(?:ting)?|` +
-		`send(?:ing)?|mail(?:ing)?|` +
-		`rais(?:e|ing)|prepar(?:e|ing)|fil(?:e|ing)|propos(?:e|ing)|updat(?:e|ing)|stag(?:e|ing)|finali[sz](?:e|ing)|present(?:ing)?) )*`
-	// changed is what may stand between "after" and the work that was done.
-	changed = `(?:(?:you|you've|you're|have|are|make|made|making|any|every|each|all|a|your|the|code|source|file|meaningful|substantive|` +
-		`finish(?:ed|ing)?|done|complet(?:e|ed|ing)|implementing|applying|(?:set|batch|round|series) of) )*`
-	titled = `^(?:.*: )?(?:mandatory |required )?`
-	gate   = ` (?:\w+ )?(?:checks?|checklist|gates?|validation|verification|requirements|workflow|steps|routine|commands)\b`
-	anyJob = `(?:(?:a|an|any|the|your|that|this|it|it's|is|are|to|be|as|you|you're|user|yourself|work|tasks?|changes?|code|coding|feature|fix|` +
-		`or|anything|something|job|implementation|issue|story|pr|things) )*`
-	isDone = `(?:considered |marked )?(?:done|completed?|finished|ready)\b`
+	"bailiff/internal/rule"
+	"bailiff/internal/sys/words"
 )
 
-// moments are when a check must have passed, the earliest first.
-var moments = []struct {
-	says phrase
-	kind rule.Kind
-}{
-	{pattern(ahead, `(?:commit(?:s|ting|ing|ted)?|check(?:ing|ed)?[ -]in)\b`), rule.BeforeCommit},
-	{pattern(titled, `(?:pre-commit|commit)`, gate, `|^pre-commit:`), rule.BeforeCommit},
+// This file finds the words that say when a check must have passed.
 
-	{pattern(ahead, `(?:push(?:es|ing|ed)?|[pm]rs?|merge requests?|submit(?:ting|ted)?|submission|(?:(?:request|`,
-		`ask)(?:ing)?(?: for)? (?:a )?)?review|`,
-		`(?:sending|proposing) (?:a |your |any )?(?:changes?|patch(?:es)?))\b`), rule.BeforePush},
-	{pattern(`\bbefore (?:\w+ ){1,5}for review\b`), rule.BeforePush},
-	{pattern(titled, `(?:pre-push|pre-pr|pre-submi\w+)`, gate, `|^(?:pr|submission) (?:checklist|requirements)$|^pre-push:`), rule.BeforePush},
-
-	{pattern(ahead, `(?:finish\w*|complet\w+|conclud\w+|finali[sz]\w+|end(?:ing)?|stop(?:ping)?|wrap(?:ping)? up|yield(?:ing)?|deliver\w*)\b`),
-		rule.BeforeStop},
-	{pattern(ahead, `(?:hand(?:ing)? (?:\w+ ){0,3}?(?:off|back|over)|hand[- ]?(?:off|over)|return(?:ing)?(?: control| results)?|`,
-		`report(?:ing)? back|respond(?:ing)?|response|answer|reply)\b`), rule.BeforeStop},
-	{pattern(ahead, `(?:(?:work|task) (?:is|can be) |you're )?`, isDone), rule.BeforeStop},
-	{pattern(ahead, `(?:consider|mark|declar|call|claim|report|say|treat|tell)\w* `, anyJob, `(?:done|completed?|completion|finished|`,
-		`success|ready)\b`),
-		rule.BeforeStop},
-	{pattern(`\b(?:after|following) `, changed, `(?:\w+ing or )?(?:(?:chang|modify|edit|writ|touch|generat|updat)(?:e|ing)? (?:any |the |`,
-		`a )?(?:source )?(?:code|files?)|`,
-		`changes?|edits?|editing|modifications?|implementation|implementing|coding|turns?|tasks?|work(?: on a (?:change|task))?)\b`), rule.BeforeStop},
-	{pattern(`\b(?:when|once|after) (?:you(?:'re| are| have|'ve)? )?(?:done|finish(?:ed|ing)?)\b|\b(?:up)?on completion\b`), rule.BeforeStop},
-	{pattern(`\b(?:when|once|after) (?:your |the |all |a )?(?:changes|edits|work|task|implementation) (?:is|are) `, isDone), rule.BeforeStop},
-	{pattern(`\bat the (?:very )?end(?: of `, changed, `(?:editing |coding )?(?:tasks?|sessions?|work|turn|changes?|editing))?\b`), rule.BeforeStop},
-	{pattern(`\bas (?:the|a) (?:final|last) (?:step|check)(?: of `, changed, `task| after code has been committed)?\b`), rule.BeforeStop},
-	{pattern(`^definition of done|^(?:(?:task )?completion|post-(?:change|edit|implementation))`, gate, `|^final (?:checklist\b|checks$|`,
-		`verification$)|`,
-		`^(?:verifying|validating) `, changed, `changes$|^(?:finishing|completing) (?:up|work|a task|a change)$`), rule.BeforeStop},
-	{pattern(`\bworkflow for `, changed, `changes?\b`), rule.BeforeStop},
-}
-
-// A moment is the words that say when, and the kind of rule that they ask for.
+// A moment is those words, and the kind of rule that they ask for.
 type moment struct {
 	kind       rule.Kind
 	start, end int
 	narrow     bool // it is for some changes only
 }
 
-var (
-	// anyChange is what may follow the words of a moment and leave it general.
-	anyChange = pattern(`^(?: (?:a|an|any|all|the|your|new|code|changes?|work|tasks?|session|turn|prs?|it|them|up|as|done|complete|`,
-		`anything|for review|locally|each time|for (?:complete|full|final) \w+|branch|commits?|patch|implementation|`,
-		`making|editing|coding|files?|source|opened|submitted|upstream|yourself|always|without exception|`,
-		`(?:to|in) (?:this|the|a|your) (?:repo|repository|project|codebase|code|remote|user|prs?|branch)|to (?:github|git|remote|origin)))*`,
-		`(?:$|[,:;)/]| [-(§]| (?:and|or|so|as|since|because|run|running|always|you|please|make|ensure|with|using|via|is|are|must|locally|unless|`,
-		`checklist|checks?|first|passing|in (?:this )?order|from|by running|`,
-		`to (?:ensure|verify|check|catch|avoid|confirm|keep|make|prevent|validate|fix|save|find|detect|get|be|stay|pass|guarantee|`,
-		`format|reformat|lint|test|apply|normalize|match|maintain|auto\S*|run|see|enforce|mirror|satisfy))\b)`)
-	afterEditingOne = pattern(`^after (?:\w+ )*editing §`)
-	area            = pattern(`\b(?:front-?end|back-?end|ui|web|docs?|documentation|ruby|rust|go|python|javascript|js|typescript|ts|java|`,
-		`kotlin|swift|`,
-		`ios|android|server|client|c\+\+|markdown|schema|api|release|packages?)\b`)
-	// particularWork is a title for one sort of task.
-	particularWork = pattern(`^(?:how to |steps to )?(?:add|creat|updat|upgrad|bump|releas|publish|migrat|modify|chang|debug|troubleshoot|port|`,
-		`translat|deploy)(?:e|es|ing|ting|ding)?(?: |$)|^(?:for|after) `)
-)
+type namedMoment struct {
+	called words.Set
+	kind   rule.Kind
+}
 
-func momentIn(words string) moment {
-	if !mentionsAny(words, "before", "prior", "ahead", "after", "pre-", "commit", "push", "pr ", "done", "finish", " end", "completion",
-		"as the", "as a", "verifying", "validating", "workflow", "following", "once", "post-", "final", "complet", "submission") {
-		return moment{}
-	}
-	var first moment
-	for _, m := range moments {
-		at := m.says().FindStringIndex(words)
-		if at != nil && (first.kind == "" || m.kind == first.kind && at[0] < first.start) {
-			narrow := !anyChange.has(words[at[1]:]) || afterEditingOne.has(words[at[0]:])
-			first = moment{kind: m.kind, start: at[0], end: at[1], narrow: narrow}
+// deeds are what a check may have to come before, the earliest first.
+var deeds = []namedMoment{
+	{"commit", rule.BeforeCommit},
+	{"push pr submit submission review propose send upload", rule.BeforePush},
+	{finishing, rule.BeforeStop},
+}
+
+const finishing words.Set = "finish complete completion done conclude finalize finalise end stop handoff yield deliver return respond response " +
+	"answer reply success ready finished claim declare"
+
+// gates are the nouns in a title such as "Pre-commit checklist".
+const gates words.Set = "check checklist gate validation verification requirement workflow step routine command loop"
+
+// titles are the words that name a moment when they come before such a noun.
+var titles = []namedMoment{
+	{"pre-commit precommit commit", rule.BeforeCommit},
+	{"pre-push pre-pr pre-submit pre-submission presubmit pr submission review", rule.BeforePush},
+	{"completion post-change post-edit post-implementation post-task final pre-handoff", rule.BeforeStop},
+}
+
+// endsMoment are the words at which a sentence goes on from when to what.
+const endsMoment words.Set = ", ; : - run execute ensure always please must should will with using via by if unless so like"
+
+// momentIn returns the moment that p names. "Before" says more than "after", and that more than a title.
+func (d *document) momentIn(p phrase) moment {
+	for _, find := range []func(phrase, int) moment{d.momentBefore, d.momentAfter, d.momentOfEach, d.momentOfList} {
+		for i := range p {
+			m := find(p, i)
+			if m.kind != "" {
+				return m
+			}
 		}
 	}
-	return first
+	return d.momentOfTitle(p)
 }
 
-// anyEdit is a condition that every session which changes code meets.
-const anyEdit = `(?:if|when|whenever|any time|every time) you(?: have|'ve)? (?:(?:changed?|modify|modified|edit(?:ed)?|touch(?:ed)?|` +
-	`ma[dk]e changes to) (?:any |the )?(?:source )?(?:code|files?)(?: in (?:any|this) \w+)?|ma[dk]e (?:a |any )?(?:code )?changes?)`
-
-const checkVerb = `(?:lint|test|format|build|type-?check|run tests)`
-
-const passes = `(?:pass(?:es)?|succeeds?|exits? (?:0|zero|cleanly)|(?:is|are) (?:green|clean|passing))`
-
-// otherDuties are the other ways to say "run it before that". Each is put in those words.
-var otherDuties = []rewording{
-	{pattern(`\b(changes?) (?:in|to) (?:this|the) (?:repo|repository|project|codebase)\b`), "$1"},
-	{pattern(`\b(tasks?|work|turn) (?:that (?:changes|modifies|touches)|involving|with) code(?: changes)?`), "$1"},
-	{pattern(` \((?:ci|it|they) runs? [^)§]*\)|\bonly (once)\b,?`), "$1"},
-	{pattern(`^(?:the|ci) [^;]*?,? (?:but|so) ((?:(?:you|must|should|always|also) )*run §)`), "$1"},
-	{pattern(`^ci (?:will fail|fails) if you do not (run §)`), "$1"},
-	{pattern(`\b(?:do not|never) (?:forget to|skip) (?:run(?:ning)? )?`), "run "},
-	{pattern(`^when (committing|pushing|(?:creating|opening|submitting|preparing) (?:a )?(?:prs?|commits?))($|[,:])`), "before $1$2"},
-	{pattern(`^`, anyEdit, `, (.*\bbefore\b)`), "$1"},
-	{pattern(`^`, anyEdit, `, ((?:always )?run §)`), "after changes, $1"},
-	{pattern(`(\brun §(?:`, joiner, `§)*) (?:`, anyEdit, `|(?:on|for) (?:every|each) (?:code )?change)$`), "$1 after changes"},
-	{pattern(`(^(?:always )?run §(?:`, joiner, `§)*) (?:on|for|with) (?:every|each) (commit|push|pr)$`), "$1 before $2"},
-	{pattern(`(\btasks? must .*) before submi\w+`), "$1 before finishing"},
-	{pattern(`,? (?:even (?:if|when|for)|no matter|regardless)\b[^;:]*`), ""},
-	{pattern(`(\brun\b[^;]*?) (?:what|that|which|as) ci (?:runs|does|will run|enforces)`), "$1"},
-	{pattern(` as (?:the|a) (?:final|last) step (before)`), " $1"},
-	{pattern(`(\brun §(?: \([^)]*\))?) automatically`), "$1"},
-	{pattern(`\b(?:keep|get) (§) (?:green|passing|clean)|\bbe sure that (§) `, passes), "run $1$2"},
-	{pattern(`^(§) (?:runs|checks|covers)\b[^;]* and (must pass before)`), "$1 $2"},
-	{pattern(`^(§)(?: green| passing)? is the definition of done\b.*`), "run $1 before finishing"},
-	{pattern(`^(§) (?:is the|-) (?:\w+ )?pre-(commit|push|pr) (?:gate|check)\b.*`), "run $1 before $2"},
-	{pattern(`\b(?:must|should) be (?:formatted|linted|checked|tested|validated|verified) (?:with|using|by) §`), "run $0"},
-	{pattern(`\b(?:quality )?(?:gates?|checks) \((`, checkVerb, `[a-z ,/-]+)\)`), "$1"},
-	{pattern(`\b(`, checkVerb, `) (`, checkVerb, `) (`, checkVerb, `)\b(?: [a-z]+)? before`), "$1, $2, $3 before"}, // as "+" leaves them
-	{pattern(`^format (?:your |the |all )?code (?:with|using) (\w+ before)`), "run $1"},
-	{pattern(`\btreat (.*) as (?:a )?(?:mandatory|required) gates? `), "run $1 "},
-	{pattern(`,? unless (?:told|asked|instructed) otherwise.*`), ""},
-	{pattern(`\b(?:do not|never) (commit|push|(?:open|create|submit) a pr)(?: or \w+)?(?: code| changes)? (?:without|until|unless) (?:first )?`),
-		"before $1, ensure "},
-	{pattern(`\bensure (testing|linting|formatting)\b`), "run $1"},
-	{pattern(`\b(?:do not|never) (commit|push)(?: or \w+)?(?: code| changes)? (?:if|while|when) ([^,;]*?) (?:fails?|(?:is|are) failing)\b`),
-		"before $1, ensure $2 pass"},
-	{pattern(`\b(?:do not|never) (commit|push)(?: code| changes)? (?:that (?:fails?|breaks?|does not pass)|with failing) `), "before $1, run "},
-	{pattern(`(?:^|: )(?:only (commit|push)|(commit|push) only) (?:after|when|once|if) (.* `, passes, `)$`), "before $1$2, ensure $3"},
-	{pattern(`^(?:(?:a|the|your) )?(?:tasks?|work|changes?|you) (?:is|are) (?:(?:not|only) `, isDone, `|`, isDone, ` only) (?:until|`,
-		`unless|when|once|after) `),
-		"before finishing, ensure "},
-	{pattern(`^(?:a|the|your) (?:task|change) is (?:only )?`, isDone, ` (?:only )?when:$`), "before finishing, ensure:"},
-	{pattern(`(?:^|: )(?:(?:every|each|all|your) )?(commit|pr)s? must pass\b`), "before $1, run"},
-	{pattern(`^(?:finish|end) (?:every|each) (?:task|change|turn) (?:with|by running) `), "before finishing, run "},
-	{pattern(`(^|: |always |please |sure to )(`, checkVerb, `(?:`, joiner, checkVerb, `)*)(?: (?:your |the |all )?(?:code|`,
-		`changes))?(?: locally| \([^§)]*\))? (before|when|after)`),
-		"${1}run $2 $3"},
-}
-
-// asDuty returns the sentence's words in the one spelling that duties are read in.
-func (s *sentence) asDuty() string {
-	words := s.words
-	if mentionsAny(words, "before", "prior", "after") {
-		words = s.project.withoutLanguage(words)
+// momentWords returns the words after p[at] that belong to it.
+func (d *document) momentWords(p phrase, at int) phrase {
+	said := p[at+1:]
+	for i, w := range said {
+		next := said.at(i + 1)
+		place := next.code || next.is(determiners+" git github remote origin main master")
+		anyVerb := !place && !said.at(i-1).is("change edit modification pr")
+		purpose := w.is("to") && (anyVerb || next.exactly(verbs+" "+purposes)) && !said.at(i-1).is("try attempt go ready") ||
+			w.is("for") && next.is("complete full final")
+		more := w.is("and or") && !next.is(anyGitWork+" merge") || w.is("and") && next.exactly("fix make update add")
+		if w.is(endsMoment) && (i > 0 || !w.is("using")) || w.code && strings.Contains(w.text, " ") || i > 0 && (purpose || more) {
+			return said[:i]
+		}
 	}
-	if mentionsAny(words, "not ", "never", "only", "must pass", "every", "each", "before", "unless", "when ", "always", "must", "after",
-		"you", " is the", "pre-") {
-		words = reword(words, otherDuties)
-	}
-	return words
+	return said
 }
 
-// Words such as these name no moment, but plainly ask for a check on all work.
-var impliedMoments = []rewording{
-	{pattern(`\b(?:always|must) (?:validate|verify|check|test) (?:your |all )?(?:changes|work) (?:with|using|`,
-		`by running) `), "before finishing, run "},
-	{pattern(`((?:^|: )always run §(?:`, joiner, `§)*)$`), "$1 before finishing"},
-	{pattern(`((?:^|: )(?:always )?run §(?:`, joiner, `§)*) to (?:validate|verify|check) (?:your |all )?(?:changes|work)$`), "$1 before finishing"},
+// momentBefore reads "before you open a pull request". Any words may lead up to the deed, but those after it must not narrow it.
+func (d *document) momentBefore(p phrase, at int) moment {
+	if !p[at].is("before") {
+		return moment{}
+	}
+	said := d.momentWords(p, at)
+	if said.starts("publish share ship", "change your") {
+		said = slices.Concat(spoken("push"), said[1:])
+	}
+	for _, deed := range deeds {
+		i := said.index(deed.called)
+		if i < 0 || i > 7 || said[:i].hasCode() {
+			continue
+		}
+		general := anyGitWork + " " + finishing + " final them out off back user control result request ask consider mark declare call claim " +
+			"report summary merge merged send stage checklist check first order this that fixed victory main master"
+		rest := said[i+1:].upTo("is are")
+		narrow := !d.isGeneral(rest, general) || said[:i].has(onlySome) || said[:i].has(areas) && !d.isGeneral(said[:i].afterLast(determiners), general) ||
+			deed.kind == rule.BeforeStop && i > 2 && !d.isGeneral(said[1:i], general+" say tell treat")
+		return moment{kind: deed.kind, start: at, end: at + 1 + len(said), narrow: narrow}
+	}
+	return moment{}
 }
 
-func withImpliedMoment(words string) string {
-	if !mentionsAny(words, "always", "changes", "work") {
-		return words
+// momentAfter reads "after making changes", "when you are done" and "when committing".
+func (d *document) momentAfter(p phrase, at int) moment {
+	atEnd := p[at].is("at as") && p.from(at+1).skip("a the very").starts("end final last")
+	ifYou := at == 0 && p.starts("if", "you you've")
+	if !p[at].is("after following once upon when") && !ifYou && !atEnd && !p[at:].starts("on", "completion") || p.at(at-1).is("the") {
+		return moment{}
 	}
-	return reword(words, impliedMoments)
+	said := d.momentWords(p, at)
+	m := moment{start: at, end: at + 1 + len(said), narrow: !d.isGeneral(said, anyGitWork+" end final last step check completion after when")}
+	switch {
+	case p[at].is("when") && said.has("commit") && !m.narrow:
+		m.kind = rule.BeforeCommit
+	case p[at].is("when") && said.has("push pr submit") && !m.narrow:
+		m.kind = rule.BeforePush
+	case said.starts("review"), p[at].is("when") && said.last().ending == "s" && len(said) == 2 && said[0].ending == "" && !said.starts("you "+
+		"code make"):
+		return moment{}
+	case atEnd, said.has("done finish complete completion"),
+		said.has("change edit modify modification touch"),
+		!p[at].is("when if") && said.has("implement implementation code coding work task turn step"):
+		m.kind = rule.BeforeStop
+	}
+	if m.narrow && p[at].is("when if") {
+		return moment{} // it is a condition
+	}
+	return m
+}
+
+// momentOfEach reads "on every commit" and "every commit must pass".
+func (d *document) momentOfEach(p phrase, at int) moment {
+	var said phrase
+	switch {
+	case at == 0 && p.skip(determiners+" code").from(1).starts("must should", "pass"):
+		said = p.skip(determiners + " code")
+	case p[at:].starts("on for with", "every each all any"):
+		said = p[at+1:].skip(determiners + " code")
+	}
+	if len(said) == 0 || len(said[1:].upTo(endsMoment)) > 0 {
+		return moment{}
+	}
+	m := moment{start: at, end: len(p) - len(said) + 1}
+	switch {
+	case said.starts("commit"):
+		m.kind = rule.BeforeCommit
+	case said.starts("push pr"):
+		m.kind = rule.BeforePush
+	case said.starts("change task edit"):
+		m.kind = rule.BeforeStop
+	}
+	return m
+}
+
+// momentOfList reads "Definition of done" and "the workflow for every change".
+func (d *document) momentOfList(p phrase, at int) moment {
+	switch {
+	case p[at:].starts("definition", "of", "done"):
+		return moment{kind: rule.BeforeStop, start: at, end: at + 3}
+	case p[at:].starts("workflow", "for") && d.isGeneral(p[at+2:].without(":"), anyWork) && p[at:].has("change"):
+		return moment{kind: rule.BeforeStop, start: at, end: len(p)}
+	}
+	return moment{}
+}
+
+// momentOfTitle reads "PR checklist" and "Verifying your changes".
+func (d *document) momentOfTitle(p phrase) moment {
+	const longest = 8
+	title := p.skip(stress + " required quick task the")
+	m := moment{start: len(p) - len(title), end: len(p)}
+	if len(title) > longest {
+		return moment{}
+	}
+	title = title.without("quality : or and")
+	i := slices.IndexFunc(titles, func(t namedMoment) bool { return title.at(0).exactly(t.called) })
+	switch {
+	case title.starts("verify validate finish complete") && title[0].ending == "ing" && len(title) > 1 && d.isGeneral(title[1:], anyWork):
+		m.kind = rule.BeforeStop
+	case i < 0 || !title[1:].skip("commit pr").only(gates):
+	case title.starts("commit pr submission review final") && !title[1:].has("checklist gate verification validation"):
+	case len(title) == 1 && !title.starts("pre-push pre-pr pre-commit"):
+	case title.has("commit"):
+		m.kind = rule.BeforeCommit
+	default:
+		m.kind = titles[i].kind
+	}
+	return m
+}
+
+// areas are the parts of a project that have checks of their own.
+const areas words.Set = "frontend front-end backend back-end ui web doc documentation ruby rust go python javascript js typescript ts java " +
+	"kotlin swift ios android server client c++ markdown schema api release package"
+
+func spoken(text string) (p phrase) {
+	for w := range words.Set(text).All() {
+		p = append(p, plainWord(w))
+	}
+	return p
+}
+
+// asDuty puts the other ways to ask for a check as "before that, run this".
+func (c *clause) asDuty() phrase {
+	p := c.words.skip(stress)
+	start, rest := p.cut("until unless without when once after if with that")
+	check := rest.from(1).skip("first")
+	deed := start.without("only never").skip(addressees)
+	isDeed := deed.has("commit push pr "+finishing) && c.isGeneral(deed, anyGitWork+" "+finishing+" consider mark declare claim not report")
+	switch {
+	case len(p) > 2 && p.starts("never", "skip") && p.has("before"):
+		return slices.Concat(spoken("run"), p[2:])
+	case !isDeed || asksUser(check) || len(rest) == 0:
+		return c.words
+	case start.has("never not") && rest.starts("until unless without"),
+		start.has("only") && rest.starts("when once after if"),
+		start.has("is are") && !start.has("not") && rest.starts("when once") && start.has("done complete finished"):
+		return slices.Concat(spoken("before"), deed.without("not"), spoken(", ensure"), check, spoken("pass"))
+	case start.has("never") && rest.starts("if when with that") && check.has("fail break"):
+		return slices.Concat(spoken("before"), deed, spoken(", ensure"), check.without("fail break is are"), spoken("pass"))
+	}
+	return c.words
+}
+
+// impliedMoment reports whether p names no moment, but plainly asks for a check on all work.
+func (d *document) impliedMoment(p phrase) bool {
+	said := slices.DeleteFunc(slices.Clone(p), isCode)
+	validates := said.has("validate verify") && said.has("change work") && (said.has("always must run") || said.starts("validate verify"))
+	always := p.hasCode() && said.starts("always", "run") && said[2:].only(joiners)
+	return always || validates && said.only(anyWork+" must run validate verify by using following command")
 }

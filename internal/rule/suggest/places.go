@@ -16,13 +16,13 @@ import (
 var (
 	ending      = pattern(`^[._][\w.]+\.\w+$`)
 	shortEnding = pattern(`^\.[a-z0-9]{1,5}$`)
-	saysEnding  = pattern(`\bend(?:s|ing)? (?:in|with) §|§ (?:suffix|extension)`)
 )
 
 // isEnding reports whether a piece of code is how names end, as in "`.bak` files", and not a whole name.
 func (s *sentence) isEnding(piece string) bool {
 	const wholeNames words.Set = ".env .envrc .npmrc .nvmrc .netrc .venv .git .ssh .aws .idea .next .cache .local .tmp"
-	said := shortEnding.has(piece) && strings.Contains(s.spelled(s.words), piece+" files") || ending.has(piece) && saysEnding.has(s.around())
+	said := shortEnding.has(piece) && strings.Contains(s.words.String(), piece+" file") ||
+		ending.has(piece) && (s.around().has("end suffix extension") || s.words.has("ending"))
 	return said && !wholeNames.Has(piece) && len(s.project.below(piece)) == 0
 }
 
@@ -33,11 +33,29 @@ func (s *sentence) globs(pieces []string) (globs []string) {
 			piece = "*" + piece
 		}
 		glob := s.project.glob(s.inNamedFolder(piece))
+		if ignored := s.project.ignores(piece); ignored != "" && (glob == "" || ignored[0] == '*') && !s.project.has(piece) {
+			glob = ignored
+		}
 		if glob != "" && !strings.HasPrefix(glob, ".git/") {
 			globs = append(globs, glob)
 		}
 	}
 	return globs
+}
+
+// ignores returns the line of .gitignore that is for a name, or for that ending. Such a name is surely a file's.
+func (f *folder) ignores(name string) string {
+	const wholeNames words.Set = ".env .DS_Store .venv .cache .local"
+	lines := strings.Fields(f.text(".gitignore"))
+	switch {
+	case strings.ContainsAny(name, " /*!#") || !strings.ContainsAny(name, "._") && !inEveryPackage.Has(name) && name != "venv":
+		return ""
+	case slices.Contains(lines, name) || slices.Contains(lines, name+"/") || slices.Contains(lines, "/"+name):
+		return name
+	case slices.Contains(lines, "*"+name) && !wholeNames.Has(name):
+		return "*" + name
+	}
+	return ""
 }
 
 // inNamedFolder completes a name that is not at the top with a folder that has it, and that is named beside or above s.
@@ -47,7 +65,7 @@ func (s *sentence) inNamedFolder(name string) string {
 	}
 	for _, near := range slices.Insert(s.leads(), 0, s) {
 		var found []string
-		for _, code := range s.codeIn(near.first().words + " " + near.around()) {
+		for _, code := range slices.Concat(near.first().words, near.around()).code() {
 			_, isFolder := s.project.find(code)
 			whole := path.Join(code, name)
 			if isFolder && s.project.has(whole) && !slices.Contains(found, whole) {
@@ -92,8 +110,14 @@ var (
 	noFile     = pattern(`^[\w-]+(?:/[\w-]+)+$`)
 )
 
+// methods look like the names of hidden files.
+const methods words.Set = ".only .skip .todo .value .unwrap .then"
+
 func (f *folder) glob(piece string) string {
-	piece = f.fromHere(blankName.replace(piece, "*"))
+	piece = f.fromHere(blankName().ReplaceAllString(piece, "*"))
+	if strings.HasSuffix(piece, "/*") { // people mean all that is under it
+		piece += "*"
+	}
 	glob, there := prose.Token{Text: piece}.Glob(f.find)
 	top, _, deep := strings.Cut(glob, "/")
 	switch {
@@ -101,6 +125,10 @@ func (f *folder) glob(piece string) string {
 		return rule.AtTop(glob)
 	case extension.has(piece):
 		return "*" + piece
+	case methods.Has(piece):
+		return ""
+	case inEveryPackage.Has(piece) && len(f.below(piece)) > 0:
+		return "**/" + piece + "/**"
 	case dotName.has(piece):
 		return piece
 	case inHome.has(piece):
@@ -112,6 +140,8 @@ func (f *folder) glob(piece string) string {
 		}
 		return ""
 	case noFile.has(piece) && !f.has(path.Dir(piece)) && len(f.below(piece)) == 0: // it may as well be a branch or a package
+		return ""
+	case strings.HasPrefix(piece, "/") && deep && !f.has(top): // it may as well be a route
 		return ""
 	case deep && top != "**" && !f.has(top):
 		return f.locate(glob)

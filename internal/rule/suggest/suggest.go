@@ -3,10 +3,11 @@
 // A proposal never says more than its sentence. Where a sentence depends on something
 // that no rule can see, such as "when you change the API", it is listed as not enforceable.
 //
-// Package prose takes the file apart. Here each sentence is put in plain words (document.go), and read for
-// what it forbids (from orders.go) and for what must pass first (from before.go). Either reader first rewords
-// the sentence by a table, so a new way of saying an old thing is one more row there.
-// The hook does not link this package, so it is free to use regular expressions.
+// Package prose takes the file into sentences. Here each is cut into clauses of words in one spelling (document.go,
+// clause.go, spelling.go), and each clause is read for what it forbids (bans.go) and for what must pass first (duties.go).
+// The readers look for the few words that give a clause its shape, and pass over those that they do not know. Only where
+// an unknown word could narrow an order, as "parser" does in "after changing the parser", does it stop a proposal.
+// The hook does not link this package, so it is free to use regular expressions. They are kept for code and paths.
 package suggest
 
 import (
@@ -16,6 +17,7 @@ import (
 	"sync"
 
 	"bailiff/internal/rule"
+	"bailiff/internal/rule/prose"
 )
 
 // Directive is a sentence that tells an agent what to do, or not to.
@@ -25,10 +27,14 @@ type Directive struct {
 	Rules    []rule.Rule // empty if no rule can enforce it
 }
 
-// Read returns the directives in the text of an instruction file. dir is the folder that it speaks of.
-func Read(text, dir string) (directives []Directive) {
-	for _, s := range readDocument(text, dir).sentences {
-		rules := usable(slices.Concat(prohibitions(s), choiceOfTool(s), checksBefore(s)))
+// Read returns the directives in the text of an instruction file. dir is the folder that it speaks of, and name its path from there.
+func Read(text, dir, name string) (directives []Directive) {
+	for _, s := range readDocument(text, dir, name).sentences {
+		var rules []rule.Rule
+		for _, c := range s.clauses {
+			rules = slices.Concat(rules, prohibitions(c), checksBefore(c))
+		}
+		rules = usable(rules)
 		if len(rules) > 0 || s.givesOrder() {
 			directives = append(directives, Directive{Line: s.line, Sentence: forReading(s.inContext()), Rules: rules})
 		}
@@ -38,26 +44,34 @@ func Read(text, dir string) (directives []Directive) {
 
 // inContext returns a sentence's text. One that only completes what it stands under comes after those words.
 func (s *sentence) inContext() string {
-	if !s.opens() || momentIn(s.words).kind != "" || negation.has(s.words) {
+	if !s.opens() || s.momentIn(s.words).kind != "" || s.words.has("never") {
 		return s.text
 	}
 	for _, lead := range s.leads() {
-		if momentIn(lead.words).kind != "" || lead.title() != (title{}) {
+		if s.momentIn(lead.words.whole()).kind != "" || len(lead.title()) > 0 {
 			return strings.TrimLeft(lead.text, "# ") + " … " + s.text
 		}
 	}
 	return s.text
 }
 
-var saysOrder = pattern(`(^|[:;,] |\byou )(never|do not|always|must|avoid)\b`)
+var emphasis = pattern("(`[^`]*`)|\\*\\*|\\]\\([^)]*\\)|\\[")
+
+// forReading puts a sentence on one line, without its emphasis or the targets of its links.
+func forReading(text string) string {
+	return strings.Join(strings.Fields(emphasis().ReplaceAllString(text, "$1")), " ")
+}
 
 // givesOrder reports whether a sentence is worth listing although it gave no rule.
 func (s *sentence) givesOrder() bool {
-	if s.inCode || s.introduces {
+	if s.inCode || s.introduces || s.form == prose.Heading {
 		return false
 	}
-	return mentionsAny(s.words, "never", "do not", "always", "must", "avoid") && saysOrder.has(s.words) ||
-		s.forbidden() || momentIn(s.words).kind != "" && tellsToRun.has(s.words)
+	return slices.ContainsFunc(s.clauses, func(c *clause) bool {
+		start, rest := c.words.cut("never always must avoid")
+		atMoment := c.momentIn(c.words).kind != "" && slices.ContainsFunc(c.words, func(w word) bool { return w.exactly("run ensure") })
+		return len(rest) > 0 && isAddressed(start) && c.mark != "(" || len(c.bans()) > 0 && c.before == nil || atMoment
+	})
 }
 
 // usable keeps the rules that a block would read back as they are, each once.
@@ -85,46 +99,11 @@ func one(kind rule.Kind, patterns ...string) []rule.Rule {
 	return []rule.Rule{{Kind: kind, Patterns: distinct}}
 }
 
-// mentionsAny is a quick first look, which spares most sentences the regular expressions.
-func mentionsAny(words string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(words, part) })
+// An expression is a regular expression. It is compiled when it is first needed, so that other commands start no later.
+type expression func() *regexp.Regexp
+
+func pattern(parts ...string) expression {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(strings.Join(parts, "")) })
 }
 
-// A phrase is a regular expression over a sentence's words. It is compiled when it is first needed, so that other commands start no later.
-type phrase func() *regexp.Regexp
-
-// pattern makes a phrase, in which § stands for a piece of code. Last in a class, it is only the sign.
-func pattern(parts ...string) phrase {
-	return sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(strings.NewReplacer("§]", "§]", "§", `(?:§\d+)`).Replace(strings.Join(parts, "")))
-	})
-}
-
-func (p phrase) has(words string) bool             { return p().MatchString(words) }
-func (p phrase) groups(words string) []string      { return p().FindStringSubmatch(words) }
-func (p phrase) places(words string) [][]int       { return p().FindAllStringSubmatchIndex(words, -1) }
-func (p phrase) all(words string) []string         { return p().FindAllString(words, -1) }
-func (p phrase) split(words string) []string       { return p().Split(words, -1) }
-func (p phrase) replace(words, with string) string { return p().ReplaceAllString(words, with) }
-
-// upTo returns the words that come before the phrase, which is all of them if it is not there.
-func (p phrase) upTo(words string) string {
-	at := p().FindStringIndex(words)
-	if at == nil {
-		return words
-	}
-	return words[:at[0]]
-}
-
-// A rewording puts one way of saying a thing in the words that are read. means may have $1 for a group of says.
-type rewording struct {
-	says  phrase
-	means string
-}
-
-func reword(words string, table []rewording) string {
-	for _, way := range table {
-		words = way.says.replace(words, way.means)
-	}
-	return words
-}
+func (e expression) has(text string) bool { return e().MatchString(text) }

@@ -12,7 +12,8 @@ import (
 )
 
 var projectFiles = fstest.MapFS{
-	"package.json": {Data: []byte(`{"scripts":{"test":"vitest run","lint":"eslint ."}}`)}, "pnpm-lock.yaml": {}, "config.json": {},
+	"package.json":   {Data: []byte(`{"scripts":{"test":"vitest run","lint":"eslint .","build":"tsc","dev":"vite","typecheck":"tsc --noEmit","deploy":"wrangler deploy"}}`)},
+	"pnpm-lock.yaml": {}, "config.json": {}, ".github/workflows/ci.yml": {}, "scripts/gen.sh": {},
 	"tests/a.test.ts": {}, "db/migrations/1.sql": {}, "src/api/gen/a.ts": {}, "legacy/a.ts": {}, "dist/a.js": {},
 }
 
@@ -59,8 +60,8 @@ var examples = [][2]string{
 	{"Never commit automatically.", "ask no-commit"},
 	{"Leave `legacy/` alone.", "no-write: legacy/**"},
 	{"Keep `.env` out of git.", "no-commit: .env"},
-	{"Use `cargo nextest run`, not `cargo test`.", "no-run: cargo test"},
-	{"Do not run `playwright test` directly.", "no-run: playwright test"},
+	{"Use `cargo nextest run`, not `cargo test`.", "no-direct-run: cargo test"},
+	{"Do not run `playwright test` directly.", "no-direct-run: playwright test"},
 	{"## Forbidden commands\n\nThese lose work:\n\n```\ngit clean -fd  # removes new files\n```", "no-run: git clean -fd"},
 	{"Never hand-edit `.snap` files.", "no-hand-edit: *.snap"},
 
@@ -68,6 +69,11 @@ var examples = [][2]string{
 	{"Build with `cargo build`. Do not use `--release` unless asked.", "ask no-run: cargo --release"},
 	{"Push or rebase only if the user asks.", "ask no-push; ask no-run: git rebase"},
 	{"Never (even when asked):\n\n- Push to `main` (or `master`)", "no-push: main, master"},
+
+	// A command that the project's own tasks or wrappers may still run.
+	{"Never run bare `python`; use `uv run python`.", "no-direct-run: python except uv run"},
+	{"Do not run `vitest` directly.", "no-direct-run: vitest"},
+	{"Do not run `eslint`; use `pnpm lint`.", "no-direct-run: eslint"},
 
 	// Commands in words.
 	{"Do not run the tests without asking.", "ask no-run: pnpm run test"},
@@ -84,7 +90,7 @@ var examples = [][2]string{
 	{"Lock files must not be edited manually.", "no-hand-edit: pnpm-lock.yaml"},
 	{"| Path | Notes |\n|---|---|\n| `dist/` | Output. |\n| `legacy/` | Frozen, do not modify |", "no-write: legacy/**"},
 	{"```\n├── src/\n└── dist/   # bundled (do not edit)\n```", "no-hand-edit: dist/**"},
-	{"## Generated (do not edit)\n\n- `src/api/gen/` - the client\n- Regenerate: `scripts/gen.sh`", "no-hand-edit: src/api/gen/**; -"},
+	{"## Generated (do not edit)\n\n- `src/api/gen/` - the client\n- Regenerate: `scripts/gen.sh`", "no-hand-edit: src/api/gen/**"},
 
 	{"- `config.json`\n- `dist/`\n\nNever edit these by hand.", "no-hand-edit: ./config.json, dist/**"},
 	{"The files below must not be edited by hand:\n\n- `dist/`", "no-hand-edit: dist/**"},
@@ -94,7 +100,7 @@ var examples = [][2]string{
 	{"```\nmake lint\nmake test\n```\nRun both before you push.", "before-push: make lint; before-push: make test"},
 	{"CI runs `make lint`; run it before pushing.", "before-push: make lint"},
 	{"## Pull requests\n\n- Ensure `make lint` passes.", "before-push: make lint"},
-	{"Run the linter and the tests before you push.", "before-push: pnpm run test; before-push: pnpm run lint"},
+	{"Run the linter and the tests before you push.", "before-push: pnpm run lint; before-push: pnpm run test"},
 	{"Tests: `just test`.\n\nAll tests must pass before a commit.", "before-commit: just test"},
 	{"Run `make style` then `make quality` before committing.", "before-commit: make style; before-commit: make quality"},
 	{"Run `make fmt` before committing, then `make ci` before pushing.", "before-commit: make fmt; before-push: make ci"},
@@ -108,7 +114,7 @@ var examples = [][2]string{
 
 	{"Always run `goimports -w .` after making changes.", "before-stop: goimports -w ."},
 	{"Always validate changes with `make check`.", "before-stop: make check"},
-	{"Lint and test your code before submitting.", "before-push: pnpm run test; before-push: pnpm run lint"},
+	{"Lint and test your code before submitting.", "before-push: pnpm run lint; before-push: pnpm run test"},
 	{"## Checks\n\nAfter making changes, run these:\n\n### Style\n\n```\nmake style\n```\n\n### Types\n\n```\nmake types\n```", "before-stop: make style; before-stop: make types"},
 	{"Use `make quick` while you work and run `make ci` before pushing.", "before-push: make ci"},
 
@@ -127,9 +133,7 @@ var examples = [][2]string{
 	{"The client is generated from `config.json`; do not edit it.", "-"},
 	{"`CLAUDE.md` is a symlink. Never edit `CLAUDE.md`.", "-"},
 	{"Never edit `legacy/` - except to fix a typo.", "-"},
-	{"Logs are scratch - never commit.", ""},
-	{"Never run bare `python`; use `uv run python`.", "-"},
-	{"Do not run `vitest` directly.", "-"},
+	{"Logs are scratch - never commit.", "-"},
 	{"## Don't\n\n- Use npm instead of pnpm", "no-run: npm"},
 	{"Run `make lint` before committing changes to the parser.", "-"},
 	{"# Notes\n\n## Adding a driver\n\nRun `make drivers-test` before committing.", "-"},
@@ -138,7 +142,6 @@ var examples = [][2]string{
 	{"Once a review has begun: do not rebase.", "-"},
 	{"Always run `rubocop` before committing Ruby changes.", "-"},
 	{"Never use `any` or `console.log`.", "-"},
-	{"Do not run `eslint`; use `pnpm lint`.", "-"},
 	{"When you fix a bug, never modify `tests/`.", "-"},
 	{"Do not change the version in `package.json`.", "-"},
 	{"Never edit tests just to make them pass.", "-"},
@@ -166,7 +169,7 @@ func checkExamples(t *testing.T, project string, examples [][2]string) {
 	t.Helper()
 	for _, example := range examples {
 		var got []string
-		for _, d := range Read(example[0], project) {
+		for _, d := range Read(example[0], project, "AGENTS.md") {
 			for _, r := range d.Rules {
 				got = append(got, r.String())
 			}
@@ -181,14 +184,14 @@ func checkExamples(t *testing.T, project string, examples [][2]string) {
 }
 
 func TestAListedCommandIsShownWithWhatAsksForIt(t *testing.T) {
-	got := Read("# Notes\n\n**Before you push:**\n\n```sh\nmake test\n```\n", projectOnDisk(t))
+	got := Read("# Notes\n\n**Before you push:**\n\n```sh\nmake test\n```\n", projectOnDisk(t), "AGENTS.md")
 	if len(got) != 1 || got[0].Line != 6 || got[0].Sentence != "Before you push: … make test" {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestASubfoldersFileMayNamePathsFromTheTop(t *testing.T) {
-	got := Read("Never edit `src/api/gen/` by hand.", filepath.Join(projectOnDisk(t), "src", "api"))
+	got := Read("Never edit `src/api/gen/` by hand.", filepath.Join(projectOnDisk(t), "src", "api"), "AGENTS.md")
 	if len(got) != 1 || len(got[0].Rules) != 1 || got[0].Rules[0].String() != "no-hand-edit: gen/**" {
 		t.Errorf("got %+v", got)
 	}
@@ -200,7 +203,7 @@ func TestNoPackageManagerIsGuessedForAProjectWithTwo(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := Read("Never add dependencies.", project)
+	got := Read("Never add dependencies.", project, "AGENTS.md")
 	if len(got) != 1 || len(got[0].Rules) != 0 {
 		t.Errorf("got %+v", got)
 	}
@@ -216,7 +219,7 @@ func TestJumbledWordsGiveOnlyRulesThatReadBack(t *testing.T) {
 			cut := random.IntN(len(words))
 			text += strings.Join([][]string{words[:cut], words[cut:]}[random.IntN(2)], " ") + []string{" ", "; ", "\n"}[random.IntN(3)]
 		}
-		for _, d := range Read(text, project) {
+		for _, d := range Read(text, project, "AGENTS.md") {
 			block := rule.AddToBlock("", d.Rules...)
 			_, problems := rule.InBlocks("", block)
 			if len(problems) > 0 || d.Sentence == "" {
@@ -234,7 +237,7 @@ func BenchmarkRead(b *testing.B) {
 	project := projectOnDisk(b)
 	b.SetBytes(int64(text.Len()))
 	for b.Loop() {
-		Read(text.String(), project)
+		Read(text.String(), project, "AGENTS.md")
 	}
 }
 
@@ -244,7 +247,7 @@ func FuzzRead(f *testing.F) {
 		f.Add(example[0])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		for _, d := range Read(text, project) {
+		for _, d := range Read(text, project, "AGENTS.md") {
 			if d.Line < 1 || d.Line > strings.Count(text, "\n")+1 {
 				t.Errorf("%+v", d)
 			}

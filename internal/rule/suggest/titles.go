@@ -1,99 +1,134 @@
 package suggest
 
 import (
-	"strings"
+	"slices"
 
 	"bailiff/internal/rule/prose"
+	"bailiff/internal/sys/words"
 )
 
-// A title is what a heading, or the words before a list, forbid of each item. It is zero for most.
-type title struct {
-	never  bool
-	verb   string // if the items are things, and not deeds: "edit"
-	byHand bool
-	ask    bool
+// This file reads the lists that stand under words such as "Don't" or "Never edit these:".
+
+const (
+	forbidding words.Set = "never don'ts donts nots not's avoid forbidden anti-pattern antipattern"
+	// inTitles are the other words that such a title may have.
+	inTitles = forbidding + " " + addressees + " " + stress + " do any of these this the following what thing to must should will common " +
+		"mistake pitfall git action command operation list hard"
+)
+
+func isForbiddingTitle(p phrase) bool {
+	return p.has(forbidding) && p.only(inTitles) && !p.starts("do")
 }
 
-var (
-	forbiddingTitle = pattern(`^(?:.*[:-] )?(?:(?:you |agents? |claude )?(?:must |should |will )?(?:do not|do nots|do not's|donts|never|`,
-		`must not|avoid)`,
-		`(?: ever| do)?(?: any of)?(?: these| this| the following)?|(?:what|things) (?:not to do|to avoid|to never do|you must (?:never|not) do)|`,
-		`(?:strictly )?(?:forbidden|prohibited|banned|not allowed)(?: git)?(?: actions| commands| operations)?|`,
-		`anti-?patterns|(?:common )?(?:mistakes|pitfalls) to avoid)(?: \(.*\))?\W*$`)
-	askingTitle = pattern(`^(?:.*[:-] )?(?:(?:always )?ask(?: the user)? (?:first|before)(?: doing)?|(?:requires?|needs?) (?:\w+ )?`,
-		`(?:approval|permission|confirmation)|(?:do not|never)(?: do)? without (?:\w+ )?(?:asking|approval|permission))\W*$`)
-	// A list may give the things, under a line that gives the verb.
-	verbTitle = pattern(`(?:^|[(:;,] ?|- |\b(?:files?|paths?|directories|you|and) )`,
-		`(?:do not|never|(?:must|should) (?:not|never)|not to|to never) `,
-		`(`, adverbs, `(?:edit|modify|touch|change|commit|run|use|delete|read))(?: or \w+)?`,
-		`(?: (?:any of|these|them|it|the following|generated|files|commands|paths|directories|manually|by hand|directly))*(?:\W*$|[;,):]| [-(])`)
-	// remedy labels an item that says what to do instead.
-	remedy      = pattern(`^[\w ]*\b(?:regenerate|run|use|sources?|edit|instead|see|update)\b`)
-	offLimits   = pattern(`^(?:off[- ]limits|(?:protected|read-only) (?:files|paths|directories))\W*$`)
-	evenThen    = pattern(` \((?:no exceptions|even|ever|under any)[^)]*\)`)
-	pointsOn    = pattern(`^(?:these|the following|this includes)\b.*:$`)
-	listedThing = pattern(`^(?:[\w ]{1,30}(?:: | \()|(?:generated )?files (?:in|under) |anything (?:in|`,
-		`under) )?(§(?:`, joiner, `§)*)(?:$|[:,)]| [-(]| files?\b| director| (?:is|are) (?:re)?generated)`)
-)
+func isAskingTitle(p phrase) bool {
+	asks := p.has("ask-first") || p.starts("ask", "before") || p.has("require need") && p.has("approval permission confirmation")
+	return asks && p.only(inTitles+" "+permissions+" require need before first that")
+}
 
-// title returns what s forbids of the items under it.
-func (s *sentence) title() title {
+// announces returns the bans that c leaves to be completed by what follows it.
+func (c *clause) announces() []ban {
+	title, tail := c.words.cut(exceptions)
+	switch {
+	case isAskingTitle(c.words):
+		return []ban{{clause: c, ask: true}}
+	case isForbiddingTitle(title) && (len(tail) == 0 || asksUser(tail)):
+		return []ban{{clause: c, ask: len(tail) > 0}}
+	case title.has("off-limits protected") && title.only("off-limits protected file path directory folder area"):
+		return []ban{{clause: c, verb: word{text: "edit"}}}
+	}
+	return slices.DeleteFunc(c.ownBans(), func(b ban) bool { return !b.isOpen() })
+}
+
+// isOpen reports whether a ban names nothing in particular, as "never edit these generated files" does.
+func (b ban) isOpen() bool {
+	namedBefore := len(b.globs(b.start.code())) > 0 || b.form == prose.Row && len(b.paths()) > 0
+	named := len(b.globs(b.object.whole().code())) > 0 || len(b.object) == 0 && namedBefore
+	general := b.object.only(pointers+" "+wholeFiles) || b.isAboutWholeFiles() || b.verb.is(runs) && b.object.last().is(commandNouns) ||
+		b.verb.is("rewrite") && b.object.only("git history")
+	return len(b.tail) == 0 && !named && general
+}
+
+// title returns the bans that s leaves to be completed by the items under it.
+func (s *sentence) title() []ban {
 	if s.asTitle == nil {
 		s.asTitle = new(s.readTitle())
 	}
 	return *s.asTitle
 }
 
-func (s *sentence) readTitle() title {
-	words := evenThen.replace(s.words, "")
-	ask := permission.has(words)
-	words = permission.replace(words, "")
-	given := verbTitle.groups(plainOrder(words))
+func (s *sentence) readTitle() (bans []ban) {
+	// A sentence that goes on to say what to do, as in "never edit them; run:", introduces that.
+	if !s.lastClause().words.skip(stress+" instead").at(0).exactly("use run regenerate edit update do") && !s.inCode {
+		for _, c := range s.clauses {
+			bans = append(bans, c.announces()...)
+		}
+	}
 	switch {
-	case askingTitle.has(s.words):
-		return title{never: true, ask: true}
-	case forbiddingTitle.has(words):
-		return title{never: true, ask: ask}
-	case offLimits.has(words):
-		return title{never: true, verb: "edit", ask: ask}
-	case given != nil && !condition.has(given[0]) && !circumstance.has(words) && (s.introduces || s.form == prose.Heading || !aMark.has(words)):
-		return title{never: true, verb: given[1], byHand: manually.has(given[0]), ask: ask}
-	case s.previous != nil && s.introduces && !aMark.has(s.words):
+	case len(bans) > 0 && (s.introduces || s.form == prose.Heading || !s.words.hasCode()):
+		return bans
+	case !s.introduces || s.words.hasCode() || s.words.has("instead use run regenerate"):
+		return nil
+	case s.previous != nil:
 		return s.previous.title()
-	case s.lead != nil && s.form == prose.Paragraph && pointsOn.has(s.words):
+	case s.lead != nil && s.form == prose.Paragraph && s.words.has("these following include"):
 		return s.lead.title()
 	}
-	return title{}
+	return nil
 }
 
-// forbidden reports whether s is an item of a list of things not to do.
-func (s *sentence) forbidden() bool {
-	return s.crossedOut && s.previous == nil && !s.introduces || s.opens() && s.lead.title().never
-}
-
-// completed returns the sentence's words, with what its title says of it.
-func (s *sentence) completed() string {
-	switch {
-	case s.inCode && !strings.HasPrefix(s.words, "§"), !s.forbidden() || negation.has(s.words) && !strings.HasPrefix(s.words, "§"):
-		return s.words
-	}
-	var t title
-	if s.opens() {
-		t = s.lead.title()
-	}
-	words := "never " + s.words
-	if t.verb != "" {
-		thing := listedThing.groups(s.words)
-		if thing == nil || remedy.has(s.words) || caveat.has(s.words) && !saysGenerated.has(s.words) {
-			return s.words
+// titles returns the bans that c completes.
+func (c *clause) titles() []ban {
+	if c.mark == ":" || c.mark == "-" && c.words.hasCode() && len(c.words.without(joiners+" etc")) == len(c.words.code()) {
+		announced := c.before.announces()
+		if len(announced) > 0 || c.before.before != nil {
+			return announced
 		}
-		words = "never " + t.verb + " " + thing[1]
 	}
-	if t.byHand {
-		words += " by hand"
+	switch {
+	case c.crossedOut && c.before == nil && !c.introduces && (!c.opensItem() || !slices.ContainsFunc(c.lead.title(), hasVerb)):
+		return []ban{{clause: c}}
+	case c.opensItem(), c.before == nil && c.lead != nil && c.lead.under[0] == c.sentence && c.words.at(0).code && !c.words.has("is are"):
+		return c.lead.title()
 	}
-	if t.ask {
-		words = clauseEnd.upTo(words) + " unless asked"
+	return nil
+}
+
+func hasVerb(b ban) bool { return b.verb.text != "" }
+
+// bans returns what c forbids, in its own words or under a title.
+func (c *clause) bans() []ban {
+	bans := c.ownBans()
+	if len(bans) > 0 || c.inCode && !c.words.hasCode() {
+		return bans
 	}
-	return words
+	for _, title := range c.titles() {
+		bans = append(bans, c.completes(title)...)
+	}
+	return bans
+}
+
+func (c *clause) completes(title ban) []ban {
+	b := ban{clause: c, ask: title.ask, byHand: title.byHand, title: title.clause}
+	afterLabel := c.before != nil && c.before != title.clause
+	if title.verb.text == "" && !afterLabel {
+		return b.of(c.words)
+	}
+	if title.verb.text == "" { // "Editing generated files: `a`, `b`"
+		labels := slices.DeleteFunc(b.of(c.before.words), func(label ban) bool { return !label.isOpen() })
+		if len(labels) == 0 {
+			return nil
+		}
+		title = labels[0]
+	}
+	remedy := c.first().words.upTo(": -")
+	isOrder := remedy.skip(stress).at(0).exactly(orders+" add put store keep") && remedy.at(1).code
+	if c.first() != title.sentence && (isOrder || remedy.has("regenerate run use source edit instead see") && !remedy.at(0).code) {
+		return nil
+	}
+	things := c.words.upTo("is are contain hold")
+	if title.verb.is("rewrite") && title.object.has("history") {
+		title.verb = word{text: "run"}
+	}
+	b.byHand = b.byHand || title.byHand
+	return b.of(append(phrase{title.verb}, things...))
 }

@@ -1,8 +1,11 @@
 package suggest
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 )
 
@@ -16,7 +19,7 @@ func TestOtherWordings(t *testing.T) {
 		{"Run `make check` on every commit.", "before-commit: make check"},
 		{"Run `make check` before pushing your branch, even if the change is small.", "before-push: make check"},
 		{"After editing `config.json`, run `make check`.", "-"},
-		{"Run `make check` before calling the parser work done.", ""},
+		{"Run `make check` before calling the parser work done.", "-"},
 		{"Run `make db-check` before stopping the server.", "-"},
 
 		// Several checks in one sentence.
@@ -28,11 +31,11 @@ func TestOtherWordings(t *testing.T) {
 		{"Before pushing, run `make lint` and `make test` in the affected packages.", "-"},
 		{"CI runs `make lint` and `make test`. Run them before pushing.", "before-push: make lint; before-push: make test"},
 		{"`make check` covers everything. Run it before committing.", "before-commit: make check"},
-		{"After changes, restart it before running the tests.", "-"},
+		{"After changes, restart it before running the tests.", ""},
 		{"It is strict. Tidy up before committing. Run `make lint` to see more.", ""},
 		{"Run `prek` before committing:\n\n```\nmake prek\n```", "before-commit: make prek"},
 		{"Before pushing:\n\n```\n./lint.sh --no-install\ndocker run img sh -c '\n  make test\n'\n```", "before-push: ./lint.sh --no-install"},
-		{"Pre-commit checks: `ruff`, `mypy`", ""},
+		{"Pre-commit checks: `ruff`, `mypy`", "before-commit: ruff; before-commit: mypy"},
 
 		// Orders.
 		{"Never use `--no-verify` to get past a failing hook.", "no-run: git commit --no-verify, git push --no-verify"},
@@ -50,12 +53,35 @@ func TestOtherWordings(t *testing.T) {
 		{"## Files that must not be changed\n\n- `legacy/` - frozen", "no-write: legacy/**"},
 		{"Use pnpm to install things, not npm.", "no-run: npm install"},
 		{"Use `tar -cf` instead of `tar -czf`.", ""},
-		{"Tags, merges, and commits need my approval.", "ask no-commit"},
+		{"Tags, merges, and commits need my approval.", "ask no-run: git tag -a, git tag *.* except git tag -l; ask no-commit"},
 		{"# Notes\n\nWhen you release, tell us:\n\n## Git\n\nNever push to main.", "no-push: main"},
 		{"Do not edit the generated tables in `a.md` / `b.md`.", "-"},
 		{"- `legacy/`: old code. Few need it. Do not touch this folder.", "no-write: legacy/**"},
 		{"Never close an issue because you think it is stale.", "-"},
 	})
+}
+
+func TestWordingsInAFile(t *testing.T) {
+	text, err := os.ReadFile("testdata/wordings.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	project, lines := projectOnDisk(t), strings.Split(string(text), "\n")
+	for i, line := range lines {
+		want, isAnswer := strings.CutPrefix(line, "\t")
+		if !isAnswer {
+			continue
+		}
+		var rules []string
+		for _, d := range Read(strings.ReplaceAll(lines[i-1], `\n`, "\n"), project, "AGENTS.md") {
+			for _, r := range d.Rules {
+				rules = append(rules, r.String())
+			}
+		}
+		if got := cmp.Or(strings.Join(slices.Compact(rules), "; "), "nothing"); got != want {
+			t.Errorf("%s\n got %s\nwant %s", lines[i-1], got, want)
+		}
+	}
 }
 
 func TestAFoldersNameMeansOneFolder(t *testing.T) {
