@@ -2,7 +2,6 @@ package rulescmd
 
 import (
 	"path/filepath"
-	"slices"
 	"strconv"
 
 	"github.com/spf13/cobra"
@@ -94,13 +93,14 @@ func suggestHere(env *command.Env) (*suggestions, error) {
 		return nil, err
 	}
 	found := &suggestions{Proposals: []proposal{}, Unenforceable: []directive{}, site: site}
-	var known []string
+	known := map[string]bool{}
 	for _, file := range site.Instructions() {
 		folder := site
 		folder.Project = filepath.Join(site.Project, file.Base)
-		written, _ := rule.InBlocks("", book.Guard{Path: folder.Target()}.Text())
+		target := folder.Target()
+		written, _ := rule.InBlocks("", book.Guard{Path: target}.Text())
 		for _, r := range written {
-			known = append(known, file.Base+" "+r.String())
+			known[file.Base+" "+r.String()] = true
 		}
 		name, _ := files.Below(folder.Project, file.Path) // one outside the folder has none
 		for _, d := range suggest.Read(book.Guard{Path: file.Path}.Text(), folder.Project, filepath.ToSlash(name)) {
@@ -109,9 +109,9 @@ func suggestHere(env *command.Env) (*suggestions, error) {
 				found.Unenforceable = append(found.Unenforceable, said)
 			}
 			for _, r := range d.Rules {
-				if key := file.Base + " " + r.String(); !slices.Contains(known, key) {
-					known = append(known, key)
-					found.Proposals = append(found.Proposals, proposal{Rule: r.String(), directive: said, rule: r, target: folder.Target()})
+				if key := file.Base + " " + r.String(); !known[key] {
+					known[key] = true
+					found.Proposals = append(found.Proposals, proposal{Rule: r.String(), directive: said, rule: r, target: target})
 				}
 			}
 		}

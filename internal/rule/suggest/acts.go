@@ -107,7 +107,7 @@ func (b ban) tailSaysNoMore() bool {
 
 const (
 	madeByTools words.Set = "generate regenerate generator generation codegen output artifact artefact compile managed overwritten sync " +
-		"produce built rendered bundled derived emitted automatically submodule vendored"
+		"produce built rendered assembled exported bundled derived emitted automatically submodule vendored"
 	existing words.Set = "existing applied already old past previous merged committed shipped released historical"
 )
 
@@ -171,11 +171,11 @@ func deleting(b ban) []rule.Rule {
 }
 
 func reading(b ban) []rule.Rule {
-	if b.pointsBack() && len(b.object) > 0 {
+	// But for secrets, "do not read config.json directly" is about how code is written.
+	if b.pointsBack() && len(b.object) > 0 || b.byHand && !b.pointsBack() {
 		return one(rule.NoRead, slices.DeleteFunc(b.paths(), func(glob string) bool { return !ownSettings.has(strings.TrimPrefix(glob, "./")) })...)
 	}
-	// "Do not read config.json directly" is about how code is written, and "do not read the whole log" allows some of it.
-	if b.byHand || b.pointsBack() || b.words.has("whole entire full entirely fully wholesale") {
+	if b.pointsBack() || b.words.has("whole entire full entirely fully wholesale") {
 		return nil
 	}
 	return one(rule.NoRead, b.paths()...)

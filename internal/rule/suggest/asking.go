@@ -38,20 +38,20 @@ func onlyWhenAsked(b ban, p phrase) []ban {
 		return nil
 	}
 	b.ask = true
-	return b.of(deeds.without("only").skip(stress + " " + addressees + " must should may can"))
+	return b.of(deeds.without("only").skip(stress + " " + addressees + " , must should may can"))
 }
 
 // askBefore reads "ask me before you push" and "wait for approval to push".
 func askBefore(b ban, p phrase) []ban {
-	asking, deeds := p.skip(stress + " " + addressees + " must should").cut("before")
+	asking, deeds := p.skip(stress + " " + addressees + " and , must should").cut("before")
 	if asking.has("wait approval permission") && len(deeds) == 0 {
 		asking, deeds = asking.cut("to")
 	}
 	if !asking.at(0).exactly("ask ask-first pause stop confirm check get obtain wait seek request require") || len(deeds) == 0 {
 		return nil
 	}
-	const inAsking = permissions + " " + users + " " + determiners + " " + stress + " for from with and wait get obtain confirm explicit written"
-	if !asking.has(permissions+" pause confirm "+users) || !asking[1:].only(inAsking) {
+	const inAsking = permissions + " " + users + " " + determiners + " " + stress + " for from with and ok wait get obtain confirm explicit written"
+	if !asking.has(permissions+" pause confirm ok "+users) || !asking[1:].only(inAsking) {
 		return nil
 	}
 	b.ask = true

@@ -2,8 +2,6 @@ package suggest
 
 import (
 	"slices"
-
-	"bailiff/internal/sys/words"
 )
 
 // This file finds what a clause forbids.
@@ -22,7 +20,7 @@ type ban struct {
 
 // waysToForbid each return the words that name the deeds, as they would follow "never", and what they know of the ban.
 var waysToForbid = []func(ban, phrase) []ban{
-	negated, denied, calledForbidden, leftAlone, guardedBranch,
+	negated, denied, calledForbidden, leftAlone, guardedBranch, alsoCovers,
 	needsPermission, onlyWhenAsked, askBefore, leftToOthers,
 	passedOver, editedElsewhere, onlyByTool, onlyThere, doomed,
 }
@@ -52,25 +50,73 @@ func negated(b ban, p phrase) (bans []ban) {
 			continue
 		}
 		b.start = p[:i]
-		rest := p[i+1:].skip(", never do yourself")
-		passive := rest.starts("be") || b.start.last().is("is are") || rest.skip(adverbs).at(0).ending == "ed"
-		switch {
-		case passive && b.start.has("migration") && rest.skip("be").skip(adverbs).starts(edits): // whenever it is said to be, it has run somewhere
-			bans = append(bans, b.of(spoken("edit existing migrations"))...)
-		case b.setsCondition(b.start) || b.start.afterLast(",").has("if when while like"):
-		case (b.start.has("branch") || b.isAboutGit()) && rest.skip(adverbs).starts("on to"): // "work on a branch, never on main"
-			bans = append(bans, b.of(append(phrase{{text: "commit"}}, rest...))...)
-		case rest.at(0).code && b.start.skip(stress+" only").at(0).exactly("edit modify"): // "edit the source, never `dist/`"
-			b.byHand = true
-			bans = append(bans, b.of(append(spoken("edit"), rest...))...)
-		case rest.only(manners) && len(rest) > 0 && b.start.has(edits+" regenerate"): // "regenerate it, never by hand"
-			bans = append(bans, b.of(spoken("edit it manually"))...)
-		case b.start.last().is("agent claude") && rest.starts("push commit merge") && !b.start.has("the"): // "an agent never merges"
-			bans = append(bans, b.of(rest)...)
-		case passive:
-			bans = append(bans, b.of(rest.skip("be"))...)
-		case isAddressed(b.start) && (rest.skip(adverbs).at(0).ending != "s" || w.is("avoid")): // "it never pushes" only describes
-			bans = append(bans, b.of(rest)...)
+		if isWaiver(b.start) {
+			b.start, b.ask = nil, true
+		}
+		bans = append(bans, b.afterNever(w, p[i+1:].skip(", never do yourself"))...)
+	}
+	return bans
+}
+
+func (b ban) afterNever(never word, rest phrase) []ban {
+	start, verb := b.start, rest.skip(adverbs)
+	mustNotBe := rest.starts("be") || rest.at(0).code && rest.at(1).is("be")
+	isNever := start.last().is("is are") || verb.at(0).ending == "ed"
+	passive := mustNotBe || isNever
+	switch {
+	case passive && start.has("migration") && rest.skip("be").skip(adverbs).starts(edits): // whenever it is said to be, it has run somewhere
+		return b.of(spoken("edit existing migrations"))
+	case b.setsCondition(start), start.afterLast(",").has("if when while"), start.afterLast(",").has("like") && !passive:
+		return nil
+	case verb.starts("on to") && (start.has("branch") || b.isAboutGit()): // "work on a branch, never on main"
+		return b.of(append(spoken("commit"), rest...))
+	case rest.at(0).code && start.skip(stress+" only").at(0).exactly("edit modify"): // "edit the source, never `dist/`"
+		b.byHand = true
+		return b.of(append(spoken("edit"), rest...))
+	case len(rest) > 0 && rest.only(manners) && start.has(edits+" regenerate"): // "regenerate it, never by hand"
+		return b.of(spoken("edit it manually"))
+	case mustNotBe:
+		return b.passive(rest.skip("be"))
+	case isNever: // "it never landed" and "they are never deleted automatically" only describe
+		if len(start) == 0 || start.last().is(", and") || start.last().is("is are") && !rest.has("automatically") {
+			return b.passive(rest)
+		}
+		return nil
+	case verb.at(0).ending == "s" && never.is("never"): // so does "it never pushes", unless it is said of any agent
+		if start.last().is("agent claude") && !start.has("the") && verb.starts("push commit merge") {
+			return b.of(rest)
+		}
+		return nil
+	case isAddressed(start):
+		return b.of(rest)
+	}
+	return nil
+}
+
+// passive gives the subject of "`dist/` must not be edited" to its verbs, as their object.
+func (b ban) passive(deeds phrase) []ban {
+	subject := b.start
+	if subject.starts("for") { // "for safety, …"
+		_, subject = subject.cut(",")
+	}
+	if subject.last().is("is are") {
+		subject = subject[:len(subject)-1]
+	}
+	_, afterVerb := subject.cut("is are")
+	if subject.last().is("and") { // "`.npmrc` holds a token and must not be committed"
+		return b.of(deeds)
+	}
+	if len(afterVerb) > 0 { // "`a` is the source, and `b` must not be edited"
+		subject = afterVerb.afterLast("and")
+	}
+	if len(subject) == 0 && deeds.at(1).is("be") { // "under no circumstances should `.env` be committed"
+		subject, deeds = deeds[:1], deeds[2:]
+	}
+	named := subject.whole().hasCode() || subject.starts(installers)
+	bans := b.of(deeds)
+	for i := range bans {
+		if len(bans[i].object) == 0 && named && len(subject) != len(afterVerb) && !subject.last().is(", which") {
+			bans[i].object = subject.skip(stress + " ,").without("already present")
 		}
 	}
 	return bans
@@ -84,7 +130,7 @@ func isAddressed(start phrase) bool {
 
 // denied reads "no force pushes" and "no `pip`".
 func denied(b ban, p phrase) (bans []ban) {
-	if !p.has("no") || p.has("required needed necessary") || b.followsStatement() && !p.has("main master directly") {
+	if !p.has("no") || p.has("required needed necessary") || b.followsStatement() && !p.has("main master directly manually "+exceptions) {
 		return nil
 	}
 	for i, w := range p {
@@ -92,14 +138,29 @@ func denied(b ban, p phrase) (bans []ban) {
 		if !w.is("no") || !isAddressed(p[:i]) || b.setsCondition(p[:i]) {
 			continue
 		}
-		named := rest.starts(manners) || rest.skip(adverbs).starts("force-push push commit amend rebase edit modify") || rest.starts("history", "rewrite")
-		named = named && (len(rest) > 1 || rest[0].ending != "" || rest.starts("force-push")) // "local only, no push" describes
-		if named || download.has(rest.at(0).text) || b.isCommand(rest.at(0).text, false) && b.isName(rest.at(0)) {
+		things, place := rest.cut("in staged committed")
+		inCommit := place.starts("staged committed") || place.skip("in the a any version").starts("git control commit")
+		if things.hasCode() && inCommit { // "no `.env` in commits"
+			bans = append(bans, b.of(append(spoken("commit"), things...))...)
+		}
+		if b.namesDeed(rest) {
 			b.start = p[:i]
 			bans = append(bans, b.of(rest)...)
 		}
 	}
 	return bans
+}
+
+// namesDeed reports whether the words after "no" are something that an agent does.
+func (b ban) namesDeed(p phrase) bool {
+	first := p.at(0)
+	switch {
+	case b.isName(first):
+		return first.text == "--no-verify" || download.has(first.text) || b.isCommand(first.text, false)
+	case len(p) == 1 && first.ending == "": // "local only, no push" describes
+		return first.is("force-push")
+	}
+	return first.is(manners) || p.skip(adverbs).starts("force-push push commit amend rebase edit modify") || p.starts("history", "rewrite")
 }
 
 // followsStatement reports whether the sentence starts by saying how things are, so that a later "no" only adds to that.
@@ -108,74 +169,4 @@ func (c *clause) followsStatement() bool {
 	isOrder := first.words.skip(stress).at(0).exactly(verbs + " never")
 	isLabel := len(first.words) < 4 && first.after != nil && first.after.mark == ":"
 	return first != c && !isOrder && !isLabel && !first.words.has("only")
-}
-
-// calledForbidden reads "pushing to main is forbidden" and "`legacy/` is off limits".
-func calledForbidden(b ban, p phrase) []ban {
-	subject, rest := p.cut("is are")
-	said := rest.from(1).skip(stress)
-	switch {
-	case len(rest) > 0:
-	case p.has("treat"):
-		subject, said = p.cut("treat")
-	case p.starts("keep", "off-limits"):
-		b.clause = b.wordless()
-		return b.of(slices.Concat(spoken("edit it"), p[2:]))
-	case b.mark != "." && b.before != nil && (b.before.before == nil || b.before.words.has(borrowed)): // "`legacy/` - read-only"
-		subject, said = b.first().clauses[0].words, p
-		if b.mark == "(" && !b.before.words.has(borrowed) && len(b.before.words) > 1 {
-			return nil
-		}
-	}
-	switch {
-	case said.starts("forbidden") && said.from(1).only(stress) && subject.hasCode() && subject.last().is("file"):
-		return b.of(append(spoken("create"), subject...))
-	case said.starts("forbidden") && said.from(1).only(stress):
-		if subject.at(0).code {
-			return b.of(subject)
-		}
-		return b.of(subject.afterLast("and"))
-	case isOffLimits(said) && (subject.hasCode() || subject.has("migration")):
-		return b.of(append(phrase{{text: "edit"}}, subject...))
-	}
-	return nil
-}
-
-// borrowed are the words for files that belong to another project.
-const borrowed words.Set = "reference mirror copy clone checkout subtree submodule vendored upstream third-party"
-
-// isOffLimits tells "read-only" and "a read-only mirror of theirs" from "read-only queries".
-func isOffLimits(said phrase) bool {
-	said = said.skip("a an treat as")
-	return said.starts("off-limits") && (said[1:].only(stress+" for to "+addressees) || said[1:].starts(borrowed))
-}
-
-// leftAlone reads "leave it alone", "keep it out of git" and "leave committing to me".
-func leftAlone(b ban, p phrase) []ban {
-	p = p.skip(stress)
-	if !p.at(0).exactly("leave treat keep") {
-		return nil
-	}
-	things, rest := p[1:].cut("alone untouched unchanged as out to")
-	switch {
-	case rest.starts("alone untouched unchanged"), rest.starts("as", "off-limits"):
-		_, condition := rest.cut(conditions)
-		return b.of(slices.Concat(spoken("edit"), things, condition))
-	case rest.starts("out", "of") && rest.has("git control commit repo repository"):
-		return b.of(append(phrase{{text: "commit", ending: "ed"}}, things.without("local and")...))
-	}
-	return nil
-}
-
-// guardedBranch reads "`main` is protected" and "every change to main goes through a pull request".
-func guardedBranch(b ban, p phrase) []ban {
-	subject, rest := p.skip(stress).cut("is are must go require")
-	said := rest.skip("is are must go be made land merged done only always a")
-	named := subject.skip("the all every any branch change commit merge to into on").without("branch")
-	protected := said.starts("protected off-limits pr-only locked") && len(said.upTo(joiners+" by with")) < 3
-	reviewed := said.skip("through via by a").starts("pr")
-	if !protected && !reviewed || b.around().has("bypass admin") {
-		return nil
-	}
-	return b.of(slices.Concat(spoken("push to"), named.upTo("for")))[:min(1, len(named))]
 }

@@ -102,7 +102,7 @@ func (c *clause) readBearing() bearing {
 		return bearing{kind: rule.BeforeStop, giver: c, decides: true}
 	case m.kind == "" && core.has("ci") && !core.hasCode() && !core.has("common"): // it says why, and takes nothing back
 		return bearing{}
-	case m.narrow, core.whole().has("optional"), c.setsCondition(core), isAreaLabel(core),
+	case m.narrow, core.whole().has("optional"), c.setsCondition(core), isAreaLabel(core) && !c.inCode,
 		core.has(hedges + " " + onlySome + " " + conditions + " example troubleshoot common alternatively single"):
 		return bearing{decides: true}
 	case slices.ContainsFunc(core.code(), c.isCheck) && !c.namesToolOfBlock():
@@ -122,12 +122,8 @@ func (c *clause) readBearing() bearing {
 
 // isTitleOfChecks reports whether c introduces checks although it gives no order. core is what it says besides the moment.
 func (c *clause) isTitleOfChecks(core phrase) bool {
-	if c.form == prose.Heading || core.has(gates+" following") {
-		return true
-	}
-	// It may say no more than "from the top folder, in order:".
-	beforeColon := c.endsInColon() || c.after != nil && c.after.mark == ":"
-	return beforeColon && !slices.ContainsFunc(core.split(","), func(p phrase) bool { return !p.starts("from in at locally") })
+	leadsOn := c.endsInColon() || c.after != nil && (c.after.mark == ":" || c.after.mark == "-")
+	return c.form == prose.Heading || core.has(gates+" following") || leadsOn && !core.has("is are")
 }
 
 // namesToolOfBlock reports whether s names a tool in one word, and the one line under it says how to run that tool.

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -49,7 +50,7 @@ func (d duty) allChecks(core phrase) []string {
 var anyText = pattern(``)
 
 func (d duty) isObjectless(core phrase) bool {
-	return core.only(leadIns + " " + pointers + " " + passing + " run do use locally command be check full three four one")
+	return core.only(leadIns + " " + pointers + " " + passing + " run ensure do use locally command be check full three four one they they're")
 }
 
 // isCompletedAfter reports whether the commands follow the duty: after a colon, or in a list or a block under it.
@@ -78,7 +79,7 @@ func (d duty) askedEveryTime() (kept phrase, always bool) {
 		core, condition = core[:last], nil
 	}
 	aside := core.last().is("and ,") && len(condition.code()) > 0 // "run `a`, and if you touched the UI, `b`"
-	harmless := condition.only("once , "+stress) || condition.starts("unless") && asksUser(condition) ||
+	harmless := condition.has("fail") && condition.starts("if") || condition.only("once , "+stress) || isWaiver(condition) ||
 		condition.starts("without", "error warning failure") || core.has(passing) && !condition.has("if when")
 	if len(condition) > 0 && !aside && !harmless || d.hasCaveat() {
 		return nil, false
@@ -152,16 +153,11 @@ func codeAsked(item phrase) (pieces []string) {
 			return pieces
 		case w.code && !before.is("from in on inside under see") && !isCaveat(w.aside) && !isAreaLabel(w.aside):
 			pieces = append(pieces, w.text)
-		case w.aside != nil && !item.hasCode() && standsForAside(item) && w.aside.skip("run via like use with").at(0).code && !isCaveat(w.aside):
+		case w.aside != nil && !item.hasCode() && w.aside.skip("run via like use with").at(0).code && !isCaveat(w.aside):
 			pieces = append(pieces, w.aside.upTo("; - which or").code()...)
 		}
 	}
 	return pieces
-}
-
-// standsForAside tells "the linter (`x`)" from "the parser's tests (`x`)", where the code may be only an example.
-func standsForAside(item phrase) bool {
-	return len(checksNamedIn(item)) > 0 || !item.has(checkNames) || item.has("no with using")
 }
 
 // codePointedTo returns what "it" stands for in "`make check` covers everything. Run it before you commit".
@@ -205,7 +201,7 @@ var (
 		`\.md$|^\S+(?:\.(?:ya?ml|json|toml|db)|/)$|`, // a file
 		`^(?:git|gh|nix develop|mise trust|docker|curl|chmod|export|open|cd|cp|rm|mkdir|apt|apt-get|brew|cat|tail|grep|rg|ls|source|npm ci)\b|`,
 		`[ :](?:watch|install|uninstall|sync|serve|start|stop|ui|teardown|preview|clean|help|setup|up|changeset|add)\b|`,
-		`[ :-](?:update|up$|down$)\b|--(?:watch|help|install)|destroy|[ :]dev(?:$| [^-])`)
+		`[ :-](?:update|up$|down$)\b|--(?:watch|help|install)|destroy|^\S+(?: [^-]\S*)?[ :]dev(?:$|:| [^-])|--port|uvicorn|runserver`)
 	settings = pattern(`^(?:[A-Z_]+=\S+ )+`)
 )
 
@@ -313,11 +309,23 @@ func (d duty) codeAbove() (lines []string) {
 	return lines
 }
 
-// folder returns the `cd` that a block of code has made on a line of its own, ready to go before a command.
+// folder returns where the `cd` lines of a block of code have led, ready to go before a command.
 func (d duty) folder() (cd string, known bool) {
-	moves := slices.DeleteFunc(d.codeAbove(), func(line string) bool { return !strings.HasPrefix(line, "cd ") || strings.Contains(line, "&&") })
-	if len(moves) == 0 {
+	at := "."
+	for _, line := range slices.Backward(d.codeAbove()) {
+		to, moves := strings.CutPrefix(line, "cd ")
+		switch {
+		case !moves || strings.Contains(to, "&&"):
+		case strings.ContainsAny(to, "<$~ ") || to == "-" || to[0] == '/':
+			return "", false
+		case d.project.has(path.Join(at, to)) || !d.project.has(to):
+			at = path.Join(at, to)
+		default: // people often start each part from the top
+			at = path.Clean(to)
+		}
+	}
+	if at == "." {
 		return "", true
 	}
-	return moves[0] + " && ", len(moves) == 1 && !strings.ContainsAny(moves[0], "<$")
+	return "cd " + at + " && ", true
 }

@@ -64,7 +64,8 @@ func (c *clause) rivals() []string {
 	}
 	rest = rest.upTo("like")
 	only := rest.has("always only must exclusively") || rest.at(0).exactly("use") && rest.has("manager management all every everything")
-	const general = usualPurposes + " " + addressees + " use only must every exclusively is project repo repository pip-style this javascript " +
+	const general = usualPurposes + " " + addressees + " use only must every exclusively is project repo repository pip-style this frontend " +
+		"javascript " +
 		"typescript environment"
 	if len(chosen) != 1 || !only || !rest.only(general) {
 		return nil

@@ -65,6 +65,7 @@ func firstClause(p phrase) (first phrase, mark string, rest phrase) {
 	for i, w := range p {
 		rest = p[i+1:].skip(", " + clauseMarks)
 		switch {
+		case w.is(",") && w.aside == nil && first.only(stress): // "however, …"
 		case !w.is(clauseMarks):
 			first = append(first, w)
 		case rest.starts(exceptions) || w.is("but") && rest.starts("only"), len(first) == 0:

@@ -45,6 +45,11 @@ func asksUser(condition phrase) bool {
 	return condition.has(permissions) && !condition.last().is("needed necessary")
 }
 
+// isWaiver finds "unless I ask," at the start of an order.
+func isWaiver(start phrase) bool {
+	return start.skip(stress).starts("unless without") && asksUser(start)
+}
+
 // languages are the names of languages, their endings, and the files that show a project to be written in them.
 var languages = []struct {
 	names words.Set
@@ -73,6 +78,8 @@ func (d *document) setsCondition(p phrase) bool {
 	p = p.skip(stress + " , and only")
 	opening := p.from(1).upTo(", never run")
 	switch {
+	case isWaiver(p.upTo("never")):
+		return false
 	case p.starts(conditions):
 		if opening.has("bug") && !opening.has("feature change") {
 			return true
@@ -82,7 +89,8 @@ func (d *document) setsCondition(p phrase) bool {
 		return opening.hasCode() || opening.has(areas+" mode case") || len(opening) < 3 && !opening.has("general addition short particular order "+
 			"sequence")
 	case p.starts("for"):
-		return !opening.skip("all").starts(addressees) && !d.isGeneral(opening, anyGitWork+" general safety consistency repo repository project")
+		return !opening.skip("all").starts(addressees) && !opening.has("reason") && !d.isGeneral(opening, anyGitWork+" general safety consistency "+
+			"repo repository project")
 	}
 	return false
 }

@@ -10,7 +10,7 @@ const (
 	manners words.Set = "manually directly"
 	adverbs           = manners + " " + stress + " automatically blindly casually even attempt try bother"
 
-	edits words.Set = "edit modify modification change touch alter overwrite rewrite update patch"
+	edits words.Set = "edit modify modification change touch alter overwrite rewrite update patch adjust tweak"
 	runs  words.Set = "run execute invoke use call start launch substitute"
 	reads words.Set = "read open access cat explore search inspect print view"
 	// verbs has those that no rule is about too, since each ends the object of the one before it.
@@ -56,13 +56,16 @@ func verbAndObject(deed phrase) (verb word, object phrase) {
 		deed = deed[1:]
 	}
 	verb, object = deed.at(0), deed.from(1).without(adverbs)
-	theCommand := verb.is("the a an any") && deed.hasCode() && deed.last().is(commandNouns)
+	theCommand := verb.is("the a an any") && deed.hasCode() && deed.has(commandNouns+" system global bare")
+	things, place := object.cut("in into to")
 	switch {
+	case verb.is("add include put let") && place.from(1).skip("a any the your version").starts("commit git control"):
+		return word{text: "commit"}, things.without("slip get end up")
 	case verb.code, theCommand, verb.is(installers + " bare raw destructive dangerous interactive"):
 		return word{text: "use"}, deed.without(adverbs)
 	case deed.starts("history", "rewrite"):
 		return deed[1], deed[:1]
-	case verb.aside.hasCode() && len(object) == 0:
+	case verb.aside.hasCode() && len(object) == 0 && !verb.is("force-push amend rebase"):
 		return verb, phrase{{text: "it", aside: verb.aside}}
 	}
 	return verb, object

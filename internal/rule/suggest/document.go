@@ -3,6 +3,7 @@ package suggest
 import (
 	"cmp"
 	"iter"
+	"slices"
 	"strings"
 
 	"bailiff/internal/rule/prose"
@@ -15,6 +16,7 @@ type document struct {
 	project   *folder
 	sentences []*sentence
 	programs  map[string]bool // those that its blocks of code run
+	skipped   int             // columns of the table that is being read
 	shown     []shownCommand  // see commandsShown
 }
 
@@ -59,6 +61,7 @@ func readDocument(text, dir, name string) *document {
 		case p.Form == prose.Heading:
 			ends[p.Line] = d.readText(p, d.overSections(lead))
 		case p.Form == prose.Row:
+			p.Text = d.fromForbiddingColumn(p.Text)
 			d.readText(p, d.overRows(lead))
 		default:
 			ends[p.Line] = d.readText(p, lead)
@@ -103,6 +106,18 @@ func (d *document) overSections(heading *sentence) *sentence {
 	return cmp.Or(heading.opener, heading)
 }
 
+// fromForbiddingColumn leaves out the cells of a row that come before its table's column of things not to do.
+func (d *document) fromForbiddingColumn(row string) string {
+	cells := strings.Split(row, " | ")
+	if len(d.sentences) == 0 || d.sentences[len(d.sentences)-1].form != prose.Row {
+		d.skipped = max(0, slices.IndexFunc(cells, func(cell string) bool { return isForbiddingTitle(d.project.phraseOf(prose.Tokens(cell))) }))
+		if d.skipped > 0 {
+			return strings.Trim(cells[d.skipped], "| \r\n") + " | instead"
+		}
+	}
+	return strings.Join(cells[min(d.skipped, len(cells)-1):], " | ")
+}
+
 // overRows returns what a row stands under. That is its table's head, if the first column is of things not to do.
 func (d *document) overRows(lead *sentence) *sentence {
 	if len(d.sentences) == 0 {
@@ -135,10 +150,10 @@ func (d *document) add(s *sentence) {
 }
 
 // Blocks in these languages, or in none, hold commands or the layout of a project.
-const plainLanguages words.Set = "sh bash shell zsh fish console terminal text txt plain plaintext"
+const plainLanguages words.Set = "sh bash shell zsh fish powershell pwsh ps1 cmd shell-session console terminal text txt plain plaintext"
 
 var (
-	treeLines  = pattern(`^[│├└─|+\s-]+|^\$ `)
+	treeLines  = pattern(`^[│├└─|+\s-]*(?:\[[ x]\] |□ |\d+\. |\$ )?`)
 	opensQuote = pattern(`^[^']* '[^']*$`)
 	commentary = pattern(`(?:^|\s+)#+\s*|\s+(?:←|<-+|—)\s+|\s+-\s+[A-Z(]`)
 )

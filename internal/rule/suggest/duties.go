@@ -111,6 +111,9 @@ const (
 	passing words.Set = "pass succeed green clean cleanly successful successfully exit required mandatory"
 	// leadIns may come before an order.
 	leadIns = stress + " " + addressees + " " + joiners + " must should to at minimum least only automatically"
+	// afterChecks are the verbs for what else is to be done, once they have run.
+	afterChecks words.Set = "fix report attach commit add include document update address resolve call say note mention inspect review " +
+		"show paste share tell state record summarize quote read leave"
 	// onlySome make a check depend on the change.
 	onlySome words.Set = "relevant affected appropriate applicable targeted focused narrowest smallest related specific individual corresponding " +
 		"matching needed necessary depending large major significant substantial non-trivial bigger larger"
@@ -120,13 +123,12 @@ const (
 func remarkAt(p phrase) int {
 	for i, w := range p {
 		next := p.from(i + 1).skip("then also")
-		named := p[:i].hasCode() || p[:i].has(checkNames)
+		named := p[:i].hasCode() || p[:i].has(checkNames) || p[:i].skip(stress).starts("run", "it them this these both")
 		switch {
 		case !named:
 		case w.is("which instead-of not even"), w.is("or") && next.has("will"),
 			w.is("to") && !next.starts(determiners) && !next.at(0).code && !p[i:].upTo(conditions).hasCode(),
-			w.is(joiners) && next.starts("fix report attach commit add include document update address resolve call say note mention inspect review") &&
-				!next.starts("add", "test"),
+			w.is(joiners) && next.starts(afterChecks) && !next.starts("add", "test"),
 			w.is("and") && !p[i:].hasCode() && !next.has(checkNames) && next.has("is are"),
 			w.is(",") && next.at(0).ending == "ing" && !next.starts(checkNames):
 			return i
@@ -153,16 +155,27 @@ func (d duty) isOrder() bool {
 		return false
 	case core.has(passing) || core.has("must should") && core.afterLast("must should").skip(leadIns+" be").starts(orders):
 		return true
-	case core[:max(0, core.firstCode())].afterLast("then and").skip(leadIns).at(0).exactly("run"):
+	case core[:max(0, core.firstCode())].afterLast("then and ,").skip(leadIns).at(0).exactly("run"):
+		return true
+	}
+	if d.giver == d.clause && core.whole().hasCode() && (isImperative(start) || core.has("must should prerequisite")) {
 		return true
 	}
 	// With no verb, as in a list, it is only code or the names of checks, perhaps after a label.
-	if d.form == prose.Paragraph && d.giver.sentence != d.sentence && d.mark != ":" {
+	if d.form == prose.Paragraph && d.giver.sentence != d.sentence && d.mark != ":" && len(start.without(joiners)) > len(start.code()) {
 		return false
 	}
 	labelled := d.giver != d.clause && start.whole().hasCode() && (start.starts("no zero") || !start.has(verbs+" is are"))
 	return start.at(0).code && !start.has("is are") && start.at(1).ending != "s" || start.only(checkNames+" "+besideChecks) || labelled ||
 		start.has("is are be") && start.has("formatted linted") || len(start) < 5 && start.last().is("build compile")
+}
+
+// isImperative reports whether p starts with a verb that need not be known, as in "scan for secrets with `x`".
+func isImperative(p phrase) bool {
+	first := p.at(0)
+	tells := slices.ContainsFunc(p, func(w word) bool { return w.is("is are was were has") })
+	return !first.code && first.ending == "" && !first.is(determiners+" it they i ci") && p.at(1).ending != "s" && !tells &&
+		(p.has("with using via") || !p.hasCode())
 }
 
 // isOfMachine reports whether the duty is a bare list under a label such as "CI" or "Git hooks", which tells what those run.

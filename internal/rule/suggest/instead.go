@@ -23,6 +23,8 @@ func passedOver(b ban, p phrase) []ban {
 	case chosen.skip(stress+" only").at(0).exactly("edit modify") && (other.hasCode() && chosen.hasCode() || other.has("generated output")):
 		b.byHand = true
 		return b.of(append(phrase{{text: "edit"}}, other...))
+	case chosen.has("pr branch") && other.starts("push commit") && other[0].ending == "ing":
+		return b.of(other)
 	case chosen.has("branch") && other.skip(adverbs).starts("on to"):
 		return b.of(append(phrase{{text: "commit"}}, other...))
 	}

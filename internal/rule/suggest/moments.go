@@ -30,7 +30,7 @@ var deeds = []namedMoment{
 }
 
 const finishing words.Set = "finish complete completion done conclude finalize finalise end stop handoff yield deliver return respond response " +
-	"answer reply success ready finished claim declare"
+	"answer reply success ready finished claim declare result"
 
 // gates are the nouns in a title such as "Pre-commit checklist".
 const gates words.Set = "check checklist gate validation verification requirement workflow step routine command loop"
@@ -89,11 +89,17 @@ func (d *document) momentBefore(p phrase, at int) moment {
 		if i < 0 || i > 7 || said[:i].hasCode() {
 			continue
 		}
+		isObject := said[:i].has("push") && !said[:i].has(joiners)                            // "pushing a commit"
+		isAnswer := deed.kind == rule.BeforePush && said.has("final") && !said.has("push pr") // "submitting the final result"
+		if isObject || isAnswer {
+			continue
+		}
 		general := anyGitWork + " " + finishing + " final them out off back user control result request ask consider mark declare call claim " +
-			"report summary merge merged send stage checklist check first order this that fixed victory main master"
+			"report summary merge merged send stage checklist check first order this that fixed victory main master go goes solution"
 		rest := said[i+1:].upTo("is are")
-		narrow := !d.isGeneral(rest, general) || said[:i].has(onlySome) || said[:i].has(areas) && !d.isGeneral(said[:i].afterLast(determiners), general) ||
-			deed.kind == rule.BeforeStop && i > 2 && !d.isGeneral(said[1:i], general+" say tell treat")
+		ofArea := said[:i].has(areas) && !d.isGeneral(said[:i].afterLast(determiners), general)
+		narrow := !d.isGeneral(rest, general) || said[:i].has(onlySome) || ofArea ||
+			deed.kind == rule.BeforeStop && i > 2 && !d.isGeneral(said[1:i], general+" say tell treat me see seen")
 		return moment{kind: deed.kind, start: at, end: at + 1 + len(said), narrow: narrow}
 	}
 	return moment{}
@@ -107,7 +113,8 @@ func (d *document) momentAfter(p phrase, at int) moment {
 		return moment{}
 	}
 	said := d.momentWords(p, at)
-	m := moment{start: at, end: at + 1 + len(said), narrow: !d.isGeneral(said, anyGitWork+" end final last step check completion after when")}
+	m := moment{start: at, end: at + 1 + len(said), narrow: !d.isGeneral(said, anyGitWork+" end final last step check completion after when "+
+		"believe think place")}
 	switch {
 	case p[at].is("when") && said.has("commit") && !m.narrow:
 		m.kind = rule.BeforeCommit
@@ -175,7 +182,7 @@ func (d *document) momentOfTitle(p phrase) moment {
 	switch {
 	case title.starts("verify validate finish complete") && title[0].ending == "ing" && len(title) > 1 && d.isGeneral(title[1:], anyWork):
 		m.kind = rule.BeforeStop
-	case i < 0 || !title[1:].skip("commit pr").only(gates):
+	case i < 0 || !title[1:].skip("commit pr").only(gates+" sequence"):
 	case title.starts("commit pr submission review final") && !title[1:].has("checklist gate verification validation"):
 	case len(title) == 1 && !title.starts("pre-push pre-pr pre-commit"):
 	case title.has("commit"):
@@ -191,7 +198,7 @@ const areas words.Set = "frontend front-end backend back-end ui web doc document
 	"kotlin swift ios android server client c++ markdown schema api release package"
 
 func spoken(text string) (p phrase) {
-	for w := range words.Set(text).All() {
+	for w := range strings.FieldsSeq(text) {
 		p = append(p, plainWord(w))
 	}
 	return p
@@ -202,14 +209,18 @@ func (c *clause) asDuty() phrase {
 	p := c.words.skip(stress)
 	start, rest := p.cut("until unless without when once after if with that")
 	check := rest.from(1).skip("first")
-	deed := start.without("only never").skip(addressees)
-	isDeed := deed.has("commit push pr "+finishing) && c.isGeneral(deed, anyGitWork+" "+finishing+" consider mark declare claim not report")
+	deed := start.without("only never no").skip(addressees)
+	isDeed := deed.has("commit push pr "+finishing) && c.isGeneral(deed, anyGitWork+" "+finishing+" consider mark declare claim not report "+
+		"tell me say be should may count")
 	switch {
 	case len(p) > 2 && p.starts("never", "skip") && p.has("before"):
 		return slices.Concat(spoken("run"), p[2:])
+	case p.lastIndex("then") > 0 && p.afterLast("then").starts("commit push") && c.isGeneral(p.afterLast("then"), anyGitWork) && p.has("run "+
+		"green pass"):
+		return slices.Concat(spoken("before"), p.afterLast("then")[:1], spoken(","), p[:p.lastIndex("then")].without("only"))
 	case !isDeed || asksUser(check) || len(rest) == 0:
 		return c.words
-	case start.has("never not") && rest.starts("until unless without"),
+	case start.has("never not no") && rest.starts("until unless without"),
 		start.has("only") && rest.starts("when once after if"),
 		start.has("is are") && !start.has("not") && rest.starts("when once") && start.has("done complete finished"):
 		return slices.Concat(spoken("before"), deed.without("not"), spoken(", ensure"), check, spoken("pass"))

@@ -18,6 +18,7 @@ const (
 		"local real actual root top-level other personal populated matching named ending with upstream third-party translated doc page " +
 		"documentation client type mock spec changelog manifest library mirror"
 	insideOf words.Set = "in inside under within of from to on at into beneath"
+	aspects  words.Set = "api behavior behaviour layout structure signature"
 	// parts are the nouns for less than a file.
 	parts words.Set = "section header table block field line version entry part marker region list key value some most partly partially " +
 		"constant function method toc comment dependency setting number"
@@ -48,7 +49,8 @@ func (b ban) pointsBack() bool {
 	if b.object.whole().hasCode() || b.title != nil || b.ask && len(b.object) == 0 && b.verb.is("commit") {
 		return false
 	}
-	vague := b.object.only(pointers+" "+wholeFiles) && (b.object.only(pointers) || b.object.has("the its their this that these those generated there in"))
+	definite := b.object.only(pointers) || b.object.has("the its their this that these those generated there in")
+	vague := definite && b.object.only(pointers+" "+wholeFiles)
 	return vague || b.object.starts("this these those") && len(b.object) <= 3 && !b.object.has(parts) && b.isAboutWholeFiles()
 }
 
@@ -69,8 +71,9 @@ func (b ban) paths() []string {
 	if b.object.whole().hasCode() {
 		return b.pathsIn(b.object)
 	}
-	if b.verb.ending == "ed" && len(b.object) == 0 && !b.start.has("is are") && !b.start.only(pointers+" "+wholeFiles+" they") {
-		return slices.Concat(b.pathsIn(b.start), b.sortsIn(b.start)) // "X must not be edited"
+	ownSubject := !b.start.has("is are") && !b.start.only(pointers+" "+wholeFiles+" they neither") && !b.start.last().is("and , which")
+	if b.verb.ending == "ed" && len(b.object) == 0 && ownSubject {
+		return b.sortsIn(b.start) // "lock files must not be edited"
 	}
 	var found []string
 	if b.pointsBack() {
@@ -119,8 +122,11 @@ func (b ban) pathsIn(list phrase) (globs []string) {
 // isNameOfFolders finds "the shared libraries (`a/`, `b/`)".
 func (b ban) isNameOfFolders(thing phrase) bool {
 	listed := thing.last().aside.without(joiners + " etc")
-	folders := slices.DeleteFunc(b.globs(listed.code()), isOneFile)
-	return len(folders) > 0 && len(folders) == len(listed) && !thing.has(parts+" "+insideOf+" api behavior behaviour layout structure signature")
+	folders := b.globs(listed.code())
+	if b.title == nil { // in a sentence, one file may be only where the thing is
+		folders = slices.DeleteFunc(folders, isOneFile)
+	}
+	return len(folders) > 0 && len(folders) == len(listed) && !thing.without("dependency").has(parts+" "+insideOf+" "+aspects)
 }
 
 var allSource = pattern(`^\*\.(?:[ch]|cpp|html|css|[jt]sx?|py|go|rs|json|ya?ml|md)$`)
@@ -170,7 +176,7 @@ func (b ban) namesWholeFiles(thing phrase) bool {
 		return false
 	}
 	noun := before.upTo(insideOf).without(determiners)
-	if !before.has(insideOf) || noun.only("anything everything file content code change ending matching named") {
+	if !before.has(insideOf) || noun.without(existing).only("anything everything file content code change ending matching named") {
 		return true
 	}
 	globs := b.globs([]string{thing[at].text})
@@ -179,7 +185,8 @@ func (b ban) namesWholeFiles(thing phrase) bool {
 		return allGenerated || strings.Contains(thing[at].text, "generated")
 	}
 	// What is not to be edited by hand is made by a tool, even if the sentence does not say so. It is seldom all that is in src/.
-	described := noun.has(madeByTools+" translated third-party migration") || b.byHand
+	plural := noun.last().ending == "s" && len(noun.without(existing)) < 3 && !noun.has(aspects)
+	described := noun.has(madeByTools+" translated third-party migration") || b.byHand || plural
 	return described && !noun.has(parts) && !sourceFolder.has(globs[0])
 }
 

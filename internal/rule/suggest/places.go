@@ -107,11 +107,12 @@ var (
 	inHome     = pattern(`^~/[\w./*-]+$`)
 	blankName  = pattern(`<[\w-]+>`)
 	commonName = pattern(`(?i)^(?:index|main|mod|lib|types|readme|__init__|utils|client|api|models)\.(?:mdx?|[jt]sx?|py|go|rs)$`)
+	dataFile   = pattern(`^[\w-]+\.(?:log|out|dump|bin|zip|png|jpg|pdf|sqlite3|crt|pfx|csproj|cabal|bazel|pot?)$`)
 	noFile     = pattern(`^[\w-]+(?:/[\w-]+)+$`)
 )
 
 // methods look like the names of hidden files.
-const methods words.Set = ".only .skip .todo .value .unwrap .then"
+const methods words.Set = "console.log .only .skip .todo .value .unwrap .then"
 
 func (f *folder) glob(piece string) string {
 	piece = f.fromHere(blankName().ReplaceAllString(piece, "*"))
@@ -134,6 +135,8 @@ func (f *folder) glob(piece string) string {
 	case inHome.has(piece):
 		glob, _ = rule.CleanGlob(piece) // it is empty if it is none
 		return glob
+	case glob == "" && dataFile.has(piece):
+		return piece
 	case commonName.has(piece): // a name alone would cover every file of that name
 		if found := f.below(piece); len(found) == 1 {
 			return found[0]

@@ -151,6 +151,9 @@ func (s *sentence) withProgram(flag string) string {
 	return ""
 }
 
+// otherWayToSend finds the tools that commit or push in git's place.
+var otherWayToSend = pattern(`^(?:gt|jj|sl|but) |[ :/](?:commit|push|committer|cz)\b`)
+
 var download = pattern(`^curl\b[^|]*\| *(?:sudo )?(?:ba)?sh$`)
 
 var blanks = pattern(`<[^>]*>|\[[^]]*\]|\s\.\.\.$|…`)
@@ -177,7 +180,7 @@ func (c *clause) forbid(pieces []string, said, directly bool) (rules []rule.Rule
 			continue
 		}
 		if own := ownRule(command); own != nil {
-			if c.words.has("bare plain") { // it is to be given other arguments
+			if c.words.has("bare plain") || slices.ContainsFunc(recommended, otherWayToSend.has) { // it is to be done in another way
 				continue
 			}
 			rules = append(rules, own...)
@@ -264,6 +267,8 @@ func (d *document) isCommand(text string, said bool) bool {
 		return false
 	case installers.Has(program) || program == "sudo":
 		return true
+	case strings.HasSuffix(program, "/"):
+		return false
 	case aScript.has(program):
 		return true
 	case d.knowsProgram(program):

@@ -1,6 +1,7 @@
 package suggest
 
 import (
+	_ "embed"
 	"slices"
 	"strings"
 	"sync"
@@ -11,78 +12,10 @@ import (
 
 // This file turns a sentence's tokens into words, in one spelling.
 
-// spellings gives each word that the readers know, and then the other ways to say it. Any ending is carried over.
-var spellings = [][2]string{
-	{"never", "that must not, that should not, that must never, that should never, do not, don't, dont, must not, mustn't, should not, " +
-		"shouldn't, shall not, may not, must never, should never, not to, to never, not allowed to, not permitted to, forbidden to, " +
-		"forbidden from, prohibited from, refrain from, under no circumstances, under no circumstances should you, you cannot, you can't, " +
-		"claude cannot, agent cannot, " +
-		"never allowed to, never permitted to, not authorized to, it is forbidden to, no one should, nobody should, " +
-		"not attempt to, not try to, not supposed to, not meant to, not intended to"},
-	{"forbidden", "not allowed, not permitted, never allowed, prohibited, banned, disallowed, blocked, denied"},
-	{"not", "isn't, aren't"},
-	{"optional", "no need to, do not need to, don't need to, do not have to, don't have to, not required, not needed"},
-	{"instead-of", "instead of, rather than, in place of"},
-	{"and", "&, as well as, plus, followed by, +"},
-	{"or", "/, and/or, nor"},
-	{"like", "e.g, eg, i.e, for example, for instance, such as, including, especially, namely"},
-	{"otherwise", "says otherwise"},
-	{"because", "since, as it, as they, as this, as these, as that, otherwise, or else"},
-	{"manually", "by hand, hand, manual"},
-	{"directly", "direct, straight"},
-	{"automatically", "auto, proactively, autonomously, unprompted, unasked, unilaterally, on your own initiative, on your own"},
-	{"yourself", "by yourself, themselves, yourselves, on my behalf, on behalf of the user, on the user's behalf, on behalf of a user, for me, " +
-		"for the user, " +
-		"as an agent, in your response, at all, ever, under any circumstance, for any reason, no matter what, without exception"},
-	{"here", "in this repo, in this repository, in this project, in this codebase, in the repo, in the repository, in the project, " +
-		"from the sandbox, in the sandbox, in terminal, in the terminal, from the terminal, in the shell, on this machine, " +
-		"from the bash tool, via the bash tool, from bash tool calls, in this environment, " +
-		"in this workspace, in this library, in this session, in this monorepo, for this project, for this repo, to this repo, " +
-		"to this repository, to this project, " +
-		"to the repo, to the repository, into the repo, into the repository, to repository, to the codebase, in the codebase, to git, into git, " +
-		"to version control, into version control, to source control, into source control, " +
-		"as part of normal development changes, as part of normal development, during normal development, during development, " +
-		"in normal development, in a pr, in prs, in your pr, as part of a pr, in feature prs, in pull requests, in a pull request"},
-	{"agent", "ai agent, coding agent, ai assistant, ai tool, claude code, agent workflow, agent session"},
-	{"before", "prior to, ahead of, each time before, every time before"},
-	{"asked", "told otherwise, asked otherwise, instructed otherwise, directed, user says otherwise"},
-	{"when", "whenever, any time, anytime, every time, each time"},
-	{"ensure", "make sure, be sure, remember to, do not forget to, don't forget to, never forget to, do not forget, don't forget"},
-	{"must", "have to, has to, need to, ought to, shall, are expected to, are required to, is expected to, is required to, it is important to, " +
-		"it's important to, it is crucial to, it is essential to, it is critical to, it is mandatory to, it is vital to, it is necessary to"},
-	{"also", "in addition, in addition to the above, in addition to this"},
-	{"before finishing", "for final verification, for final validation, as a final check, as a last check"},
-	{"before finishing ensure", "done means, done is when"},
-	{"before finishing run", "finish every task with, finish each task with, finish every change with, finish with, finish by running, " +
-		"end every task with, end each task with, end every change with, end every change by running, end every task by running"},
-	{"pr", "pull request, pull-request, merge request, mr"},
-	{"force-push", "force push"},
-	{"commit", "git commit, check in, check-in, make a commit, create a commit, create commit, make commit, create git commit, " +
-		"create a git commit, make git commit, make any commit, create any commit"},
-	{"push", "git push"},
-	{"stage", "git add"},
-	{"rebase", "git rebase"},
-	{"stash", "git stash"},
-	{"edit", "make change to, make any change to, make change in, make change on, make edit to, make edit in, make modification to, write to, " +
-		"write into, append to, add entry to, add new entry to"},
-	{"read", "read from, look at, look in, look into"},
-	{"use", "reach for, fall back to, rely on"},
-	{"handoff", "hand off, hand back, hand over, hand-off, hand it back, hand it off, hand the work back, hand work back, handover, wrap up, " +
-		"report back"},
-	{"never commit", "what not to commit, what never to commit, what to never commit, what never goes in a commit, files not to commit, " +
-		"files to never commit, what not to check in"},
-	{"workflow", "ci configuration, ci config, ci or cd configuration, ci or cd config, ci or cd workflow, ci or cd pipeline, ci pipeline"},
-	{"lockfile", "lock file"},
-	{"typecheck", "type check, type-check, type checker, typechecker"},
-	{"test", "test suite, unit test"},
-	{"never edit existing migrations", "migration are append-only, migration are forward-only"},
-	{"is off-limits", "should be treated as immutable, must be treated as immutable, should be treated as read-only, must be treated as read-only, " +
-		"should be considered read-only, must remain unchanged, must stay unchanged, must remain untouched, must stay untouched"},
-	{"off-limits", "off limits, read-only, read only, readonly, frozen, immutable"},
-	{"ask-first", "ask first, ask before doing"},
-}
+//go:embed spellings.txt
+var spellings string
 
-// A spelling is one row's way of saying a word.
+// A spelling is one way of saying a word.
 type spelling struct {
 	says  []string
 	means string
@@ -91,10 +24,15 @@ type spelling struct {
 // spellingsOf returns the spellings that start with each word, the longest first.
 var spellingsOf = sync.OnceValue(func() map[string][]spelling {
 	byFirst := map[string][]spelling{}
-	for _, row := range spellings {
-		for way := range strings.SplitSeq(row[1], ", ") {
+	means := ""
+	for line := range strings.Lines(spellings) {
+		if line[0] != '\t' {
+			means = strings.TrimSpace(line)
+			continue
+		}
+		for _, way := range choicesIn(line) {
 			says := strings.Fields(way)
-			byFirst[says[0]] = append(byFirst[says[0]], spelling{says, row[0]})
+			byFirst[says[0]] = append(byFirst[says[0]], spelling{says, means})
 		}
 	}
 	for _, all := range byFirst {
@@ -102,6 +40,19 @@ var spellingsOf = sync.OnceValue(func() map[string][]spelling {
 	}
 	return byFirst
 })
+
+// choicesIn returns each text that can be made by taking one choice from every pair of braces.
+func choicesIn(text string) (all []string) {
+	before, rest, found := strings.Cut(text, "{")
+	if !found {
+		return []string{text}
+	}
+	choices, after, _ := strings.Cut(rest, "}")
+	for choice := range strings.SplitSeq(choices, ",") {
+		all = append(all, choicesIn(before+choice+after)...)
+	}
+	return all
+}
 
 func respell(p phrase) (respelled phrase) {
 	for len(p) > 0 {
@@ -118,6 +69,7 @@ func firstWords(p phrase) (meant phrase, size int) {
 			ending, fits := way.endingIn(p)
 			switch {
 			case way.means == "edit" && p.at(len(way.says)).exactly(verbs+" "+purposes): // "after making changes to verify them"
+			case way.means == "never edit" && p.starts("hand") && (p[0].ending != "s" || p.at(2).is("to the a")): // "hand off", "it hands off to"
 			case fits && strings.Contains(way.means, " "):
 				return spoken(way.means), len(way.says)
 			case fits:
@@ -166,11 +118,17 @@ var (
 	barePath = pattern(`^(?:\.env[\w.*]*|--[a-z][a-z-]+|node_modules|[\w.*~-]+/(?:[\w.*/-]*[*/]|[\w.*/-]*\.\w+)?|`,
 		`[\w*-][\w.*-]*\.(?:json|ya?ml|toml|lock|md|sum|mod|sql|pbxproj|py|ts|go|rs|sh))$`)
 	toolName     = pattern(`^(?:mcp__[\w*-]+|WebFetch|WebSearch|TodoWrite|TaskCreate|AskUserQuestion|EnterPlanMode)$`)
-	alternatives = pattern(`^[a-z-]+(?:/[a-z-]+)+$`)
+	alternatives = pattern(`^[a-z-]+3?(?:/[a-z-]+3?)+$`)
 )
+
+// longestSentence is in words and marks. One that is longer is taken for data, since each word may be weighed against the rest.
+const longestSentence = 300
 
 // phraseOf returns the words of some tokens.
 func (f *folder) phraseOf(tokens []prose.Token) phrase {
+	if len(tokens) > longestSentence {
+		return nil
+	}
 	var all phrase
 	for i := 0; i < len(tokens); i++ {
 		t, next := tokens[i], prose.Token{}
@@ -182,6 +140,8 @@ func (f *folder) phraseOf(tokens []prose.Token) phrase {
 		case size > 0:
 			all = append(all, word{text: asWritten(tokens[i : i+size]), code: true})
 			i += size - 1
+		case t.Text == "gh pr create" && all.last().is("before"):
+			all = append(all, plainWord("pr"))
 		case t.Word == "" && (strings.EqualFold(t.Text, "do not edit") || isDeed(all, tokens[i:])):
 			all = append(all, spoken(strings.ToLower(t.Text))...)
 		case t.Word == "" || toolName.has(t.Text) || strings.ContainsAny(t.Text, "./-_") && (barePath.has(t.Text) || f.isPath(t.Text)),
@@ -196,12 +156,12 @@ func (f *folder) phraseOf(tokens []prose.Token) phrase {
 
 // isDeed reports whether the code that starts rest is used as a verb, as in "never `git push` to main" and "before any `git commit`".
 func isDeed(before phrase, rest []prose.Token) bool {
-	isGit := func(t prose.Token) bool { return t.Text == "git push" || t.Text == "git commit" }
+	isGit := func(t prose.Token) bool { return t.Text == "git push" || t.Text == "git commit" || t.Text == "git add" }
 	if !isGit(rest[0]) {
 		return false
 	}
 	at := slices.IndexFunc(rest, func(t prose.Token) bool { return !isGit(t) && !joiners.Has(t.Word) })
-	return at >= 0 && words.Set("to on directly").Has(rest[at].Word) || before.from(max(0, len(before)-2)).has("before")
+	return at >= 0 && words.Set("to on directly it them").Has(rest[at].Word) || before.from(max(0, len(before)-2)).has("before")
 }
 
 // partsOf returns the words that are written as one, as in "hand-edit" and "commit/push".

@@ -190,6 +190,16 @@ func TestAListedCommandIsShownWithWhatAsksForIt(t *testing.T) {
 	}
 }
 
+func TestASentenceTooLongToBeProseIsNotRead(t *testing.T) {
+	project := projectOnDisk(t)
+	for words, want := range map[int]int{200: 1, 400: 0} {
+		got := Read("Never push to main, "+strings.Repeat("ever ", words), project, "AGENTS.md")
+		if len(got) != want {
+			t.Errorf("%d words gave %+v", words, got)
+		}
+	}
+}
+
 func TestASubfoldersFileMayNamePathsFromTheTop(t *testing.T) {
 	got := Read("Never edit `src/api/gen/` by hand.", filepath.Join(projectOnDisk(t), "src", "api"), "AGENTS.md")
 	if len(got) != 1 || len(got[0].Rules) != 1 || got[0].Rules[0].String() != "no-hand-edit: gen/**" {

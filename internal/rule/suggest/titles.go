@@ -98,7 +98,7 @@ func hasVerb(b ban) bool { return b.verb.text != "" }
 // bans returns what c forbids, in its own words or under a title.
 func (c *clause) bans() []ban {
 	bans := c.ownBans()
-	if len(bans) > 0 || c.inCode && !c.words.hasCode() {
+	if len(bans) > 0 || c.inCode && (!c.words.hasCode() || c.sentence.words.whole().has("safe fine ok allowed correct good")) {
 		return bans
 	}
 	for _, title := range c.titles() {

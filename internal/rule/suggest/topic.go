@@ -13,6 +13,9 @@ import (
 // A path after one of these words is where files come from, or what makes them.
 const sources words.Set = "from by via using see per run use source read"
 
+// A path after one of these verbs is what a tool makes.
+const making words.Set = "generate regenerate produce write update emit overwrite render assemble compile rebuild manage maintain"
+
 // topic returns the paths that "it" stands for, as in "`a.lock` is generated: do not edit it".
 // They are in the nearest words that name any: in the clause, in those before it, or in what it stands under.
 func (b ban) topic() []string {
@@ -73,6 +76,12 @@ func (b ban) topicOf(p, context phrase) []string {
 		return b.globs(secrets)
 	}
 	subject := subjectOf(p)
+	if p.starts("treat") {
+		p, subject = p[1:], p[1:].upTo("as")
+	}
+	if examples := b.examplesIn(subject.last().aside); len(examples) > 0 && b.verb.is("commit stage") && !subject.hasCode() {
+		return examples // "recordings (`*.wav`) are huge"
+	}
 	made := context.has(madeByTools+" ignored gitignored written maintained off-limits") || p.starts("run use") && p.has("update")
 	asSubject := ban{clause: b.clause, verb: word{text: "edit"}, byHand: made}
 	paths := slices.DeleteFunc(asSubject.pathsIn(subject), allSource.has)
@@ -80,9 +89,8 @@ func (b ban) topicOf(p, context phrase) []string {
 		return paths
 	}
 	named := b.globs(p.code())
-	endsInFile := len(named) == 1 && p.last().code && isOneFile(named[0]) && !p.has(sources+" "+edits)
-	if endsInFile && b.byHand && b.object.only("it this") {
-		return named // "the schema is in `schema.sql`. Never edit it by hand"
+	if len(named) > 0 && b.canOnlyMean(p, named) {
+		return named
 	}
 	if !made {
 		return nil
@@ -90,13 +98,29 @@ func (b ban) topicOf(p, context phrase) []string {
 	paths = nil
 	// What a tool makes may also be named last, as in "`make api` writes `gen/`".
 	for i, w := range p {
-		role := p[:i].at(p[:i].lastIndex(sources + " of with edit change modify into to in under at generate regenerate produce write update emit"))
-		goal := role.is("into generate regenerate produce write update emit") || role.is("to in under at") && p[:i].has(madeByTools+" written")
+		role := p[:i].at(p[:i].lastIndex(sources + " of with edit change modify into to in under at " + making))
+		goal := role.is("into "+making) || role.is("to in under at") && p[:i].has(madeByTools+" written")
 		if w.code && goal && w.text != ".gitignore" && !p[:i].afterLast(", and to generated").has(sources) {
 			paths = append(paths, b.globs([]string{w.text})...)
 		}
 	}
 	return slices.DeleteFunc(paths, func(glob string) bool { return allSource.has(glob) || sourceFolder.has(glob) })
+}
+
+// canOnlyMean reports whether the paths in p are what "it" means, wherever in p they stand: "the keys are in `keys/`. Never commit them".
+func (b ban) canOnlyMean(p phrase, named []string) bool {
+	before, list := p[:p.firstCode()], p[p.firstCode():]
+	if end := slices.IndexFunc(list, func(w word) bool { return !w.code && !w.is(joiners) }); end >= 0 {
+		list = list[:end]
+	}
+	after := p.at(len(before) + len(list))
+	oneList := len(list.code()) == len(p.code()) && len(named) == len(p.code()) && !after.is(parts+" run "+making)
+	isSource := before.has(sources+" "+edits+" of copy") || slices.ContainsFunc(named, sourceFolder.has) || slices.ContainsFunc(named, allSource.has)
+	pointed := b.object.only(pointers+" two file directory folder anything") && (len(b.object) > 0 || b.byHand || b.start.has("which"))
+	if !oneList || isSource || !pointed {
+		return false
+	}
+	return b.verb.is("commit stage") || b.byHand || b.object.has("file directory folder there")
 }
 
 // subjectOf returns the words before a clause's verb. Of several statements, it takes the one that says what is made.
@@ -107,9 +131,10 @@ func subjectOf(p phrase) phrase {
 			return p[:i].afterLast(stating).skip(insideOf).afterLast("and")
 		}
 	}
-	const making words.Set = "run write read create make emit update render"
-	if p.at(0).code && p.at(1).ending == "s" && !p.at(1).is(wholeFiles+" "+parts+" "+making) { // "`a/` records the set-up"
-		return p[:1]
+	at := p.firstCode()
+	verb := p.at(at + 1)
+	if at >= 0 && at < 3 && !p[:at].has(insideOf) && verb.ending == "s" && !verb.is(wholeFiles+" "+parts+" run read create make "+making) {
+		return p[:at+1] // "`a/` records the set-up"
 	}
 	return p.upTo(stating)
 }
