@@ -28,15 +28,16 @@ var acts = []struct {
 
 // prohibitions returns a rule for each thing that a clause forbids.
 func prohibitions(c *clause) (rules []rule.Rule) {
+	late := c.lateException()
 	for _, b := range c.bans() {
 		for _, r := range b.rules() {
-			r.Ask = b.ask
+			r.Ask = b.ask || isWaiver(late)
 			rules = append(rules, r)
 		}
 	}
 	rules = slices.Concat(rules, choiceOfTool(c), wrapperAlways(c))
 	switch {
-	case len(rules) == 0 || c.hasException() || c.givesOwnCase():
+	case len(rules) == 0 || len(late) > 0 && !isWaiver(late) || c.hasException() || c.givesOwnCase():
 		return nil
 	case c.isLimited():
 		return slices.DeleteFunc(rules, func(r rule.Rule) bool { return !holdsAlways(r) })
@@ -52,6 +53,15 @@ func holdsAlways(r rule.Rule) bool {
 	default:
 		return slices.ContainsFunc(r.Patterns, func(line string) bool { return line == "git push --force" || strings.HasSuffix(line, "--no-verify") })
 	}
+}
+
+// lateException returns the end of "never rebase - not even once - unless I ask".
+func (c *clause) lateException() phrase {
+	if c.after == nil || c.after.sentence != c.sentence || !c.after.words.starts("not even") {
+		return nil
+	}
+	_, exception := c.after.words.cut("unless except")
+	return exception
 }
 
 // givesOwnCase finds "because you think so", which narrows an order where most reasons do not.
@@ -142,7 +152,7 @@ func editing(b ban) []rule.Rule {
 	return slices.Concat(one(kind, slices.DeleteFunc(paths, toolsFile.has)...), one(rule.NoHandEdit, made...))
 }
 
-var notALibrary = pattern(`\.(?:md|rs|txt|toml|ya?ml|cfg|ini)$`)
+var notALibrary = pattern(`^requirements\.txt$|\.(?:md|rs|toml|ya?ml|cfg|ini)$`)
 
 // creating reads "do not add a `setup.py`". It is no more than that only if the project has none.
 func creating(b ban) []rule.Rule {

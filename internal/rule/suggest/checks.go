@@ -22,7 +22,7 @@ func (d duty) commands() []string {
 	var pointed []string
 	pointsAhead := d.endsInColon() || d.after != nil && d.after.mark == ":" && d.isCompletedAfter()
 	if d.giver == d.clause && !pointsAhead {
-		pointed = d.checksIn(d.codePointedTo(core), true)
+		pointed = d.checksIn(d.codePointedTo(core), core.has("run do use required mandatory"))
 	}
 	if len(pointed) > 0 || d.isCompletedAfter() {
 		return pointed
@@ -222,7 +222,7 @@ func (d duty) isPlainlyAsked() bool {
 	const remakes = "generate regenerate rebuild restart reload sync update refresh schema doc snapshot"
 	said := slices.Concat(d.giver.sentence.words, d.sentence.words, spoken(strings.NewReplacer("-", " ", ":", " ").Replace(d.sentence.words.String())))
 	switch {
-	case d.kind == rule.BeforeStop && d.giver.words.has("after when") && (said.has(remakes) || d.giver.words.has("done finished")):
+	case d.kind == rule.BeforeStop && d.giver.words.has("after when") && (said.has(remakes) || d.giver.inCode || d.giver.words.has("done finished")):
 		return false
 	case d.giver == d.clause || d.words.has("run execute"):
 		return true

@@ -81,7 +81,7 @@ func (f *folder) named(names []string) (globs []string) {
 		switch {
 		case strings.HasSuffix(name, "/") && name[0] == '.' && f.has(name):
 			globs = append(globs, name+"**")
-		case len(found) == 0:
+		case len(found) == 0, name == "migrate/" && len(globs) > 0: // beside a folder of migrations, that is the program which applies them
 		case !strings.HasSuffix(name, "/"):
 			globs = append(globs, name)
 		case len(found) == 1:

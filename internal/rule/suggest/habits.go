@@ -91,7 +91,11 @@ func (b ban) inWords() []rule.Rule {
 		}
 		commands = append(commands, b.commandsOf(thing.without(besideThings))...)
 	}
-	rules := one(rule.NoRun, commands...)
+	kind := rule.NoRun
+	if b.byHand && b.words.has("manually") { // a task of the project may do it
+		kind = rule.NoDirectRun
+	}
+	rules := one(kind, commands...)
 	if slices.Contains(commands, tagsVersion) {
 		rules[0].Except = []string{"git tag -l"}
 	}

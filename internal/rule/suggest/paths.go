@@ -107,6 +107,9 @@ func (b ban) pathsIn(list phrase) (globs []string) {
 		case i == 0 || len(thing) > 1 || !things.split(joiners)[i-1].hasCode():
 			whole = b.namesWholeFiles(thing)
 		}
+		if thing.last().aside.starts(exceptions) {
+			continue
+		}
 		if whole && thing.hasCode() {
 			globs = append(globs, b.globsOf(thing)...)
 		} else if whole {

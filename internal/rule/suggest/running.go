@@ -175,8 +175,8 @@ func (c *clause) forbid(pieces []string, said, directly bool) (rules []rule.Rule
 			continue
 		}
 		program, _, _ := strings.Cut(command, " ")
-		use := c.project.useOf(command, recommended)
-		if use.same {
+		use := c.project.useOf(command, append(c.wrapping(command), recommended...))
+		if use.same || c.words.has("bare plain") && c.showsLonger(command) {
 			continue
 		}
 		if own := ownRule(command); own != nil {
@@ -198,6 +198,22 @@ func (c *clause) forbid(pieces []string, said, directly bool) (rules []rule.Rule
 		rules[0].Except = slices.CompactFunc(wrappers, func(later, first string) bool { return strings.HasPrefix(later+" ", first+" ") })
 	}
 	return rules
+}
+
+// wrapping returns the commands in the file that run a program through an environment, as `uv run pytest` does.
+func (d *document) wrapping(program string) (lines []string) {
+	for _, shown := range d.commandsShown() {
+		wrapper := environments().FindString(shown.line)
+		if wrapper != "" && strings.HasPrefix(shown.line+" ", wrapper+" "+program+" ") {
+			lines = append(lines, shown.line)
+		}
+	}
+	return lines
+}
+
+// showsLonger reports whether a command stands beside s with more arguments, which a rule against it would stop too.
+func (s *sentence) showsLonger(command string) bool {
+	return slices.ContainsFunc(s.around().code(), func(code string) bool { return strings.HasPrefix(code, command+" ") })
 }
 
 // ownRule returns the rule for a command that has a kind of its own, which also knows the other ways to do the same.
