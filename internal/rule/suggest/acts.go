@@ -165,7 +165,7 @@ func creating(b ban) []rule.Rule {
 		if b.verb.is("use") && !thing.has("file") && !notALibrary.has(name.String()) {
 			continue
 		}
-		if len(name) == 1 && name[0].code && len(b.project.below(strings.Trim(name[0].text, "/"))) == 0 && !strings.Contains(name[0].text, "*") {
+		if len(name) == 1 && name[0].code && b.project.lacks(name[0].text, b.isEnding(name[0].text)) {
 			globs = append(globs, b.globs(name.code())...)
 		}
 	}

@@ -224,6 +224,8 @@ func (d duty) isPlainlyAsked() bool {
 	switch {
 	case d.kind == rule.BeforeStop && d.giver.words.has("after when") && (said.has(remakes) || d.giver.inCode || d.giver.words.has("done finished")):
 		return false
+	case d.kind == rule.BeforeStop && d.words.has("after") && d.words.has("it them") && !d.words.has("run execute"): // it is about one thing
+		return false
 	case d.giver == d.clause || d.words.has("run execute"):
 		return true
 	}
@@ -247,7 +249,7 @@ func (d duty) checksIn(pieces []string, asked bool) (commands []string) {
 				continue
 			}
 			command = d.withFiles(strings.TrimSpace(command))
-			wanted := d.isCheck(command) || asked && d.isCommand(command, true)
+			wanted := d.isCheck(command) || asked && d.isCommand(command, true) && !toolName.has(command)
 			if wanted && (!noCheck.has(command) || mavenBuild.has(command)) && d.isOfSortAsked(command) {
 				commands = append(commands, folder+command)
 			}

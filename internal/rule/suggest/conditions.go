@@ -110,8 +110,12 @@ func (c *clause) isLimited() bool {
 	return slices.ContainsFunc(c.leads(), limits)
 }
 
-// hasException reports whether the sentence after s takes some of it back.
+// hasException reports whether a later clause, or the sentence after s, takes some of it back.
 func (s *sentence) hasException() bool {
+	mayGrow := func(c *clause) bool { return c.words.starts("only", "add append", "to") }
+	if slices.ContainsFunc(s.clauses, mayGrow) {
+		return true
+	}
 	if s.next == nil {
 		return false
 	}

@@ -1,6 +1,8 @@
 package suggest
 
 import (
+	"slices"
+
 	"bailiff/internal/sys/words"
 )
 
@@ -65,7 +67,7 @@ func verbAndObject(deed phrase) (verb word, object phrase) {
 		return word{text: "use"}, deed.without(adverbs)
 	case deed.starts("history", "rewrite"):
 		return deed[1], deed[:1]
-	case verb.aside.hasCode() && len(object) == 0 && !verb.is("force-push amend rebase"):
+	case verb.aside.hasCode() && !slices.Contains(verb.aside.code(), ".gitignore") && len(object) == 0 && !verb.is("force-push amend rebase"):
 		return verb, phrase{{text: "it", aside: verb.aside}}
 	}
 	return verb, object
@@ -85,7 +87,7 @@ func (b *ban) readTail(deeds phrase) {
 	switch {
 	case b.tail.starts(exceptions+" before") && asksUser(b.tail):
 		b.ask, b.tail = true, nil
-	case b.tail.starts("when while during") && b.isGeneral(b.tail[1:], anyWork+" commit push"):
+	case b.tail.starts("when while during") && b.isGeneral(b.tail[1:], anyWork+" commit push") && !b.tail.has("refactor phase bug"):
 		b.tail = nil
 	}
 }
@@ -95,8 +97,11 @@ func (b *ban) readTail(deeds phrase) {
 func shareObject(bans []ban) {
 	last := bans[len(bans)-1]
 	ofForge := !last.object.starts("to on") && last.object.upTo(insideOf).has("pr issue branch release tag history comment review state")
+	// "Do not commit, push or restart the server unless I ask" is of three deeds, where a ban on files would name some.
+	ofFiles := last.object.whole().hasCode() || last.object.upTo(insideOf).last().is(wholeFiles+" secret credential key token data")
+	apart := last.ask && !ofFiles && !last.verb.is("commit push stage") && slices.ContainsFunc(bans, func(b ban) bool { return b.verb.is("push") })
 	for i, b := range bans[:len(bans)-1] {
-		if !ofForge || last.verb.is("squash merge") && b.verb.is("rebase") || !b.verb.is("commit push force-push amend rebase stash tag") {
+		if !ofForge && !apart || last.verb.is("squash merge") && b.verb.is("rebase") || !b.verb.is("commit push force-push amend rebase stash tag") {
 			bans[i].object, bans[i].byHand = last.object, last.byHand || b.byHand
 		}
 	}

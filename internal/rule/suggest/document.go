@@ -18,6 +18,7 @@ type document struct {
 	programs  map[string]bool // those that its blocks of code run
 	skipped   int             // columns of the table that is being read
 	shown     []shownCommand  // see commandsShown
+	forAPart  bool            // its header has it read only for one part of the project
 }
 
 // A sentence is one sentence of running text, or one line of a block of code, with what stands around it.
@@ -47,7 +48,7 @@ type sentence struct {
 }
 
 func readDocument(text, dir, name string) *document {
-	d := &document{name: name, project: newFolder(dir), programs: map[string]bool{}}
+	d := &document{name: name, project: newFolder(dir), programs: map[string]bool{}, forAPart: isForAPart(text)}
 	ends := map[int]*sentence{} // the last sentence of each passage, by the passage's line
 	for p, over := range prose.Passages(text) {
 		var lead *sentence
@@ -55,7 +56,8 @@ func readDocument(text, dir, name string) *document {
 			lead = ends[over[len(over)-1].Line]
 		}
 		switch {
-		case p.Form == prose.Code || d.isIndentedCode(p):
+		case p.Form == prose.Code || d.isUnfencedCode(p):
+			lead = d.overCode(p, lead)
 			d.readCode(p, lead)
 			ends[p.Line] = lead
 		case p.Form == prose.Heading:
@@ -70,11 +72,30 @@ func readDocument(text, dir, name string) *document {
 	return d
 }
 
-// isIndentedCode tells commands that are set off by indentation from the second paragraph of a list item.
-func (d *document) isIndentedCode(p prose.Passage) bool {
-	line, _, _ := strings.Cut(strings.TrimSpace(p.Text), "\n")
-	indented := strings.HasPrefix(p.Text, "    ") || strings.HasPrefix(p.Text, "\t")
-	return p.Form == prose.Paragraph && indented && !strings.Contains(line, "`") && d.knowsProgram(strings.TrimPrefix(line, "$ "))
+var (
+	pathsInHeader = pattern(`\A---\r?\n(?:.+\n)*?paths:((?:.*\n)+?)---`)
+	allTheCode    = pattern(`(?m)(?:^|[\s"'\[,])(?:\*|(?:src|lib|app|pkg|internal|packages|crates)/\*)`)
+)
+
+func isForAPart(text string) bool {
+	found := pathsInHeader().FindStringSubmatch(text)
+	return found != nil && !allTheCode.has(found[1])
+}
+
+// isUnfencedCode tells commands that are only indented, or only stand on lines of their own, from a paragraph.
+func (d *document) isUnfencedCode(p prose.Passage) bool {
+	if p.Form != prose.Paragraph {
+		return false
+	}
+	lines := strings.Split(strings.TrimSpace(p.Text), "\n")
+	isCommand := func(line string) bool {
+		return !strings.Contains(line, "`") && d.knowsProgram(strings.TrimPrefix(line, "$ "))
+	}
+	if strings.HasPrefix(p.Text, "    ") || strings.HasPrefix(p.Text, "\t") {
+		return isCommand(lines[0])
+	}
+	isProse := func(line string) bool { return !isCommand(line) || d.project.bareCommand(prose.Tokens(line)) == 0 }
+	return len(d.sentences) > 0 && d.sentences[len(d.sentences)-1].endsInColon() && !slices.ContainsFunc(lines, isProse)
 }
 
 // tags finds those of HTML or XML outside code. Some people wrap their orders in them.
@@ -106,11 +127,19 @@ func (d *document) overSections(heading *sentence) *sentence {
 	return cmp.Or(heading.opener, heading)
 }
 
+// overCode returns what a block of code stands under. With no fence and no indentation, that is the sentence before it.
+func (d *document) overCode(p prose.Passage, lead *sentence) *sentence {
+	if p.Form == prose.Code || strings.IndexAny(p.Text, " \t") == 0 {
+		return lead
+	}
+	return d.sentences[len(d.sentences)-1]
+}
+
 // fromForbiddingColumn leaves out the cells of a row that come before its table's column of things not to do.
 func (d *document) fromForbiddingColumn(row string) string {
 	cells := strings.Split(row, " | ")
 	if len(d.sentences) == 0 || d.sentences[len(d.sentences)-1].form != prose.Row {
-		d.skipped = max(0, slices.IndexFunc(cells, func(cell string) bool { return isForbiddingTitle(d.project.phraseOf(prose.Tokens(cell))) }))
+		d.skipped = max(0, slices.IndexFunc(cells, func(cell string) bool { return isForbiddingColumn(d.project.phraseOf(prose.Tokens(cell))) }))
 		if d.skipped > 0 {
 			return strings.Trim(cells[d.skipped], "| \r\n") + " | instead"
 		}
@@ -129,7 +158,7 @@ func (d *document) overRows(lead *sentence) *sentence {
 		return lead
 	case last.lead != nil && last.lead.form == prose.Row:
 		return last.lead
-	case len(last.clauses) > 1 && (isForbiddingTitle(last.clauses[0].words) || last.crossedOut):
+	case len(last.clauses) > 1 && (isForbiddingColumn(last.clauses[0].words) || last.crossedOut):
 		last.asTitle = &[]ban{{clause: last.clauses[0]}}
 		return last
 	}

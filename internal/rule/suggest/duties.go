@@ -23,7 +23,7 @@ type duty struct {
 // checksBefore returns a rule for each check that a clause asks for.
 func checksBefore(c *clause) (rules []rule.Rule) {
 	for _, d := range c.duties() {
-		if !d.isOrder() || d.isForSomeWork() {
+		if c.forAPart || !d.isOrder() || d.isForSomeWork() {
 			continue
 		}
 		for _, command := range d.commands() {

@@ -57,6 +57,19 @@ func (f *folder) below(name string) []string {
 	return slices.DeleteFunc(slices.Clone(f.places[path.Base(name)]), func(p string) bool { return !strings.HasSuffix("/"+p, "/"+name) })
 }
 
+// lacks reports whether the project surely has no file of some name, or with some ending.
+func (f *folder) lacks(name string, isEnding bool) bool {
+	if strings.Contains(name, "*") || len(f.below(strings.Trim(name, "/"))) > 0 {
+		return false
+	}
+	for other := range f.places {
+		if isEnding && strings.HasSuffix(other, name) {
+			return false
+		}
+	}
+	return true
+}
+
 // list notes where each name is, going down one level at a time.
 func (f *folder) list() {
 	const skipped words.Set = "node_modules target venv testdata fixtures"
@@ -74,16 +87,21 @@ func (f *folder) list() {
 	}
 }
 
+// inManual finds the paths that are about a sort of file, as `docs/migrations` is.
+var inManual = pattern(`^docs?/[^.]*$`)
+
 // named returns a glob for each of the names that the project has. A folder's name ends in a slash.
 func (f *folder) named(names []string) (globs []string) {
 	for _, name := range names {
-		found := f.below(strings.TrimSuffix(name, "/"))
+		found := slices.DeleteFunc(f.below(strings.TrimSuffix(name, "/")), inManual.has)
 		switch {
 		case strings.HasSuffix(name, "/") && name[0] == '.' && f.has(name):
 			globs = append(globs, name+"**")
 		case len(found) == 0, name == "migrate/" && len(globs) > 0: // beside a folder of migrations, that is the program which applies them
 		case !strings.HasSuffix(name, "/"):
 			globs = append(globs, name)
+		case len(found) == 1 && f.has(found[0]+"/versions"): // Alembic keeps its own settings beside them
+			globs = append(globs, found[0]+"/versions/**")
 		case len(found) == 1:
 			globs = append(globs, found[0]+"/**")
 		default:

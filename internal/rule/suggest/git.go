@@ -74,7 +74,7 @@ func (b ban) isAboutAnyPush() bool {
 
 func pushing(b ban) []rule.Rule {
 	switch {
-	case b.isAboutAnyPush() && !b.byHand:
+	case b.isAboutAnyPush() && !b.byHand && !b.object.last().is("to"):
 		return []rule.Rule{{Kind: rule.NoPush}}
 	case slices.Equal(b.object.without("with using").code(), []string{"--force"}) && b.branches() == nil:
 		return one(rule.NoRun, "git push --force")
@@ -129,7 +129,7 @@ func (b ban) settingsNamed() []string {
 // isAboutAnyCommit tells "never commit" from "logs are scratch - never commit".
 func (b ban) isAboutAnyCommit() bool {
 	ofSomething := !b.object.only(someWork+" file") || b.object.has("this that these those") || b.verb.ending == "ed"
-	if ofSomething || b.byHand || b.introduces || b.isTitleOfPaths() {
+	if ofSomething || toGit.has(b.text) && len(b.object) == 0 && !b.ask || b.byHand || b.introduces || b.isTitleOfPaths() {
 		return false
 	}
 	standsAlone := b.start.only(stress+" "+addressees) && (b.before == nil || b.before.words.only(stress+" "+addressees+" git"))

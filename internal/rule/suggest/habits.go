@@ -33,6 +33,7 @@ var habits = []struct {
 	{"close", "pr", []string{"gh pr close"}},
 	{"approve", "pr", []string{"gh pr review --approve"}},
 	{"create make", "tag", []string{"git tag -a", tagsVersion}},
+	{"delete remove", "tag", []string{"git tag -d"}},
 	{"tag", "- release version", []string{"git tag -a", tagsVersion}},
 	{"mark", "ready", []string{"gh pr ready"}},
 	{"create", "branch", []string{"git checkout -b", "git switch -c"}},

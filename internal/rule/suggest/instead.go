@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"slices"
+	"strings"
 )
 
 // This file reads the orders that forbid an edit by saying what to do instead.
@@ -9,6 +10,9 @@ import (
 // passedOver reads the second half of "regenerate it rather than editing it by hand", and of "edit `src/`, not `dist/`".
 func passedOver(b ban, p phrase) []ban {
 	chosen, rest := p.cut("instead-of not")
+	if len(chosen) == 0 && b.mark == "(" {
+		chosen = b.before.words
+	}
 	b.start = chosen
 	other := rest.from(1).skip("by")
 	byTool := chosen.has(madeByTools) || chosen.has(edits) && chosen.has("through via with")
@@ -23,6 +27,8 @@ func passedOver(b ban, p phrase) []ban {
 	case chosen.skip(stress+" only").at(0).exactly("edit modify") && (other.hasCode() && chosen.hasCode() || other.has("generated output")):
 		b.byHand = true
 		return b.of(append(phrase{{text: "edit"}}, other...))
+	case chosen.skip(stress+" only").at(0).exactly("stage add") && strings.HasPrefix(other.skip("use").at(0).text, "git add "):
+		return b.of(append(phrase{{text: "run"}}, other.skip("use")...))
 	case chosen.has("pr branch") && other.starts("push commit") && other[0].ending == "ing":
 		return b.of(other)
 	case chosen.has("branch") && other.skip(adverbs).starts("on to"):

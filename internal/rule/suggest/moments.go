@@ -140,6 +140,8 @@ func (d *document) momentOfEach(p phrase, at int) moment {
 	switch {
 	case at == 0 && p.skip(determiners+" code").from(1).starts("must should", "pass"):
 		said = p.skip(determiners + " code")
+	case at == 0 && p.skip(determiners+" code").from(1).starts("must should", "leave keep") && p.has("green pass"):
+		said = p.skip(determiners + " code")
 	case p[at:].starts("on for with", "every each all any"):
 		said = p[at+1:].skip(determiners + " code")
 	}

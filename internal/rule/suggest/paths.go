@@ -16,7 +16,7 @@ const (
 	wholeFiles = madeByTools + " " + existing + " file directory folder dir anything everything content code tree path source package module " +
 		"lockfile migration snapshot stub binding asset symlink link copy itself build suffix extension ci configuration config workflow " +
 		"local real actual root top-level other personal populated matching named ending with upstream third-party translated doc page " +
-		"documentation client type mock spec changelog manifest library mirror"
+		"document documentation client type mock spec changelog manifest library mirror"
 	insideOf words.Set = "in inside under within of from to on at into beneath"
 	aspects  words.Set = "api behavior behaviour layout structure signature"
 	// parts are the nouns for less than a file.
@@ -49,7 +49,8 @@ func (b ban) pointsBack() bool {
 	if b.object.whole().hasCode() || b.title != nil || b.ask && len(b.object) == 0 && b.verb.is("commit") {
 		return false
 	}
-	definite := b.object.only(pointers) || b.object.has("the its their this that these those generated there in")
+	definite := b.object.only(pointers) || b.object.has("the its their this that these those generated there in") ||
+		b.mark == ";" && b.object.has(madeByTools)
 	vague := definite && b.object.only(pointers+" "+wholeFiles)
 	return vague || b.object.starts("this these those") && len(b.object) <= 3 && !b.object.has(parts) && b.isAboutWholeFiles()
 }
@@ -202,6 +203,9 @@ func (b ban) sortsIn(list phrase) (globs []string) {
 	for _, thing := range list.upTo("that which").split(joiners) {
 		if b.verb.is("commit read") {
 			globs = append(globs, privateFiles[thing.without(determiners+" local real file").String()]...)
+		}
+		if b.byHand && thing.without("the file generated").String() == "xcode project" {
+			globs = append(globs, "*.xcodeproj")
 		}
 		for _, sort := range sortsOfFile {
 			plain := thing.only(sort.called + " " + besideSorts)

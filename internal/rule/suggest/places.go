@@ -22,6 +22,7 @@ var (
 func (s *sentence) isEnding(piece string) bool {
 	const wholeNames words.Set = ".env .envrc .npmrc .nvmrc .netrc .venv .git .ssh .aws .idea .next .cache .local .tmp"
 	said := shortEnding.has(piece) && strings.Contains(s.words.String(), piece+" file") ||
+		ending.has(piece) && strings.Contains(s.words.String(), piece+" files") && !strings.HasPrefix(piece, ".env") && !ownSettings.has(piece) ||
 		ending.has(piece) && (s.around().has("end suffix extension") || s.words.has("ending"))
 	return said && !wholeNames.Has(piece) && len(s.project.below(piece)) == 0
 }
@@ -102,7 +103,7 @@ func (f *folder) locate(glob string) string {
 
 var (
 	extension = pattern(`^\.(?:snap|pyc|lock|log|pem|key|db|sqlite|(?:g|gen|generated|pb|d|freezed)\.\w+)$`)
-	dotName   = pattern(`^(?:\.[A-Za-z][\w.-]*|__pycache__|node_modules|[\w.*-]*\*[\w.*-]*\.\w+|[\w-]+\.db|\w*generated[._]?\*|VERSION|`,
+	dotName   = pattern(`^(?:\.[A-Za-z][\w.*-]*|__pycache__|node_modules|[\w.*-]*\*[\w.*-]*\.\w+|[\w-]+\.db|\w*generated[._]?\*|VERSION|`,
 		`(?:CODE)?OWNERS)$`)
 	inHome     = pattern(`^~/[\w./*-]+$`)
 	blankName  = pattern(`<[\w-]+>`)

@@ -263,6 +263,8 @@ func (c *clause) recommended() (pieces []string) {
 
 var (
 	commandLine = pattern(`^(?:[A-Z_]+=\S+ )*(?:\./\w|\.venv/|[a-z])[\w./-]*(?: [^|;(){}$]*)?$`)
+	cmdlet      = pattern(`^[A-Z][a-z]+-[A-Z][A-Za-z]+$`)
+	callOfTool  = pattern(`^\w+ [a-z]+=`) // people write an MCP tool's input in this way
 	aScript     = pattern(`\.sh$|^(?:\./|bin/|scripts?/|vendor/bin/).*[^/]$`)
 )
 
@@ -279,7 +281,9 @@ func (d *document) isCommand(text string, said bool) bool {
 	switch {
 	case toolName.has(text):
 		return true
-	case !commandLine.has(text) || keywords.Has(program):
+	case cmdlet.has(program):
+		return said
+	case !commandLine.has(text) || keywords.Has(program), callOfTool.has(text) && !catalog.Knows(program):
 		return false
 	case installers.Has(program) || program == "sudo":
 		return true

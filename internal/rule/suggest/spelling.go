@@ -105,7 +105,10 @@ func plainWord(text string) word {
 			continue
 		}
 		shorter := stem[:len(stem)-1] // for "committ-ed" and "pushe-s"
-		w.ending, w.stems = ending, []string{stem, stem + "e", strings.TrimSuffix(strings.TrimSuffix(stem, "e"), "i") + "y"}
+		w.ending, w.stems = ending, []string{stem, stem + "e"}
+		if root, hadY := strings.CutSuffix(strings.TrimSuffix(stem, "e"), "i"); hadY { // "modifi-ed" and "copie-s"
+			w.stems = append(w.stems, root+"y")
+		}
 		if stem[len(stem)-1] == stem[len(stem)-2] || ending == "s" && strings.HasSuffix(stem, "e") {
 			w.stems = append(w.stems, shorter)
 		}
@@ -150,6 +153,9 @@ func (f *folder) phraseOf(tokens []prose.Token) phrase {
 		case t.Word != "." && t.Word != "!":
 			all = append(all, partsOf(t.Word)...)
 		}
+	}
+	if all.starts("cannot can't") && all.has("without unless") { // with no exception, it only says how things are
+		all[0] = plainWord("never")
 	}
 	return setAside(respell(all))
 }

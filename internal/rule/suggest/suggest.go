@@ -48,7 +48,7 @@ func (s *sentence) inContext() string {
 		return s.text
 	}
 	for _, lead := range s.leads() {
-		if s.momentIn(lead.words.whole()).kind != "" || len(lead.title()) > 0 {
+		if s.momentIn(lead.words.whole()).kind != "" || len(lead.title()) > 0 && !lead.explainsHeading() {
 			return strings.TrimLeft(lead.text, "# ") + " … " + s.text
 		}
 	}

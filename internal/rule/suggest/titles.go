@@ -2,6 +2,7 @@ package suggest
 
 import (
 	"slices"
+	"strings"
 
 	"bailiff/internal/rule/prose"
 	"bailiff/internal/sys/words"
@@ -20,6 +21,8 @@ func isForbiddingTitle(p phrase) bool {
 	return p.has(forbidding) && p.only(inTitles) && !p.starts("do")
 }
 
+func isForbiddingColumn(p phrase) bool { return isForbiddingTitle(p.without("use run")) }
+
 func isAskingTitle(p phrase) bool {
 	asks := p.has("ask-first") || p.starts("ask", "before") || p.has("require need") && p.has("approval permission confirmation")
 	return asks && p.only(inTitles+" "+permissions+" require need before first that")
@@ -33,7 +36,8 @@ func (c *clause) announces() []ban {
 		return []ban{{clause: c, ask: true}}
 	case isForbiddingTitle(title) && (len(tail) == 0 || asksUser(tail)):
 		return []ban{{clause: c, ask: len(tail) > 0}}
-	case title.has("off-limits protected") && title.only("off-limits protected file path directory folder area"):
+	case title.has("off-limits protected") && title.only("off-limits protected file path directory folder area") &&
+		(len(title) > 1 || c.form != prose.Heading || c.before == nil): // in "Tier 1 - immutable" it may be rules that are
 		return []ban{{clause: c, verb: word{text: "edit"}}}
 	}
 	return slices.DeleteFunc(c.ownBans(), func(b ban) bool { return !b.isOpen() })
@@ -45,7 +49,9 @@ func (b ban) isOpen() bool {
 	named := len(b.globs(b.object.whole().code())) > 0 || len(b.object) == 0 && namedBefore
 	general := b.object.only(pointers+" "+wholeFiles) || b.isAboutWholeFiles() || b.verb.is(runs) && b.object.last().is(commandNouns) ||
 		b.verb.is("rewrite") && b.object.only("git history")
-	return len(b.tail) == 0 && !named && general
+	ofBranches := b.verb.is("push commit") && b.object.has("to") && b.object.only(pointers+" to branch")
+	ofOtherThings := b.object.String() == "them" && b.before != nil && b.hasOwnSubject(b.before.words)
+	return len(b.tail) == 0 && !named && (general || ofBranches) && !ofOtherThings
 }
 
 // title returns the bans that s leaves to be completed by the items under it.
@@ -66,6 +72,8 @@ func (s *sentence) readTitle() (bans []ban) {
 	switch {
 	case len(bans) > 0 && (s.introduces || s.form == prose.Heading || !s.words.hasCode()):
 		return bans
+	case s.explainsHeading():
+		return slices.DeleteFunc(slices.Clone(s.lead.title()), func(b ban) bool { return !b.verb.is(edits) })
 	case !s.introduces || s.words.hasCode() || s.words.has("instead use run regenerate"):
 		return nil
 	case s.previous != nil:
@@ -74,6 +82,13 @@ func (s *sentence) readTitle() (bans []ban) {
 		return s.lead.title()
 	}
 	return nil
+}
+
+// explainsHeading reports whether s ends a paragraph that only stands between a heading and its list, and names nothing.
+func (s *sentence) explainsHeading() bool {
+	first := s.first()
+	return s.form == prose.Paragraph && !s.introduces && s.lead != nil && s.lead.form == prose.Heading && s.lead.under[0] == first &&
+		!first.around().hasCode() && !s.around().hasCode()
 }
 
 // titles returns the bans that c completes.
@@ -110,6 +125,9 @@ func (c *clause) bans() []ban {
 func (c *clause) completes(title ban) []ban {
 	b := ban{clause: c, ask: title.ask, byHand: title.byHand, title: title.clause}
 	afterLabel := c.before != nil && c.before != title.clause
+	if strings.HasPrefix(strings.TrimLeft(c.text, "❌🚫⛔* "), `"`) && strings.HasSuffix(c.text, `"`) {
+		return nil // it is an example of what not to say
+	}
 	if title.verb.text == "" && !afterLabel {
 		return b.of(c.words)
 	}

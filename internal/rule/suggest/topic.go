@@ -59,7 +59,7 @@ func (b ban) pathsOfItems(items []*sentence) (globs []string) {
 
 // hasOwnSubject reports whether p speaks of something that is not files, so that "it" can mean nothing before p.
 func (b ban) hasOwnSubject(p phrase) bool {
-	subject, rest := p.cut("is are")
+	subject, rest := p.cut("is are was were")
 	named := subject.without(pointers + " they " + stress + " " + joiners)
 	return len(rest) > 0 && !p.has("never") && len(named) > 0 && !named.last().is(wholeFiles) && !b.object.has("directory folder")
 }
