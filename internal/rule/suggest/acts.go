@@ -121,8 +121,8 @@ const (
 	existing words.Set = "existing applied already old past previous merged committed shipped released historical"
 )
 
-var toolsFile = pattern(`(?i)[.-]lock|\.sum$|generated|changelog|[._]pb2?\.|\.(?:g|min|snap)\b|\bgen\b|^(\./|\*\*/)?(dist|build|`,
-	`node_modules|vendor|target|out|\.next)\b`)
+var toolsFile = pattern(`(?i)[.-]lock|\.sum$|generated|changelog|[._]pb2?\.|\.(?:g|min|snap)\b|\bgen\b|(^|/)(dist|build|`,
+	`node_modules|vendor|target|out|coverage|\.next)\b`)
 
 func editing(b ban) []rule.Rule {
 	if b.verb.is("write") && !b.byHand && !b.object.skip(wholeFiles).starts("in under inside") {
@@ -165,7 +165,7 @@ func creating(b ban) []rule.Rule {
 		if b.verb.is("use") && !thing.has("file") && !notALibrary.has(name.String()) {
 			continue
 		}
-		if len(name) == 1 && name[0].code && b.project.lacks(name[0].text, b.isEnding(name[0].text)) {
+		if len(name) == 1 && name[0].code && b.project.lacks(name[0].text) {
 			globs = append(globs, b.globs(name.code())...)
 		}
 	}

@@ -109,7 +109,7 @@ func (c *clause) readBearing() bearing {
 		return bearing{decides: true} // what stands under words that name their own command only explains it
 	case m.kind == "":
 		return bearing{}
-	case !d.isOrder() && (describes(core) || !c.isTitleOfChecks(core)), core.has("never avoid"), d.isForSomeWork(),
+	case !d.isOrder() && (describes(core) || core.has("job pipeline") || !c.isTitleOfChecks(core)), core.has("never avoid"), d.isForSomeWork(),
 		len(d.codePointedTo(core)) > 0 && !c.endsInColon():
 		return bearing{decides: true}
 	}

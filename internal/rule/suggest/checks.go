@@ -200,7 +200,7 @@ var (
 		`[<\[…\\]|path/to|\s\.\.\.$|`,                // a blank to fill in
 		`\.md$|^\S+(?:\.(?:ya?ml|json|toml|db)|/)$|`, // a file
 		`^(?:git|gh|nix develop|mise trust|docker|curl|chmod|export|open|cd|cp|rm|mkdir|apt|apt-get|brew|cat|tail|grep|rg|ls|source|npm ci)\b|`,
-		`[ :](?:watch|install|uninstall|sync|serve|start|stop|ui|teardown|preview|clean|help|setup|up|changeset|add)\b|`,
+		`[ :](?:watch|install|uninstall|sync|serve|start|stop|ui|teardown|preview|clean|help|setup|up|changeset|add|migrate)\b|`,
 		`[ :-](?:update|up$|down$)\b|--(?:watch|help|install)|destroy|^\S+(?: [^-]\S*)?[ :]dev(?:$|:| [^-])|--port|uvicorn|runserver`)
 	settings = pattern(`^(?:[A-Z_]+=\S+ )+`)
 )

@@ -15,9 +15,10 @@ import (
 type folder struct {
 	dir string
 	// What has been looked up, since a long file asks the same many times.
-	texts  map[string]string
-	places map[string][]string
-	listed []task
+	texts   map[string]string
+	places  map[string][]string
+	endings map[string]bool
+	listed  []task
 }
 
 func newFolder(dir string) *folder {
@@ -57,29 +58,34 @@ func (f *folder) below(name string) []string {
 	return slices.DeleteFunc(slices.Clone(f.places[path.Base(name)]), func(p string) bool { return !strings.HasSuffix("/"+p, "/"+name) })
 }
 
-// lacks reports whether the project surely has no file of some name, or with some ending.
-func (f *folder) lacks(name string, isEnding bool) bool {
-	if strings.Contains(name, "*") || len(f.below(strings.Trim(name, "/"))) > 0 {
-		return false
+// hasEnding reports whether the project has a name with some ending, such as ".html.erb".
+func (f *folder) hasEnding(ending string) bool {
+	if f.places == nil {
+		f.list()
 	}
-	for other := range f.places {
-		if isEnding && strings.HasSuffix(other, name) {
-			return false
-		}
-	}
-	return true
+	return f.endings[ending]
+}
+
+// lacks reports whether the project surely has no file of some name, or with that ending.
+func (f *folder) lacks(name string) bool {
+	return !strings.Contains(name, "*") && len(f.below(strings.Trim(name, "/"))) == 0 && !f.hasEnding(name)
 }
 
 // list notes where each name is, going down one level at a time.
 func (f *folder) list() {
 	const skipped words.Set = "node_modules target venv testdata fixtures"
-	f.places = map[string][]string{}
+	f.places, f.endings = map[string][]string{}, map[string]bool{}
 	for queue, count := []string{"."}, 0; len(queue) > 0 && count < maxListed; queue = queue[1:] {
 		entries, _ := os.ReadDir(filepath.Join(f.dir, queue[0])) // a folder that cannot be read shows nothing
 		count += len(entries)
 		for _, entry := range entries {
 			at := path.Join(queue[0], entry.Name())
 			f.places[entry.Name()] = append(f.places[entry.Name()], at)
+			for i, c := range entry.Name() {
+				if c == '.' {
+					f.endings[entry.Name()[i:]] = true
+				}
+			}
 			if entry.IsDir() && entry.Name()[0] != '.' && !skipped.Has(entry.Name()) {
 				queue = append(queue, at)
 			}

@@ -182,7 +182,7 @@ func (d *document) momentOfTitle(p phrase) moment {
 	title = title.without("quality : or and")
 	i := slices.IndexFunc(titles, func(t namedMoment) bool { return title.at(0).exactly(t.called) })
 	switch {
-	case title.starts("verify validate finish complete") && title[0].ending == "ing" && len(title) > 1 && d.isGeneral(title[1:], anyWork):
+	case title.starts("verify validate finish complete") && title[0].ending == "ing" && !title[1:].only("it them") && d.isGeneral(title[1:], anyWork):
 		m.kind = rule.BeforeStop
 	case i < 0 || !title[1:].skip("commit pr").only(gates+" sequence"):
 	case title.starts("commit pr submission review final") && !title[1:].has("checklist gate verification validation"):

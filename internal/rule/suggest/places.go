@@ -21,7 +21,7 @@ var (
 // isEnding reports whether a piece of code is how names end, as in "`.bak` files", and not a whole name.
 func (s *sentence) isEnding(piece string) bool {
 	const wholeNames words.Set = ".env .envrc .npmrc .nvmrc .netrc .venv .git .ssh .aws .idea .next .cache .local .tmp"
-	said := shortEnding.has(piece) && strings.Contains(s.words.String(), piece+" file") ||
+	said := shortEnding.has(piece) && (strings.Contains(s.words.String(), piece+" file") || s.project.hasEnding(piece)) ||
 		ending.has(piece) && strings.Contains(s.words.String(), piece+" files") && !strings.HasPrefix(piece, ".env") && !ownSettings.has(piece) ||
 		ending.has(piece) && (s.around().has("end suffix extension") || s.words.has("ending"))
 	return said && !wholeNames.Has(piece) && len(s.project.below(piece)) == 0
