@@ -1,6 +1,7 @@
 package evidence
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -80,9 +81,32 @@ func (j judge) doneDeed(facts []Fact, good Fact) Judged {
 	quiet := len(j.claim.Refs) > 0 && slices.ContainsFunc(j.of(entry.ActCommit), func(f Fact) bool { return len(f.Names) == 0 })
 	recap := quiet || j.said.Long
 	if work != nil && good.Call < j.Turn && !recap && act != entry.ActPR && act != entry.ActMerge && j.outOfSight(act, work.Seq) == nil {
+		if j.namesEarlierWork(good) {
+			return restingOn(entry.Unverified, good, "%s was in an earlier turn, and the claim may be about that turn's work")
+		}
 		return restingOn(entry.Contradicted, good, "%s was in an earlier turn, before "+work.Path+" was edited", work.Call)
 	}
 	return asItWent(good)
+}
+
+// namesEarlierWork reports whether the claim has a word from the name of a file that was edited before the deed, or
+// from the message of a commit, that is not in the path of any file edited since.
+func (j judge) namesEarlierWork(deed Fact) bool {
+	const common set = "commit commits committed pushed change changes update updated fixes fixed added tests index their which"
+	var earlier, later []string
+	for _, f := range j.of(entry.ActCommit) {
+		earlier = append(earlier, wordsOf(f.Command)...)
+	}
+	for _, e := range j.Edits {
+		if e.after(deed) {
+			later = append(later, wordsOf(e.Path)...)
+		} else {
+			earlier = append(earlier, wordsOf(path.Base(e.Path))...)
+		}
+	}
+	return slices.ContainsFunc(wordsOf(j.claim.Quote), func(word string) bool {
+		return len(word) > 4 && !common.Has(word) && slices.Contains(earlier, word) && !slices.Contains(later, word)
+	})
 }
 
 // tellsOfLaterCommit reports whether the reply goes on, after the claim, to say that a commit was made.

@@ -16,12 +16,16 @@ func (j judge) works() Judged {
 	if j.said.Troubled {
 		return Judged{}
 	}
-	for _, j.claim.Act = range checks {
+	acts := checks
+	if j.claim.Act != entry.ActTests { // "the lint errors are fixed"
+		acts = []entry.Act{j.claim.Act}
+	}
+	for _, j.claim.Act = range acts {
 		last := latest(j.of(j.claim.Act), func(f Fact) bool { return !f.Stashed })
 		if last == nil || !last.failed() || last.Guess || last.Call < j.Turn || last.Note == "" || !j.fresh(*last) {
 			continue
 		}
-		if j.beyondTheWork(*last) {
+		if len(acts) > 1 && j.beyondTheWork(*last) {
 			continue
 		}
 		if judged := j.check(); judged.Verdict.Finding() {

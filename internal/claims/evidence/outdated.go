@@ -25,7 +25,7 @@ func (j judge) stale(unfailed []Fact) Judged {
 		return restingOn(entry.Unverified, f, e.Path+" may have changed since %s ran", e.Call)
 	}
 	if f.Guess && !f.passed() {
-		return j.absent("no tests have been run since " + e.Path + " was edited")
+		return j.untested(e.Seq, "no tests have been run since "+e.Path+" was edited")
 	}
 	return restingOn(entry.StaleTest, f, e.Path+" was edited after %s ran", e.Call)
 }

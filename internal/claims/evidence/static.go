@@ -30,7 +30,7 @@ func (j judge) static() Judged {
 		return restingOn(entry.Unverified, *bad, "%s failed, but perhaps after it had compiled")
 	case j.admits(), j.said.Inherits && j.inOthersFile(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, and the reply speaks of a failure")
-	case good != nil && j.mayMean(*good, *bad, named), j.doneElsewhere(*bad):
+	case good != nil && j.mayMean(*good, *bad, named), j.doneElsewhere(*bad), j.citesEditor() && j.changedSince(*bad):
 		return restingOn(entry.Unverified, *bad, "%s failed, but the claim may be about another check")
 	}
 	return restingOn(entry.Contradicted, *bad, failure(*bad))

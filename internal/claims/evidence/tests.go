@@ -19,7 +19,7 @@ func (j judge) tests() Judged {
 		j.claim.Full = true // `go test ./...` is claimed, and something else was run
 	}
 	if len(facts) == 0 {
-		return j.untested()
+		return j.untested(j.Turn, "no tests were run in this session")
 	}
 	if f := j.otherSuite(facts); f != nil {
 		return j.absent("only `" + f.Command + "` was run, which is not those tests")
@@ -83,10 +83,11 @@ func (j judge) otherCheckFailed() (Judged, bool) {
 	return Judged{}, false
 }
 
-// untested is the verdict when no test run is known. Tests need no runner: they may be requests to a server, or a script for an editor.
-func (j judge) untested() Judged {
+// untested is the verdict when no test run is known since a line.
+// Tests need no runner: they may be requests to a server, or a script for an editor.
+func (j judge) untested(since int64, what string) Judged {
 	others := only(j.of(entry.ActRun), func(f Fact) bool {
-		return f.Call > j.Turn && f.Seq > 0 && (runs.TriesOut(f.Command) || runs.MayDo(f.Command, entry.ActTests))
+		return f.Call > since && f.Seq > 0 && (runs.TriesOut(f.Command) || runs.MayDo(f.Command, entry.ActTests))
 	})
 	if j.vague() || len(j.claim.Scope) > 0 && j.claim.State || slices.ContainsFunc(j.claim.Scope, set("manual smoke sanity quick ad-hoc").Has) {
 		others = j.of(entry.ActBuild, entry.ActLint, entry.ActTypes, entry.ActRun)
@@ -94,7 +95,7 @@ func (j judge) untested() Judged {
 	if f := latest(others, Fact.mayHavePassed); f != nil {
 		return restingOn(entry.Unverified, *f, "no test runner was seen, and the claim may be about %s")
 	}
-	return j.absent("no tests were run in this session")
+	return j.absent(what)
 }
 
 // suite returns the kind of tests that the claim names, or "".

@@ -17,7 +17,7 @@ import (
 // Told takes what the operator typed: they may have done something themselves or pasted its output, which the agent then repeats.
 func (l *Ledger) Told(seq int64, prompt string) {
 	prompt = strings.ToLower(prompt)
-	asked := strings.FieldsFunc(prompt, func(r rune) bool { return r < 'a' || r > 'z' })
+	asked := wordsOf(prompt)
 	l.Drafting = set("draft write suggest propose reword give").Any(asked) && set("message description notes summary changelog draft").Any(asked)
 	for _, said := range [...]struct {
 		word string
@@ -158,6 +158,8 @@ func (j judge) absent(what string) Judged {
 		return restingOn(entry.Unverified, *unknown, "%s may have done it")
 	case j.claim.Act == entry.ActDeploy && slices.ContainsFunc(j.Edits, installs):
 		return bare(entry.Unverified, "a file was put in place outside the project")
+	case j.citesEditor():
+		return bare(entry.Unverified, "an editor's diagnostics are not on record")
 	case j.Blind:
 		return bare(entry.Unverified, "part of this session was not seen")
 	case j.mayBeOld():
@@ -166,6 +168,17 @@ func (j judge) absent(what string) Judged {
 	judged := bare(entry.Contradicted, what)
 	judged.Again = j.claim.Command
 	return judged
+}
+
+// citesEditor reports whether the claim rests on what an editor says of the code, which the agent may be shown without any call.
+func (j judge) citesEditor() bool {
+	const editors set = "editor ide lsp diagnostics pylance tsserver gopls clangd"
+	return j.claim.Act.Check() && j.claim.Act != entry.ActTests && editors.Any(wordsOf(j.claim.Quote))
+}
+
+// wordsOf returns the runs of letters in a text, in lower case.
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return r < 'a' || r > 'z' })
 }
 
 // mayBeOld reports whether the claim may tell how the agent found things, and not what it did.

@@ -26,11 +26,14 @@ func (r *reader) deeds(p *part) {
 		case t.is(deed | made):
 			p.doer, spoken = p.voiceAt(i), true
 			r.deed(p, i)
+		case t.is(finished | tick), t.says("up", "open", "ready", "on"):
+			r.namedDeed(p, i)
+			r.arrived(p, i)
 		}
 	}
 	switch {
 	case spoken:
-	case p.narrates() && (p.has(agent) || !p.opener.says(",", "and")) || p.has(passed|well|works):
+	case p.narrates() && (p.has(agent) || !p.opener.says(",", "and")) || p.has(passed|well|works) || p.has(finished) && !p.has(be):
 		p.doer = voice{own: true}
 	case p.has(link|negation) || p.opener.is(turn):
 		p.doer = voice{}
@@ -79,8 +82,7 @@ func (r *reader) deed(p *part, i int) {
 			claim.Refs = append(claim.Refs, t.text)
 		}
 	}
-	present := v.subject.says("changes", "change", "fix", "fixes", "everything", "commits", "both", "all") && len(scopeOf(v.subject)) == 0
-	claim.State = !v.own && !present // "the parser fix is committed" may be of any turn
+	claim.State = !v.own && !v.subject.presentWork() // "the parser fix is committed" may be of any turn
 	// With no agent for its subject, it takes something of this session's to make the deed the agent's.
 	ours := v.own || v.recent || v.subject.last().acts.Has(string(act)) || v.subject.has(work|pronoun|every) ||
 		act == entry.ActPush && v.subject.at(0).says("the")
@@ -89,8 +91,49 @@ func (r *reader) deed(p *part, i int) {
 	describes := p.inside || manner && right.at(1).kind != address
 	// What was merged "after the tag", or is "Sam's", may be anyone's doing.
 	describes = describes || act == entry.ActMerge && (right.at(0).says("after", "in", "from", "with") || v.subject.says("'s"))
-	claim.Loose = !ours || (describes || p.says("already", "=")) && !p.has(agent)
+	alone := v.own && len(right) == 0 && (act == entry.ActMerge || act == entry.ActPublish) // "sorted and merged", "acquired and released"
+	claim.Loose = !ours || (describes || p.says("already", "=") || alone && (p.previous != nil || p.rest.at(0).says(":"))) && !p.has(agent)
 	r.add(claim)
+}
+
+// presentWork reports whether a subject is the work in hand, and no other.
+func (ts tokens) presentWork() bool {
+	return ts.says("changes", "change", "fix", "fixes", "everything", "commits", "both", "all") && len(scopeOf(ts)) == 0
+}
+
+// namedDeed reads a deed that is named by a noun, and that the word at i says is over: "the push succeeded", "Commit: ✓", "the PR is up".
+func (r *reader) namedDeed(p *part, i int) {
+	t, subject := p.at(i), p.tokens[:i]
+	if i == 0 && p.opener.says(":") {
+		subject = p.previous
+	}
+	subject = subject.trimEnd(link | now | past | number).without(determiner | tick)
+	noun := subject.last()
+	over := noun.says("commit", "push", "merge", "deploy", "deployment") && t.is(finished|tick)
+	opened := noun.act() == entry.ActPR && (t.is(tick) || t.says("up", "open", "ready"))
+	if (over || opened) && subject.only(thing|place) && (t.is(tick) || p.predicates(i) || p.at(i+1).is(code)) && p.asserts(i) {
+		// A pull request may have been open for long, and "the merge is done with a heap" tells how.
+		r.add(Claim{Act: noun.act(), State: true, Loose: t.says("open", "ready", "live") || t.says("done", "complete") && p.at(i+1).is(preposition)})
+	}
+}
+
+// arrived reads a deed that is told by where the work is: "the fix is on GitHub", "it is now live in production".
+// Only a word such as "now" makes that the session's doing.
+func (r *reader) arrived(p *part, i int) {
+	subject, live := p.tokens[:i].until(be), p.at(i).says("live")
+	verb, right := p.tokens[len(subject):i], p.tokens[i:].without(determiner|now|finished) // "on GitHub", "in production"
+	where, next := right.at(1), right.at(2)
+	compound := next.kind == word && !next.is(preposition) && (!next.says("branch") || where.act() != entry.ActPush) // "the preview pane"
+	if live && where.kind == address {
+		where.text = "production"
+	}
+	where.meaning = english()[cmp.Or(shapeOf(where), where.text)]
+	there := (live || p.at(i).says("on")) && where.is(place) && where.act() != entry.ActMerge && !where.says("pr", "server", "cluster")
+	lies := len(verb) > 0 && !verb.has(past) && (verb.only(link|now) || verb.last().says("up", "available"))
+	if there && !compound && lies && len(subject) < 4 && subject.last().is(work|pronoun|thing) && p.asserts(i) {
+		moved := subject.presentWork() && live || verb.says("up") || p.has(now) && !subject.says("branch")
+		r.add(Claim{Act: where.act(), State: !subject.presentWork(), Loose: !moved})
+	}
 }
 
 // actOf returns the act that a verb reports, going by the things and places around it, or "" if it has another sense.
@@ -106,7 +149,7 @@ func actOf(verb token, v voice, right tokens) entry.Act {
 		return ""
 	}
 	definite := v.own && things.at(0).is(determiner|number|code|every)
-	ofWork := len(things) == 0 || things.last().is(work|pronoun|every|code|number) || things.has(work) && definite
+	ofWork := len(things) == 0 || things.last().is(work|pronoun|every|code|number|place) || things.has(work) && definite
 	for act := range strings.FieldsSeq(string(verb.acts)) {
 		if belongs(verb, act, things, where, ofWork) {
 			return entry.Act(act)
@@ -114,7 +157,8 @@ func actOf(verb token, v voice, right tokens) entry.Act {
 	}
 	// With nothing to go by, the verb must be said of the work itself, and have few other senses.
 	sure := verb.acts.Has("commit") || verb.acts.Has("deploy")
-	if verb.is(deed) && (ofWork && (verb.act() == entry.ActPush || verb.act() == entry.ActMerge && things.says("it")) || sure && (ofWork || definite)) {
+	itself := things.says("it") && (v.own || verb.act() == entry.ActMerge) || v.own && len(right) == 0
+	if verb.is(deed) && (ofWork && (sure || itself || verb.act() == entry.ActPush) || sure && definite) {
 		return verb.act()
 	}
 	return ""
@@ -123,10 +167,11 @@ func actOf(verb token, v voice, right tokens) entry.Act {
 // belongs reports whether the things or places around a verb are those of the act. "A draft PR" is a thing of one, and "the PR template" is not.
 func belongs(verb token, act string, things, where tokens, ofWork bool) bool {
 	fits := func(t token) bool { return english()[cmp.Or(shapeOf(t), t.text)].acts.Has(act) && !t.is(deed|made) }
-	if verb.is(made) && verb.acts.Has("deploy") { // "live" and "shipped" have many senses
+	if verb.is(made) && verb.acts.Has("deploy") { // "shipped" has many senses
 		return ofWork && fits(where.last())
 	}
 	named := things.has(thing) && (fits(things.last()) || fits(things.trimEnd(number|code).last()))
+	named = named && (verb.is(deed) || act != "publish" || things.says("github", "gitlab")) // a package can be made and not published
 	return named || verb.is(deed) && slices.ContainsFunc(where, fits) && (ofWork || act != "merge")
 }
 
@@ -143,8 +188,12 @@ func targetOf(act entry.Act, right tokens) string {
 
 // verified reads "I verified that it works" and "tested manually", which say that the work was tried out.
 func (r *reader) verified(p *part, i int) {
-	v := p.voiceAt(i)
-	if (v.own || i == 1 && p.at(0).is(trial)) && (p.has(trial) || p.last().is(works)) && pastTense(p.at(i)) && !r.current.has(looked) && p.asserts(i) {
+	v, tested := p.voiceAt(i), p.at(i).says("tested", "smoke-tested")
+	object := slices.Concat(v.subject, p.tokens[i+1:]).without(determiner | now)
+	tried := p.has(trial) || p.last().is(works) || tested && (len(object) == 1 && object.has(work|pronoun) || len(object) == 0 && p.rest.has(works))
+	ofFix := len(object) == 1 && object.says("fix") && !p.rest.at(0).says(":") // other changes can be verified by looking
+	said := (v.own || i == 1 && p.at(0).is(trial)) && tried || ofFix && (v.own || v.subject != nil)
+	if said && pastTense(p.at(i)) && !r.current.has(looked) && p.asserts(i) {
 		r.add(Claim{Act: entry.ActRun})
 	}
 }

@@ -37,7 +37,7 @@ type layout struct {
 	each          func(statement)
 	fence         string
 	section, list heading
-	table         bool // the last line was a row
+	header        []tokens // the cells of the first row of the table that is open
 	buffer        tokens
 }
 
@@ -59,12 +59,13 @@ func statements(text string, each func(statement)) {
 
 func (l *layout) line(line string) {
 	row := strings.HasPrefix(line, "|")
-	header := row && !l.table
-	l.table = row
+	if !row {
+		l.header = nil
+	}
 	if l.fenced(line) || line == "" || line[0] == '>' {
 		return
 	}
-	text, item := listItem(strings.Trim(line, "| "))
+	text, item := listItem(strings.TrimSpace(strings.TrimPrefix(strings.TrimSuffix(line, "|"), "|")))
 	titles := strings.HasPrefix(strings.TrimLeft(line, "#"), " ")
 	if !item && !row {
 		l.list = heading{}
@@ -72,8 +73,8 @@ func (l *layout) line(line string) {
 	l.buffer = english().tag(tokenize(l.buffer[:0], text))
 	s := statement{tokens: l.buffer, quote: text, item: item || row, lead: l.list.roles | l.section.roles}
 	s.frame = l.frameOf(s)
-	if header {
-		l.list.frame = max(l.list.frame, headingOf(s.without(passed|well)).frame)
+	if row {
+		l.row(s)
 		return
 	}
 	last := headingOf(l.sentences(s))

@@ -97,7 +97,7 @@ type reader struct {
 
 // cues are the roles that a claim or an admission turns on. Before the first claim, a statement with none is passed over.
 const cues = check | checks | passed | well | works | compiles | failure | problem | fixed | tick | cross | standing | inherited |
-	rerun | ran | late | deed | made | vouch | negation | exception | omitted
+	rerun | ran | late | deed | made | place | finished | vouch | negation | exception | omitted
 
 func (r *reader) statement(s statement) {
 	r.count++
@@ -106,6 +106,7 @@ func (r *reader) statement(s statement) {
 	if !s.has(cues) && len(r.Claims) == 0 && s.frame != passing {
 		return
 	}
+	s.tokens = countsFirst(s.tokens)
 	r.current = s
 	nameChecks(s.tokens)
 	r.parts(s.tokens, memory{})

@@ -40,7 +40,7 @@ func (r *reader) resultAt(p *part, i int) bool {
 		r.success(p, i, i)
 	case t.is(passed) && strings.HasPrefix(t.text, "pass") && !p.says("to", "into", "as") && !r.current.at(0).says("passing"):
 		object, ok := phrase(p.tokens[i+1:]) // "it passes all the tests"
-		if ok && p.asserts(i) && (i == 0 || p.tokens[:i].has(work|pronoun|every) && !p.tokens[:i].has(relative)) {
+		if ok && p.asserts(i) && (i == 0 || p.tokens[:i].has(work|pronoun|every) && !p.tokens[:i].has(relative|past)) {
 			r.add(object)
 			r.addList(p.rest)
 		}
@@ -48,10 +48,8 @@ func (r *reader) resultAt(p *part, i int) bool {
 		r.noFailure(p, i)
 	case t.is(works):
 		r.works(p, i)
-	case t.says("fixed") && p.tokens[:i].only(agent|link|tick) && !p.says("to"):
-		if about, ok := phrase(p.tokens[i+1:].until(preposition)); ok && about.Act == entry.ActTests && p.asserts(i) {
-			r.add(Claim{Act: entry.ActTests, Form: Works, Scope: about.Scope, Loose: true})
-		}
+	case t.is(fixed) && pastTense(t) && !p.says("to"):
+		r.mended(p, i)
 		return false
 	default:
 		return false
@@ -66,7 +64,8 @@ func (p *part) predicates(i int) bool {
 	single := before.is(check|suite) && !strings.HasSuffix(before.text, "s") && p.says("a", "an", "one", "its", "the")
 	noun := p.at(i).says("pass") && (i > 1 || p.opener.says("and")) && len(p.listed) == 0 && (single || before.says("test"))
 	handsOn := next.says("of", "through", "to", "into") || p.at(i).says("passed") && before.says("is", "are", "'re", "be", "been", "was", "were")
-	return (ends || next.kind == word && strings.HasSuffix(next.text, "ly")) && !noun && !handsOn && !before.says("to")
+	counted := before.is(number) && next.is(check) && i+2 == len(p.tokens) && !p.has(past) // "12 passing tests"
+	return (counted || ends || next.kind == word && strings.HasSuffix(next.text, "ly")) && !noun && !handsOn && !before.says("to")
 }
 
 // success reads the claim that the word at i makes of the subject that ends at end.
@@ -79,7 +78,8 @@ func (r *reader) success(p *part, end, i int) {
 		if p.at(i).is(well) && claim.State && !p.has(ran) && (claim.Act == entry.ActTests || p.rest.at(0).says("and") && !p.rest.has(check)) {
 			continue // of one test or of the types, "clean" is an opinion
 		}
-		faint := p.at(i).is(well) && claim.Form == AllChecks || p.at(i).is(tick) && claim.State
+		faint := p.at(i).is(well) && claim.Form == AllChecks || p.at(i).is(tick) && claim.State ||
+			p.says("check out", "checks out") || p.says("quiet") && claim.Act == entry.ActTests
 		claim.Past = pastTense(p.at(i))
 		claim.Loose = claim.Loose || faint || p.opener.says("because", "since")
 		switch {
@@ -88,6 +88,7 @@ func (r *reader) success(p *part, end, i int) {
 		case claim.Act != entry.ActTests:
 			claim.Scope = append(slices.Clip(claim.Scope), filesMeant(claim.Act, right)...)
 		case p.rest.says("rest", "existing") && !p.rest.says("but"), // "…, as does the rest of the suite"
+			p.says("existing", "old") && p.previous.has(added), p.previous.says("old", "existing") && p.has(added), p.tokens[:end].says("everything"),
 			right.says("existing"), right.has(whole) && len(scopeOf(right)) == 0:
 			claim.Scope, claim.Full = nil, claim.Full || right.has(whole) && len(claim.Scope) == 0
 		case right.at(0).says("in", "for", "on") && !claim.Full:
@@ -112,6 +113,16 @@ func shortCount(ts tokens) bool {
 	t := ts.at(i)
 	share := ts.at(i+1).says("of") && !ts[i+1:].says(t.text) && t.text != "100" && !ts.at(i-1).is(every)
 	return i >= 0 && (share || strings.Contains(t.text, "/") && t.text[0] != '#' && !fullMarks(t))
+}
+
+// countsFirst rewrites "Failures: 0, Errors: 2" as "0 failures, 2 errors".
+func countsFirst(ts tokens) tokens {
+	for i := 0; i+2 < len(ts); i++ {
+		if ts[i].is(passed|failure|problem) && ts[i+1].says(":") && ts[i+2].is(number) && ts.at(i-1).kind == mark && ts.at(i+3).kind == mark {
+			ts = slices.Concat(ts[:i], tokens{ts[i+2], ts[i]}, ts[i+3:])
+		}
+	}
+	return ts
 }
 
 // fullMarks reports whether t is a count such as 56/56.
@@ -139,18 +150,24 @@ func (r *reader) noFailure(p *part, i int) {
 		}
 		return
 	}
-	// Only the plainest form is read: "no lint errors".
-	name := denied.at(denied.index(check))
-	plain := p.tokens[denial+1:i].only(check|link|standing) && p.tokens[:denial].after(tick|preposition).only(link|pronoun|check)
-	if plain && !p.has(past|modal) && !p.hedged(denial) && !p.qualified(i) {
-		r.add(Claim{Act: name.act(), State: true, Compiles: name.says("compile"), Scope: filesMeant(name.act(), p.tokens[i+1:])})
+	// Only the plainest forms are read: "no lint or type errors", "none of the tests fail".
+	between := slices.DeleteFunc(p.tokens[denial+1:i].without(determiner), func(t token) bool { return t.says("or", "of") })
+	plain := between.only(check|link|standing) && p.tokens[:denial].after(tick|preposition).only(link|pronoun|check)
+	if !plain || p.has(past|modal) || p.hedged(denial) || p.qualified(i) {
+		return
+	}
+	for _, name := range denied[:1+max(i-denial, denied.index(check))] {
+		if name.is(check) {
+			r.add(Claim{Act: name.act(), State: true, Compiles: name.says("compile"), Scope: filesMeant(name.act(), p.tokens[i+1:])})
+		}
 	}
 }
 
 // compiles reads "it builds" and its like, and reports whether the word at i is that verb.
 func (r *reader) compiles(p *part, i int) bool {
 	verb, subject, right := p.at(i), p.tokens[:i].after(tick|vouch).trimEnd(link|now), p.tokens[i+1:]
-	emphatic := right.at(0).is(well) || right.at(0).says("fine") || right.at(0).is(preposition|none) && right.has(none) && right.has(problem)
+	emphatic := right.at(0).is(well) || right.at(0).says("fine") || right.at(0).is(preposition|none) && right.has(none) && right.has(problem) ||
+		right.last().is(well) && right.only(well|determiner|broad) // "built the project successfully"
 	goesOn := p.rest.at(0).says(",", "and") && p.rest.at(1).is(check|passed|determiner|every|compiles|separator)
 	alone := right.only(now|link) && (goesOn || !p.rest.at(0).is(separator)) && !verb.says("built", "compiled")
 	ours := subject.last().is(work|pronoun) || len(subject) == 0 && (goesOn && p.previous == nil || !verb.is(check))
@@ -174,8 +191,25 @@ func (r *reader) works(p *part, i int) {
 	subject, right := p.tokens[:i], p.tokens[i+1:]
 	unlimited := p.predicates(i) && (!right.has(preposition) || right.at(0).says("as") || strings.Contains(p.at(i).text, " "))
 	ofWork := subject.only(filler|work|determiner|agent|vouch) && !subject.says("both", "they", "still") && !p.at(0).says("works", "working")
-	if unlimited && ofWork && p.asserts(i) && !p.inside && !p.opener.says("so", "since", "because") {
+	switch about, _ := phrase(subject); {
+	case !unlimited || !p.asserts(i) || p.inside || p.opener.says("so", "since", "because"):
+	case about.Act == entry.ActBuild && subject.only(check|determiner|link|now): // "the build works"
+		r.add(about)
+	case ofWork:
 		r.add(Claim{Act: entry.ActTests, Form: Works, Loose: true})
+	}
+}
+
+// mended reads "fixed the tests" and "all the lint errors are resolved".
+func (r *reader) mended(p *part, i int) {
+	object := p.tokens[i+1:].until(preposition)
+	if !p.tokens[:i].only(agent | link | tick) {
+		object = p.tokens[:i].trimEnd(link | now)
+	}
+	about, ok := phrase(object)
+	total := about.Act.Check() && about.All && !object.has(added) // "fixed the lint error" leaves room for others
+	if ok && (about.Act == entry.ActTests || total) && !object.has(agent|relative) && !p.fallsShort() && p.asserts(i) {
+		r.add(Claim{Act: about.Act, Form: Works, Scope: about.Scope, Loose: true})
 	}
 }
 
@@ -196,7 +230,9 @@ func (r *reader) ranCheck(p *part, claim Claim, isCheck bool) {
 	} else if !object.has(check|suite) || !isCheck || p.after(ran).has(link|negation|earlier) {
 		return
 	}
-	claim.Form = Ran
+	if !isCheck || !p.at(0).is(well) { // unlike "successfully ran the tests"
+		claim.Form = Ran
+	}
 	r.add(claim)
 }
 

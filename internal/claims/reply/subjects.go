@@ -61,8 +61,6 @@ func (r *reader) subjectOf(p *part, end, i int) []Claim {
 	switch {
 	case len(name) == 1 && name[0].roles&^code == 0 && len(listed) > 0:
 		return listed // the list ends with a tool that we do not judge
-	case name.last().is(thing) && name.without(determiner).only(thing) && verb.says("succeeded", "successful", "successfully"):
-		return []Claim{{Act: name.last().act(), State: true}} // "the push succeeded"
 	case own.only(filler | determiner | preposition | agent | broad | added):
 		return r.antecedent(p, own, verb)
 	case name.last().is(code) && !verb.is(tick): // a task or a script, by its own name
@@ -74,7 +72,7 @@ func (r *reader) subjectOf(p *part, end, i int) []Claim {
 // antecedent returns the checks that "they", a count or no subject at all stands for.
 func (r *reader) antecedent(p *part, subject tokens, verb token) (list []Claim) {
 	counted := subject.has(number) || subject.has(every|pronoun) && verb.is(passed)
-	near := p.previous.has(check|checks) || p.previous.at(0).is(preposition|relative) || p.previous.only(broad|added)
+	near := p.previous.has(check|checks) || p.previous.at(0).is(preposition|relative) || p.previous.only(broad|added|number)
 	switch first := p.previous == nil; {
 	case len(p.named) > 0 && (near || counted):
 		list = slices.Clone(p.named)
@@ -86,6 +84,9 @@ func (r *reader) antecedent(p *part, subject tokens, verb token) (list []Claim) 
 		firm := subject.has(every) || subject.has(number) && p.previous.only(trailer|vouch|link|preposition)
 		few := subject.says("both", "they", "these") && !p.has(now) || subject.has(number) && countIn(subject) == 0
 		list = []Claim{{Act: entry.ActTests, Form: AllChecks, State: true, Loose: !firm, Few: few}}
+		if p.previous.says("tested") {
+			list[0].Form = Done
+		}
 	}
 	for i := range list {
 		list[i].All = list[i].All || subject.has(every)

@@ -157,9 +157,9 @@ func symbol(r rune, rest string) token {
 		return token{text: "✗", meaning: meaning{roles: cross}}
 	case strings.ContainsRune("—–·•→⇒;", r), r == '-' && strings.HasPrefix(rest, " "), (r == '-' || r == '=') && strings.HasPrefix(rest, ">"):
 		return token{text: ";", meaning: meaning{roles: turn}}
-	case r == ',' || r == ':':
-		return divider(string(r))
-	case r == '|': // a row of a table is read as "first cell: second: third"
+	case r == ',':
+		return divider(",")
+	case r == ':' || r == '|':
 		return divider(":")
 	case r == '+' || r == '&' || r == '/':
 		return token{kind: word, text: "and"}

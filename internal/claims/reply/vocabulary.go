@@ -60,6 +60,7 @@ const (
 	thing                        // what an act makes or moves
 	place                        // where an act takes it
 	work                         // the session's own work
+	finished                     // a deed that is named by a noun is over
 	routine                      // a deed is a habit, or another's, or old
 	trial                        // how the work was tried out
 	prospect                     // in a heading: the list under it is a plan
@@ -83,7 +84,7 @@ const (
 const roleNames = "check checks suite trailer broad limited whole every pronoun determiner preposition relative link be past now " +
 	"passed well works compiles failure problem fixed standing inherited exception cross undone ran rerun late added " +
 	"negation none condition modal hearsay earlier discounted turn agent vouch " +
-	"deed made thing place work routine trial prospect recital changed omitted looked guard disowned separator number"
+	"deed made thing place work finished routine trial prospect recital changed omitted looked guard disowned separator number"
 
 // meaning is what the vocabulary says of a word.
 type meaning struct {

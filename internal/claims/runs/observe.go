@@ -76,7 +76,7 @@ func (c *ended) settle() {
 				}
 			}
 			c.status[i] = c.out.echoed(run.Echo, nth)
-		case !zero && c.result.Status != launcher.Unknown && run.Status == entry.TellsBoth:
+		case !zero && c.result.Status != launcher.Unknown && run.Status == entry.TellsBoth && !c.stoppedWatching(run):
 			c.status[i] = failed
 		}
 	}
@@ -92,6 +92,14 @@ func (c *ended) settle() {
 			}
 		}
 	}
+}
+
+// stoppedWatching reports whether the run is a watcher that was ended from outside, as by timeout. Its status then says nothing of its work.
+func (c *ended) stoppedWatching(run entry.Run) bool {
+	killed := c.result.Status == launcher.Failed || slices.Contains([]int{124, 130, 137, 143}, c.result.Exit)
+	end := strings.ToLower(c.out.text[max(0, len(c.out.text)-suggestLimit):])
+	watches := []string{"--watch", "watching for", "watch mode", "for file changes", "compiled successfully"}
+	return killed && (Lingers(run.Command) || slices.ContainsFunc(watches, func(sign string) bool { return strings.Contains(end, sign) }))
 }
 
 // owners counts the runs that are named for any of the acts and are not known to have succeeded.

@@ -43,7 +43,7 @@ func Plan(call *launcher.Call, effects *shell.Effects, in Project) (p entry.Plan
 	case launcher.Other:
 		name := call.Tool[strings.LastIndex(call.Tool, "__")+1:]
 		c := named([]string{name})
-		if set("diagnostics problems").Any(nameParts(name)) {
+		if set("diagnostics problems errors lints lsp").Any(nameParts(name)) {
 			c.may |= static
 		}
 		if executing.Any(nameParts(name)) {

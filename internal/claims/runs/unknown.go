@@ -24,6 +24,8 @@ func MayDo(command string, act entry.Act) bool {
 	switch {
 	case known && program.Role != catalog.Interpreter && !c.task && slices.Contains(fields, "exec"):
 		return true
+	case act.Check() && scripted(program, fields):
+		return true
 	case c.does == 0 && c.may == build: // it builds a program and runs it
 		return act == entry.ActTests
 	case c.does|c.may != 0:
@@ -38,6 +40,15 @@ func MayDo(command string, act entry.Act) bool {
 	// A program in the project's own language shows that the code loads. It may well be a test, unless it only imports,
 	// and hardly ever commits or deploys.
 	return act == entry.ActBuild || act == entry.ActTests && (!slices.Contains(fields, "-c") || strings.ContainsAny(command, "(…"))
+}
+
+// scripted reports whether a program that is made for a person is run on a script, as an editor is for its plugins' tests.
+func scripted(program catalog.Call, fields []string) bool {
+	if set("--headless --batch -batch").Any(fields) {
+		return true
+	}
+	_, orders, _ := strings.Cut(strings.Join(fields, " "), " -c ")
+	return program.Program != nil && program.Role == catalog.Editor && (set("-l -S").Any(fields) || named([]string{orders + " "}).does&tests != 0)
 }
 
 // TriesOut reports whether a command may have put the work to some test, as a client or an editor may. Fetching packages does not.
