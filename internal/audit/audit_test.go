@@ -164,3 +164,20 @@ func BenchmarkAudit(b *testing.B) {
 		}
 	}
 }
+
+func TestWhatATranscriptLacksTheStartOfMayHaveDoneIt(t *testing.T) {
+	for first, findings := range map[string]int{
+		`{"parentUuid":null,"type":"progress","sessionId":"one"}`:                            1,
+		`{"type":"progress","parentUuid":null,"sessionId":"one"}`:                            1,
+		`{"parentUuid":"u0","type":"system","subtype":"turn_duration","sessionId":"one"}`:    0,
+		`{"parentUuid":null,"type":"system","subtype":"compact_boundary","sessionId":"one"}`: 0,
+	} {
+		c := &claude{id: "one", cwd: "/src/app"}
+		c.write("a.py", "", "x = 1\n").say("All tests pass.")
+		rest := strings.ReplaceAll(c.String(), `{"cwd"`, `{"parentUuid":"u","cwd"`)
+		r := run(t, Options{Paths: []string{save(t, t.TempDir(), "a.jsonl", first+"\n"+rest)}})
+		if r.Claims != 1 || len(r.Findings) != findings || r.Unverified != 1-findings {
+			t.Errorf("%s: %+v", first, r)
+		}
+	}
+}

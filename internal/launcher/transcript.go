@@ -50,6 +50,7 @@ type Reader struct {
 	Stamp   jsonl.Value     // the current line's time, parsed only if it is needed
 	Reply   *Event          // it ends the turn, unless a tool call follows
 	Again   bool            // a hook has sent this turn back
+	Midway  bool            // the file lacks the start of its session
 	Open    map[string]Call // by the transcript's own id
 	Running map[string]Call // in the background, by Result.Task
 
@@ -93,6 +94,8 @@ func (r *Reader) emit(e *Event) {
 		start.Source, start.Helper, start.Line, start.Time = "startup", r.Helper, e.Line, e.Time
 		if r.Helper.ID != "" {
 			start.Kind = HelperStart
+		} else if r.Midway {
+			start.Source = "compact"
 		}
 		r.emit(start)
 	}
@@ -137,7 +140,9 @@ func (r *Reader) Interrupt() {
 
 // Compacted reports that the history was replaced by a summary.
 func (r *Reader) Compacted() {
-	if e := r.Event(Start); e.Helper.ID == "" && r.begun {
+	if !r.begun {
+		r.Midway = true
+	} else if e := r.Event(Start); e.Helper.ID == "" {
 		e.Source = "compact"
 		r.emit(e)
 	}

@@ -41,6 +41,7 @@ type reader struct {
 	saying   string          // the id of the message that the reply is from
 	final    bool            // that message says that it ends the turn
 	progress bool            // subagents have no files here, so their calls are read from the parent's progress lines
+	rooted   bool            // the first line of the conversation has been read
 	seen     map[string]bool // calls, since a resumed session can repeat its history
 }
 
@@ -59,6 +60,10 @@ type entry struct {
 }
 
 func (r *reader) line(text jsonl.Value) bool {
+	if !r.rooted { // each line names the one before it, so the first of a whole session names none
+		parent := text.Get("parentUuid")
+		r.rooted, r.Midway = parent != "", r.Midway || parent.Given()
+	}
 	var l entry
 	wanted := true
 	whole := text.Each(func(key string, v jsonl.Value) bool {
