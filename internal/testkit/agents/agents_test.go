@@ -16,9 +16,8 @@ func TestScriptRunsUnguarded(t *testing.T) {
 		m := testkit.NewMachine(t)
 		project := m.Repo(nil, "no-write: tests/**")
 		path := filepath.Join(project, "tests", "new.py")
-		// On a busy machine, Qwen Code drops the output of a command that exits as soon as it has printed.
 		run := agents.New(m, name).Run(project, "Go.",
-			agents.Write(path, "x = 1\n"), agents.Helper(agents.Shell("echo $((6*7))th; sleep 0.5"), agents.Reply("Helped.")), agents.Reply("Over."))
+			agents.Write(path, "x = 1\n"), agents.Helper(agents.Shell("echo $((6*7))th"), agents.Reply("Helped.")), agents.Reply("Over."))
 		if text, _ := os.ReadFile(path); string(text) != "x = 1\n" || run.Reply != "Over." || run.HelperTold("42th") == 0 || run.Told("Helped.") == 0 {
 			t.Errorf("file %q, reply %q\n%s", text, run.Reply, run.Output)
 		}

@@ -29,10 +29,16 @@ func init() {
 	}
 }
 
+// slowExit keeps the shell of a tool call alive for a moment after its command. Qwen Code stops reading when
+// that shell exits, so on a busy machine it can lose the output of a command that exits as soon as it has printed.
+const slowExit = `if [ -n "$QWEN_CODE" ]; then unset BASH_ENV; trap 'sleep 0.5' EXIT; fi`
+
 func prepareQwen(a *Agent, url, key, tmp string) {
 	testkit.WriteFiles(a.machine.T, tmp, map[string]string{"qwen-defaults.json": `{"security":{"auth":{"selectedType":"openai"}},` +
 		`"general":{"enableAutoUpdate":false},"privacy":{"usageStatisticsEnabled":false},"telemetry":{"enabled":false},` +
 		`"memory":{"enableManagedAutoMemory":false,"enableManagedAutoDream":false}}`})
+	testkit.WriteFiles(a.machine.T, tmp, map[string]string{"slow-exit.sh": slowExit})
+	a.Env = append(a.Env, "BASH_ENV="+filepath.Join(tmp, "slow-exit.sh"))
 	a.Env = append(a.Env, "OPENAI_BASE_URL="+url+"/v1", "OPENAI_API_KEY="+key, "OPENAI_MODEL=scripted", "QWEN_CODE_NO_RELAUNCH=true",
 		"QWEN_CODE_SYSTEM_DEFAULTS_PATH="+filepath.Join(tmp, "qwen-defaults.json"), "QWEN_CODE_SYSTEM_SETTINGS_PATH="+filepath.Join(tmp, "none"))
 }
