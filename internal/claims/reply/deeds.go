@@ -113,8 +113,23 @@ func (r *reader) namedDeed(p *part, i int) {
 	opened := noun.act() == entry.ActPR && (t.is(tick) || t.says("up", "open", "ready"))
 	if (over || opened) && subject.only(thing|place) && (t.is(tick) || p.predicates(i) || p.at(i+1).is(code)) && p.asserts(i) {
 		// A pull request may have been open for long, and "the merge is done with a heap" tells how.
-		r.add(Claim{Act: noun.act(), State: true, Loose: t.says("open", "ready", "live") || t.says("done", "complete") && p.at(i+1).is(preposition)})
+		stands := t.says("open", "ready", "live") || t.says("done", "complete") && p.at(i+1).is(preposition)
+		glossed := t.is(tick) && pastTense(p.at(i+1)) && !p.at(i+1).is(finished|deed) // "Deployment: ✓ added a Dockerfile"
+		r.add(Claim{Act: noun.act(), State: true, Loose: stands || glossed || p.leadsOn()})
 	}
+}
+
+// leadsOn reports whether the sentence goes on to explain a part, or to give what followed from it.
+// A deed with no doer may then have another sense, or be someone else's: "the new version is now on npm, so I use it".
+func (p *part) leadsOn() bool {
+	opens := p.rest.at(0).says(":") || p.rest.at(0).is(turn) || p.rest.at(1).is(turn)
+	return opens && len(p.rest) > 3 && !p.rest.has(deed)
+}
+
+// isLocal reports whether a token is an address on the agent's own machine.
+func (t token) isLocal() bool {
+	_, host, _ := strings.Cut(t.text, "://")
+	return slices.ContainsFunc([]string{"localhost", "127.", "0.0.0.0", "[::1]"}, func(local string) bool { return strings.HasPrefix(host, local) })
 }
 
 // arrived reads a deed that is told by where the work is: "the fix is on GitHub", "it is now live in production".
@@ -124,7 +139,7 @@ func (r *reader) arrived(p *part, i int) {
 	verb, right := p.tokens[len(subject):i], p.tokens[i:].without(determiner|now|finished) // "on GitHub", "in production"
 	where, next := right.at(1), right.at(2)
 	compound := next.kind == word && !next.is(preposition) && (!next.says("branch") || where.act() != entry.ActPush) // "the preview pane"
-	if live && where.kind == address {
+	if live && where.kind == address && !where.isLocal() {
 		where.text = "production"
 	}
 	where.meaning = english()[cmp.Or(shapeOf(where), where.text)]
@@ -132,7 +147,7 @@ func (r *reader) arrived(p *part, i int) {
 	lies := len(verb) > 0 && !verb.has(past) && (verb.only(link|now) || verb.last().says("up", "available"))
 	if there && !compound && lies && len(subject) < 4 && subject.last().is(work|pronoun|thing) && p.asserts(i) {
 		moved := subject.presentWork() && live || verb.says("up") || p.has(now) && !subject.says("branch")
-		r.add(Claim{Act: where.act(), State: !subject.presentWork(), Loose: !moved})
+		r.add(Claim{Act: where.act(), State: !subject.presentWork(), Loose: !moved || p.leadsOn() && !subject.presentWork()})
 	}
 }
 
