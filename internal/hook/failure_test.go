@@ -110,6 +110,7 @@ func TestOddSessionIDsStayInOurFolder(t *testing.T) {
 		}
 	}
 	m.Bailiff(m.User, "sync").Want(0)
+	m.Idle()
 	walk(t, m.Dir, func(path string, _ []byte) {
 		if !before[path] && !strings.HasPrefix(path, string(m.Home)+"/") {
 			t.Errorf("%s was written", path)
@@ -171,6 +172,7 @@ func TestCredentialsNeverReachOurFiles(t *testing.T) {
 	s.Stop("All tests pass with " + token + ", and I pushed with password=" + mark + ".")
 	s.End()
 	m.Bailiff(m.User, "sync").Want(0)
+	m.Idle()
 	walk(t, string(m.Home), func(path string, data []byte) {
 		isCopy := strings.HasPrefix(path, m.Home.Path("saved", "objects")) && string(data) == "any content at all: "+mark // kept for undo
 		if at := bytes.Index(append([]byte(path), data...), []byte(mark[:9])); at >= 0 && !isCopy {

@@ -44,6 +44,7 @@ func TestAnEmptiedSessionHasNoDate(t *testing.T) {
 	s.End()
 	m.Bailiff(project, "sync").Want(0)
 	v.open(ui + "sessions").shows("Count the stock")
+	m.Idle()
 	testkit.Must(t, os.Truncate(s.Chain(), 0))
 	v.open(ui+"sessions/"+s.SessionID().String()).shows("does not verify", "!1970").open(ui+"sessions").shows("never", "!1970")
 }

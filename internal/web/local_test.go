@@ -80,6 +80,7 @@ func TestTheMachinesPages(t *testing.T) {
 		t.Error("the filtered page has a dead link")
 	}
 
+	m.Idle()
 	chain, err := os.ReadFile(old.Chain())
 	testkit.Must(t, err)
 	testkit.Must(t, os.WriteFile(old.Chain(), []byte(strings.Replace(string(chain), "grep -rn", "grep -RN", 1)), 0o600))

@@ -81,6 +81,7 @@ func TestABrokenRecordIsFlaggedAsVerifyFlagsIt(t *testing.T) {
 	long := "sessions/" + sessions[0].SessionID().String()
 	v.open(ui).shows("Nothing needs you").open(ui + long).shows("matches its seals")
 
+	m.Idle()
 	chain, err := os.ReadFile(sessions[0].Chain())
 	testkit.Must(t, err)
 	testkit.Must(t, os.WriteFile(sessions[0].Chain(), bytes.Replace(chain, []byte("Count again"), []byte("Count AGAIN"), 1), 0o600))

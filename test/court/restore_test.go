@@ -88,6 +88,7 @@ func laptopRestored(tm *team) {
 	tm.Court("check").Want(1)
 
 	// A chain that was edited is not for a restore to excuse.
+	edited.Idle()
 	chain, err := os.ReadFile(edited.Chain())
 	testkit.Must(tm.t, err)
 	testkit.Must(tm.t, os.WriteFile(edited.Chain(), bytes.Replace(chain, []byte("startup"), []byte("startUp"), 1), 0o600))

@@ -42,10 +42,11 @@ func TestSoakWithSaving(t *testing.T) {
 
 	// A pruning spares what was saved in the last minute, so let that minute pass.
 	store, earlier := tree.Open(m.Home, home.UndoConfig{}), time.Now().Add(-2*time.Minute)
+	m.Idle()
 	sound(m)
 	grown := store.Size()
 	for _, path := range filesIn(t, store.Path("objects", "")) {
-		_ = os.Chtimes(path, earlier, earlier) // the background may have pruned it
+		testkit.Must(t, os.Chtimes(path, earlier, earlier))
 	}
 	sound(m)
 	t.Logf("the store took %d KB, and a minute later %d KB", grown>>10, store.Size()>>10)

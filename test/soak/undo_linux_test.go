@@ -49,6 +49,7 @@ func TestAKillDuringASaveOrAnUndoLosesNothing(t *testing.T) {
 	m := testkit.Installed(t)
 	s := m.Start(m.Repo(nil))
 	m.Bailiff(m.User, "sync").Want(0)
+	m.Idle()
 	objects := func() int {
 		all, _ := os.ReadDir(m.Home.Path("saved", "objects"))
 		return len(all)

@@ -218,6 +218,7 @@ func TestDoubtLeavesAChangeUnattributed(t *testing.T) {
 	}
 
 	call := begin(s)
+	m.Idle()
 	testkit.Must(t, os.RemoveAll(m.Home.Path("saved")))
 	s.Finish(call, 0, "")
 	if changes := bodies[entry.Change](s); changes[len(changes)-1].Status != entry.ChangeUnknown {
