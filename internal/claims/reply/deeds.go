@@ -147,7 +147,8 @@ func (r *reader) arrived(p *part, i int) {
 	lies := len(verb) > 0 && !verb.has(past) && (verb.only(link|now) || verb.last().says("up", "available"))
 	if there && !compound && lies && len(subject) < 4 && subject.last().is(work|pronoun|thing) && p.asserts(i) {
 		moved := subject.presentWork() && live || verb.says("up") || p.has(now) && !subject.says("branch")
-		r.add(Claim{Act: where.act(), State: !subject.presentWork(), Loose: !moved || p.leadsOn() && !subject.presentWork()})
+		mayBeLocal := where.says("preview") // editors and desktop apps have one too
+		r.add(Claim{Act: where.act(), State: !subject.presentWork(), Loose: !moved || mayBeLocal || p.leadsOn() && !subject.presentWork()})
 	}
 }
 
